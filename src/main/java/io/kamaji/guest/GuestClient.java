@@ -19,7 +19,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
-import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.core.parsetools.RecordParser;
@@ -66,10 +66,7 @@ final class GuestClient implements AutoCloseable {
             .setUseAlpn(true)
             .setProtocolVersion(HttpVersion.HTTP_2)
             .setTrustOptions(trust)
-            .setKeyCertOptions(
-                new PemKeyCertOptions()
-                    .setCertValue(Buffer.buffer(access.client().certificatePem()))
-                    .setKeyValue(Buffer.buffer(access.client().keyPem())))
+            .setKeyCertOptions(KeyCertOptions.wrap(new ClientKey(access.client())))
             .setConnectTimeout(CONNECT_MILLIS)
             .setReadIdleTimeout(SILENCE_SECONDS);
     http =
@@ -79,7 +76,9 @@ final class GuestClient implements AutoCloseable {
             .with(
                 new PoolOptions()
                     .setHttp1MaxSize(MOST_CONNECTIONS)
-                    .setHttp2MaxSize(MOST_CONNECTIONS))
+                    .setHttp2MaxSize(MOST_CONNECTIONS)
+                    // It would wake every second for each tenant; silence ends idle connections.
+                    .setCleanerPeriod(0))
             .withConnectHandler(GuestClient::closeWithTheServer)
             .build();
   }

@@ -9,6 +9,7 @@ import io.kamaji.api.Keep;
 import io.kamaji.api.Labels;
 import io.kamaji.kube.Desired;
 import io.kamaji.pki.Digests;
+import io.kamaji.pki.Memo;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,11 +31,15 @@ record GuestObject(
     String body,
     boolean labelled,
     List<Keep> keeps) {
+  /** Most objects are the same in every tenant, and so are held once. */
+  private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
+
   /** Removals come first, since a leftover webhook would deny the rest. */
   static List<GuestObject> of(GuestPlan plan) {
     return Stream.concat(
             plan.absent().stream().map(item -> of(item, "")),
             plan.present().stream().map(item -> of(item, Desired.stamp(item.object()).toString())))
+        .map(SHARED::of)
         .toList();
   }
 
