@@ -51,13 +51,21 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
   }
 
   public String commonName() {
-    return Arrays.stream(subject().getRDNs(BCStyle.CN))
+    return commonNameOf(certificate);
+  }
+
+  public static String commonNameOf(X509Certificate certificate) {
+    return Arrays.stream(subjectOf(certificate).getRDNs(BCStyle.CN))
         .map(name -> ((ASN1String) name.getFirst().getValue()).getString())
         .findFirst()
         .orElse("");
   }
 
   X500Name subject() {
+    return subjectOf(certificate);
+  }
+
+  private static X500Name subjectOf(X509Certificate certificate) {
     return X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
   }
 

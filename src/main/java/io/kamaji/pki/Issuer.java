@@ -2,7 +2,6 @@ package io.kamaji.pki;
 
 import java.math.BigInteger;
 import java.security.KeyPair;
-import java.security.NoSuchAlgorithmException;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
@@ -27,7 +26,6 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.CertIOException;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
-import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -90,11 +88,9 @@ public record Issuer(Supplier<KeyPair> keys, SecureRandom random, Instant now) {
               .addExtension(
                   Extension.keyUsage, true, new KeyUsage(keyUsage(pair) | KeyUsage.keyCertSign))
               .addExtension(
-                  Extension.subjectKeyIdentifier,
-                  false,
-                  new JcaX509ExtensionUtils().createSubjectKeyIdentifier(pair.getPublic()));
+                  Extension.subjectKeyIdentifier, false, Keys.identifier(pair.getPublic()));
       return new Credential(sign(builder, pair.getPrivate()), pair.getPrivate());
-    } catch (CertIOException | NoSuchAlgorithmException | OperatorCreationException e) {
+    } catch (CertIOException | OperatorCreationException e) {
       throw new IllegalStateException(e);
     }
   }

@@ -3,10 +3,13 @@ package io.kamaji.pki;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.NoSuchAlgorithmException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.interfaces.RSAPrivateCrtKey;
 import java.security.spec.RSAPublicKeySpec;
+import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
@@ -47,6 +50,14 @@ public final class Keys {
   /** SHA-256 of the key in the form that {@code kubeadm join} pins. */
   public static String fingerprint(PublicKey key) {
     return "sha256:" + Digests.sha256(key.getEncoded());
+  }
+
+  static SubjectKeyIdentifier identifier(PublicKey key) {
+    try {
+      return new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   static String signatureAlgorithm(PrivateKey key) {

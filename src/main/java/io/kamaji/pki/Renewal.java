@@ -4,9 +4,11 @@ import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
@@ -51,20 +53,36 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
       String certificate, String key, Profile wanted, Credential authority) {
     try {
       return Optional.of(Credential.parse(certificate, key))
-          .filter(leaf -> isCurrent(leaf) && now.isBefore(dueAt(leaf)))
-          .filter(leaf -> isSignedBy(leaf.certificate(), authority.certificate()))
-          .filter(
-              leaf -> alternativeNames(leaf.certificate()).containsAll(wanted.alternativeNames()));
+          .filter(leaf -> serves(leaf.certificate(), wanted))
+          .filter(leaf -> isSignedBy(leaf.certificate(), authority.certificate()));
     } catch (InvalidPemException e) {
       return Optional.empty();
     }
   }
 
+  /**
+   * A quick yes for a leaf whose key and signature have been checked before, and that names this
+   * CA's key as its signer. A no decides nothing.
+   */
+  public boolean keepsChecked(String certificate, Profile wanted, Credential authority) {
+    try {
+      List<X509Certificate> found = Pem.certificates(certificate);
+      return found.size() == 1
+          && serves(found.get(0), wanted)
+          && namesAsSigner(found.get(0), authority.certificate());
+    } catch (InvalidPemException e) {
+      return false;
+    }
+  }
+
   /** Whether it is valid now and until the deadline, which is all that is asked of a CA. */
   public boolean isCurrent(Credential credential) {
-    Instant start = credential.certificate().getNotBefore().toInstant();
-    return !start.isAfter(now.plus(Issuer.CLOCK_SKEW))
-        && now.isBefore(credential.expiry().minus(deadline));
+    return isCurrent(credential.certificate());
+  }
+
+  private boolean isCurrent(X509Certificate certificate) {
+    return !certificate.getNotBefore().toInstant().isAfter(now.plus(Issuer.CLOCK_SKEW))
+        && now.isBefore(certificate.getNotAfter().toInstant().minus(deadline));
   }
 
   public Instant dueAt(Credential leaf) {
@@ -74,6 +92,23 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
   public Instant dueAt(X509Certificate leaf) {
     Instant latest = leaf.getNotAfter().toInstant().minus(deadline);
     return early.map(plan -> plan.between(leaf.getNotBefore().toInstant(), latest)).orElse(latest);
+  }
+
+  private boolean serves(X509Certificate leaf, Profile wanted) {
+    return isCurrent(leaf)
+        && now.isBefore(dueAt(leaf))
+        && alternativeNames(leaf).containsAll(wanted.alternativeNames());
+  }
+
+  /** By a hash of the key itself, since a CA's own identifier is whatever its maker chose. */
+  private static boolean namesAsSigner(X509Certificate leaf, X509Certificate authority) {
+    byte[] extension = leaf.getExtensionValue(Extension.authorityKeyIdentifier.getId());
+    return extension != null
+        && Arrays.equals(
+            AuthorityKeyIdentifier.getInstance(ASN1OctetString.getInstance(extension).getOctets())
+                .getKeyIdentifierOctets(),
+            Keys.identifier(authority.getPublicKey()).getKeyIdentifier())
+        && leaf.getIssuerX500Principal().equals(authority.getSubjectX500Principal());
   }
 
   private static boolean isSignedBy(X509Certificate leaf, X509Certificate authority) {

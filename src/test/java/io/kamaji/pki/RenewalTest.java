@@ -51,6 +51,22 @@ class RenewalTest {
   }
 
   @Test
+  void theQuickCheckAsksForTheSameCaNamesAndDates() {
+    Renewal renewal = new Renewal(NOW, DAY);
+    String certificate = leaf.certificatePem();
+
+    assertThat(renewal.keepsChecked(certificate, PROFILE, ca)).isTrue();
+    assertThat(renewal.keepsChecked(certificate, PROFILE, TestKeys.issuer(NOW).authority("ca")))
+        .isFalse();
+    assertThat(
+            renewal.keepsChecked(
+                certificate, Profile.server("server", List.of("other.example")), ca))
+        .isFalse();
+    assertThat(new Renewal(leaf.expiry(), DAY).keepsChecked(certificate, PROFILE, ca)).isFalse();
+    assertThat(renewal.keepsChecked("junk", PROFILE, ca)).isFalse();
+  }
+
+  @Test
   void givesUpWhatCannotBeRead() {
     assertThat(new Renewal(NOW, DAY).keep("junk", leaf.keyPem(), PROFILE, ca)).isEmpty();
     assertThat(new Renewal(NOW, DAY).keep(leaf.certificatePem(), ca.keyPem(), PROFILE, ca))

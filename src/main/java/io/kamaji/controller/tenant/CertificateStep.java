@@ -102,7 +102,8 @@ final class CertificateStep {
         issuer,
         early
             ? tenant.renewal(issuer.now(), settings.expiryDeadline())
-            : new Renewal(issuer.now(), settings.expiryDeadline()));
+            : new Renewal(issuer.now(), settings.expiryDeadline()),
+        secrets.annotation(tenant, secret, Annotations.CHECKSUM));
   }
 
   /** As annotated, since Kamaji would issue a kubeconfig again if status had another sum. */

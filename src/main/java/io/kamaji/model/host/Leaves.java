@@ -17,16 +17,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The certificates and kubeconfigs that a CA signs, each kept for as long as it will do. */
-public record Leaves(Issuer issuer, Renewal renewal) {
+/**
+ * The certificates and kubeconfigs that a CA signs, each kept for as long as it will do.
+ *
+ * @param accepted the checksum of content that an operator has issued or checked. Checking its keys
+ *     and signatures again would be half the work of a restart.
+ */
+public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) {
+  public Leaves(Issuer issuer, Renewal renewal) {
+    this(issuer, renewal, Optional.empty());
+  }
 
   /** A certificate stored as {@code stem.crt} and {@code stem.key}. */
   public SecretContent certificate(String stem, Profile profile, Credential signer) {
     return (stored, rotate) -> {
       if (!rotate
-          && renewal
-              .keep(stored.text(stem + ".crt"), stored.text(stem + ".key"), profile, signer)
-              .isPresent()) {
+          && keeps(
+              stored, stored.text(stem + ".crt"), stored.text(stem + ".key"), profile, signer)) {
         return stored;
       }
       Credential made = issuer.leaf(profile, signer);
@@ -150,13 +157,21 @@ public record Leaves(Issuer issuer, Renewal renewal) {
                         kubeconfig ->
                             kubeconfig.server().equals(entry.getValue().url())
                                 && ca.isCopiedIn(kubeconfig.authority()))
-                    .flatMap(
+                    .filter(
                         kubeconfig ->
-                            renewal.keep(
+                            keeps(
+                                stored,
                                 kubeconfig.certificate(),
                                 kubeconfig.key(),
                                 user.profile(),
                                 ca.signer()))
                     .isPresent());
+  }
+
+  private boolean keeps(
+      SecretData stored, String certificate, String key, Profile profile, Credential signer) {
+    return (accepted.filter(sum -> sum.equals(stored.checksum())).isPresent()
+            && renewal.keepsChecked(certificate, profile, signer))
+        || renewal.keep(certificate, key, profile, signer).isPresent();
   }
 }

@@ -6,6 +6,7 @@ import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreNames;
 import io.kamaji.pki.Credential;
+import io.kamaji.pki.Pem;
 import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import java.time.Duration;
@@ -69,7 +70,8 @@ public final class StoreSecrets {
     return (stored, rotate) -> {
       SecretContent leaf = leaves.certificate("server", profile, storeCa.signer());
       SecretData data = leaf.next(stored, rotate || config.has(CONNECTION));
-      if (!Authority.of(data, "server").signer().commonName().equals(names.user())) {
+      if (!Credential.commonNameOf(Pem.certificates(data.text("server.crt")).get(0))
+          .equals(names.user())) {
         data = leaf.next(stored, /* rotate= */ true);
       }
       data = data.without(KineFiles.NATS_CONTEXT);

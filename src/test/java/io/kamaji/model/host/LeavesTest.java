@@ -5,6 +5,7 @@ import static io.kamaji.model.Manifests.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.api.HostPort;
+import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreNames;
 import io.kamaji.model.Endpoint;
@@ -12,6 +13,7 @@ import io.kamaji.model.Kubeconfig;
 import io.kamaji.model.Manifests;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Pem;
+import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import io.kamaji.pki.TestKeys;
 import java.security.cert.CertificateException;
@@ -19,6 +21,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +124,23 @@ class LeavesTest {
     assertThat(changedBy(ENDPOINT, authority("kubernetes")))
         .hasSize(5)
         .doesNotContain(TenantSecret.FRONT_PROXY_CLIENT);
+  }
+
+  @Test
+  void aChecksumVouchesOnlyForTheSameContentUnderTheSameCa() {
+    Profile profile = Profile.client("user");
+    SecretData stored =
+        leaves.certificate("tls", profile, ca.signer()).next(SecretData.EMPTY, false);
+    Leaves vouching = new Leaves(leaves.issuer(), leaves.renewal(), Optional.of(stored.checksum()));
+    SecretContent content = vouching.certificate("tls", profile, ca.signer());
+    SecretData edited = stored.with("tls.key", ca.signer().keyPem());
+    Credential namesake = authority("kubernetes").signer();
+
+    assertThat(content.next(stored, false)).isEqualTo(stored);
+    assertThat(content.next(stored, true)).isNotEqualTo(stored);
+    assertThat(content.next(edited, false).text("tls.key")).isNotEqualTo(edited.text("tls.key"));
+    assertThat(vouching.certificate("tls", profile, namesake).next(stored, false))
+        .isNotEqualTo(stored);
   }
 
   @Test
