@@ -44,13 +44,13 @@ final class Daemon implements AutoCloseable {
   void awaitUntil(Callable<Boolean> condition) {
     Eventually.patiently()
         .alias("the process that writes " + log)
-        .failFast(
-            () ->
-                assertThat(process.isAlive())
-                    .withFailMessage(() -> "it has ended:\n" + log())
-                    .isTrue())
+        .failFast(this::requireAlive)
         .ignoreExceptions()
         .until(condition);
+  }
+
+  void requireAlive() {
+    assertThat(process.isAlive()).withFailMessage(() -> "it has ended:\n" + log()).isTrue();
   }
 
   int awaitExit() {

@@ -98,8 +98,14 @@ public final class FleetBenchmark {
       fleet.awaitProvisioned(count);
       operator.awaitSettled();
       int before = operator.residentMib();
+      Instant start = Instant.now();
       Fleet.forEach(0, count, fleet::playReadyPod);
+      Fleet.atLength()
+          .pollInterval(Duration.ofSeconds(1))
+          .failFast(operator::requireAlive)
+          .until(() -> simulated.connections() >= count);
       IntStream.range(0, count).forEach(fleet::awaitReady);
+      System.out.printf("all Ready %.0f s after their pods%n", seconds(start, Instant.now()));
       operator.awaitSettled();
       double cpu = operator.cpuSeconds();
       FleetOperator.pause(IDLE);

@@ -104,6 +104,11 @@ final class FleetOperator implements AutoCloseable {
     return (System.nanoTime() - start) / 1e9;
   }
 
+  /** Ends a wait that only a living operator could end. */
+  void requireAlive() {
+    daemon.requireAlive();
+  }
+
   double cpuSeconds() {
     return daemon.handle().info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
   }
