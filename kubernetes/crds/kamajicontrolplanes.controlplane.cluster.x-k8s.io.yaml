@@ -1,4 +1,4 @@
-# sha256: 4824fd2588a637ffa78a170f24d5279000f10aa69c2ede68ce062960e21eba17
+# sha256: 2aa5503c3c65038c1ce7e56546fa38cebf1223b9fca094d27660b0ec68b59f01
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -498,6 +498,79 @@ spec:
                           x-kubernetes-int-or-string: true
                         type: object
                     type: object
+                type: object
+              audit:
+                description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
+                properties:
+                  level:
+                    default: Metadata
+                    description: "How much is recorded of a request that no rule matches."
+                    enum:
+                    - Metadata
+                    - None
+                    - Request
+                    - RequestResponse
+                    type: string
+                  rules:
+                    description: "The first rule that matches a request decides. Secrets, ConfigMaps and tokens are never recorded beyond Metadata."
+                    items:
+                      properties:
+                        level:
+                          description: "How much is recorded of a request that matches."
+                          enum:
+                          - Metadata
+                          - None
+                          - Request
+                          - RequestResponse
+                          type: string
+                        namespaces:
+                          description: "Namespaces. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        nonResourceURLs:
+                          description: "Paths that are no object, such as /version; one may end in '*'. Not together with resources or namespaces."
+                          items:
+                            type: string
+                          type: array
+                        resources:
+                          description: "Kinds of object. Empty matches all."
+                          items:
+                            properties:
+                              group:
+                                description: "The API group; empty is the core group."
+                                type: string
+                              resourceNames:
+                                description: "Names of objects. Empty matches all."
+                                items:
+                                  type: string
+                                type: array
+                              resources:
+                                description: "Plural names, such as pods or pods/log. Empty matches all."
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                          type: array
+                        userGroups:
+                          description: "Names of groups. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        users:
+                          description: "Names of users. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        verbs:
+                          description: "Verbs, such as create. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - level
+                      type: object
+                    type: array
                 type: object
               controlPlaneEndpoint:
                 description: "Where clients reach the API server. If left empty it is filled in and kept current; otherwise it is an address of yours in front of the Service."
@@ -3219,6 +3292,13 @@ spec:
                       type: object
                     type: array
                 type: object
+              encryption:
+                description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
+                properties:
+                  enabled:
+                    description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                    type: boolean
+                type: object
               kine:
                 description: "The kine container, which a control plane on etcd does not run."
                 properties:
@@ -3483,6 +3563,67 @@ spec:
                   rule: "!has(self.loadBalancerConfig) || !has(self.loadBalancerConfig.loadBalancerSourceRanges) || (size(self.loadBalancerConfig.loadBalancerSourceRanges) == 0 || self.serviceType == 'LoadBalancer')"
                 - message: "loadBalancerConfig.loadBalancerClass needs serviceType LoadBalancer"
                   rule: "!has(self.loadBalancerConfig) || !has(self.loadBalancerConfig.loadBalancerClass) || self.serviceType == 'LoadBalancer'"
+              networkPolicy:
+                description: "A NetworkPolicy that keeps other tenants' control-plane pods away from these."
+                properties:
+                  enabled:
+                    description: "Whether the NetworkPolicy is kept."
+                    type: boolean
+                  managementPodCidrs:
+                    description: "The pod ranges of the management cluster. Without them, some network plugins let other tenants' pods reach the ports that the Service publishes."
+                    items:
+                      type: string
+                    type: array
+                type: object
+              oidc:
+                description: "Lets users sign in with the tokens of an OpenID Connect issuer."
+                properties:
+                  certificateAuthority:
+                    description: "PEM certificates of the CA that signed the issuer's own. Defaults to the image's roots."
+                    type: string
+                  clientID:
+                    description: "The audience that a token must name."
+                    minLength: 1
+                    type: string
+                  groupsClaim:
+                    description: "The claim that lists the user's groups."
+                    type: string
+                  groupsPrefix:
+                    description: "Put before each group's name. Without it, the issuer can name system:masters."
+                    type: string
+                  issuerURL:
+                    description: "The issuer's https URL, exactly as in its tokens' iss claim."
+                    type: string
+                  requiredClaims:
+                    additionalProperties:
+                      type: string
+                    description: "Claims that a token must carry, with their values."
+                    type: object
+                  signingAlgorithms:
+                    description: "The signatures that are accepted. Defaults to RS256."
+                    items:
+                      enum:
+                      - ES256
+                      - ES384
+                      - ES512
+                      - PS256
+                      - PS384
+                      - PS512
+                      - RS256
+                      - RS384
+                      - RS512
+                      type: string
+                    type: array
+                  usernameClaim:
+                    description: "The claim that names the user. Defaults to sub."
+                    type: string
+                  usernamePrefix:
+                    description: "Put before each user's name. Defaults to the issuer's URL and '#', unless the claim is email; '-' means none."
+                    type: string
+                required:
+                - clientID
+                - issuerURL
+                type: object
               pki:
                 description: "How the cluster's keys are made."
                 properties:
@@ -4259,6 +4400,79 @@ spec:
                         type: object
                     type: object
                 type: object
+              audit:
+                description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
+                properties:
+                  level:
+                    default: Metadata
+                    description: "How much is recorded of a request that no rule matches."
+                    enum:
+                    - Metadata
+                    - None
+                    - Request
+                    - RequestResponse
+                    type: string
+                  rules:
+                    description: "The first rule that matches a request decides. Secrets, ConfigMaps and tokens are never recorded beyond Metadata."
+                    items:
+                      properties:
+                        level:
+                          description: "How much is recorded of a request that matches."
+                          enum:
+                          - Metadata
+                          - None
+                          - Request
+                          - RequestResponse
+                          type: string
+                        namespaces:
+                          description: "Namespaces. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        nonResourceURLs:
+                          description: "Paths that are no object, such as /version; one may end in '*'. Not together with resources or namespaces."
+                          items:
+                            type: string
+                          type: array
+                        resources:
+                          description: "Kinds of object. Empty matches all."
+                          items:
+                            properties:
+                              group:
+                                description: "The API group; empty is the core group."
+                                type: string
+                              resourceNames:
+                                description: "Names of objects. Empty matches all."
+                                items:
+                                  type: string
+                                type: array
+                              resources:
+                                description: "Plural names, such as pods or pods/log. Empty matches all."
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                          type: array
+                        userGroups:
+                          description: "Names of groups. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        users:
+                          description: "Names of users. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                        verbs:
+                          description: "Verbs, such as create. Empty matches all."
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - level
+                      type: object
+                    type: array
+                type: object
               controlPlaneEndpoint:
                 description: "Where clients reach the API server. If left empty it is filled in and kept current; otherwise it is an address of yours in front of the Service."
                 properties:
@@ -6979,6 +7193,13 @@ spec:
                       type: object
                     type: array
                 type: object
+              encryption:
+                description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
+                properties:
+                  enabled:
+                    description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                    type: boolean
+                type: object
               kine:
                 description: "The kine container, which a control plane on etcd does not run."
                 properties:
@@ -7243,6 +7464,67 @@ spec:
                   rule: "!has(self.loadBalancerConfig) || !has(self.loadBalancerConfig.loadBalancerSourceRanges) || (size(self.loadBalancerConfig.loadBalancerSourceRanges) == 0 || self.serviceType == 'LoadBalancer')"
                 - message: "loadBalancerConfig.loadBalancerClass needs serviceType LoadBalancer"
                   rule: "!has(self.loadBalancerConfig) || !has(self.loadBalancerConfig.loadBalancerClass) || self.serviceType == 'LoadBalancer'"
+              networkPolicy:
+                description: "A NetworkPolicy that keeps other tenants' control-plane pods away from these."
+                properties:
+                  enabled:
+                    description: "Whether the NetworkPolicy is kept."
+                    type: boolean
+                  managementPodCidrs:
+                    description: "The pod ranges of the management cluster. Without them, some network plugins let other tenants' pods reach the ports that the Service publishes."
+                    items:
+                      type: string
+                    type: array
+                type: object
+              oidc:
+                description: "Lets users sign in with the tokens of an OpenID Connect issuer."
+                properties:
+                  certificateAuthority:
+                    description: "PEM certificates of the CA that signed the issuer's own. Defaults to the image's roots."
+                    type: string
+                  clientID:
+                    description: "The audience that a token must name."
+                    minLength: 1
+                    type: string
+                  groupsClaim:
+                    description: "The claim that lists the user's groups."
+                    type: string
+                  groupsPrefix:
+                    description: "Put before each group's name. Without it, the issuer can name system:masters."
+                    type: string
+                  issuerURL:
+                    description: "The issuer's https URL, exactly as in its tokens' iss claim."
+                    type: string
+                  requiredClaims:
+                    additionalProperties:
+                      type: string
+                    description: "Claims that a token must carry, with their values."
+                    type: object
+                  signingAlgorithms:
+                    description: "The signatures that are accepted. Defaults to RS256."
+                    items:
+                      enum:
+                      - ES256
+                      - ES384
+                      - ES512
+                      - PS256
+                      - PS384
+                      - PS512
+                      - RS256
+                      - RS384
+                      - RS512
+                      type: string
+                    type: array
+                  usernameClaim:
+                    description: "The claim that names the user. Defaults to sub."
+                    type: string
+                  usernamePrefix:
+                    description: "Put before each user's name. Defaults to the issuer's URL and '#', unless the claim is email; '-' means none."
+                    type: string
+                required:
+                - clientID
+                - issuerURL
+                type: object
               pki:
                 description: "How the cluster's keys are made."
                 properties:

@@ -112,12 +112,18 @@ spec:
           {{- end }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            {{- if ne (clean .Values.temporaryDirectoryPath) "/tmp" }}
+            - {name: archives, mountPath: {{ quote .Values.temporaryDirectoryPath }}}
+            {{- end }}
             {{- if .Values.webhook.existingSecret }}
             - {name: cert, mountPath: /tmp/k8s-webhook-server/serving-certs, readOnly: true}
             {{- end }}
       volumes:
         - name: tmp
           emptyDir: {medium: Memory}
+        # On disk, since an archive can be larger than the pod's memory. It is encrypted.
+        - name: archives
+          emptyDir: {}
         {{- with .Values.webhook.existingSecret }}
         - name: cert
           secret: {secretName: {{ quote . }}}

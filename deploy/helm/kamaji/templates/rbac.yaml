@@ -22,7 +22,20 @@ rules:
     resources: [tenantcontrolplanes, datastores, kubeconfiggenerators]
     verbs: [get, list, watch, patch]
   - apiGroups: [kamaji.clastix.io]
+    resources: [backuplocations, tenantbackups, tenantbackupschedules, tenantrestores]
+    verbs: [get, list, watch]
+  # A schedule makes and deletes backups, and a restore may make its tenant.
+  - apiGroups: [kamaji.clastix.io]
+    resources: [tenantbackups]
+    verbs: [create, delete]
+  - apiGroups: [kamaji.clastix.io]
+    resources: [tenantcontrolplanes]
+    verbs: [create]
+  - apiGroups: [kamaji.clastix.io]
     resources:
+      - tenantbackups/status
+      - tenantbackupschedules/status
+      - tenantrestores/status
       - tenantcontrolplanes/status
       - tenantcontrolplanes/finalizers
       - datastores/status
@@ -40,7 +53,7 @@ rules:
     resources: [deployments]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [networking.k8s.io]
-    resources: [ingresses]
+    resources: [ingresses, networkpolicies]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
@@ -92,6 +105,10 @@ rules:
     resourceNames:
       - tenantcontrolplanes.kamaji.clastix.io
       - datastores.kamaji.clastix.io
+      - backuplocations.kamaji.clastix.io
+      - tenantbackups.kamaji.clastix.io
+      - tenantbackupschedules.kamaji.clastix.io
+      - tenantrestores.kamaji.clastix.io
       - kubeconfiggenerators.kamaji.clastix.io
       - kamajicontrolplanes.controlplane.cluster.x-k8s.io
       - kamajicontrolplanetemplates.controlplane.cluster.x-k8s.io

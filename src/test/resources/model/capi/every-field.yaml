@@ -18,6 +18,10 @@ controlPlane:
   dataStoreDeletionPolicy: Retain
   dataStoreOverrides: [{resource: /events, dataStore: events}]
   pki: {keyAlgorithm: RSA-2048}
+  encryption: {enabled: true}
+  oidc: {issuerURL: "https://issuer.example", clientID: kubectl}
+  audit: {level: Request}
+  networkPolicy: {enabled: true, managementPodCidrs: [10.244.0.0/16]}
   admissionControllers: [NodeRestriction]
   registry: registry.example
   kubelet:
@@ -92,6 +96,10 @@ tenant:
   dataStoreDeletionPolicy: Retain
   dataStoreOverrides: [{resource: /events, dataStore: events}]
   pki: {keyAlgorithm: RSA-2048}
+  encryption: {enabled: true}
+  oidc: {issuerURL: "https://issuer.example", clientID: kubectl}
+  audit: {level: Request}
+  networkPolicy: {enabled: true, managementPodCidrs: [10.244.0.0/16]}
   kubernetes:
     version: v1.33.4
     admissionControllers: [NodeRestriction]

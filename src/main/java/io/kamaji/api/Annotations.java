@@ -17,6 +17,20 @@ public final class Annotations {
   public static final String ACCEPT_WATCHER_RESTART = "kamaji.clastix.io/accept-watcher-restart";
   public static final String ABANDON_DATA = "kamaji.clastix.io/abandon-data";
   public static final String ROTATE = "certs.kamaji.clastix.io/rotate";
+  public static final String ROTATE_CA = "kamaji.clastix.io/rotate-ca";
+
+  /** Names the restore for which the tenant's pods stay stopped. */
+  public static final String RESTORING = "kamaji.clastix.io/restoring";
+
+  /** Repeats that name once the last pod is gone. */
+  public static final String STOPPED_FOR = "kamaji.clastix.io/stopped-for";
+
+  /** On a Node: the CA that its files trust, by the word of whoever changed them. */
+  public static final String TRUSTED_CA = "kamaji.clastix.io/trusted-ca";
+
+  /** On a Node: the CA that signed a certificate it asked for. */
+  public static final String CLIENT_CA = "kamaji.clastix.io/client-ca";
+
   public static final String STORAGE_CONFIG = "storage.kamaji.clastix.io/config";
   public static final String STORAGE_CERTIFICATE = "storage.kamaji.clastix.io/certificate";
   public static final String API_SERVER_ARGS = "kube-apiserver.kamaji.clastix.io/args";
@@ -30,6 +44,7 @@ public final class Annotations {
   public static final String OTHER_DATASTORES = "kamaji.clastix.io/other-datastores";
   public static final String MIGRATING_FROM = "kamaji.clastix.io/migrating-from";
   public static final String CA_FINGERPRINT = "kamaji.clastix.io/ca-fingerprint";
+  public static final String ENCRYPTED = "kamaji.clastix.io/encrypted";
   public static final String HIGHEST_STARTED_VERSION = "kamaji.clastix.io/highest-started-version";
 
   /** When a tenant that Kamaji made was taken over. */

@@ -21,7 +21,7 @@ public record Settings(
     Duration resyncPeriod,
     Duration expiryDeadline,
     Duration usageScanInterval,
-    int concurrentRollouts,
+    int concurrentRollouts, Path spoolFolder,
     Optional<HostPort> metricsAddress,
     Optional<HostPort> probeAddress,
     Webhook webhook,

@@ -91,12 +91,18 @@ public record TenantSpec(
         @Default("{}")
         Addons addons,
     @JsonPropertyDescription("How the tenant's keys are made.") @Nullable Pki pki,
+    @JsonPropertyDescription(ENCRYPTION) @Nullable Encryption encryption,
+    @JsonPropertyDescription(Oidc.DESCRIPTION) @Nullable Oidc oidc,
+    @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
+    @JsonPropertyDescription(ISOLATION) @Nullable Isolation networkPolicy,
     @JsonPropertyDescription("Kinds of write that the tenant's API denies, outside kube-system.")
         @Nullable WritePermissions writePermissions) {
 
   public static final String OVERRIDES =
       "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing"
           + " objects are not moved when an entry is added or removed.";
+  public static final String ENCRYPTION = "Encryption of the cluster's Secrets in the DataStore, with a key of its own.";
+  public static final String ISOLATION = "A NetworkPolicy that keeps other tenants' control-plane pods away from these.";
   public static final String QUOTA =
       "How much may be stored. Past it, the cluster can read, delete and keep its nodes alive, but"
           + " not grow.";
@@ -120,6 +126,13 @@ public record TenantSpec(
       @JsonPropertyDescription("Name of the DataStore that holds it.")
           @Nullable String dataStore) {}
 
+  public record Encryption(
+      @JsonPropertyDescription("Whether Secrets are encrypted. A change rewrites those that are stored.") boolean enabled) {}
+
+  public record Isolation(
+      @JsonPropertyDescription("Whether the NetworkPolicy is kept.") boolean enabled,
+      @JsonPropertyDescription("The pod ranges of the management cluster. Without them, some network plugins let other tenants' pods reach the ports that the Service publishes.") @EmptyIfAbsent List<String> managementPodCidrs) {}
+
   public record Pki(
       @JsonPropertyDescription(
               "Algorithm of keys made from now on; existing keys are kept. The service-account key"
@@ -138,6 +151,10 @@ public record TenantSpec(
       @JsonPropertyDescription("Deny the creation of objects.") boolean blockCreation,
       @JsonPropertyDescription("Deny changes to objects.") boolean blockUpdate,
       @JsonPropertyDescription("Deny the deletion of objects.") boolean blockDeletion) {}
+
+  public boolean encrypts() {
+    return encryption != null && encryption.enabled();
+  }
 
   /** The operations that are denied, as admission names them. */
   public List<String> blockedOperations() {

@@ -1,5 +1,7 @@
 package io.kamaji.cli;
 
+import io.kamaji.controller.backup.BackupLoop;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
@@ -35,6 +37,7 @@ public final class Manager implements QuarkusApplication {
   private final StatusPorts statusPorts;
   private final BundledEtcd bundledEtcd;
   private final GeneratorLoop generators;
+  private final BackupLoop backups;
   private final Leadership leadership;
   private final Optional<ProviderLoop> provider;
   private final Lifetime lifetime;
@@ -47,8 +50,7 @@ public final class Manager implements QuarkusApplication {
       WebhookServer webhook,
       StatusPorts statusPorts,
       BundledEtcd bundledEtcd,
-      GeneratorLoop generators,
-      Leadership leadership,
+      GeneratorLoop generators, BackupLoop backups, Leadership leadership,
       Instance<ProviderLoop> provider,
       Lifetime lifetime) {
     this.settings = settings;
@@ -58,7 +60,7 @@ public final class Manager implements QuarkusApplication {
     this.webhook = webhook;
     this.statusPorts = statusPorts;
     this.bundledEtcd = bundledEtcd;
-    this.generators = generators;
+    this.generators = generators; this.backups = backups;
     this.leadership = leadership;
     this.provider = settings.provider().map(unused -> provider.get());
     this.lifetime = lifetime;
@@ -93,7 +95,7 @@ public final class Manager implements QuarkusApplication {
     webhook.start();
     bundledEtcd.start();
     // Their CRD is installed there too, since admission does not need it.
-    leadership.onAcquired(generators::start);
+    leadership.onAcquired(generators::start); leadership.onAcquired(backups::start);
     provider.ifPresent(loop -> leadership.onAcquired(loop::start));
     if (settings.leaderElection()) {
       leadership.campaign(

@@ -1,5 +1,7 @@
 package io.kamaji.cli;
 
+import java.nio.file.Path;
+
 import io.kamaji.api.Settings;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
@@ -130,8 +132,9 @@ final class ManagerCommand implements Runnable {
 
   @Option(
       names = "--tmp-directory",
+      defaultValue = "/tmp/kamaji",
       paramLabel = "FOLDER",
-      description = "Accepted and unused: no key is written to disk.")
+      description = "Holds encrypted archives while they are checked or handed over.")
   String tmpDirectory;
 
   @Option(
@@ -184,8 +187,7 @@ final class ManagerCommand implements Runnable {
         resyncPeriod,
         expiryDeadline,
         usageScanInterval,
-        rollouts,
-        process.metrics(),
+        rollouts, Path.of(tmpDirectory), process.metrics(),
         process.probes(),
         process.webhook(webhookService, webhookSecret),
         etcd.settings(spec.commandLine()),

@@ -1,5 +1,7 @@
 package io.kamaji.cli;
 
+import java.nio.file.Path;
+
 import io.kamaji.api.Settings;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
@@ -66,7 +68,7 @@ final class ProviderCommand implements Runnable {
         Duration.ZERO,
         Duration.ZERO,
         Duration.ZERO,
-        /* concurrentRollouts= */ 0,
+        /* concurrentRollouts= */ 0, Path.of(""),
         process.metrics(),
         process.probes(),
         process.webhook(webhookService, webhookSecret),

@@ -1,5 +1,7 @@
 package io.kamaji.datastore;
 
+import java.util.Optional;
+
 import io.kamaji.api.StoreUsage;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -36,6 +38,9 @@ public interface TenantData {
 
   /** Deletes every key, without lowering the revision. Nothing may be serving from the schema. */
   void clear();
+
+  /** Why an import would refuse this key. The schema need not exist. */
+  Optional<String> objectionTo(StoredKey key);
 
   /** Starts writing into a schema that was cleared. Nothing may be serving from it. */
   Import startImport();

@@ -14,15 +14,10 @@ import java.util.stream.Stream;
  * ends with a {@link CancellationException} soon after {@link #cancel}.
  */
 public final class Transfer {
-  /** Each costs etcd some tens of bytes until it compacts, and it does thousands a second. */
-  private static final long MOST_REVISION_WRITES = 5_000_000;
-
-  private static final long REVISION_STEP = 20_000;
+  
   private static final int CATCH_UP_ROUNDS = 5;
 
-  /** These providers seal a value to its key's full path. */
-  private static final List<ByteString> BOUND_TO_PATH =
-      Stream.of("k8s:enc:aesgcm:", "k8s:enc:kms:").map(ByteString::copyFromUtf8).toList();
+  
 
   /**
    * What to move, and where.
@@ -78,15 +73,15 @@ public final class Transfer {
   /** Brings the target's revision close to the source's while writes go on. */
   public void prepare() {
     long writes = target.writesToReach(source.revision());
-    if (writes > MOST_REVISION_WRITES && !order.mayLagBehind()) {
+    if (writes > Revisions.MOST_WRITES && !order.mayLagBehind()) {
       throw new StoreException(
           ("the target's revision is over %d behind the source's, too far to raise, and watchers"
                + " would miss events. To go on, and restart kubelets and other watchers afterwards,"
                + " annotate the tenant %s=true")
-              .formatted(MOST_REVISION_WRITES, Annotations.ACCEPT_WATCHER_RESTART));
+              .formatted(Revisions.MOST_WRITES, Annotations.ACCEPT_WATCHER_RESTART));
     }
     int rounds = 0;
-    while (catchUp(source.revision()) > REVISION_STEP && rounds < CATCH_UP_ROUNDS) {
+    while (catchUp(source.revision()) > Revisions.STEP && rounds < CATCH_UP_ROUNDS) {
       rounds++;
     }
   }
@@ -155,15 +150,10 @@ public final class Transfer {
 
   /** Gives how many writes it took. */
   private long catchUp(long goal) {
-    long writes = target.writesToReach(goal);
-    if (writes > MOST_REVISION_WRITES && order.mayLagBehind()) {
-      return 0;
-    }
-    for (long left = writes; left > 0; left = target.writesToReach(goal)) {
+    long writes = Revisions.raise(target, goal, order.mayLagBehind(), left -> {
       checkCancelled();
       revisionsToGo = left;
-      target.raiseRevision(goal - Math.max(0, left - REVISION_STEP));
-    }
+    });
     revisionsToGo = 0;
     return writes;
   }
@@ -176,7 +166,7 @@ public final class Transfer {
   }
 
   private void requireMovable(StoredKey key) {
-    if (order.changesKeyPaths() && BOUND_TO_PATH.stream().anyMatch(key.value()::startsWith)) {
+    if (order.changesKeyPaths() && key.isBoundToPath()) {
       throw new StoreException(
           "values are encrypted with aesgcm or KMS, which ties them to a path that differs between"
               + " etcd and the other drivers");

@@ -46,6 +46,7 @@ final class GuestClient implements AutoCloseable {
 
   private static final int WATCH_BYTES_PER_SECOND = 512 << 10;
   private static final String JSON = "application/json";
+  private static final String METADATA = JSON + ";as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1";
 
   private final Vertx vertx;
   private final HttpClient http;
@@ -121,6 +122,24 @@ final class GuestClient implements AutoCloseable {
         request(HttpMethod.GET, uri, JSON + ";as=Table;g=meta.k8s.io;v=v1"), "", "list nodes");
   }
 
+  Future<JsonNode> read(String uri, String action) {
+    return call(request(HttpMethod.GET, uri, JSON), "", action);
+  }
+
+  Future<JsonNode> listMetadata(String uri, String action) {
+    return call(request(HttpMethod.GET, uri, METADATA.formatted("List")), "", action);
+  }
+
+  /** Changes an object, if it is still there, without being sent its content. */
+  Future<Void> mergeUnseen(String path, String patch, String action) {
+    return call(
+            request(HttpMethod.PATCH, path + "?fieldManager=" + Desired.FIELD_MANAGER, METADATA.formatted(""))
+                .putHeader("Content-Type", "application/merge-patch+json"),
+            patch, action)
+        .<Void>mapEmpty()
+        .recover(error -> isGone(error) ? Future.succeededFuture() : Future.failedFuture(error));
+  }
+
   /** Watches the metadata of our objects of one kind. No change is missed once this succeeds. */
   Future<Void> watch(String kindPath, Consumer<JsonNode> onEvent, Runnable onEnd) {
     String uri =
@@ -129,7 +148,7 @@ final class GuestClient implements AutoCloseable {
             + URLEncoder.encode(Labels.PROJECT + "=" + Labels.PROJECT_VALUE, UTF_8);
     return inTime(
         http.request(
-                request(HttpMethod.GET, uri, JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1"))
+                request(HttpMethod.GET, uri, METADATA.formatted("")))
             .compose(
                 request ->
                     request

@@ -18,8 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The operator's presence inside tenants: a session for each that is being kept in line. */
 @Singleton
 public final class Guests {
-  /** Bounds what a tenant can make us hold; Kubernetes supports 5,000. */
-  private static final int MOST_WORKERS = 20_000;
 
   private final Map<String, GuestSession> sessions = new ConcurrentHashMap<>();
   private final Vertx vertx;
@@ -49,37 +47,5 @@ public final class Guests {
 
   public void forget(String key) {
     Optional.ofNullable(sessions.remove(key)).ifPresent(GuestSession::close);
-  }
-
-  /** Blocks, and throws {@link GuestException}. */
-  public List<Worker> workers(GuestAccess access) {
-    Iterator<HostPort> addresses = access.addresses().iterator();
-    while (true) {
-      try (GuestClient client = new GuestClient(vertx, access, addresses.next())) {
-        return workers(client);
-      } catch (CompletionException e) {
-        if (!addresses.hasNext()) {
-          throw e.getCause() instanceof GuestException failure ? failure : e;
-        }
-      }
-    }
-  }
-
-  private static List<Worker> workers(GuestClient client) {
-    List<Worker> workers = new ArrayList<>();
-    String from = "";
-    do {
-      JsonNode table = client.nodeTable(from).toCompletionStage().toCompletableFuture().join();
-      List<String> columns = table.path("columnDefinitions").findValuesAsText("name");
-      for (JsonNode row : table.path("rows")) {
-        JsonNode cells = row.path("cells");
-        workers.add(
-            new Worker(
-                cells.path(columns.indexOf("Name")).asText(),
-                cells.path(columns.indexOf("Version")).asText()));
-      }
-      from = table.at("/metadata/continue").asText();
-    } while (!from.isEmpty() && workers.size() < MOST_WORKERS);
-    return workers;
   }
 }

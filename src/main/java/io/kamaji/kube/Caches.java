@@ -1,5 +1,9 @@
 package io.kamaji.kube;
 
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.backup.TenantBackupSchedule;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -23,6 +27,12 @@ public final class Caches {
   public final Cache<TenantControlPlane> tenants = new Cache<>();
 
   public final Cache<DataStore> dataStores = new Cache<>();
+  /** These three are filled on the leader alone. */
+  public final Cache<TenantBackup> backups = new Cache<>();
+
+  public final Cache<TenantBackupSchedule> schedules = new Cache<>();
+  public final Cache<TenantRestore> restores = new Cache<>();
+
   public final Cache<Secret> secrets = new Cache<>();
   public final Cache<Service> services = new Cache<>();
   public final Cache<ConfigMap> configMaps = new Cache<>();

@@ -1,5 +1,8 @@
 package io.kamaji.kube;
 
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -19,12 +22,20 @@ public final class PassCaches {
   /** Everyone's, since ours gives way to a user's own. */
   public final Cache<PodDisruptionBudget> budgets = new Cache<>();
 
+  /** Filled only once a tenant asks for one, so that no other needs the right to read them. */
+  public final Cache<NetworkPolicy> policies = new Cache<>();
+
   public final OptionalKind<TlsRoute> routes;
   public final OptionalKind<Gateway> gateways;
 
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
 
+  private final KubernetesClient client;
+  private final Object policyStart = new Object();
+  private boolean watchesPolicies;
+
   PassCaches(KubernetesClient client) {
+    this.client = client;
     Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
     routes =
         new OptionalKind<>(
@@ -41,6 +52,15 @@ public final class PassCaches {
                 client.resources(Ingress.class).inAnyNamespace().withLabels(ours), ingresses));
     unstarted.add(
         () -> Informers.run(client.resources(PodDisruptionBudget.class).inAnyNamespace(), budgets));
+  }
+
+  public void fillPolicies() {
+    synchronized (policyStart) {
+      if (!watchesPolicies) {
+        Informers.runChecked(client.resources(NetworkPolicy.class).inAnyNamespace().withLabel(Labels.PROJECT, Labels.PROJECT_VALUE), policies);
+        watchesPolicies = true;
+      }
+    }
   }
 
   public synchronized void fill() {

@@ -1,5 +1,7 @@
 package io.kamaji.model;
 
+import io.kamaji.api.DataStoreSpec.Kind;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
@@ -28,6 +30,7 @@ public final class Findings {
       Optional<RouteReport> tunnelRoute) {}
 
   final Map<Stage, Verdict> verdicts = new EnumMap<>(Stage.class);
+  final Map<Feature, Optional<Verdict>> features = new EnumMap<>(Feature.class);
   final Map<TenantSecret, SecretData> secrets = new EnumMap<>(TenantSecret.class);
   final Map<TenantSecret, String> checksums = new EnumMap<>(TenantSecret.class);
   @Nullable Verdict overall;
@@ -52,11 +55,16 @@ public final class Findings {
   }
 
   public Stream<Verdict> verdicts() {
-    return verdicts.values().stream();
+    return Stream.concat(verdicts.values().stream(), features.values().stream().flatMap(Optional::stream));
   }
 
   public void judge(Stage stage, Verdict verdict) {
     verdicts.put(stage, verdict);
+  }
+
+  /** A feature that is not in use has no verdict. */
+  public void judge(Feature feature, Optional<Verdict> verdict) {
+    features.put(feature, verdict);
   }
 
   /** Something that concerns no single stage and outranks them all. */

@@ -42,7 +42,12 @@ public record Identity(TenantControlPlane resource) {
 
   /** Whether a store that has never heard of the tenant is the wrong one, or has lost its data. */
   public boolean expectsData() {
-    return recordedNames().isPresent() && !Annotations.isTrue(resource, Annotations.START_EMPTY);
+    return recordedNames().isPresent() && !Annotations.isTrue(resource, Annotations.START_EMPTY) && restore().isEmpty();
+  }
+
+  /** The restore that holds the tenant, whose data may then be anything. */
+  public Optional<String> restore() {
+    return Annotations.on(resource, Annotations.RESTORING);
   }
 
   /** A tenant that is restored in the middle of a migration has its data in the source. */

@@ -1,5 +1,7 @@
 package io.kamaji.model;
 
+import io.kamaji.api.TenantSpec;
+
 import inet.ipaddr.IPAddress;
 import io.kamaji.api.NetworkProfile;
 import java.util.List;
@@ -32,6 +34,15 @@ public record Networks(
     }
     // Sorted as strings, as Kamaji does: the first range decides a live cluster's primary family.
     return new Networks(services.stream().sorted().toList(), pods.stream().sorted().toList(), dns);
+  }
+
+  /** The management cluster's pod ranges, each as its first address and length. */
+  public static List<String> managementPods(TenantSpec.Isolation isolation) {
+    return isolation.managementPodCidrs().stream()
+        .map(range -> Addresses.cidr(range.strip()).filter(found -> found.getPrefixLength() > 0)
+            .orElseThrow(() -> new InvalidField("spec.networkPolicy.managementPodCidrs", "\"" + range + "\" is not a CIDR smaller than the whole address space"))
+            .toPrefixBlock().toCanonicalString())
+        .toList();
   }
 
   public String serviceRanges() {

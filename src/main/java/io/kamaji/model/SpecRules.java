@@ -1,5 +1,10 @@
 package io.kamaji.model;
 
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.AuditPolicy;
+import io.kamaji.model.host.OidcFlags;
+import io.kamaji.model.host.ComponentFlags;
+
 import io.kamaji.api.AdditionalMetadata;
 import io.kamaji.api.ControlPlane;
 import io.kamaji.api.DeploymentSettings;
@@ -30,6 +35,12 @@ final class SpecRules {
     ExposureRules.check(tenant);
     checkNetwork(tenant);
     checkPods(tenant);
+    Optional.ofNullable(tenant.spec().oidc()).ifPresent(oidc -> OidcFlags.check(tenant, oidc));
+    Optional.ofNullable(tenant.spec().audit()).ifPresent(audit -> AuditPolicy.check(tenant, audit));
+    Optional.ofNullable(tenant.spec().networkPolicy()).ifPresent(Networks::managementPods);
+    if (tenant.spec().encrypts() || EncryptionSecret.isRecorded(tenant.resource())) {
+      ComponentFlags.refuseBeside(tenant, "spec.encryption", EncryptionSecret.FLAG::equals);
+    }
     checkLabels(
         tenant,
         "service.additionalMetadata",

@@ -73,6 +73,12 @@ public record StatusReport(
     }
     // No part of Ready: a tenant past its quota still serves.
     quota.ifPresent(verdict -> conditions.add(writer.of(Quota.CONDITION, verdict)));
+    for (Feature feature : Feature.values()) {
+      Optional.ofNullable(findings.features.get(feature))
+          .map(judged -> judged.map(verdict -> writer.of(feature.name(), verdict)))
+          .orElseGet(() -> feature.of(resource))
+          .ifPresent(conditions::add);
+    }
     return conditions;
   }
 

@@ -111,7 +111,7 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
         && leaf.getIssuerX500Principal().equals(authority.getSubjectX500Principal());
   }
 
-  private static boolean isSignedBy(X509Certificate leaf, X509Certificate authority) {
+  public static boolean isSignedBy(X509Certificate leaf, X509Certificate authority) {
     try {
       leaf.verify(authority.getPublicKey());
       return leaf.getIssuerX500Principal().equals(authority.getSubjectX500Principal());

@@ -1,5 +1,8 @@
 package io.kamaji.webhook;
 
+import io.kamaji.backup.FileDesk;
+import io.kamaji.api.backup.FileTransfer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.kamaji.api.Json;
@@ -44,6 +47,7 @@ public final class WebhookServer {
   private final ServingCertificate certificate;
   private final WebhookTrust trust;
   private final WebhookAuthority authority;
+  private final FileDesk files;
   private final Caches caches;
   private final ControllerMetrics metrics;
   private final Settings settings;
@@ -56,9 +60,8 @@ public final class WebhookServer {
       ServingCertificate certificate,
       WebhookTrust trust,
       WebhookAuthority authority,
-      Caches caches,
-      ControllerMetrics metrics,
-      Settings settings) {
+      FileDesk files, Caches caches, ControllerMetrics metrics, Settings settings) {
+    this.files = files;
     this.vertx = vertx;
     this.admission = admission;
     this.certificate = certificate;
@@ -122,6 +125,7 @@ public final class WebhookServer {
         .handler(new Denial(QuotaLimits.PATH, QuotaLimits.DENIAL, metrics));
     // A tenant that Kamaji froze for a migration still calls this.
     router.post("/migrate").handler(new Denial("/migrate", FROZEN, metrics));
+    router.route(FileTransfer.PATH + ":uid").handler(files::serve);
     router.post().handler(BodyHandler.create(false).setBodyLimit(LARGEST_REVIEW));
     route(router, ControlPlaneAdmission.PATH, ControlPlaneAdmission::validate);
     route(router, "/mutate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::mutate);

@@ -1,5 +1,10 @@
 package io.kamaji.api;
 
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.TenantBackupSchedule;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -77,10 +82,15 @@ public final class CrdFiles {
     return Stream.of(
             tenant,
             define(DataStore.class),
-            define(KubeconfigGenerator.class),
+            define(KubeconfigGenerator.class), withSpec(define(BackupLocation.class)), withSpec(define(TenantBackup.class)), withSpec(define(TenantBackupSchedule.class)), withSpec(define(TenantRestore.class)),
             ContractCrds.forBothContracts(controlPlane),
             ContractCrds.forBothContracts(ContractCrds.template(controlPlane)))
         .collect(Collectors.toMap(crd -> crd.getMetadata().getName() + ".yaml", CrdFiles::text));
+  }
+
+  private static CustomResourceDefinition withSpec(CustomResourceDefinition crd) {
+    crd.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema().setRequired(List.of("spec"));
+    return crd;
   }
 
   private static CustomResourceDefinition define(Class<? extends HasMetadata> type) {
@@ -106,7 +116,12 @@ public final class CrdFiles {
     JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
     root.setDescription(type.getAnnotation(JsonClassDescription.class).value());
     root.getProperties().get("spec").setDescription("What is wanted.");
-    root.getProperties().get("status").setDescription("What the operator last saw and did.");
+    if (type == BackupLocation.class) {
+      root.getProperties().remove("status");
+      version.setSubresources(null);
+    } else {
+      root.getProperties().get("status").setDescription("What the operator last saw and did.");
+    }
     refine("", root);
     JSONSchemaProps spec = root.getProperties().get("spec");
     restoreDefaults(specOf(type), spec);

@@ -1,5 +1,10 @@
 package io.kamaji.model;
 
+import io.kamaji.model.host.TenantNetworkPolicy;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.pki.TestKeys;
+import io.kamaji.model.host.KeyRing;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonPointer;
@@ -49,6 +54,8 @@ class EverySpecFieldTest {
           coreDNS: {}
           kubeProxy: {configurationJSONPatches: [{op: copy, from: /kind, path: /a}]}
           konnectivity: {}
+        oidc: {issuerURL: "https://a.example", clientID: a}
+        audit: {rules: [{level: None, resources: [{resources: [pods]}]}]}
       """;
 
   private static final Map<String, List<String>> PLACEHOLDERS =
@@ -62,6 +69,11 @@ class EverySpecFieldTest {
                   "periodSeconds",
                   "successThreshold",
                   "failureThreshold"));
+
+  private static final String AUTHORITY =
+      Json.write(TestKeys.issuer(Manifests.NOW).authority("issuer").certificatePem());
+
+  private static final KeyRing.Key KEY = new KeyRing.Key("key-1", "c2VjcmV0");
 
   record Row(String field, String value, String precondition) {}
 
@@ -87,7 +99,7 @@ class EverySpecFieldTest {
     JsonPointer field = JsonPointer.compile("/spec" + row.field());
     manifest
         .withObject(field.head())
-        .set(field.last().getMatchingProperty(), Manifests.yaml(row.value()));
+        .set(field.last().getMatchingProperty(), Manifests.yaml(row.value().replace("PEM", AUTHORITY)));
     TenantControlPlane edited = Json.read(manifest, TenantControlPlane.class);
     String name = row.field().substring(1).replaceFirst("/0/.*", "").replace('/', '.');
 
@@ -133,13 +145,14 @@ class EverySpecFieldTest {
                 Kine.DEFAULT_IMAGE),
             Map.of(
                 TenantSecret.DATASTORE_CONFIG,
-                StoreSecrets.config(names, () -> "password").next(SecretData.EMPTY, false)));
+                StoreSecrets.config(names, () -> "password").next(SecretData.EMPTY, false),
+TenantSecret.ENCRYPTION, EncryptionSecret.following(tenant, true, () -> KEY).next(SecretData.EMPTY, false)));
     return Json.tree(
         Stream.<Stream<? extends HasMetadata>>of(
                 Stream.of(
                     ControlPlaneService.of(tenant), ControlPlaneDeployment.of(tenant, inputs)),
                 Routes.ingress(tenant).stream(),
-                Routes.api(tenant).stream(),
+                Routes.api(tenant).stream(), TenantNetworkPolicy.of(tenant).stream(),
                 Manifests.plan(tenant).present().stream().map(GuestPlan.Item::object))
             .flatMap(Function.identity())
             .toList());

@@ -1,5 +1,9 @@
 package io.kamaji.api.capi;
 
+import io.kamaji.api.Audit;
+import io.kamaji.api.Oidc;
+import io.kamaji.api.Probes.ProbeSet;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
@@ -83,7 +87,11 @@ public record ControlPlaneSpec(
         ControlPlaneNetwork network,
     @JsonPropertyDescription("The pods, and the cluster in which they run.")
         @Nullable Placement deployment,
-    @JsonPropertyDescription("How the cluster's keys are made.") TenantSpec.@Nullable Pki pki) {
+    @JsonPropertyDescription("How the cluster's keys are made.") TenantSpec.@Nullable Pki pki,
+    @JsonPropertyDescription(TenantSpec.ENCRYPTION) TenantSpec.@Nullable Encryption encryption,
+    @JsonPropertyDescription(Oidc.DESCRIPTION) @Nullable Oidc oidc,
+    @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
+    @JsonPropertyDescription(TenantSpec.ISOLATION) TenantSpec.@Nullable Isolation networkPolicy) {
 
   public record Container(
       @JsonPropertyDescription("Image name within the registry.") @Size(min = 1)

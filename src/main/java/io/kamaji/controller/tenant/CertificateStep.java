@@ -1,5 +1,7 @@
 package io.kamaji.controller.tenant;
 
+import io.kamaji.model.host.CaRotation;
+
 import static java.util.Objects.requireNonNull;
 
 import io.kamaji.api.Annotations;
@@ -28,7 +30,11 @@ import java.util.stream.Stream;
 /** Ensures the CAs and the service-account key, then what they sign. */
 @Singleton
 final class CertificateStep {
-  record Issued(Authority ca, Map<TenantSecret, SecretData> secrets) {}
+  record Issued(Authority ca, Map<TenantSecret, SecretData> secrets) {
+    CaRotation rotation() {
+      return new CaRotation(requireNonNull(secrets.get(TenantSecret.CA)));
+    }
+  }
 
   private final TenantSecrets secrets;
   private final KeySource keys;

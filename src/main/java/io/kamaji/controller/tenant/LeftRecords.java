@@ -1,5 +1,8 @@
 package io.kamaji.controller.tenant;
 
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.TenantSecret;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
@@ -50,6 +53,7 @@ final class LeftRecords {
     ObjectMeta metadata = tenant.getMetadata();
     List<Secret> keys =
         LeftData.KEYS.stream()
+            .filter(key -> key != TenantSecret.ENCRYPTION || EncryptionSecret.isRecorded(tenant))
             .flatMap(
                 key ->
                     secrets.find(metadata.getNamespace(), key.nameFor(metadata.getName())).stream())

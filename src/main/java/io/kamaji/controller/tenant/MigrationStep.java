@@ -105,6 +105,9 @@ final class MigrationStep {
       }
       return new Stance(last, Optional.empty());
     }
+    if (identity.restore().isPresent()) {
+      return new Stance(last, Optional.empty());
+    }
     return new Stance(last, Optional.of(begin(progress, tenant, wanted.get())));
   }
 

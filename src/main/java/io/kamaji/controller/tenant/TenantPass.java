@@ -1,5 +1,9 @@
 package io.kamaji.controller.tenant;
 
+import io.kamaji.model.Blocked;
+
+import io.kamaji.model.Feature;
+
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
@@ -52,6 +56,10 @@ final class TenantPass {
   private final UpgradeGate upgradeGate;
   private final WorkloadStep workloadStep;
   private final GuestStep guestStep;
+  private final EncryptionStep encryptionStep;
+  private final CaRotationStep rotationStep;
+  private final NetworkPolicyStep policyStep;
+  private final RestoreHold restoreHold;
   private final LeftRecords leftRecords;
   private final Usages usages;
   private final Clock clock;
@@ -69,8 +77,7 @@ final class TenantPass {
       UpgradeGate upgradeGate,
       WorkloadStep workloadStep,
       GuestStep guestStep,
-      LeftRecords leftRecords,
-      Usages usages,
+      EncryptionStep encryptionStep, CaRotationStep rotationStep, NetworkPolicyStep policyStep, RestoreHold restoreHold, LeftRecords leftRecords, Usages usages,
       Clock clock) {
     this.caches = caches;
     this.passCaches = passCaches;
@@ -84,7 +91,7 @@ final class TenantPass {
     this.upgradeGate = upgradeGate;
     this.workloadStep = workloadStep;
     this.guestStep = guestStep;
-    this.leftRecords = leftRecords;
+    this.encryptionStep = encryptionStep; this.rotationStep = rotationStep; this.policyStep = policyStep; this.restoreHold = restoreHold; this.leftRecords = leftRecords;
     this.usages = usages;
     this.clock = clock;
   }
@@ -123,6 +130,12 @@ final class TenantPass {
             .or(overrides::outage)
             .orElse(storage.verdict()));
 
+    Optional<Verdict> restoring = restoreHold.follow(progress, tenant);
+    if (restoring.isPresent()) {
+      forget(ResourceID.fromResource(tenant.resource()));
+      throw new Blocked(restoring.get());
+    }
+
     progress.enter(Stage.EndpointReady);
     passCaches.fill();
     ExposureStep.Exposed exposed = exposureStep.ensure(tenant, findings);
@@ -133,13 +146,16 @@ final class TenantPass {
     CertificateStep.Issued issued = certificateStep.ensure(tenant, endpoint, storage.holdsData());
     findings.secrets(issued.secrets());
     findings.checksums(certificateStep.kubeconfigChecksums(tenant));
-    recordAuthority(progress, issued.ca().fingerprint());
-    leftRecords.keepKeysIfRetained(tenant.resource());
+    Optional<SecretData> encryption = encryptionStep.ensure(progress, tenant, storage.holdsData());
+    recordAuthority(progress, issued);
+    leftRecords.keepKeysIfRetained(progress.resource());
     progress.leave(Verdict.yes("Issued", "Every certificate and kubeconfig is valid."));
 
     progress.enter(Stage.ControlPlaneReady);
     Map<TenantSecret, SecretData> secrets = new EnumMap<>(issued.secrets());
     secrets.putAll(storage.secrets());
+    encryption.ifPresent(keys -> secrets.put(TenantSecret.ENCRYPTION, keys));
+    findings.judge(Feature.NetworkPolicyApplied, policyStep.ensure(tenant));
     TenantAccess access = new TenantAccess(tenant, exposed.service(), endpoint, issued);
     UpgradeGate.Decision upgrade = upgradeGate.check(tenant, access);
     Optional<UpgradeGate.Hold> hold = upgrade.hold();
@@ -188,6 +204,9 @@ final class TenantPass {
       findings.configured(JoinObjects.clusterInfo(endpoint, issued.ca().bundle()));
     }
     progress.leave(configured);
+
+    findings.judge(Feature.SecretsEncrypted, encryption.flatMap(keys -> encryptionStep.advance(progress, keys, rollout, access, inputs.store().usesKine())));
+    findings.judge(Feature.CARotated, rotationStep.advance(rollout, access));
     return migration.needsWatching()
         ? WHILE_MIGRATING
         : certificateStep.untilRenewal(tenant, secrets);
@@ -199,7 +218,7 @@ final class TenantPass {
     exposureStep.forget(tenant);
     upgradeGate.forget(tenant);
     workloadStep.forget(tenant);
-    guestStep.forget(tenant);
+    guestStep.forget(tenant); encryptionStep.forget(tenant); rotationStep.forget(tenant);
   }
 
   /** Whether a migration that was told to end may still be writing to a store. */
@@ -239,10 +258,11 @@ final class TenantPass {
         writer.mark(progress.resource(), Finalizers.TENANT, annotations, caches.tenants));
   }
 
-  private void recordAuthority(Progress progress, String fingerprint) {
+  private void recordAuthority(Progress progress, CertificateStep.Issued issued) {
+    String fingerprint = issued.ca().fingerprint();
     Optional<String> before = Annotations.on(progress.resource(), Annotations.CA_FINGERPRINT);
     record(progress, Map.of(Annotations.CA_FINGERPRINT, fingerprint));
-    if (!before.orElse(fingerprint).equals(fingerprint)) {
+    if (!before.orElse(fingerprint).equals(fingerprint) && issued.rotation().phase().isEmpty()) {
       writer.event(
           progress.resource(),
           true,

@@ -1,5 +1,7 @@
 package io.kamaji.controller.tenant;
 
+import io.kamaji.model.backup.RestorePlan;
+
 import io.fabric8.kubernetes.api.model.Condition;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -57,8 +59,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
           "RollingOut",
           "Configuring",
           "Sleeping",
-          Migration.REASON,
-          "Deleting");
+          Migration.REASON, RestorePlan.REASON, "Deleting");
 
   private final TenantPass pass;
   private final TenantRemoval removal;

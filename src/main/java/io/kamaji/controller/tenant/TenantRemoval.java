@@ -1,5 +1,7 @@
 package io.kamaji.controller.tenant;
 
+import io.kamaji.controller.Imports;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -36,6 +38,7 @@ final class TenantRemoval {
   private final TenantPass pass;
   private final DataRemoval data;
   private final LeftRecords records;
+  private final Imports imports;
   private final Clock clock;
 
   TenantRemoval(
@@ -45,8 +48,8 @@ final class TenantRemoval {
       ResourceWriter writer,
       TenantPass pass,
       DataRemoval data,
-      LeftRecords records,
-      Clock clock) {
+      LeftRecords records, Imports imports, Clock clock) {
+    this.imports = imports;
     this.client = client;
     this.caches = caches;
     this.secrets = secrets;
@@ -70,6 +73,9 @@ final class TenantRemoval {
       if (pass.isMigrating(ResourceID.fromResource(tenant))) {
         throw new Blocked(
             "Deleting", "Waiting for the migration to stop before the data is removed.");
+      }
+      if (imports.isRunning(tenant)) {
+        throw new Blocked("Deleting", "Waiting for the restore to stop before the data is removed.");
       }
       data.run(
           new Identity(tenant),

@@ -50,7 +50,7 @@ final class TenantWakeups {
             caches.configMaps,
             caches.deployments,
             caches.pods,
-            passCaches.ingresses,
+            passCaches.ingresses, passCaches.policies,
             passCaches.routes.cache)
         .forEach(cache -> cache.onChange(change -> wakeOwner(change.object().getMetadata())));
     passCaches.budgets.onChange(

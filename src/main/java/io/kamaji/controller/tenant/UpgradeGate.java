@@ -5,7 +5,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.controller.Background;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
-import io.kamaji.guest.Guests;
+import io.kamaji.guest.GuestVisits;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Threads;
 import io.kamaji.model.KubernetesVersion;
@@ -37,12 +37,12 @@ final class UpgradeGate {
   private final Executor callers = Threads.unbounded("workers");
   private final Background<ResourceID, Optional<Verdict>> checks;
   private final Caches caches;
-  private final Guests guests;
+  private final GuestVisits visits;
 
-  UpgradeGate(Caches caches, Guests guests, TenantWakeups wakeups) {
+  UpgradeGate(Caches caches, GuestVisits visits, TenantWakeups wakeups) {
     this.checks = new Background<>(Duration.ofSeconds(10), wakeups::wake);
     this.caches = caches;
-    this.guests = guests;
+    this.visits = visits;
   }
 
   Decision check(Tenant tenant, TenantAccess access) {
@@ -74,7 +74,7 @@ final class UpgradeGate {
                   id,
                   question,
                   callers,
-                  () -> WorkerSkew.objection(question.wanted(), guests.workers(question.access())))
+                  () -> WorkerSkew.objection(question.wanted(), visits.workers(question.access())))
               .orElseThrow(Undecided::new)
               .get();
       return new Decision(

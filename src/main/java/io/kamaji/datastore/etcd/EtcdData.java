@@ -1,5 +1,7 @@
 package io.kamaji.datastore.etcd;
 
+import java.util.Optional;
+
 import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.DeleteRangeRequest;
@@ -148,7 +150,11 @@ final class EtcdData implements TenantData {
   }
 
   @Override
-  public Import startImport() {
+  public Optional<String> objectionTo(StoredKey key) {
+    return key.name().startsWith(StoredKey.PREFIX) ? Optional.empty() : Optional.of("on etcd every key lies under " + StoredKey.PREFIX);
+  }
+
+  @Override public Import startImport() {
     return new EtcdImport(etcd, range);
   }
 

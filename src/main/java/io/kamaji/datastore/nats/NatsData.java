@@ -115,7 +115,12 @@ final class NatsData implements TenantData {
   }
 
   @Override
-  public Import startImport() {
+  public Optional<String> objectionTo(StoredKey key) {
+    long largest = bucket.nats().call(Connection::getMaxPayload);
+    return KineRecord.encode(key).length > largest ? Optional.of("it is larger than the server's max_payload of " + largest + " bytes") : Optional.empty();
+  }
+
+  @Override public Import startImport() {
     return new Import() {
       @Override
       public void write(List<StoredKey> page) {

@@ -108,7 +108,11 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
   }
 
   @Override
-  public Import startImport() {
+  public Optional<String> objectionTo(StoredKey key) {
+    return table.objectionTo(key.name());
+  }
+
+  @Override public Import startImport() {
     return endpoint.reporting(() -> new KineImport(endpoint, table, names));
   }
 

@@ -128,7 +128,7 @@ public final class Mapping {
             "dataStoreSelector",
             "dataStoreQuota",
             "dataStoreDeletionPolicy",
-            "pki",
+            "pki", "encryption", "oidc", "audit", "networkPolicy",
             "addons.coreDNS",
             "addons.kubeProxy",
             "addons.konnectivity")) {

@@ -1,5 +1,6 @@
 package io.kamaji.model.capi;
 
+import io.kamaji.model.DeclaredDefaults;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;

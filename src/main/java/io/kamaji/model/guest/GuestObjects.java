@@ -1,5 +1,10 @@
 package io.kamaji.model.guest;
 
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.kamaji.api.Annotations;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -53,6 +58,21 @@ public final class GuestObjects {
                     requireNonNullElse(
                         addons.coreDNS(), new Addons.CoreDns(null, null, null, null, null)))),
             KonnectivityAgent.plan(tenant, endpoint)));
+  }
+
+  /** Marks the add-ons' pods with a CA, since they read what to trust only when they start. */
+  public static GuestPlan restartedFor(String authority, GuestPlan plan) {
+    return new GuestPlan(plan.present().stream().map(item -> restartedFor(authority, item)).toList(), plan.absent());
+  }
+
+  private static Item restartedFor(String authority, Item item) {
+    PodTemplateSpec pods = item.object() instanceof Deployment deployment ? deployment.getSpec().getTemplate()
+        : item.object() instanceof DaemonSet daemons ? daemons.getSpec().getTemplate() : null;
+    if (pods == null) {
+      return item;
+    }
+    pods.setMetadata(pods.getMetadata().edit().addToAnnotations(Annotations.TRUSTED_CA, authority).build());
+    return new Item(item.handler(), item.object(), item.keeps().stream().filter(keep -> !(keep instanceof Inherited)).toList());
   }
 
   /** The one object that an administrator cannot write, since it gives it its rights. */

@@ -10,13 +10,18 @@ import io.kamaji.pki.Pem;
  * A CA.
  *
  * @param bundle the stored certificates, which is what clients are told to trust
+ * @param towardWorkers signs what the API server shows to workers; during a rotation, the old CA
  */
-public record Authority(Credential signer, String bundle) {
+public record Authority(Credential signer, String bundle, Credential towardWorkers) {
+  public Authority(Credential signer, String bundle) {
+    this(signer, bundle, signer);
+  }
 
   /** Reads the entries {@code stem.crt} and {@code stem.key}. */
   public static Authority of(SecretData data, String stem) {
     String bundle = data.text(stem + ".crt");
-    return new Authority(Credential.parse(bundle, data.text(stem + ".key")), bundle);
+    Credential signer = Credential.parse(bundle, data.text(stem + ".key"));
+    return new Authority(signer, bundle, new CaRotation(data).previous().orElse(signer));
   }
 
   public String fingerprint() {

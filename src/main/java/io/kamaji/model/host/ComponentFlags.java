@@ -1,5 +1,10 @@
 package io.kamaji.model.host;
 
+import io.kamaji.model.InvalidField;
+import java.util.function.Predicate;
+import io.kamaji.api.Oidc;
+import java.util.stream.Stream;
+
 import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.KubernetesSettings;
 import io.kamaji.model.AdvertisedIp;
@@ -16,10 +21,25 @@ import java.util.stream.Collectors;
 public final class ComponentFlags {
   static final String PKI = "/etc/kubernetes/pki";
 
+  /** The same whatever the cluster's domain: live tokens depend on it. */
+  static final String SERVICE_ACCOUNT_ISSUER = "https://kubernetes.default.svc.cluster.local";
+
   private ComponentFlags() {}
 
+  /** Refuses a flag of the user's own that would contradict a typed field. */
+  public static void refuseBeside(Tenant tenant, String field, Predicate<String> clashes) {
+    extraArgs(tenant, Component.API_SERVER).stream().map(Flags::nameOf).filter(clashes).findFirst()
+        .ifPresent(flag -> {
+          throw new InvalidField(field, "cannot be used with " + flag + " in the API server's extraArgs");
+        });
+  }
+
   static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
-    return operatorFlags(tenant, component, inputs).with(extraArgs(tenant, component));
+    Oidc oidc = tenant.spec().oidc();
+    return Stream.concat(
+            operatorFlags(tenant, component, inputs).with(extraArgs(tenant, component)).stream(),
+            component == Component.API_SERVER && oidc != null ? OidcFlags.of(oidc).stream() : Stream.empty())
+        .toList();
   }
 
   /** Names of the user's flags that lose to the operator's. */
@@ -59,9 +79,11 @@ public final class ComponentFlags {
                 // Connections keep arriving until every node's kube-proxy has dropped the pod.
                 "--shutdown-delay-duration",
                 "3s",
-                // The same whatever the cluster's domain: live tokens depend on it.
-                "--service-account-issuer",
-                "https://kubernetes.default.svc.cluster.local"));
+                "--service-account-issuer", SERVICE_ACCOUNT_ISSUER));
+    if (tenant.spec().audit() != null) {
+      flags.put("--audit-log-path", "-");
+      flags.put(AuditPolicy.FLAG, ApiServerFiles.AUDIT_POLICY.path());
+    }
     // The API server refuses to start with both.
     if (extraArgs(tenant, Component.API_SERVER).stream()
         .map(Flags::nameOf)
@@ -81,6 +103,9 @@ public final class ComponentFlags {
     flags.put("--client-ca-file", PKI + "/ca.crt");
     flags.put("--enable-admission-plugins", joined(kubernetes.admissionControllers(), Enum::name));
     flags.putAll(inputs.store().apiServerFlags());
+    if (inputs.encryption().entry().isPresent()) {
+      flags.put(EncryptionSecret.FLAG, EncryptionSecret.PATH);
+    }
     flags.put("--kubelet-client-certificate", PKI + "/apiserver-kubelet-client.crt");
     flags.put("--kubelet-client-key", PKI + "/apiserver-kubelet-client.key");
     flags.put(

@@ -92,6 +92,7 @@ public final class ControlPlaneDeployment {
     evidence.add(image(tenant, Component.API_SERVER));
     evidence.add(AdvertisedIp.FLAG + "=" + inputs.advertiseAddress());
     inputs.store().evidence().forEach(evidence::add);
+    inputs.encryption().entry().ifPresent(evidence::add);
     return List.of(new Inherited(Inherited.TEMPLATE, evidence, tenant.adoption().isSpecApplied()));
   }
 
@@ -152,6 +153,7 @@ public final class ControlPlaneDeployment {
     return metadata
         .addToLabels(additional.labels())
         .addToAnnotations(additional.annotations())
+        .addToAnnotations(ApiServerFiles.annotations(tenant))
         .addToAnnotations(
             Annotations.STORAGE_CONFIG, inputs.secret(TenantSecret.DATASTORE_CONFIG).checksum())
         .addToAnnotations(
@@ -211,7 +213,7 @@ public final class ControlPlaneDeployment {
         .withImagePullPolicy(component == Component.API_SERVER ? "Always" : null)
         .withCommand(component.container())
         .withArgs(ComponentFlags.of(tenant, component, inputs))
-        .withVolumeMounts(PodVolumes.mounts(tenant, component, inputs.store()))
+        .withVolumeMounts(PodVolumes.mounts(tenant, component, inputs))
         .withResources(component.in(tenant.deployment().resources()).orElse(null))
         .withSecurityContext(RestrictedDefaults.container(tenant, component))
         .withStartupProbe(probes.startup())

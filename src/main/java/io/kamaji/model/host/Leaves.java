@@ -50,12 +50,11 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
         TenantSecret.API_SERVER,
         certificate(
             "apiserver",
-            Profile.server("kube-apiserver", endpoint.certificateNames(tenant)),
-            ca.signer()));
+            Profile.server("kube-apiserver", endpoint.certificateNames(tenant)), ca.towardWorkers()));
     contents.put(
         TenantSecret.KUBELET_CLIENT,
         certificate(
-            "apiserver-kubelet-client", Profile.client(JoinObjects.KUBELET_CLIENT), ca.signer()));
+            "apiserver-kubelet-client", Profile.client(JoinObjects.KUBELET_CLIENT), ca.towardWorkers()));
     contents.put(
         TenantSecret.FRONT_PROXY_CLIENT,
         certificate(

@@ -20,6 +20,10 @@ public record PodInputs(
     return secret(TenantSecret.CA).has(RootKeys.SIGNER) ? RootKeys.SIGNER : "ca.crt";
   }
 
+  EncryptionSecret encryption() {
+    return new EncryptionSecret(secret(TenantSecret.ENCRYPTION));
+  }
+
   SecretData secret(TenantSecret secret) {
     return secrets.getOrDefault(secret, SecretData.EMPTY);
   }

@@ -45,10 +45,12 @@ final class PodVolumes {
     if (tenant.konnectivity().isPresent()) {
       volumes.addAll(KonnectivityServer.volumes(tenant, inputs.store()));
     }
+    ApiServerFiles.volume(tenant).ifPresent(volumes::add);
+    inputs.encryption().volume(tenant).ifPresent(volumes::add);
     return volumes;
   }
 
-  static List<VolumeMount> mounts(Tenant tenant, Component component, StoreWiring store) {
+  static List<VolumeMount> mounts(Tenant tenant, Component component, PodInputs inputs) {
     List<VolumeMount> mounts =
         new ArrayList<>(
             component.in(tenant.deployment().additionalVolumeMounts()).orElse(List.of()));
@@ -65,11 +67,15 @@ final class PodVolumes {
     if (component != Component.SCHEDULER) {
       TRUST_DIRECTORIES.forEach(directory -> mounts.add(mount(volumeOf(directory), directory)));
     }
-    if (component == Component.API_SERVER && store.usesKine()) {
+    if (component == Component.API_SERVER && inputs.store().usesKine()) {
       mounts.add(Kine.socket());
     }
     if (component == Component.API_SERVER && tenant.konnectivity().isPresent()) {
       mounts.addAll(KonnectivityServer.apiServerMounts());
+    }
+    if (component == Component.API_SERVER) {
+      ApiServerFiles.mount(tenant).ifPresent(mounts::add);
+      inputs.encryption().mount().ifPresent(mounts::add);
     }
     return mounts;
   }

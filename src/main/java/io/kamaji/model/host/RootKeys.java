@@ -1,5 +1,7 @@
 package io.kamaji.model.host;
 
+import io.kamaji.api.SecretContent;
+
 import io.kamaji.api.Annotations;
 import io.kamaji.api.SecretData;
 import io.kamaji.model.Blocked;
@@ -20,16 +22,31 @@ import java.util.function.Supplier;
 public record RootKeys(
     String tenant, boolean isNew, Issuer issuer, Renewal renewal, Supplier<KeyPair> rsaKeys) {
   public static final String CA = "ca";
+  public static final String COMMON_NAME = "kubernetes";
   public static final String FRONT_PROXY_CA = "front-proxy-ca";
 
   /** Added when {@code ca.crt} is a chain, as the controller manager signs with exactly one. */
   static final String SIGNER = "ca-signer.crt";
 
   /** Marks a CA that came as {@code tls.crt} and {@code tls.key}, and so is renewed there. */
-  private static final String SOURCE = "source";
+  static final String SOURCE = "source";
+
+  public SecretContent content(TenantSecret secret) {
+    return switch (secret) {
+      case CA -> this::clusterAuthority;
+      case FRONT_PROXY_CA -> this::frontProxyAuthority;
+      case SERVICE_ACCOUNT -> this::serviceAccountKey;
+      default -> throw new IllegalArgumentException(secret + " is no root key");
+    };
+  }
 
   public SecretData clusterAuthority(SecretData stored, boolean rotate) {
-    SecretData data = authority(TenantSecret.CA, CA, "kubernetes", stored, rotate);
+    return withCopies(authority(TenantSecret.CA, CA, COMMON_NAME, rotate ? new CaRotation(stored).abandoned() : stored, rotate));
+  }
+
+  /** Brings the entries that follow {@code ca.crt} and {@code ca.key} in line with them. */
+  public static SecretData withCopies(SecretData stored) {
+    SecretData data = stored;
     Authority authority = Authority.of(data, CA);
     if (data.has(SIGNER) || Pem.certificates(authority.bundle()).size() > 1) {
       data = data.with(SIGNER, authority.signer().certificatePem());

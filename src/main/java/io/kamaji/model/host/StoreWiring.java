@@ -31,7 +31,7 @@ public record StoreWiring(
     }
   }
 
-  boolean usesKine() {
+  public boolean usesKine() {
     return driver != DataStoreSpec.Kind.etcd;
   }
 

@@ -24,7 +24,8 @@ public enum TenantSecret {
   KONNECTIVITY_KUBECONFIG("konnectivity-kubeconfig", Lifecycle.KUBECONFIG),
   DATASTORE_CONFIG("datastore-config", null),
   DATASTORE_CERTIFICATE("datastore-certificate", Lifecycle.X509),
-  DATASTORE_CLAIM("datastore-claim", null);
+  DATASTORE_CLAIM("datastore-claim", null),
+  ENCRYPTION("encryption-config", null);
 
   private final String component;
   private final @Nullable Lifecycle lifecycle;

@@ -1,5 +1,6 @@
 package io.kamaji.model.capi;
 
+import io.kamaji.model.DeclaredDefaults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

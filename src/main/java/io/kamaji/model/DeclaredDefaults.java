@@ -1,4 +1,4 @@
-package io.kamaji.model.capi;
+package io.kamaji.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,10 +11,10 @@ import java.lang.reflect.Type;
 /**
  * Fills in what the API server would, so that a spec can be checked and compared before a write.
  */
-final class DeclaredDefaults {
+public final class DeclaredDefaults {
   private DeclaredDefaults() {}
 
-  static void fill(JsonNode tree, Type type) {
+  public static void fill(JsonNode tree, Type type) {
     if (type instanceof ParameterizedType list && tree.isArray()) {
       tree.forEach(item -> fill(item, list.getActualTypeArguments()[0]));
     } else if (type instanceof Class<?> plain

@@ -1,0 +1,29 @@
+package io.kamaji.api.backup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.SecretData;
+import java.util.Map;
+
+/**
+ * What an archive says of its tenant. This is a stored format: fields may only be added.
+ *
+ * @param spec as the API server held it, so that no later type has to read it whole
+ * @param secrets the entries, in base64, of each Secret that cannot be made again, by component
+ */
+public record ArchiveManifest(
+    String time, String namespace, String name, String uid,
+    @EmptyIfAbsent Map<String, String> labels,
+    JsonNode spec, String kubernetesVersion, String dataStore, DataStoreSpec.Kind driver, String schema,
+    @EmptyIfAbsent Map<String, Map<String, String>> secrets) {
+
+  public SecretData secret(String component) {
+    return new SecretData(secrets.getOrDefault(component, Map.of()));
+  }
+
+  @Override
+  public String toString() {
+    return "ArchiveManifest[" + namespace + "/" + name + "]";
+  }
+}

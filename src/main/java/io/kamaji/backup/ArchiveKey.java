@@ -1,0 +1,50 @@
+package io.kamaji.backup;
+
+import java.io.InputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.crypto.tink.subtle.AesGcmHkdfStreaming;
+import java.security.GeneralSecurityException;
+
+/** Encrypts and authenticates a stream, with Tink's AES-GCM-HKDF streaming construction. */
+public final class ArchiveKey {
+  private static final int SHORTEST = 32;
+  private static final int AES_KEY_BYTES = 32;
+  private static final int SEGMENT_BYTES = 1 << 20;
+
+  private final byte[] material;
+
+  private ArchiveKey(byte[] material) {
+    this.material = material;
+  }
+
+  /** Only text is taken, so that a line break that an editor adds or drops cannot change the key. */
+  public static Optional<ArchiveKey> of(String text) {
+    return Optional.of(text.strip())
+        .filter(key -> key.length() >= SHORTEST && key.chars().allMatch(letter -> letter >= ' ' && letter <= '~'))
+        .map(key -> new ArchiveKey(key.getBytes(UTF_8)));
+  }
+
+  OutputStream sealing(OutputStream out, byte[] header) throws IOException {
+    try {
+      return cipher().newEncryptingStream(out, header);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  InputStream opening(InputStream in, byte[] header) throws IOException {
+    try {
+      return cipher().newDecryptingStream(in, header);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private AesGcmHkdfStreaming cipher() throws GeneralSecurityException {
+    return new AesGcmHkdfStreaming(material, "HmacSha256", AES_KEY_BYTES, SEGMENT_BYTES, 0);
+  }
+}

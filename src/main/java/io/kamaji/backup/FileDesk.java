@@ -1,0 +1,104 @@
+package io.kamaji.backup;
+
+import io.kamaji.api.Settings;
+import io.vertx.ext.web.RoutingContext;
+import io.kamaji.pki.Digests;
+import io.vertx.core.Future;
+import java.util.Set;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.util.concurrent.ConcurrentHashMap;
+import java.nio.file.Path;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kamaji.api.backup.FileTransfer;
+import io.vertx.core.file.OpenOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.security.MessageDigest;
+
+/** Hands an archive to {@code kubectl kamaji}, or takes one from it, through the API server's proxy. */
+@Singleton
+public final class FileDesk {
+  private record Ticket(HttpMethod method, FileTransfer transfer, Path file, Runnable onDone) {}
+
+  private final Map<String, Ticket> open = new ConcurrentHashMap<>();
+  private final Set<String> done = ConcurrentHashMap.newKeySet();
+  private final Spool spool;
+  private final Settings settings;
+
+  FileDesk(Spool spool, Settings settings) {
+    this.spool = spool;
+    this.settings = settings;
+  }
+
+  /** Gives the path on the API server at which the spooled file can be had. */
+  public String offer(String uid, FileTransfer transfer, Runnable onDone) {
+    return await(uid, new Ticket(HttpMethod.GET, transfer, spool.fileOf(uid), onDone));
+  }
+
+  /** Gives the path to which the file can be sent. */
+  public String expect(String uid, FileTransfer transfer, Runnable onDone) {
+    return await(uid, new Ticket(HttpMethod.PUT, transfer, spool.fileOf(uid), onDone));
+  }
+
+  public boolean isOpen(String uid) {
+    return open.containsKey(uid);
+  }
+
+  public boolean isDone(String uid) {
+    return done.contains(uid);
+  }
+
+  /** Also deletes the file. */
+  public void close(String uid) {
+    open.remove(uid);
+    done.remove(uid);
+    spool.drop(uid);
+  }
+
+  public void serve(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    String uid = context.pathParam("uid");
+    Ticket ticket = open.get(uid);
+    if (ticket == null || !ticket.method().equals(request.method()) || !hasToken(request, ticket) || isDone(uid)) {
+      context.response().setStatusCode(HttpURLConnection.HTTP_NOT_FOUND).end("no such transfer is open\n");
+      return;
+    }
+    Future<Void> moved = ticket.method().equals(HttpMethod.GET) ? context.response().sendFile(ticket.file().toString()) : receive(context, ticket);
+    moved.onSuccess(unused -> {
+          if (isOpen(uid)) {
+            done.add(uid);
+          }
+          ticket.onDone().run();
+        })
+        .onFailure(error -> request.connection().close());
+  }
+
+  private static Future<Void> receive(RoutingContext context, Ticket ticket) {
+    HttpServerRequest request = context.request().pause();
+    String length = requireNonNullElse(request.getHeader("Content-Length"), "");
+    if (!length.matches("[0-9]{1,18}") || Long.parseLong(length) > Spool.LARGEST) {
+      return context.response().setStatusCode(HttpURLConnection.HTTP_ENTITY_TOO_LARGE)
+          .end("an archive needs a stated length of at most 8 GiB\n")
+          .compose(unused -> Future.failedFuture("too large"));
+    }
+    return context.vertx().fileSystem().open(ticket.file().toString(), new OpenOptions().setTruncateExisting(true))
+        .compose(request::pipeTo)
+        .compose(unused -> context.response().end());
+  }
+
+  private static boolean hasToken(HttpServerRequest request, Ticket ticket) {
+    return MessageDigest.isEqual(
+        Digests.sha256(requireNonNullElse(request.getHeader(FileTransfer.HEADER), "")).getBytes(UTF_8),
+        ticket.transfer().tokenSHA256().getBytes(UTF_8));
+  }
+
+  private String await(String uid, Ticket ticket) {
+    open.put(uid, ticket);
+    return "/api/v1/namespaces/%s/pods/https:%s:%d/proxy%s%s".formatted(
+        settings.namespace(), System.getenv("HOSTNAME"), settings.webhook().address().port(), FileTransfer.PATH, uid);
+  }
+}

@@ -1,0 +1,62 @@
+package io.kamaji.controller.backup;
+
+import io.kamaji.kube.Cache;
+import io.kamaji.kube.ResourceWriter;
+import java.util.concurrent.CancellationException;
+import io.kamaji.kube.Leadership;
+import java.util.function.Supplier;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.time.Duration;
+
+/** One backup or restore as it is now, for a pass that may outlast edits to it, or the lease. */
+final class Job<S, T extends CustomResource<?, S>> {
+  private static final long PROGRESS_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private final T first;
+  private final Cache<T> cache;
+  private final Supplier<T> blank;
+  private final ResourceWriter writer;
+  private final Leadership leadership;
+  private long reportedAt = System.nanoTime();
+
+  Job(T first, Cache<T> cache, Supplier<T> blank, ResourceWriter writer, Leadership leadership) {
+    this.first = first;
+    this.cache = cache;
+    this.blank = blank;
+    this.writer = writer;
+    this.leadership = leadership;
+  }
+
+  /** Throws {@link CancellationException} once the work is no longer wanted, or no longer ours. */
+  T resource() {
+    return cache.find(namespace(), first.getMetadata().getName())
+        .filter(now -> now.getMetadata().getUid().equals(uid()) && !now.isMarkedForDeletion() && leadership.isHeld())
+        .orElseThrow(CancellationException::new);
+  }
+
+  String namespace() {
+    return first.getMetadata().getNamespace();
+  }
+
+  String uid() {
+    return first.getMetadata().getUid();
+  }
+
+  void report(S status) {
+    writer.status(resource(), status, blank.get(), cache);
+    reportedAt = System.nanoTime();
+  }
+
+  /** Also the place where long work finds that it was cancelled. */
+  void progress(S status) {
+    resource();
+    if (System.nanoTime() - reportedAt > PROGRESS_NANOS) {
+      report(status);
+    }
+  }
+
+  void end(S status, boolean failed, String message) {
+    report(status);
+    writer.event(first, failed, failed ? "Failed" : "Completed", message);
+  }
+}

@@ -1,0 +1,119 @@
+package io.kamaji.controller.backup;
+
+import io.kamaji.kube.Caches;
+import io.kamaji.model.Identity;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.model.Stage;
+import io.kamaji.model.Verdict;
+import io.kamaji.model.backup.RestorePlan;
+import jakarta.inject.Singleton;
+import io.kamaji.model.Conditions;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.kube.ResourceWriter;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.backup.Refused;
+import java.util.Optional;
+
+/** The tenant that a restore writes to: finding it, holding it, and letting it go. */
+@Singleton
+final class RestoreTarget {
+  private final KubernetesClient client;
+  private final Caches caches;
+  private final ResourceWriter writer;
+
+  RestoreTarget(KubernetesClient client, Caches caches, ResourceWriter writer) {
+    this.client = client;
+    this.caches = caches;
+    this.writer = writer;
+  }
+
+  Optional<TenantControlPlane> find(TenantRestore restore) {
+    return caches.tenants.find(restore.getMetadata().getNamespace(), restore.getSpec().tenant());
+  }
+
+  /** Throws {@link Blocked} while something else has the tenant's data in hand. */
+  void requireFree(TenantRestore restore, TenantControlPlane tenant) {
+    Identity identity = new Identity(tenant);
+    if (tenant.isMarkedForDeletion()) {
+      throw Lookups.waiting("Waiting for the deletion of the tenant to end.");
+    }
+    if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
+      throw Lookups.waiting("Waiting for the tenant's migration to end.");
+    }
+    caches.restores.withNamePrefix(restore.getMetadata().getNamespace(), "")
+        .filter(other -> !other.hold().equals(restore.hold()) && !other.statusOrEmpty().phase().isOver() && isHeld(other, tenant))
+        .findFirst()
+        .ifPresent(other -> {
+          throw Lookups.waiting("Waiting for TenantRestore " + other.getMetadata().getName() + ", which holds the tenant.");
+        });
+  }
+
+  /** Creates the tenant if there is none. */
+  TenantControlPlane hold(RestorePlan plan, RestoreStatus.Pki pki) {
+    TenantRestore restore = plan.restore();
+    Optional<TenantControlPlane> tenant = find(restore);
+    if (tenant.isPresent()) {
+      requireFree(restore, tenant.get());
+      return writer.annotate(tenant.get(), Annotations.RESTORING, Optional.of(restore.hold()), caches.tenants);
+    }
+    try {
+      return caches.tenants.remember(client.resource(plan.newTenant(pki)).create());
+    } catch (KubernetesClientException e) {
+      if (ApiErrors.isInvalid(e) || ApiErrors.describe(e).contains("denied the request")) {
+        throw new Refused("The tenant cannot be created: " + ApiErrors.describe(e));
+      }
+      throw e;
+    }
+  }
+
+  boolean wasTouched(TenantRestore restore) {
+    return restore.statusOrEmpty().tenantUID() != null || find(restore).filter(tenant -> isHeld(restore, tenant)).isPresent();
+  }
+
+  /** The tenant that was held, or {@link Lost}. */
+  TenantControlPlane same(TenantRestore restore) {
+    return find(restore)
+        .filter(tenant -> tenant.getMetadata().getUid().equals(restore.statusOrEmpty().tenantUID()) && !tenant.isMarkedForDeletion())
+        .orElseThrow(() -> new Lost("The tenant was deleted."));
+  }
+
+  /** The same, which must still be held. */
+  TenantControlPlane held(TenantRestore restore) {
+    return Optional.of(same(restore)).filter(tenant -> isHeld(restore, tenant))
+        .orElseThrow(() -> new Lost("Annotation " + Annotations.RESTORING + " was taken off the tenant"
+            + (restore.statusOrEmpty().phase() == RestoreStatus.Phase.Importing ? ", which may have only a part of the data." : ".")));
+  }
+
+  /** Whether the tenant's own controller has stopped the pods, and says so in status. */
+  boolean hasStopped(TenantRestore restore, TenantControlPlane tenant) {
+    return Annotations.on(tenant, Annotations.STOPPED_FOR).equals(Optional.of(restore.hold()))
+        && new Identity(tenant).provisionedNames().isPresent()
+        && Stage.DataStoreReady.of(tenant).map(Verdict::of).filter(Verdict::holds).isPresent()
+        && ready(tenant).reason().equals(RestorePlan.REASON);
+  }
+
+  void release(TenantRestore restore, TenantControlPlane tenant) {
+    if (isHeld(restore, tenant)) {
+      writer.annotate(tenant, Annotations.RESTORING, Optional.empty(), caches.tenants);
+    }
+  }
+
+  static Verdict ready(TenantControlPlane tenant) {
+    return Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY).map(Verdict::of).orElse(Verdict.unknown("", "It has no status yet."));
+  }
+
+  private static boolean isHeld(TenantRestore restore, TenantControlPlane tenant) {
+    return new Identity(tenant).restore().equals(Optional.of(restore.hold()));
+  }
+
+  /** The only way for a restore to fail once it has begun to change things. */
+  static final class Lost extends RuntimeException {
+    Lost(String message) {
+      super(message, null, false, false);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.kamaji.model;
+
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.api.TenantControlPlane;
+
+/** What a tenant may ask for besides serving. Each is a condition, and none is part of Ready. */
+public enum Feature {
+  SecretsEncrypted,
+  CARotated,
+  NetworkPolicyApplied;
+
+  public Optional<Condition> of(TenantControlPlane resource) {
+    return Conditions.find(resource.statusOrEmpty().conditions(), name());
+  }
+}
