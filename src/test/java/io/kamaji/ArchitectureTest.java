@@ -34,7 +34,9 @@ class ArchitectureTest {
             "io.fabric8.kubernetes.client.dsl..",
             "io.kamaji.kube..",
             "io.kamaji.datastore..",
-            "io.kamaji.guest..", "io.kamaji.backup..", "io.kamaji.controller..")
+            "io.kamaji.guest..",
+            "io.kamaji.backup..",
+            "io.kamaji.controller..")
         .orShould()
         .dependOnClassesThat()
         .areAssignableTo(KubernetesClient.class)
@@ -67,7 +69,9 @@ class ArchitectureTest {
   void theEdgeKnowsNoModel() {
     noClasses()
         .that()
-        .resideInAnyPackage("io.kamaji.kube..", "io.kamaji.datastore..", "io.kamaji.guest..", "io.kamaji.backup..") .should()
+        .resideInAnyPackage(
+            "io.kamaji.kube..", "io.kamaji.datastore..", "io.kamaji.guest..", "io.kamaji.backup..")
+        .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.kamaji.model..", "io.kamaji.controller..")
         .check(CODE);

@@ -101,8 +101,10 @@ public record TenantSpec(
   public static final String OVERRIDES =
       "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing"
           + " objects are not moved when an entry is added or removed.";
-  public static final String ENCRYPTION = "Encryption of the cluster's Secrets in the DataStore, with a key of its own.";
-  public static final String ISOLATION = "A NetworkPolicy that keeps other tenants' control-plane pods away from these.";
+  public static final String ENCRYPTION =
+      "Encryption of the cluster's Secrets in the DataStore, with a key of its own.";
+  public static final String ISOLATION =
+      "A NetworkPolicy that keeps other tenants' control-plane pods away from these.";
   public static final String QUOTA =
       "How much may be stored. Past it, the cluster can read, delete and keep its nodes alive, but"
           + " not grow.";
@@ -127,11 +129,17 @@ public record TenantSpec(
           @Nullable String dataStore) {}
 
   public record Encryption(
-      @JsonPropertyDescription("Whether Secrets are encrypted. A change rewrites those that are stored.") boolean enabled) {}
+      @JsonPropertyDescription(
+              "Whether Secrets are encrypted. A change rewrites those that are stored.")
+          boolean enabled) {}
 
   public record Isolation(
       @JsonPropertyDescription("Whether the NetworkPolicy is kept.") boolean enabled,
-      @JsonPropertyDescription("The pod ranges of the management cluster. Without them, some network plugins let other tenants' pods reach the ports that the Service publishes.") @EmptyIfAbsent List<String> managementPodCidrs) {}
+      @JsonPropertyDescription(
+              "The pod ranges of the management cluster. Without them, some network plugins let"
+                  + " other tenants' pods reach the ports that the Service publishes.")
+          @EmptyIfAbsent
+          List<String> managementPodCidrs) {}
 
   public record Pki(
       @JsonPropertyDescription(

@@ -1,27 +1,27 @@
 package io.kamaji.backup;
 
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.io.IOException;
-import com.google.protobuf.ByteString;
-import java.util.concurrent.atomic.LongAdder;
-import java.io.OutputStream;
-import java.util.ArrayList;
-import io.kamaji.datastore.StoredKey;
-import java.io.UncheckedIOException;
-import java.io.InputStream;
-import io.kamaji.api.Json;
-import java.util.function.Consumer;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.ByteString;
+import io.kamaji.api.Json;
 import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.datastore.StoredKey;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -49,16 +49,25 @@ public final class Archive {
    *
    * @param revision asked for after the last key
    */
-  public static long write(OutputStream out, ArchiveKey key, ArchiveManifest manifest, Consumer<Consumer<List<StoredKey>>> export, LongSupplier revision) {
+  public static long write(
+      OutputStream out,
+      ArchiveKey key,
+      ArchiveManifest manifest,
+      Consumer<Consumer<List<StoredKey>>> export,
+      LongSupplier revision) {
     try {
       out.write(HEADER);
-      DataOutputStream data = new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(key.sealing(out, HEADER), BUFFER_BYTES), BUFFER_BYTES));
+      DataOutputStream data =
+          new DataOutputStream(
+              new BufferedOutputStream(
+                  new GZIPOutputStream(key.sealing(out, HEADER), BUFFER_BYTES), BUFFER_BYTES));
       writeField(data, Json.write(manifest).getBytes(UTF_8));
       LongAdder count = new LongAdder();
-      export.accept(page -> {
-        page.forEach(entry -> writeKey(data, entry));
-        count.add(page.size());
-      });
+      export.accept(
+          page -> {
+            page.forEach(entry -> writeKey(data, entry));
+            count.add(page.size());
+          });
       data.writeInt(0);
       data.writeLong(count.sum());
       data.writeLong(revision.getAsLong());
@@ -75,7 +84,9 @@ public final class Archive {
     try {
       requireHeader(in.readNBytes(HEADER.length));
       InputStream opened = key.opening(in, HEADER);
-      DataInputStream data = new DataInputStream(new BufferedInputStream(new GZIPInputStream(opened, BUFFER_BYTES), BUFFER_BYTES));
+      DataInputStream data =
+          new DataInputStream(
+              new BufferedInputStream(new GZIPInputStream(opened, BUFFER_BYTES), BUFFER_BYTES));
       ArchiveManifest manifest = manifest(readField(data));
       long count = readKeys(data, pages);
       long stated = data.readLong();
@@ -89,7 +100,8 @@ public final class Archive {
     }
   }
 
-  private static long readKeys(DataInputStream data, Consumer<List<StoredKey>> pages) throws IOException {
+  private static long readKeys(DataInputStream data, Consumer<List<StoredKey>> pages)
+      throws IOException {
     List<StoredKey> page = new ArrayList<>();
     long count = 0;
     long bytes = 0;
@@ -126,7 +138,17 @@ public final class Archive {
   private static ArchiveManifest manifest(byte[] text) {
     try {
       JsonNode tree = Json.parse(new String(text, UTF_8));
-      if (!Stream.of("time", "namespace", "name", "uid", "spec", "kubernetesVersion", "dataStore", "driver", "schema").allMatch(tree::hasNonNull)) {
+      if (!Stream.of(
+              "time",
+              "namespace",
+              "name",
+              "uid",
+              "spec",
+              "kubernetesVersion",
+              "dataStore",
+              "driver",
+              "schema")
+          .allMatch(tree::hasNonNull)) {
         throw malformed();
       }
       return Json.read(tree, ArchiveManifest.class);

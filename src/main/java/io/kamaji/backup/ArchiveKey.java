@@ -1,13 +1,13 @@
 package io.kamaji.backup;
 
-import java.io.InputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.crypto.tink.subtle.AesGcmHkdfStreaming;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.security.GeneralSecurityException;
+import java.util.Optional;
 
 /** Encrypts and authenticates a stream, with Tink's AES-GCM-HKDF streaming construction. */
 public final class ArchiveKey {
@@ -21,10 +21,15 @@ public final class ArchiveKey {
     this.material = material;
   }
 
-  /** Only text is taken, so that a line break that an editor adds or drops cannot change the key. */
+  /**
+   * Only text is taken, so that a line break that an editor adds or drops cannot change the key.
+   */
   public static Optional<ArchiveKey> of(String text) {
     return Optional.of(text.strip())
-        .filter(key -> key.length() >= SHORTEST && key.chars().allMatch(letter -> letter >= ' ' && letter <= '~'))
+        .filter(
+            key ->
+                key.length() >= SHORTEST
+                    && key.chars().allMatch(letter -> letter >= ' ' && letter <= '~'))
         .map(key -> new ArchiveKey(key.getBytes(UTF_8)));
   }
 

@@ -1,25 +1,27 @@
 package io.kamaji.backup;
 
-import io.kamaji.api.Settings;
-import io.vertx.ext.web.RoutingContext;
-import io.kamaji.pki.Digests;
-import io.vertx.core.Future;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import java.net.HttpURLConnection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.file.Path;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.kamaji.api.Settings;
 import io.kamaji.api.backup.FileTransfer;
+import io.kamaji.pki.Digests;
+import io.vertx.core.Future;
 import io.vertx.core.file.OpenOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Hands an archive to {@code kubectl kamaji}, or takes one from it, through the API server's proxy. */
+/**
+ * Hands an archive to {@code kubectl kamaji}, or takes one from it, through the API server's proxy.
+ */
 @Singleton
 public final class FileDesk {
   private record Ticket(HttpMethod method, FileTransfer transfer, Path file, Runnable onDone) {}
@@ -63,17 +65,28 @@ public final class FileDesk {
     HttpServerRequest request = context.request();
     String uid = context.pathParam("uid");
     Ticket ticket = open.get(uid);
-    if (ticket == null || !ticket.method().equals(request.method()) || !hasToken(request, ticket) || isDone(uid)) {
-      context.response().setStatusCode(HttpURLConnection.HTTP_NOT_FOUND).end("no such transfer is open\n");
+    if (ticket == null
+        || !ticket.method().equals(request.method())
+        || !hasToken(request, ticket)
+        || isDone(uid)) {
+      context
+          .response()
+          .setStatusCode(HttpURLConnection.HTTP_NOT_FOUND)
+          .end("no such transfer is open\n");
       return;
     }
-    Future<Void> moved = ticket.method().equals(HttpMethod.GET) ? context.response().sendFile(ticket.file().toString()) : receive(context, ticket);
-    moved.onSuccess(unused -> {
-          if (isOpen(uid)) {
-            done.add(uid);
-          }
-          ticket.onDone().run();
-        })
+    Future<Void> moved =
+        ticket.method().equals(HttpMethod.GET)
+            ? context.response().sendFile(ticket.file().toString())
+            : receive(context, ticket);
+    moved
+        .onSuccess(
+            unused -> {
+              if (isOpen(uid)) {
+                done.add(uid);
+              }
+              ticket.onDone().run();
+            })
         .onFailure(error -> request.connection().close());
   }
 
@@ -81,24 +94,35 @@ public final class FileDesk {
     HttpServerRequest request = context.request().pause();
     String length = requireNonNullElse(request.getHeader("Content-Length"), "");
     if (!length.matches("[0-9]{1,18}") || Long.parseLong(length) > Spool.LARGEST) {
-      return context.response().setStatusCode(HttpURLConnection.HTTP_ENTITY_TOO_LARGE)
+      return context
+          .response()
+          .setStatusCode(HttpURLConnection.HTTP_ENTITY_TOO_LARGE)
           .end("an archive needs a stated length of at most 8 GiB\n")
           .compose(unused -> Future.failedFuture("too large"));
     }
-    return context.vertx().fileSystem().open(ticket.file().toString(), new OpenOptions().setTruncateExisting(true))
+    return context
+        .vertx()
+        .fileSystem()
+        .open(ticket.file().toString(), new OpenOptions().setTruncateExisting(true))
         .compose(request::pipeTo)
         .compose(unused -> context.response().end());
   }
 
   private static boolean hasToken(HttpServerRequest request, Ticket ticket) {
     return MessageDigest.isEqual(
-        Digests.sha256(requireNonNullElse(request.getHeader(FileTransfer.HEADER), "")).getBytes(UTF_8),
+        Digests.sha256(requireNonNullElse(request.getHeader(FileTransfer.HEADER), ""))
+            .getBytes(UTF_8),
         ticket.transfer().tokenSHA256().getBytes(UTF_8));
   }
 
   private String await(String uid, Ticket ticket) {
     open.put(uid, ticket);
-    return "/api/v1/namespaces/%s/pods/https:%s:%d/proxy%s%s".formatted(
-        settings.namespace(), System.getenv("HOSTNAME"), settings.webhook().address().port(), FileTransfer.PATH, uid);
+    return "/api/v1/namespaces/%s/pods/https:%s:%d/proxy%s%s"
+        .formatted(
+            settings.namespace(),
+            System.getenv("HOSTNAME"),
+            settings.webhook().address().port(),
+            FileTransfer.PATH,
+            uid);
   }
 }

@@ -1,16 +1,16 @@
 package io.kamaji.backup;
 
 import io.kamaji.api.Settings;
-import java.util.List;
-import java.io.IOException;
-import java.io.OutputStream;
-import jakarta.inject.Singleton;
 import io.kamaji.datastore.StoredKey;
-import java.io.UncheckedIOException;
+import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.util.function.Consumer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Archives on their way, as files. They are encrypted, so no key reaches the disk. */
 @Singleton
@@ -36,7 +36,8 @@ public final class Spool {
   }
 
   public void fill(String uid, InputStream source) {
-    try (source; OutputStream file = Files.newOutputStream(fileOf(uid))) {
+    try (source;
+        OutputStream file = Files.newOutputStream(fileOf(uid))) {
       byte[] buffer = new byte[64 << 10];
       long size = 0;
       for (int length = source.read(buffer); length >= 0; length = source.read(buffer)) {

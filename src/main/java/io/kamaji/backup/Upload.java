@@ -1,14 +1,13 @@
 package io.kamaji.backup;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.io.OutputStream;
-
 import com.github.davidmoten.aws.lw.client.HttpMethod;
 import com.github.davidmoten.aws.lw.client.Request;
 import com.github.davidmoten.aws.lw.client.xml.XmlElement;
 import com.github.davidmoten.aws.lw.client.xml.builder.Xml;
 import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** An object that is sent part by part, and that exists only after {@link #commit}. */
 public final class Upload extends OutputStream {
@@ -25,7 +24,8 @@ public final class Upload extends OutputStream {
   Upload(Bucket bucket, String archive) {
     this.bucket = bucket;
     this.archive = archive;
-    String text = call(bucket.request(archive, HttpMethod.POST).query("uploads").requestBody("")).text();
+    String text =
+        call(bucket.request(archive, HttpMethod.POST).query("uploads").requestBody("")).text();
     if (!text.contains("<UploadId>")) {
       throw new BucketException("the endpoint does not answer as S3 does");
     }
@@ -56,7 +56,12 @@ public final class Upload extends OutputStream {
     sendPart();
     Xml list = Xml.create("CompleteMultipartUpload");
     for (int index = 0; index < tags.size(); index++) {
-      list.element("Part").element("ETag").content(tags.get(index)).up().element("PartNumber").content(String.valueOf(index + 1));
+      list.element("Part")
+          .element("ETag")
+          .content(tags.get(index))
+          .up()
+          .element("PartNumber")
+          .content(String.valueOf(index + 1));
     }
     call(request(HttpMethod.POST).requestBody(list.toString()));
     return size;
@@ -71,7 +76,12 @@ public final class Upload extends OutputStream {
   }
 
   private void sendPart() {
-    tags.add(call(request(HttpMethod.PUT).query("partNumber", String.valueOf(tags.size() + 1)).requestBody(part.toByteArray())).tag().orElse(""));
+    tags.add(
+        call(request(HttpMethod.PUT)
+                .query("partNumber", String.valueOf(tags.size() + 1))
+                .requestBody(part.toByteArray()))
+            .tag()
+            .orElse(""));
     part.reset();
   }
 

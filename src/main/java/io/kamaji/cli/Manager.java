@@ -1,13 +1,12 @@
 package io.kamaji.cli;
 
-import io.kamaji.controller.backup.BackupLoop;
-
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.Settings;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.controller.backup.BackupLoop;
 import io.kamaji.controller.capi.ProviderLoop;
 import io.kamaji.controller.etcd.BundledEtcd;
 import io.kamaji.controller.generator.GeneratorLoop;
@@ -50,7 +49,9 @@ public final class Manager implements QuarkusApplication {
       WebhookServer webhook,
       StatusPorts statusPorts,
       BundledEtcd bundledEtcd,
-      GeneratorLoop generators, BackupLoop backups, Leadership leadership,
+      GeneratorLoop generators,
+      BackupLoop backups,
+      Leadership leadership,
       Instance<ProviderLoop> provider,
       Lifetime lifetime) {
     this.settings = settings;
@@ -60,7 +61,8 @@ public final class Manager implements QuarkusApplication {
     this.webhook = webhook;
     this.statusPorts = statusPorts;
     this.bundledEtcd = bundledEtcd;
-    this.generators = generators; this.backups = backups;
+    this.generators = generators;
+    this.backups = backups;
     this.leadership = leadership;
     this.provider = settings.provider().map(unused -> provider.get());
     this.lifetime = lifetime;
@@ -95,7 +97,8 @@ public final class Manager implements QuarkusApplication {
     webhook.start();
     bundledEtcd.start();
     // Their CRD is installed there too, since admission does not need it.
-    leadership.onAcquired(generators::start); leadership.onAcquired(backups::start);
+    leadership.onAcquired(generators::start);
+    leadership.onAcquired(backups::start);
     provider.ifPresent(loop -> leadership.onAcquired(loop::start));
     if (settings.leaderElection()) {
       leadership.campaign(

@@ -1,10 +1,9 @@
 package io.kamaji.cli;
 
-import java.nio.file.Path;
-
 import io.kamaji.api.Settings;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -187,7 +186,9 @@ final class ManagerCommand implements Runnable {
         resyncPeriod,
         expiryDeadline,
         usageScanInterval,
-        rollouts, Path.of(tmpDirectory), process.metrics(),
+        rollouts,
+        Path.of(tmpDirectory),
+        process.metrics(),
         process.probes(),
         process.webhook(webhookService, webhookSecret),
         etcd.settings(spec.commandLine()),

@@ -1,10 +1,9 @@
 package io.kamaji.cli;
 
-import java.nio.file.Path;
-
 import io.kamaji.api.Settings;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +67,8 @@ final class ProviderCommand implements Runnable {
         Duration.ZERO,
         Duration.ZERO,
         Duration.ZERO,
-        /* concurrentRollouts= */ 0, Path.of(""),
+        /* concurrentRollouts= */ 0,
+        Path.of(""),
         process.metrics(),
         process.probes(),
         process.webhook(webhookService, webhookSecret),

@@ -1,10 +1,10 @@
 package io.kamaji.controller;
 
-import io.kamaji.model.Blocked;
-import java.util.Set;
 import io.kamaji.api.TenantControlPlane;
-import java.util.concurrent.ConcurrentHashMap;
+import io.kamaji.model.Blocked;
 import jakarta.inject.Singleton;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The tenants into whose schema a restore is writing now, which deletion must wait for. */
 @Singleton

@@ -1,9 +1,8 @@
 package io.kamaji.datastore;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
-import java.time.Duration;
-
 import java.util.function.LongConsumer;
 
 /**
@@ -33,16 +32,19 @@ public record Refill(TenantData target, long revision, boolean mayLagBehind) {
     long start = System.nanoTime();
     KeyTally original = new KeyTally();
     try (TenantData.Import importing = new OverlappedImport(target.startImport())) {
-      source.accept(page -> {
-        pace.accept(original.count());
-        importing.write(page);
-        original.add(page);
-      });
+      source.accept(
+          page -> {
+            pace.accept(original.count());
+            importing.write(page);
+            original.add(page);
+          });
       importing.finish();
     }
     KeyTally copy = KeyTally.of(target, () -> pace.accept(original.count()));
     if (!copy.isCopyOf(original, Duration.ofNanos(System.nanoTime() - start))) {
-      throw new StoreException("the store's %d keys differ from the archive's %d".formatted(copy.count(), original.count()));
+      throw new StoreException(
+          "the store's %d keys differ from the archive's %d"
+              .formatted(copy.count(), original.count()));
     }
   }
 }

@@ -2,7 +2,9 @@ package io.kamaji.datastore;
 
 import java.util.function.LongConsumer;
 
-/** Raises a store's revision, so that no object gets a resourceVersion that a client already knows. */
+/**
+ * Raises a store's revision, so that no object gets a resourceVersion that a client already knows.
+ */
 final class Revisions {
   /** Each costs etcd some tens of bytes until it compacts, and it does thousands a second. */
   static final long MOST_WRITES = 5_000_000;

@@ -1,9 +1,8 @@
 package io.kamaji.datastore;
 
-import java.util.stream.Stream;
-import java.util.List;
-
 import com.google.protobuf.ByteString;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A live key. Its name is what it would be under the API server's default prefix, whichever store
@@ -14,7 +13,8 @@ import com.google.protobuf.ByteString;
 public record StoredKey(String name, ByteString value, long secondsLeft) {
   public static final String PREFIX = "/registry/";
 
-  private static final List<ByteString> BOUND_TO_PATH = Stream.of("k8s:enc:aesgcm:", "k8s:enc:kms:").map(ByteString::copyFromUtf8).toList();
+  private static final List<ByteString> BOUND_TO_PATH =
+      Stream.of("k8s:enc:aesgcm:", "k8s:enc:kms:").map(ByteString::copyFromUtf8).toList();
 
   /** Whether an encryption provider has sealed the value to its key's full path. */
   public boolean isBoundToPath() {

@@ -1,9 +1,8 @@
 package io.kamaji.datastore;
 
-import java.util.Optional;
-
 import io.kamaji.api.StoreUsage;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 

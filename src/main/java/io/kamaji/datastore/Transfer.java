@@ -1,23 +1,18 @@
 package io.kamaji.datastore;
 
-import com.google.protobuf.ByteString;
 import io.kamaji.api.Annotations;
 import io.kamaji.kube.Threads;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /**
  * What a migration does in its two stores. Each step blocks, can be repeated after a crash, and
  * ends with a {@link CancellationException} soon after {@link #cancel}.
  */
 public final class Transfer {
-  
-  private static final int CATCH_UP_ROUNDS = 5;
 
-  
+  private static final int CATCH_UP_ROUNDS = 5;
 
   /**
    * What to move, and where.
@@ -150,10 +145,15 @@ public final class Transfer {
 
   /** Gives how many writes it took. */
   private long catchUp(long goal) {
-    long writes = Revisions.raise(target, goal, order.mayLagBehind(), left -> {
-      checkCancelled();
-      revisionsToGo = left;
-    });
+    long writes =
+        Revisions.raise(
+            target,
+            goal,
+            order.mayLagBehind(),
+            left -> {
+              checkCancelled();
+              revisionsToGo = left;
+            });
     revisionsToGo = 0;
     return writes;
   }

@@ -133,9 +133,13 @@ final class GuestClient implements AutoCloseable {
   /** Changes an object, if it is still there, without being sent its content. */
   Future<Void> mergeUnseen(String path, String patch, String action) {
     return call(
-            request(HttpMethod.PATCH, path + "?fieldManager=" + Desired.FIELD_MANAGER, METADATA.formatted(""))
+            request(
+                    HttpMethod.PATCH,
+                    path + "?fieldManager=" + Desired.FIELD_MANAGER,
+                    METADATA.formatted(""))
                 .putHeader("Content-Type", "application/merge-patch+json"),
-            patch, action)
+            patch,
+            action)
         .<Void>mapEmpty()
         .recover(error -> isGone(error) ? Future.succeededFuture() : Future.failedFuture(error));
   }
@@ -147,8 +151,7 @@ final class GuestClient implements AutoCloseable {
             + "?watch=true&resourceVersion=0&allowWatchBookmarks=true&labelSelector="
             + URLEncoder.encode(Labels.PROJECT + "=" + Labels.PROJECT_VALUE, UTF_8);
     return inTime(
-        http.request(
-                request(HttpMethod.GET, uri, METADATA.formatted("")))
+        http.request(request(HttpMethod.GET, uri, METADATA.formatted("")))
             .compose(
                 request ->
                     request

@@ -1,34 +1,34 @@
 package io.kamaji.guest;
 
-import io.kamaji.api.Worker;
-import java.net.HttpURLConnection;
-import org.jspecify.annotations.Nullable;
-import io.kamaji.pki.Keys;
-import io.kamaji.pki.Credential;
-import io.kamaji.api.HostPort;
-import java.util.List;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.HashSet;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.pki.Renewal;
-import io.vertx.core.Vertx;
-import io.vertx.core.Future;
-import java.util.Iterator;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.Json;
-import java.util.Base64;
-import io.kamaji.pki.Pem;
-import io.kamaji.api.Annotations;
-import jakarta.inject.Singleton;
-import java.util.function.Consumer;
-import java.net.URLEncoder;
-import io.kamaji.pki.InvalidPemException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.HostPort;
+import io.kamaji.api.Json;
+import io.kamaji.api.Worker;
+import io.kamaji.pki.Credential;
+import io.kamaji.pki.InvalidPemException;
+import io.kamaji.pki.Keys;
+import io.kamaji.pki.Pem;
+import io.kamaji.pki.Renewal;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.net.URLEncoder;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One-off work inside a tenant. Each method blocks, and throws {@link GuestException}. */
 @Singleton
@@ -59,24 +59,46 @@ public final class GuestVisits {
    * @param twice for kine, whose newest row also holds the value before it
    */
   public void rewriteSecrets(GuestAccess access, boolean twice) {
-    List<String> patches = twice ? List.of(annotation(REWRITING, "true"), annotation(REWRITING, null)) : List.of("{}");
-    visit(access, client -> {
-      // The names come first, as a list cannot be continued for more than a few minutes.
-      List<String> paths = new ArrayList<>();
-      page("/api/v1/secrets?limit=" + SECRETS_A_PAGE, uri -> client.listMetadata(uri, "list Secrets"),
-          item -> paths.add(segment(item.at("/metadata/namespace")) + "/secrets/" + segment(item.at("/metadata/name"))));
-      for (String path : paths) {
-        patches.forEach(patch -> await(client.mergeUnseen("/api/v1/namespaces/" + path, patch, "rewrite " + path)));
-      }
-      return paths.size();
-    });
+    List<String> patches =
+        twice ? List.of(annotation(REWRITING, "true"), annotation(REWRITING, null)) : List.of("{}");
+    visit(
+        access,
+        client -> {
+          // The names come first, as a list cannot be continued for more than a few minutes.
+          List<String> paths = new ArrayList<>();
+          page(
+              "/api/v1/secrets?limit=" + SECRETS_A_PAGE,
+              uri -> client.listMetadata(uri, "list Secrets"),
+              item ->
+                  paths.add(
+                      segment(item.at("/metadata/namespace"))
+                          + "/secrets/"
+                          + segment(item.at("/metadata/name"))));
+          for (String path : paths) {
+            patches.forEach(
+                patch ->
+                    await(
+                        client.mergeUnseen(
+                            "/api/v1/namespaces/" + path, patch, "rewrite " + path)));
+          }
+          return paths.size();
+        });
   }
 
   /** Whether pods that start now are told to trust this CA. */
   public boolean publishes(GuestAccess access, X509Certificate authority) {
-    return visit(access, client -> certificates(
-        await(client.read("/api/v1/namespaces/kube-system/configmaps/kube-root-ca.crt", "read kube-root-ca.crt")).path("data").path("ca.crt").asText())
-        .contains(authority));
+    return visit(
+        access,
+        client ->
+            certificates(
+                    await(
+                            client.read(
+                                "/api/v1/namespaces/kube-system/configmaps/kube-root-ca.crt",
+                                "read kube-root-ca.crt"))
+                        .path("data")
+                        .path("ca.crt")
+                        .asText())
+                .contains(authority));
   }
 
   /**
@@ -85,33 +107,49 @@ public final class GuestVisits {
    */
   public List<String> workersNotOn(GuestAccess access, X509Certificate authority) {
     String fingerprint = Keys.fingerprint(authority.getPublicKey());
-    return visit(access, client -> {
-      Set<String> served = usersServedBy(client, authority);
-      List<String> waiting = new ArrayList<>();
-      page("/api/v1/nodes?limit=100", uri -> client.listMetadata(uri, "list nodes"), node -> {
-        String name = node.at("/metadata/name").asText();
-        JsonNode notes = node.at("/metadata/annotations");
-        boolean certified = notes.path(Annotations.CLIENT_CA).asText().equals(fingerprint);
-        if (!certified && served.contains("system:node:" + name)) {
-          await(client.mergeUnseen("/api/v1/nodes/" + segment(node.at("/metadata/name")), annotation(Annotations.CLIENT_CA, fingerprint), "annotate node " + name));
-          certified = true;
-        }
-        if (!certified || !notes.path(Annotations.TRUSTED_CA).asText().equals(fingerprint)) {
-          waiting.add(name);
-        }
-      });
-      return waiting;
-    });
+    return visit(
+        access,
+        client -> {
+          Set<String> served = usersServedBy(client, authority);
+          List<String> waiting = new ArrayList<>();
+          page(
+              "/api/v1/nodes?limit=100",
+              uri -> client.listMetadata(uri, "list nodes"),
+              node -> {
+                String name = node.at("/metadata/name").asText();
+                JsonNode notes = node.at("/metadata/annotations");
+                boolean certified = notes.path(Annotations.CLIENT_CA).asText().equals(fingerprint);
+                if (!certified && served.contains("system:node:" + name)) {
+                  await(
+                      client.mergeUnseen(
+                          "/api/v1/nodes/" + segment(node.at("/metadata/name")),
+                          annotation(Annotations.CLIENT_CA, fingerprint),
+                          "annotate node " + name));
+                  certified = true;
+                }
+                if (!certified
+                    || !notes.path(Annotations.TRUSTED_CA).asText().equals(fingerprint)) {
+                  waiting.add(name);
+                }
+              });
+          return waiting;
+        });
   }
 
   private static Set<String> usersServedBy(GuestClient client, X509Certificate authority) {
     Set<String> users = new HashSet<>();
-    page("/apis/certificates.k8s.io/v1/certificatesigningrequests?limit=100&fieldSelector=spec.signerName%3Dkubernetes.io/kube-apiserver-client-kubelet",
+    page(
+        "/apis/certificates.k8s.io/v1/certificatesigningrequests?limit=100&fieldSelector=spec.signerName%3Dkubernetes.io/kube-apiserver-client-kubelet",
         uri -> client.read(uri, "list certificate requests"),
-        request -> certificates(new String(Base64.getMimeDecoder().decode(request.at("/status/certificate").asText()), UTF_8)).stream()
-            .limit(1)
-            .filter(issued -> Renewal.isSignedBy(issued, authority))
-            .forEach(issued -> users.add(Credential.commonNameOf(issued))));
+        request ->
+            certificates(
+                    new String(
+                        Base64.getMimeDecoder().decode(request.at("/status/certificate").asText()),
+                        UTF_8))
+                .stream()
+                .limit(1)
+                .filter(issued -> Renewal.isSignedBy(issued, authority))
+                .forEach(issued -> users.add(Credential.commonNameOf(issued))));
     return users;
   }
 
@@ -123,14 +161,18 @@ public final class GuestVisits {
       List<String> columns = table.path("columnDefinitions").findValuesAsText("name");
       for (JsonNode row : table.path("rows")) {
         JsonNode cells = row.path("cells");
-        workers.add(new Worker(cells.path(columns.indexOf("Name")).asText(), cells.path(columns.indexOf("Version")).asText()));
+        workers.add(
+            new Worker(
+                cells.path(columns.indexOf("Name")).asText(),
+                cells.path(columns.indexOf("Version")).asText()));
       }
       from = table.at("/metadata/continue").asText();
     } while (!from.isEmpty() && workers.size() < MOST_WORKERS);
     return workers;
   }
 
-  private static void page(String uri, Function<String, Future<JsonNode>> list, Consumer<JsonNode> each) {
+  private static void page(
+      String uri, Function<String, Future<JsonNode>> list, Consumer<JsonNode> each) {
     int seen = 0;
     String from = "";
     do {
@@ -138,7 +180,9 @@ public final class GuestVisits {
       page.path("items").forEach(each);
       seen += Math.max(1, page.path("items").size());
       if (seen > MOST_OBJECTS) {
-        throw new GuestException("cannot go through more than " + MOST_OBJECTS + " objects of a kind", HttpURLConnection.HTTP_ENTITY_TOO_LARGE);
+        throw new GuestException(
+            "cannot go through more than " + MOST_OBJECTS + " objects of a kind",
+            HttpURLConnection.HTTP_ENTITY_TOO_LARGE);
       }
       from = page.at("/metadata/continue").asText();
     } while (!from.isEmpty());
@@ -150,7 +194,8 @@ public final class GuestVisits {
       try (GuestClient client = new GuestClient(vertx, access, addresses.next())) {
         return work.apply(client);
       } catch (CompletionException e) {
-        if (!addresses.hasNext() || (e.getCause() instanceof GuestException refusal && refusal.answered())) {
+        if (!addresses.hasNext()
+            || (e.getCause() instanceof GuestException refusal && refusal.answered())) {
           throw e.getCause() instanceof GuestException failure ? failure : e;
         }
       }

@@ -1,18 +1,11 @@
 package io.kamaji.guest;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.GuestPlan;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Worker;
 import io.kamaji.metrics.ControllerMetrics;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The operator's presence inside tenants: a session for each that is being kept in line. */

@@ -1,9 +1,5 @@
 package io.kamaji.kube;
 
-import io.kamaji.api.backup.TenantBackup;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.api.backup.TenantBackupSchedule;
-
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -16,6 +12,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.Labels;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +26,7 @@ public final class Caches {
   public final Cache<TenantControlPlane> tenants = new Cache<>();
 
   public final Cache<DataStore> dataStores = new Cache<>();
+
   /** These three are filled on the leader alone. */
   public final Cache<TenantBackup> backups = new Cache<>();
 

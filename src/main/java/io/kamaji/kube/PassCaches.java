@@ -1,9 +1,7 @@
 package io.kamaji.kube;
 
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Gateway;
@@ -57,7 +55,12 @@ public final class PassCaches {
   public void fillPolicies() {
     synchronized (policyStart) {
       if (!watchesPolicies) {
-        Informers.runChecked(client.resources(NetworkPolicy.class).inAnyNamespace().withLabel(Labels.PROJECT, Labels.PROJECT_VALUE), policies);
+        Informers.runChecked(
+            client
+                .resources(NetworkPolicy.class)
+                .inAnyNamespace()
+                .withLabel(Labels.PROJECT, Labels.PROJECT_VALUE),
+            policies);
         watchesPolicies = true;
       }
     }

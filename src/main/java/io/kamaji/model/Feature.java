@@ -1,8 +1,8 @@
 package io.kamaji.model;
 
-import java.util.Optional;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.TenantControlPlane;
+import java.util.Optional;
 
 /** What a tenant may ask for besides serving. Each is a condition, and none is part of Ready. */
 public enum Feature {

@@ -1,7 +1,5 @@
 package io.kamaji.model;
 
-import io.kamaji.api.DataStoreSpec.Kind;
-
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
@@ -55,7 +53,8 @@ public final class Findings {
   }
 
   public Stream<Verdict> verdicts() {
-    return Stream.concat(verdicts.values().stream(), features.values().stream().flatMap(Optional::stream));
+    return Stream.concat(
+        verdicts.values().stream(), features.values().stream().flatMap(Optional::stream));
   }
 
   public void judge(Stage stage, Verdict verdict) {

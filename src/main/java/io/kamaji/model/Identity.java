@@ -42,7 +42,9 @@ public record Identity(TenantControlPlane resource) {
 
   /** Whether a store that has never heard of the tenant is the wrong one, or has lost its data. */
   public boolean expectsData() {
-    return recordedNames().isPresent() && !Annotations.isTrue(resource, Annotations.START_EMPTY) && restore().isEmpty();
+    return recordedNames().isPresent()
+        && !Annotations.isTrue(resource, Annotations.START_EMPTY)
+        && restore().isEmpty();
   }
 
   /** The restore that holds the tenant, whose data may then be anything. */

@@ -33,7 +33,8 @@ public record LeftData(TenantControlPlane tenant) {
           TenantSecret.FRONT_PROXY_CA,
           TenantSecret.SERVICE_ACCOUNT,
           TenantSecret.DATASTORE_CONFIG,
-          TenantSecret.DATASTORE_CLAIM, TenantSecret.ENCRYPTION);
+          TenantSecret.DATASTORE_CLAIM,
+          TenantSecret.ENCRYPTION);
 
   /** Each would do harm to a restored tenant. */
   private static final Set<String> NOT_RESTORED =

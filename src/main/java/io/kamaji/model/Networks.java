@@ -1,9 +1,8 @@
 package io.kamaji.model;
 
-import io.kamaji.api.TenantSpec;
-
 import inet.ipaddr.IPAddress;
 import io.kamaji.api.NetworkProfile;
+import io.kamaji.api.TenantSpec;
 import java.util.List;
 
 /**
@@ -39,9 +38,19 @@ public record Networks(
   /** The management cluster's pod ranges, each as its first address and length. */
   public static List<String> managementPods(TenantSpec.Isolation isolation) {
     return isolation.managementPodCidrs().stream()
-        .map(range -> Addresses.cidr(range.strip()).filter(found -> found.getPrefixLength() > 0)
-            .orElseThrow(() -> new InvalidField("spec.networkPolicy.managementPodCidrs", "\"" + range + "\" is not a CIDR smaller than the whole address space"))
-            .toPrefixBlock().toCanonicalString())
+        .map(
+            range ->
+                Addresses.cidr(range.strip())
+                    .filter(found -> found.getPrefixLength() > 0)
+                    .orElseThrow(
+                        () ->
+                            new InvalidField(
+                                "spec.networkPolicy.managementPodCidrs",
+                                "\""
+                                    + range
+                                    + "\" is not a CIDR smaller than the whole address space"))
+                    .toPrefixBlock()
+                    .toCanonicalString())
         .toList();
   }
 

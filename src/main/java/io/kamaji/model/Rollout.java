@@ -48,10 +48,21 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
             .allMatch(pods -> count(pods) == wanted);
   }
 
-  /** Whether no process of an older template can still be running, not even one that is stopping. */
+  /**
+   * Whether no process of an older template can still be running, not even one that is stopping.
+   */
   public boolean isSettled() {
-    List<Pod> alive = pods.stream().filter(pod -> !List.of("Failed", "Succeeded").contains(String.valueOf(pod.getStatus().getPhase()))).toList();
-    return !queued && isComplete() && alive.size() <= deployment.getSpec().getReplicas() && alive.stream().noneMatch(Pod::isMarkedForDeletion);
+    List<Pod> alive =
+        pods.stream()
+            .filter(
+                pod ->
+                    !List.of("Failed", "Succeeded")
+                        .contains(String.valueOf(pod.getStatus().getPhase())))
+            .toList();
+    return !queued
+        && isComplete()
+        && alive.size() <= deployment.getSpec().getReplicas()
+        && alive.stream().noneMatch(Pod::isMarkedForDeletion);
   }
 
   /** Whether it serves from pods that are, or may be, of an older template. */

@@ -1,17 +1,16 @@
 package io.kamaji.model;
 
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.model.host.AuditPolicy;
-import io.kamaji.model.host.OidcFlags;
-import io.kamaji.model.host.ComponentFlags;
-
 import io.kamaji.api.AdditionalMetadata;
 import io.kamaji.api.ControlPlane;
 import io.kamaji.api.DeploymentSettings;
 import io.kamaji.model.guest.Corefile;
 import io.kamaji.model.guest.KubeProxy;
 import io.kamaji.model.guest.KubeletConfig;
+import io.kamaji.model.host.AuditPolicy;
+import io.kamaji.model.host.ComponentFlags;
+import io.kamaji.model.host.EncryptionSecret;
 import io.kamaji.model.host.HostObjects;
+import io.kamaji.model.host.OidcFlags;
 import io.kamaji.model.host.Routes;
 import java.util.Optional;
 import java.util.regex.Pattern;

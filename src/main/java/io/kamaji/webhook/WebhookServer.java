@@ -1,13 +1,12 @@
 package io.kamaji.webhook;
 
-import io.kamaji.backup.FileDesk;
-import io.kamaji.api.backup.FileTransfer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
 import io.kamaji.api.Settings;
+import io.kamaji.api.backup.FileTransfer;
+import io.kamaji.backup.FileDesk;
 import io.kamaji.controller.Chore;
 import io.kamaji.controller.WebhookAuthority;
 import io.kamaji.kube.Caches;
@@ -60,7 +59,10 @@ public final class WebhookServer {
       ServingCertificate certificate,
       WebhookTrust trust,
       WebhookAuthority authority,
-      FileDesk files, Caches caches, ControllerMetrics metrics, Settings settings) {
+      FileDesk files,
+      Caches caches,
+      ControllerMetrics metrics,
+      Settings settings) {
     this.files = files;
     this.vertx = vertx;
     this.admission = admission;

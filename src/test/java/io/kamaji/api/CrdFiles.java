@@ -1,10 +1,5 @@
 package io.kamaji.api;
 
-import io.kamaji.api.backup.TenantBackup;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.api.backup.BackupLocation;
-import io.kamaji.api.backup.TenantBackupSchedule;
-
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -17,6 +12,10 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceConversion
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.kube.CrdInstaller;
@@ -82,14 +81,23 @@ public final class CrdFiles {
     return Stream.of(
             tenant,
             define(DataStore.class),
-            define(KubeconfigGenerator.class), withSpec(define(BackupLocation.class)), withSpec(define(TenantBackup.class)), withSpec(define(TenantBackupSchedule.class)), withSpec(define(TenantRestore.class)),
+            define(KubeconfigGenerator.class),
+            withSpec(define(BackupLocation.class)),
+            withSpec(define(TenantBackup.class)),
+            withSpec(define(TenantBackupSchedule.class)),
+            withSpec(define(TenantRestore.class)),
             ContractCrds.forBothContracts(controlPlane),
             ContractCrds.forBothContracts(ContractCrds.template(controlPlane)))
         .collect(Collectors.toMap(crd -> crd.getMetadata().getName() + ".yaml", CrdFiles::text));
   }
 
   private static CustomResourceDefinition withSpec(CustomResourceDefinition crd) {
-    crd.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema().setRequired(List.of("spec"));
+    crd.getSpec()
+        .getVersions()
+        .get(0)
+        .getSchema()
+        .getOpenAPIV3Schema()
+        .setRequired(List.of("spec"));
     return crd;
   }
 

@@ -1,10 +1,5 @@
 package io.kamaji.model;
 
-import io.kamaji.model.host.TenantNetworkPolicy;
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.pki.TestKeys;
-import io.kamaji.model.host.KeyRing;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonPointer;
@@ -22,12 +17,16 @@ import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.model.host.ControlPlaneDeployment;
 import io.kamaji.model.host.ControlPlaneService;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
 import io.kamaji.model.host.Kine;
 import io.kamaji.model.host.PodInputs;
 import io.kamaji.model.host.Routes;
 import io.kamaji.model.host.StoreSecrets;
 import io.kamaji.model.host.StoreWiring;
+import io.kamaji.model.host.TenantNetworkPolicy;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.pki.TestKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,7 +98,9 @@ class EverySpecFieldTest {
     JsonPointer field = JsonPointer.compile("/spec" + row.field());
     manifest
         .withObject(field.head())
-        .set(field.last().getMatchingProperty(), Manifests.yaml(row.value().replace("PEM", AUTHORITY)));
+        .set(
+            field.last().getMatchingProperty(),
+            Manifests.yaml(row.value().replace("PEM", AUTHORITY)));
     TenantControlPlane edited = Json.read(manifest, TenantControlPlane.class);
     String name = row.field().substring(1).replaceFirst("/0/.*", "").replace('/', '.');
 
@@ -146,13 +147,15 @@ class EverySpecFieldTest {
             Map.of(
                 TenantSecret.DATASTORE_CONFIG,
                 StoreSecrets.config(names, () -> "password").next(SecretData.EMPTY, false),
-TenantSecret.ENCRYPTION, EncryptionSecret.following(tenant, true, () -> KEY).next(SecretData.EMPTY, false)));
+                TenantSecret.ENCRYPTION,
+                EncryptionSecret.following(tenant, true, () -> KEY).next(SecretData.EMPTY, false)));
     return Json.tree(
         Stream.<Stream<? extends HasMetadata>>of(
                 Stream.of(
                     ControlPlaneService.of(tenant), ControlPlaneDeployment.of(tenant, inputs)),
                 Routes.ingress(tenant).stream(),
-                Routes.api(tenant).stream(), TenantNetworkPolicy.of(tenant).stream(),
+                Routes.api(tenant).stream(),
+                TenantNetworkPolicy.of(tenant).stream(),
                 Manifests.plan(tenant).present().stream().map(GuestPlan.Item::object))
             .flatMap(Function.identity())
             .toList());

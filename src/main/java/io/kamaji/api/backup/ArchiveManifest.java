@@ -1,8 +1,8 @@
 package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.EmptyIfAbsent;
 import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.EmptyIfAbsent;
 import io.kamaji.api.SecretData;
 import java.util.Map;
 
@@ -13,9 +13,16 @@ import java.util.Map;
  * @param secrets the entries, in base64, of each Secret that cannot be made again, by component
  */
 public record ArchiveManifest(
-    String time, String namespace, String name, String uid,
+    String time,
+    String namespace,
+    String name,
+    String uid,
     @EmptyIfAbsent Map<String, String> labels,
-    JsonNode spec, String kubernetesVersion, String dataStore, DataStoreSpec.Kind driver, String schema,
+    JsonNode spec,
+    String kubernetesVersion,
+    String dataStore,
+    DataStoreSpec.Kind driver,
+    String schema,
     @EmptyIfAbsent Map<String, Map<String, String>> secrets) {
 
   public SecretData secret(String component) {

@@ -1,11 +1,11 @@
 package io.kamaji.api.backup;
 
-import io.fabric8.kubernetes.model.annotation.Group;
-import io.fabric8.kubernetes.model.annotation.Categories;
-import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import io.fabric8.kubernetes.model.annotation.Version;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 
 /** Storage that an administrator offers to some namespaces. */
 @Group("kamaji.clastix.io")
@@ -14,5 +14,8 @@ import io.fabric8.kubernetes.client.CustomResource;
 @JsonClassDescription("A bucket for backups, and the namespaces that may use it.")
 @AdditionalPrinterColumn(name = "Endpoint", jsonPath = ".spec.s3.endpoint")
 @AdditionalPrinterColumn(name = "Bucket", jsonPath = ".spec.s3.bucket")
-@AdditionalPrinterColumn(name = "Age", jsonPath = ".metadata.creationTimestamp", type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
 public final class BackupLocation extends CustomResource<LocationSpec, Void> {}

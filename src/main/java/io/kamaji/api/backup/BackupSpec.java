@@ -1,17 +1,22 @@
 package io.kamaji.api.backup;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
-
-import io.fabric8.generator.annotation.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What to back up, and where to. */
 @ValidationRule(value = "self == oldSelf", message = "a backup cannot be changed; create another")
-@ValidationRule(value = "has(self.location) != has(self.file)", message = "location is needed, unless kubectl kamaji has set file")
+@ValidationRule(
+    value = "has(self.location) != has(self.file)",
+    message = "location is needed, unless kubectl kamaji has set file")
 public record BackupSpec(
-    @JsonPropertyDescription("Name of a TenantControlPlane in this namespace.") @Required @Pattern(Names.OBJECT) String tenant,
+    @JsonPropertyDescription("Name of a TenantControlPlane in this namespace.")
+        @Required
+        @Pattern(Names.OBJECT)
+        String tenant,
     @JsonPropertyDescription(KeySecret.DESCRIPTION) @Required KeySecret keySecret,
-    @JsonPropertyDescription("Name of the BackupLocation.") @Pattern(Names.OBJECT) @Nullable String location,
+    @JsonPropertyDescription("Name of the BackupLocation.") @Pattern(Names.OBJECT)
+        @Nullable String location,
     @JsonPropertyDescription(FileTransfer.DESCRIPTION) @Nullable FileTransfer file) {}

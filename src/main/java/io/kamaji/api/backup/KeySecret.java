@@ -1,15 +1,20 @@
 package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Default;
-
 import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
 
 /** Where the key of an archive is. */
 public record KeySecret(
-    @JsonPropertyDescription("Name of a Secret in this namespace.") @Required @Pattern(Names.OBJECT) String name,
-    @JsonPropertyDescription("Its entry, which holds at least 32 random characters, as from: openssl rand -base64 32") @Default("key") String key) {
+    @JsonPropertyDescription("Name of a Secret in this namespace.") @Required @Pattern(Names.OBJECT)
+        String name,
+    @JsonPropertyDescription(
+            "Its entry, which holds at least 32 random characters, as from: openssl rand -base64"
+                + " 32")
+        @Default("key")
+        String key) {
 
-  static final String DESCRIPTION = "The key that encrypts and authenticates the archive. Without it, nothing can be restored.";
+  static final String DESCRIPTION =
+      "The key that encrypts and authenticates the archive. Without it, nothing can be restored.";
 }

@@ -1,23 +1,46 @@
 package io.kamaji.api.backup;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
-
-import io.fabric8.generator.annotation.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Which archive to put into which tenant. */
 @ValidationRule(value = "self == oldSelf", message = "a restore cannot be changed; create another")
-@ValidationRule(value = "[has(self.backup), has(self.archive), has(self.file)].filter(given, given).size() == 1", message = "give either backup, or location and archive")
-@ValidationRule(value = "has(self.location) == has(self.archive)", message = "location and archive go together")
+@ValidationRule(
+    value =
+        "[has(self.backup), has(self.archive), has(self.file)].filter(given, given).size() == 1",
+    message = "give either backup, or location and archive")
+@ValidationRule(
+    value = "has(self.location) == has(self.archive)",
+    message = "location and archive go together")
 public record RestoreSpec(
-    @JsonPropertyDescription("Name of a TenantControlPlane in this namespace. If it exists, its data is replaced; if not, it is created from the archive's spec.") @Required @Pattern(Names.OBJECT) String tenant,
+    @JsonPropertyDescription(
+            "Name of a TenantControlPlane in this namespace. If it exists, its data is replaced; if"
+                + " not, it is created from the archive's spec.")
+        @Required
+        @Pattern(Names.OBJECT)
+        String tenant,
     @JsonPropertyDescription(KeySecret.DESCRIPTION) @Required KeySecret keySecret,
-    @JsonPropertyDescription("Name of a TenantBackup in this namespace.") @Pattern(Names.OBJECT) @Nullable String backup,
-    @JsonPropertyDescription("Name of a BackupLocation, for an archive whose TenantBackup is gone.") @Pattern(Names.OBJECT) @Nullable String location,
-    @JsonPropertyDescription("The archive in this namespace's folder there, as TENANT/NAME.") @Pattern(Names.ARCHIVE) @Nullable String archive,
+    @JsonPropertyDescription("Name of a TenantBackup in this namespace.") @Pattern(Names.OBJECT)
+        @Nullable String backup,
+    @JsonPropertyDescription("Name of a BackupLocation, for an archive whose TenantBackup is gone.")
+        @Pattern(Names.OBJECT)
+        @Nullable String location,
+    @JsonPropertyDescription("The archive in this namespace's folder there, as TENANT/NAME.")
+        @Pattern(Names.ARCHIVE)
+        @Nullable String archive,
     @JsonPropertyDescription(FileTransfer.DESCRIPTION) @Nullable FileTransfer file,
-    @JsonPropertyDescription("The DataStore of a tenant that is created. Defaults to the archive's.") @Pattern(Names.OBJECT) @Nullable String dataStore,
-    @JsonPropertyDescription("Leaves out the archive's PKI, as is done unasked while the original lives in this namespace.") boolean newPKI,
-    @JsonPropertyDescription("Goes on although the store's revision is too far behind to be raised. Kubelets and other watchers must then be restarted.") boolean acceptWatcherRestart) {}
+    @JsonPropertyDescription(
+            "The DataStore of a tenant that is created. Defaults to the archive's.")
+        @Pattern(Names.OBJECT)
+        @Nullable String dataStore,
+    @JsonPropertyDescription(
+            "Leaves out the archive's PKI, as is done unasked while the original lives in this"
+                + " namespace.")
+        boolean newPKI,
+    @JsonPropertyDescription(
+            "Goes on although the store's revision is too far behind to be raised. Kubelets and"
+                + " other watchers must then be restarted.")
+        boolean acceptWatcherRestart) {}

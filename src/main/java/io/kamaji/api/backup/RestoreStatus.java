@@ -1,21 +1,34 @@
 package io.kamaji.api.backup;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
 
 /** How far a restore has come. A new operator goes on from this. */
 public record RestoreStatus(
-    @JsonPropertyDescription("The present step, or how it ended. Before Stopping, nothing has been changed.") @Required Phase phase,
-    @JsonPropertyDescription("What it is doing or waiting for, or why it failed.") @Nullable String message,
-    @JsonPropertyDescription("Whose CAs and service-account key the tenant ends up with.") @Nullable Pki pki,
+    @JsonPropertyDescription(
+            "The present step, or how it ended. Before Stopping, nothing has been changed.")
+        @Required
+        Phase phase,
+    @JsonPropertyDescription("What it is doing or waiting for, or why it failed.")
+        @Nullable String message,
+    @JsonPropertyDescription("Whose CAs and service-account key the tenant ends up with.")
+        @Nullable Pki pki,
     @JsonPropertyDescription("UID of the tenant, once it is held.") @Nullable String tenantUID,
-    @JsonPropertyDescription("The path on the API server to which kubectl kamaji sends the file.") @Nullable String filePath) {
+    @JsonPropertyDescription("The path on the API server to which kubectl kamaji sends the file.")
+        @Nullable String filePath) {
 
-  public static final RestoreStatus EMPTY = new RestoreStatus(Phase.Verifying, null, null, null, null);
+  public static final RestoreStatus EMPTY =
+      new RestoreStatus(Phase.Verifying, null, null, null, null);
 
   /** Named as on the wire. */
-  public enum Phase { Verifying, Stopping, Importing, Starting, Completed, Failed;
+  public enum Phase {
+    Verifying,
+    Stopping,
+    Importing,
+    Starting,
+    Completed,
+    Failed;
 
     public boolean isOver() {
       return this == Completed || this == Failed;

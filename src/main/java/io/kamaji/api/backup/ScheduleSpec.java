@@ -1,18 +1,28 @@
 package io.kamaji.api.backup;
 
-import io.fabric8.generator.annotation.Min;
-import io.fabric8.generator.annotation.Size;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Default;
-
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 
 /** When to back up, and how many backups to keep. */
 public record ScheduleSpec(
-    @JsonPropertyDescription("Name of a TenantControlPlane in this namespace.") @Required @Pattern(Names.OBJECT) String tenant,
-    @JsonPropertyDescription("The five fields of cron, in UTC, or a word such as @daily.") @Required @Size(max = 200) String schedule,
-    @JsonPropertyDescription("Name of the BackupLocation.") @Required @Pattern(Names.OBJECT) String location,
+    @JsonPropertyDescription("Name of a TenantControlPlane in this namespace.")
+        @Required
+        @Pattern(Names.OBJECT)
+        String tenant,
+    @JsonPropertyDescription("The five fields of cron, in UTC, or a word such as @daily.")
+        @Required
+        @Size(max = 200)
+        String schedule,
+    @JsonPropertyDescription("Name of the BackupLocation.") @Required @Pattern(Names.OBJECT)
+        String location,
     @JsonPropertyDescription(KeySecret.DESCRIPTION) @Required KeySecret keySecret,
-    @JsonPropertyDescription("How many completed backups stay. Older ones are deleted with their archives.") @Default("7") @Min(1) int keep,
+    @JsonPropertyDescription(
+            "How many completed backups stay. Older ones are deleted with their archives.")
+        @Default("7")
+        @Min(1)
+        int keep,
     @JsonPropertyDescription("Starts and deletes nothing while true.") boolean suspend) {}

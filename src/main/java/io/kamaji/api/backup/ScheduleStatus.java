@@ -1,16 +1,22 @@
 package io.kamaji.api.backup;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.EmptyIfAbsent;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
-import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
 
 /** How a schedule's backups are going. */
 public record ScheduleStatus(
-    @JsonPropertyDescription("Ready is false while the schedule is invalid, or its newest backup has failed or is stuck.") @EmptyIfAbsent List<Condition> conditions,
-    @JsonPropertyDescription("The last time for which a backup was started.") @Nullable String lastScheduled,
-    @JsonPropertyDescription("When the newest completed backup ended.") @Nullable String lastCompleted) {
+    @JsonPropertyDescription(
+            "Ready is false while the schedule is invalid, or its newest backup has failed or is"
+                + " stuck.")
+        @EmptyIfAbsent
+        List<Condition> conditions,
+    @JsonPropertyDescription("The last time for which a backup was started.")
+        @Nullable String lastScheduled,
+    @JsonPropertyDescription("When the newest completed backup ended.")
+        @Nullable String lastCompleted) {
 
   public static final ScheduleStatus EMPTY = new ScheduleStatus(List.of(), null, null);
 }

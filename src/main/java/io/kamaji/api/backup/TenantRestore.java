@@ -1,13 +1,14 @@
 package io.kamaji.api.backup;
 
-import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.model.annotation.Group;
-import io.fabric8.kubernetes.model.annotation.Categories;
-import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
-import com.fasterxml.jackson.annotation.JsonClassDescription;
-import io.fabric8.kubernetes.model.annotation.Version;
-import io.fabric8.kubernetes.client.CustomResource;
 import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 
 /** One restore of one tenant. */
 @Group("kamaji.clastix.io")
@@ -16,9 +17,13 @@ import static java.util.Objects.requireNonNullElse;
 @JsonClassDescription("Checks an archive, then puts it into a tenant of this namespace, once.")
 @AdditionalPrinterColumn(name = "Tenant", jsonPath = ".spec.tenant")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
-@AdditionalPrinterColumn(name = "Age", jsonPath = ".metadata.creationTimestamp", type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message")
-public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStatus> implements Namespaced {
+public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStatus>
+    implements Namespaced {
   public RestoreStatus statusOrEmpty() {
     return requireNonNullElse(getStatus(), RestoreStatus.EMPTY);
   }

@@ -1,9 +1,5 @@
 package io.kamaji.api.capi;
 
-import io.kamaji.api.Audit;
-import io.kamaji.api.Oidc;
-import io.kamaji.api.Probes.ProbeSet;
-
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
@@ -13,8 +9,10 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.model.annotation.SpecReplicas;
+import io.kamaji.api.Audit;
 import io.kamaji.api.EmptyIfAbsent;
 import io.kamaji.api.KubernetesSettings;
+import io.kamaji.api.Oidc;
 import io.kamaji.api.Probes;
 import io.kamaji.api.TenantSpec;
 import java.util.List;

@@ -1,40 +1,40 @@
 package io.kamaji.controller.backup;
 
-import java.util.stream.Stream;
-import io.kamaji.kube.Caches;
-import io.kamaji.api.backup.TenantBackup;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.concurrent.CancellationException;
-import io.kamaji.controller.WorkQueue;
-import io.kamaji.kube.Leadership;
-import java.util.function.Supplier;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.kube.Informers;
-import io.fabric8.kubernetes.client.CustomResource;
-import jakarta.inject.Singleton;
-import java.time.Duration;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.kube.ResourceWriter;
-import io.kamaji.kube.ApiErrors;
-import java.util.function.BiFunction;
-import java.util.Optional;
-import io.kamaji.api.Settings;
-import io.kamaji.api.backup.BackupLocation;
-import org.jboss.logging.Logger;
-import java.util.concurrent.Executor;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.backup.TenantBackupSchedule;
-import io.kamaji.kube.Threads;
-import io.kamaji.kube.CrdInstaller;
-import java.util.Deque;
-import io.kamaji.kube.Cache;
-import java.util.ArrayDeque;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNull;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Settings;
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.WorkQueue;
 import io.kamaji.controller.WorkQueue.Next;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.Cache;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.CrdInstaller;
+import io.kamaji.kube.Informers;
+import io.kamaji.kube.Leadership;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.kube.Threads;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Runs the passes over backups, schedules and restores on the leader, once their CRDs exist. */
 @Singleton
@@ -59,21 +59,38 @@ public final class BackupLoop {
   private volatile boolean open;
   private String lastComplaint = "";
 
-  BackupLoop(KubernetesClient client, Caches caches, ResourceWriter writer, Leadership leadership, Settings settings,
-      BackupPass backupPass, SchedulePass schedulePass, RestorePass restorePass, RestoreArchives archives) {
+  BackupLoop(
+      KubernetesClient client,
+      Caches caches,
+      ResourceWriter writer,
+      Leadership leadership,
+      Settings settings,
+      BackupPass backupPass,
+      SchedulePass schedulePass,
+      RestorePass restorePass,
+      RestoreArchives archives) {
     this.client = client;
     this.caches = caches;
     this.writer = writer;
     this.leadership = leadership;
     this.settings = settings;
     backups = queue("backups", caches.backups, TenantBackup::new, backupPass::run);
-    schedules = queue("schedules", caches.schedules, TenantBackupSchedule::new, (job, wake) -> schedulePass.run(job));
+    schedules =
+        queue(
+            "schedules",
+            caches.schedules,
+            TenantBackupSchedule::new,
+            (job, wake) -> schedulePass.run(job));
     restores = queue("restores", caches.restores, TenantRestore::new, restorePass::run);
-    Stream.<Cache<? extends HasMetadata>>of(caches.backups, caches.restores).forEach(cache -> cache.onChange(change -> {
-      if (change.after().isEmpty()) {
-        archives.forget(change.object().getMetadata().getUid());
-      }
-    }));
+    Stream.<Cache<? extends HasMetadata>>of(caches.backups, caches.restores)
+        .forEach(
+            cache ->
+                cache.onChange(
+                    change -> {
+                      if (change.after().isEmpty()) {
+                        archives.forget(change.object().getMetadata().getUid());
+                      }
+                    }));
   }
 
   /** Returns at once. The caches must be full and this replica must lead. */
@@ -94,7 +111,10 @@ public final class BackupLoop {
         unstarted.remove();
       }
     } catch (KubernetesClientException e) {
-      String cause = ApiErrors.isGone(e) ? "the cluster lacks their CRDs; apply them from kubernetes/crds to use them" : ApiErrors.describe(e);
+      String cause =
+          ApiErrors.isGone(e)
+              ? "the cluster lacks their CRDs; apply them from kubernetes/crds to use them"
+              : ApiErrors.describe(e);
       if (leadership.isHeld() && !cause.equals(lastComplaint)) {
         LOG.warnf("backups are waiting: %s", cause);
       }
@@ -103,41 +123,69 @@ public final class BackupLoop {
     }
     // Not before: a schedule must see every backup and restore to know what it may delete.
     open = true;
-    caches.backups.onChange(change -> Optional.ofNullable(change.object().getMetadata().getLabels().get(TenantBackup.SCHEDULE))
-        .ifPresent(name -> schedules.wake(new ResourceID(name, change.object().getMetadata().getNamespace()))));
+    caches.backups.onChange(
+        change ->
+            Optional.ofNullable(
+                    change.object().getMetadata().getLabels().get(TenantBackup.SCHEDULE))
+                .ifPresent(
+                    name ->
+                        schedules.wake(
+                            new ResourceID(name, change.object().getMetadata().getNamespace()))));
     caches.tenants.onChange(change -> wakeRestoresOf(change.object().getMetadata()));
-    caches.backups.values().filter(backup -> !backup.phase().isOver()).map(ResourceID::fromResource).forEach(backups::wake);
+    caches
+        .backups
+        .values()
+        .filter(backup -> !backup.phase().isOver())
+        .map(ResourceID::fromResource)
+        .forEach(backups::wake);
     caches.schedules.values().map(ResourceID::fromResource).forEach(schedules::wake);
     caches.restores.values().map(ResourceID::fromResource).forEach(restores::wake);
     return Next.NEVER;
   }
 
   private void wakeRestoresOf(ObjectMeta tenant) {
-    caches.restores.withNamePrefix(tenant.getNamespace(), "")
+    caches
+        .restores
+        .withNamePrefix(tenant.getNamespace(), "")
         .filter(restore -> restore.getSpec().tenant().equals(tenant.getName()))
-        .map(ResourceID::fromResource).forEach(restores::wake);
+        .map(ResourceID::fromResource)
+        .forEach(restores::wake);
   }
 
-  private <S, T extends CustomResource<?, S>> WorkQueue<ResourceID> queue(String name, Cache<T> cache, Supplier<T> blank, BiFunction<Job<S, T>, Runnable, Next> pass) {
+  private <S, T extends CustomResource<?, S>> WorkQueue<ResourceID> queue(
+      String name, Cache<T> cache, Supplier<T> blank, BiFunction<Job<S, T>, Runnable, Next> pass) {
     Executor lane = Threads.pool(name, AT_ONCE);
     AtomicReference<WorkQueue<ResourceID>> self = new AtomicReference<>();
-    WorkQueue<ResourceID> queue = new WorkQueue<>(unused -> lane, id -> {
-      try {
-        return cache.find(id.getNamespace().orElseThrow(), id.getName()).filter(unused -> open)
-            .map(found -> pass.apply(new Job<>(found, cache, blank, writer, leadership), () -> requireNonNull(self.get()).wake(id)))
-            .orElse(Next.NEVER);
-      } catch (CancellationException e) {
-        return Next.NEVER;
-      } catch (KubernetesClientException e) {
-        return ApiErrors.isConflict(e) ? Next.SOON : Next.RETRY;
-      }
-    });
+    WorkQueue<ResourceID> queue =
+        new WorkQueue<>(
+            unused -> lane,
+            id -> {
+              try {
+                return cache
+                    .find(id.getNamespace().orElseThrow(), id.getName())
+                    .filter(unused -> open)
+                    .map(
+                        found ->
+                            pass.apply(
+                                new Job<>(found, cache, blank, writer, leadership),
+                                () -> requireNonNull(self.get()).wake(id)))
+                    .orElse(Next.NEVER);
+              } catch (CancellationException e) {
+                return Next.NEVER;
+              } catch (KubernetesClientException e) {
+                return ApiErrors.isConflict(e) ? Next.SOON : Next.RETRY;
+              }
+            });
     self.set(queue);
-    cache.onChange(change -> {
-      if (!change.before().map(BackupLoop::identity).equals(change.after().map(BackupLoop::identity))) {
-        queue.wake(ResourceID.fromResource(change.object()));
-      }
-    });
+    cache.onChange(
+        change -> {
+          if (!change
+              .before()
+              .map(BackupLoop::identity)
+              .equals(change.after().map(BackupLoop::identity))) {
+            queue.wake(ResourceID.fromResource(change.object()));
+          }
+        });
     return queue;
   }
 

@@ -1,37 +1,37 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.kube.Caches;
-import io.kamaji.api.backup.TenantBackup;
-import java.io.IOException;
-import io.kamaji.api.backup.BackupSpec;
-import io.kamaji.backup.Upload;
-import java.util.concurrent.atomic.LongAdder;
-import java.io.OutputStream;
-import jakarta.inject.Singleton;
-import java.time.Duration;
-import io.kamaji.model.Conditions;
-import io.kamaji.backup.Bucket;
-import java.nio.file.Files;
-import io.kamaji.backup.FileDesk;
-import io.kamaji.api.backup.FileTransfer;
-import io.kamaji.api.backup.BackupStatus;
-import io.kamaji.model.Tenant;
-import io.kamaji.datastore.StoreConnection;
-import java.nio.file.Path;
-import io.kamaji.datastore.TenantData;
-import java.time.Instant;
-import io.kamaji.backup.ArchiveKey;
-import io.kamaji.api.backup.ArchiveManifest;
-import java.time.Clock;
-import java.io.UncheckedIOException;
-import io.kamaji.backup.Spool;
-import io.kamaji.model.backup.Contents;
-import io.kamaji.model.backup.Refused;
-import io.kamaji.backup.Archive;
 import static java.util.Objects.requireNonNull;
 
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.api.backup.BackupSpec;
+import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
+import io.kamaji.api.backup.FileTransfer;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.backup.Archive;
+import io.kamaji.backup.ArchiveKey;
+import io.kamaji.backup.Bucket;
+import io.kamaji.backup.FileDesk;
+import io.kamaji.backup.Spool;
+import io.kamaji.backup.Upload;
 import io.kamaji.controller.WorkQueue.Next;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.kube.Caches;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.Refused;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Writes one backup from start to end. One that was cut off starts again. */
 @Singleton
@@ -58,7 +58,10 @@ final class BackupPass {
     if (backup.phase().isOver()) {
       return Next.NEVER;
     }
-    boolean late = clock.instant().isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE));
+    boolean late =
+        clock
+            .instant()
+            .isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE));
     try {
       FileTransfer file = backup.getSpec().file();
       return file == null ? toBucket(job) : toFile(job, file, late, wake);
@@ -91,16 +94,23 @@ final class BackupPass {
       throw e;
     }
     String message = "Wrote " + backup.archive() + " to BackupLocation " + location + ".";
-    job.end(new BackupStatus(Phase.Completed, message, backup.archive(), keys, bytes, null, now()), false, message);
+    job.end(
+        new BackupStatus(Phase.Completed, message, backup.archive(), keys, bytes, null, now()),
+        false,
+        message);
     return Next.NEVER;
   }
 
-  private Next toFile(Job<BackupStatus, TenantBackup> job, FileTransfer transfer, boolean late, Runnable wake) {
+  private Next toFile(
+      Job<BackupStatus, TenantBackup> job, FileTransfer transfer, boolean late, Runnable wake) {
     BackupStatus last = job.resource().getStatus();
     boolean offered = job.resource().phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
     if (offered && desk.isDone(job.uid())) {
       String message = "Handed the archive to kubectl kamaji.";
-      job.end(new BackupStatus(Phase.Completed, message, null, last.keys(), last.bytes(), null, now()), false, message);
+      job.end(
+          new BackupStatus(Phase.Completed, message, null, last.keys(), last.bytes(), null, now()),
+          false,
+          message);
       desk.close(job.uid());
       return Next.NEVER;
     }
@@ -112,7 +122,15 @@ final class BackupPass {
       Path file = spool.fileOf(job.uid());
       try (OutputStream out = Files.newOutputStream(file)) {
         long keys = write(job, source, out);
-        job.report(new BackupStatus(Phase.AwaitingTransfer, "Waiting for kubectl kamaji to take the archive.", null, keys, Files.size(file), desk.offer(job.uid(), transfer, wake), now()));
+        job.report(
+            new BackupStatus(
+                Phase.AwaitingTransfer,
+                "Waiting for kubectl kamaji to take the archive.",
+                null,
+                keys,
+                Files.size(file),
+                desk.offer(job.uid(), transfer, wake),
+                now()));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -125,38 +143,73 @@ final class BackupPass {
   private Source source(Job<BackupStatus, TenantBackup> job) {
     BackupSpec spec = job.resource().getSpec();
     ArchiveKey key = lookups.key(job.namespace(), spec.keySecret());
-    Tenant tenant = Tenant.of(caches.tenants.find(job.namespace(), spec.tenant()).orElseThrow(() -> Lookups.waiting("Waiting for TenantControlPlane " + spec.tenant() + ", which does not exist.")));
+    Tenant tenant =
+        Tenant.of(
+            caches
+                .tenants
+                .find(job.namespace(), spec.tenant())
+                .orElseThrow(
+                    () ->
+                        Lookups.waiting(
+                            "Waiting for TenantControlPlane "
+                                + spec.tenant()
+                                + ", which does not exist.")));
     Contents.requireAtRest(tenant);
     StoreConnection store = lookups.store(tenant.identity().boundDataStore().orElseThrow());
-    return new Source(key,
-        Contents.of(tenant, store.access().kind(), secret -> lookups.secretOf(tenant.resource(), secret), clock.instant()),
+    return new Source(
+        key,
+        Contents.of(
+            tenant,
+            store.access().kind(),
+            secret -> lookups.secretOf(tenant.resource(), secret),
+            clock.instant()),
         store.driver().data(tenant.identity().provisionedNames().orElseThrow()));
   }
 
   private long write(Job<BackupStatus, TenantBackup> job, Source source, OutputStream out) {
     LongAdder read = new LongAdder();
-    long keys = Archive.write(out, source.key(), source.manifest(),
-        pages -> source.data().export(page -> {
-          pages.accept(page);
-          read.add(page.size());
-          job.progress(status(job, Phase.Running, "Writing the archive.", read.sum()));
-        }),
-        source.data()::revision);
+    long keys =
+        Archive.write(
+            out,
+            source.key(),
+            source.manifest(),
+            pages ->
+                source
+                    .data()
+                    .export(
+                        page -> {
+                          pages.accept(page);
+                          read.add(page.size());
+                          job.progress(
+                              status(job, Phase.Running, "Writing the archive.", read.sum()));
+                        }),
+            source.data()::revision);
     // It would restore to an empty cluster, and push a good backup out of a schedule.
     if (keys == 0) {
       throw Lookups.waiting("The DataStore holds no keys of the tenant.");
     }
     ArchiveManifest before = source.manifest();
     ArchiveManifest after = source(job).manifest();
-    if (!after.uid().equals(before.uid()) || !after.secrets().equals(before.secrets()) || !after.dataStore().equals(before.dataStore())) {
-      throw Lookups.waiting("The tenant's keys or its DataStore changed while it was read; starting again.");
+    if (!after.uid().equals(before.uid())
+        || !after.secrets().equals(before.secrets())
+        || !after.dataStore().equals(before.dataStore())) {
+      throw Lookups.waiting(
+          "The tenant's keys or its DataStore changed while it was read; starting again.");
     }
     return keys;
   }
 
-  private BackupStatus status(Job<BackupStatus, TenantBackup> job, Phase phase, String message, long keys) {
+  private BackupStatus status(
+      Job<BackupStatus, TenantBackup> job, Phase phase, String message, long keys) {
     BackupStatus last = job.resource().getStatus();
-    return new BackupStatus(phase, message, null, keys, 0, null, last != null && last.phase() == phase ? last.since() : now());
+    return new BackupStatus(
+        phase,
+        message,
+        null,
+        keys,
+        0,
+        null,
+        last != null && last.phase() == phase ? last.since() : now());
   }
 
   private String now() {

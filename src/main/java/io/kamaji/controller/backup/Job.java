@@ -1,12 +1,12 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.ResourceWriter;
-import java.util.concurrent.CancellationException;
-import io.kamaji.kube.Leadership;
-import java.util.function.Supplier;
 import io.fabric8.kubernetes.client.CustomResource;
+import io.kamaji.kube.Cache;
+import io.kamaji.kube.Leadership;
+import io.kamaji.kube.ResourceWriter;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 
 /** One backup or restore as it is now, for a pass that may outlast edits to it, or the lease. */
 final class Job<S, T extends CustomResource<?, S>> {
@@ -29,8 +29,13 @@ final class Job<S, T extends CustomResource<?, S>> {
 
   /** Throws {@link CancellationException} once the work is no longer wanted, or no longer ours. */
   T resource() {
-    return cache.find(namespace(), first.getMetadata().getName())
-        .filter(now -> now.getMetadata().getUid().equals(uid()) && !now.isMarkedForDeletion() && leadership.isHeld())
+    return cache
+        .find(namespace(), first.getMetadata().getName())
+        .filter(
+            now ->
+                now.getMetadata().getUid().equals(uid())
+                    && !now.isMarkedForDeletion()
+                    && leadership.isHeld())
         .orElseThrow(CancellationException::new);
   }
 

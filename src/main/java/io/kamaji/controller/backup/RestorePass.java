@@ -1,33 +1,33 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.model.Identity;
-import io.kamaji.model.Stage;
-import io.kamaji.api.DataStoreSpec;
-import jakarta.inject.Singleton;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.api.StoreNames;
-import io.kamaji.model.Tenant;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.Refill;
-import java.util.Optional;
-import io.kamaji.model.Verdict;
-import io.kamaji.api.backup.ArchiveManifest;
-import io.kamaji.model.backup.RestorePlan;
-import io.kamaji.datastore.StoreException;
-import java.time.Clock;
-import io.kamaji.model.Blocked;
-import io.kamaji.api.backup.RestoreStatus;
-import io.kamaji.api.Annotations;
-import io.kamaji.controller.Imports;
-import io.kamaji.model.backup.Refused;
-import io.kamaji.datastore.TenantData;
 import static java.util.Objects.requireNonNull;
 
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.StoreNames;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Phase;
 import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.Imports;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.controller.backup.RestoreArchives.Checked;
+import io.kamaji.datastore.Refill;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.Identity;
+import io.kamaji.model.Stage;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.Verdict;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestorePlan;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.Optional;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
 @Singleton
@@ -39,7 +39,13 @@ final class RestorePass {
   private final Imports imports;
   private final Clock clock;
 
-  RestorePass(RestoreArchives archives, RestoreTarget targets, RestoredKeys keys, Lookups lookups, Imports imports, Clock clock) {
+  RestorePass(
+      RestoreArchives archives,
+      RestoreTarget targets,
+      RestoredKeys keys,
+      Lookups lookups,
+      Imports imports,
+      Clock clock) {
     this.archives = archives;
     this.targets = targets;
     this.keys = keys;
@@ -73,7 +79,13 @@ final class RestorePass {
     }
     Optional<String> path = archives.awaited(job.resource(), wake);
     if (path.isPresent()) {
-      job.report(new RestoreStatus(status.phase(), "Waiting for kubectl kamaji to send the archive.", status.pki(), status.tenantUID(), path.get()));
+      job.report(
+          new RestoreStatus(
+              status.phase(),
+              "Waiting for kubectl kamaji to send the archive.",
+              status.pki(),
+              status.tenantUID(),
+              path.get()));
       return Next.POLL;
     }
     if (job.resource().getStatus() == null || status.filePath() != null) {
@@ -101,9 +113,16 @@ final class RestorePass {
     if (store.access().kind() == DataStoreSpec.Kind.etcd) {
       Refill refill = refillOf(archive, pki, anySchema(store, job.uid()));
       if (refill.isRevisionOutOfReach()) {
-        throw new Refused("The DataStore's revision is too far behind the archive's to be raised, and watchers would miss events. Choose another, or set spec.acceptWatcherRestart and restart the kubelets afterwards.");
+        throw new Refused(
+            "The DataStore's revision is too far behind the archive's to be raised, and watchers"
+                + " would miss events. Choose another, or set spec.acceptWatcherRestart and restart"
+                + " the kubelets afterwards.");
       }
-      refill.raiseRevision(left -> job.progress(status(job).saying("The DataStore's revision must rise by another " + left + ".")));
+      refill.raiseRevision(
+          left ->
+              job.progress(
+                  status(job)
+                      .saying("The DataStore's revision must rise by another " + left + ".")));
     }
     // One at a time, so that two restores of one archive do not both take its keys.
     synchronized (this) {
@@ -119,18 +138,32 @@ final class RestorePass {
     if (status.tenantUID() == null) {
       // The tenant may have come or changed since the archive was judged.
       Optional<TenantControlPlane> existing = targets.find(job.resource());
-      existing.ifPresent(tenant -> archive.plan().checkTarget(Tenant.of(tenant), lookups.store(archive.dataStore()).access().kind()));
+      existing.ifPresent(
+          tenant ->
+              archive
+                  .plan()
+                  .checkTarget(
+                      Tenant.of(tenant), lookups.store(archive.dataStore()).access().kind()));
       TenantControlPlane held = targets.hold(archive.plan(), requireNonNull(status.pki()));
-      job.report(new RestoreStatus(Phase.Stopping, status.message(), status.pki(), held.getMetadata().getUid(), null));
+      job.report(
+          new RestoreStatus(
+              Phase.Stopping, status.message(), status.pki(), held.getMetadata().getUid(), null));
     }
     TenantControlPlane tenant = targets.held(job.resource());
     if (targets.hasStopped(job.resource(), tenant)) {
       job.report(status(job).in(Phase.Importing, "Writing the keys."));
       return Next.SOON;
     }
-    job.report(status(job).saying(
-        Annotations.isPaused(tenant) ? "Waiting for the tenant, which is paused."
-            : Stage.DataStoreReady.of(tenant).map(Verdict::of).filter(store -> !store.holds()).map(store -> "Waiting for the tenant: " + store.message()).orElse("Waiting for the tenant's pods to stop.")));
+    job.report(
+        status(job)
+            .saying(
+                Annotations.isPaused(tenant)
+                    ? "Waiting for the tenant, which is paused."
+                    : Stage.DataStoreReady.of(tenant)
+                        .map(Verdict::of)
+                        .filter(store -> !store.holds())
+                        .map(store -> "Waiting for the tenant: " + store.message())
+                        .orElse("Waiting for the tenant's pods to stop.")));
     return Next.POLL;
   }
 
@@ -138,16 +171,25 @@ final class RestorePass {
     Tenant tenant = Tenant.of(targets.held(job.resource()));
     Pki pki = requireNonNull(status(job).pki());
     // The names come from status, which only an operator writes, and never from the archive.
-    TenantData data = lookups.store(archive.dataStore()).driver().data(tenant.identity().provisionedNames().orElseThrow());
+    TenantData data =
+        lookups
+            .store(archive.dataStore())
+            .driver()
+            .data(tenant.identity().provisionedNames().orElseThrow());
     Refill refill = refillOf(archive, pki, data);
-    imports.run(tenant.resource(), () -> {
-      targets.held(job.resource());
-      keys.write(archive.plan(), pki, tenant);
-      refill.replaceKeys(pages -> archives.keysOf(job.uid(), archive, pages), written -> {
-        targets.held(job.resource());
-        job.progress(status(job).saying("Wrote " + written + " of " + archive.keys() + " keys."));
-      });
-    });
+    imports.run(
+        tenant.resource(),
+        () -> {
+          targets.held(job.resource());
+          keys.write(archive.plan(), pki, tenant);
+          refill.replaceKeys(
+              pages -> archives.keysOf(job.uid(), archive, pages),
+              written -> {
+                targets.held(job.resource());
+                job.progress(
+                    status(job).saying("Wrote " + written + " of " + archive.keys() + " keys."));
+              });
+        });
     job.report(status(job).in(Phase.Starting, "Wrote " + archive.keys() + " keys."));
     return Next.SOON;
   }
@@ -158,23 +200,40 @@ final class RestorePass {
     targets.release(job.resource(), tenant);
     Verdict ready = RestoreTarget.ready(tenant);
     if (ready.holds() || ready.reason().equals("Sleeping")) {
-      return end(job, Phase.Completed, "The tenant has the archive's data" + (status(job).pki() == Pki.New ? ", under a PKI of its own." : "."));
+      return end(
+          job,
+          Phase.Completed,
+          "The tenant has the archive's data"
+              + (status(job).pki() == Pki.New ? ", under a PKI of its own." : "."));
     }
-    job.report(status(job).saying("The data is restored. " + (ready.reason().equals(RestorePlan.REASON) ? "Starting the tenant." : ready.message())));
+    job.report(
+        status(job)
+            .saying(
+                "The data is restored. "
+                    + (ready.reason().equals(RestorePlan.REASON)
+                        ? "Starting the tenant."
+                        : ready.message())));
     return Next.POLL;
   }
 
   private Refill refillOf(Checked archive, Pki pki, TenantData target) {
     ArchiveManifest manifest = archive.plan().archive();
-    long witness = pki == Pki.Kept ? target.revision() : pki == Pki.Archived ? revisionOfSource(manifest) : 0;
-    return new Refill(target, archive.plan().revisionGoal(pki, archive.revision(), witness, clock.instant()), archive.plan().restore().getSpec().acceptWatcherRestart());
+    long witness =
+        pki == Pki.Kept ? target.revision() : pki == Pki.Archived ? revisionOfSource(manifest) : 0;
+    return new Refill(
+        target,
+        archive.plan().revisionGoal(pki, archive.revision(), witness, clock.instant()),
+        archive.plan().restore().getSpec().acceptWatcherRestart());
   }
 
   /** Only etcd has one that outlives the tenant. */
   private long revisionOfSource(ArchiveManifest manifest) {
     try {
       StoreConnection source = lookups.store(manifest.dataStore());
-      return manifest.driver() == DataStoreSpec.Kind.etcd && source.access().kind() == DataStoreSpec.Kind.etcd ? anySchema(source, "any").revision() : 0;
+      return manifest.driver() == DataStoreSpec.Kind.etcd
+              && source.access().kind() == DataStoreSpec.Kind.etcd
+          ? anySchema(source, "any").revision()
+          : 0;
     } catch (Blocked | StoreException gone) {
       return 0;
     }
@@ -185,8 +244,14 @@ final class RestorePass {
   }
 
   private String storeOf(RestorePlan plan) {
-    return targets.find(plan.restore())
-        .map(tenant -> new Identity(tenant).dataStore().orElseThrow(() -> Lookups.waiting("Waiting for the tenant to get a DataStore.")))
+    return targets
+        .find(plan.restore())
+        .map(
+            tenant ->
+                new Identity(tenant)
+                    .dataStore()
+                    .orElseThrow(
+                        () -> Lookups.waiting("Waiting for the tenant to get a DataStore.")))
         .orElseGet(plan::dataStoreOfNewTenant);
   }
 

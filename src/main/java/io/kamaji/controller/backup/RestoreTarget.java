@@ -1,21 +1,21 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Identity;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.model.Stage;
-import io.kamaji.model.Verdict;
-import io.kamaji.model.backup.RestorePlan;
-import jakarta.inject.Singleton;
-import io.kamaji.model.Conditions;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.kube.ResourceWriter;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.backup.RestoreStatus;
-import io.kamaji.kube.ApiErrors;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.Identity;
+import io.kamaji.model.Stage;
+import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestorePlan;
+import jakarta.inject.Singleton;
 import java.util.Optional;
 
 /** The tenant that a restore writes to: finding it, holding it, and letting it go. */
@@ -44,12 +44,22 @@ final class RestoreTarget {
     if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
       throw Lookups.waiting("Waiting for the tenant's migration to end.");
     }
-    caches.restores.withNamePrefix(restore.getMetadata().getNamespace(), "")
-        .filter(other -> !other.hold().equals(restore.hold()) && !other.statusOrEmpty().phase().isOver() && isHeld(other, tenant))
+    caches
+        .restores
+        .withNamePrefix(restore.getMetadata().getNamespace(), "")
+        .filter(
+            other ->
+                !other.hold().equals(restore.hold())
+                    && !other.statusOrEmpty().phase().isOver()
+                    && isHeld(other, tenant))
         .findFirst()
-        .ifPresent(other -> {
-          throw Lookups.waiting("Waiting for TenantRestore " + other.getMetadata().getName() + ", which holds the tenant.");
-        });
+        .ifPresent(
+            other -> {
+              throw Lookups.waiting(
+                  "Waiting for TenantRestore "
+                      + other.getMetadata().getName()
+                      + ", which holds the tenant.");
+            });
   }
 
   /** Creates the tenant if there is none. */
@@ -58,7 +68,8 @@ final class RestoreTarget {
     Optional<TenantControlPlane> tenant = find(restore);
     if (tenant.isPresent()) {
       requireFree(restore, tenant.get());
-      return writer.annotate(tenant.get(), Annotations.RESTORING, Optional.of(restore.hold()), caches.tenants);
+      return writer.annotate(
+          tenant.get(), Annotations.RESTORING, Optional.of(restore.hold()), caches.tenants);
     }
     try {
       return caches.tenants.remember(client.resource(plan.newTenant(pki)).create());
@@ -71,21 +82,33 @@ final class RestoreTarget {
   }
 
   boolean wasTouched(TenantRestore restore) {
-    return restore.statusOrEmpty().tenantUID() != null || find(restore).filter(tenant -> isHeld(restore, tenant)).isPresent();
+    return restore.statusOrEmpty().tenantUID() != null
+        || find(restore).filter(tenant -> isHeld(restore, tenant)).isPresent();
   }
 
   /** The tenant that was held, or {@link Lost}. */
   TenantControlPlane same(TenantRestore restore) {
     return find(restore)
-        .filter(tenant -> tenant.getMetadata().getUid().equals(restore.statusOrEmpty().tenantUID()) && !tenant.isMarkedForDeletion())
+        .filter(
+            tenant ->
+                tenant.getMetadata().getUid().equals(restore.statusOrEmpty().tenantUID())
+                    && !tenant.isMarkedForDeletion())
         .orElseThrow(() -> new Lost("The tenant was deleted."));
   }
 
   /** The same, which must still be held. */
   TenantControlPlane held(TenantRestore restore) {
-    return Optional.of(same(restore)).filter(tenant -> isHeld(restore, tenant))
-        .orElseThrow(() -> new Lost("Annotation " + Annotations.RESTORING + " was taken off the tenant"
-            + (restore.statusOrEmpty().phase() == RestoreStatus.Phase.Importing ? ", which may have only a part of the data." : ".")));
+    return Optional.of(same(restore))
+        .filter(tenant -> isHeld(restore, tenant))
+        .orElseThrow(
+            () ->
+                new Lost(
+                    "Annotation "
+                        + Annotations.RESTORING
+                        + " was taken off the tenant"
+                        + (restore.statusOrEmpty().phase() == RestoreStatus.Phase.Importing
+                            ? ", which may have only a part of the data."
+                            : ".")));
   }
 
   /** Whether the tenant's own controller has stopped the pods, and says so in status. */
@@ -103,7 +126,9 @@ final class RestoreTarget {
   }
 
   static Verdict ready(TenantControlPlane tenant) {
-    return Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY).map(Verdict::of).orElse(Verdict.unknown("", "It has no status yet."));
+    return Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
+        .map(Verdict::of)
+        .orElse(Verdict.unknown("", "It has no status yet."));
   }
 
   private static boolean isHeld(TenantRestore restore, TenantControlPlane tenant) {

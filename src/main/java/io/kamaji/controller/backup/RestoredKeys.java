@@ -1,27 +1,26 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.kube.Caches;
-import io.kamaji.model.host.RootKeys;
-import java.util.List;
-import io.kamaji.kube.SecretKeeper;
-import io.kamaji.model.backup.RestorePlan;
-import io.kamaji.controller.KeySource;
-import java.security.SecureRandom;
-import jakarta.inject.Singleton;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.time.Duration;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.api.backup.RestoreStatus;
-import io.kamaji.model.backup.Contents;
-import io.kamaji.pki.Renewal;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.model.host.KeyRing;
-import io.kamaji.pki.Issuer;
-import io.kamaji.model.host.EncryptionSecret;
-
 import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.KeySource;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.SecretKeeper;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
+import io.kamaji.model.host.RootKeys;
+import io.kamaji.model.host.TenantSecret;
+import io.kamaji.pki.Issuer;
+import io.kamaji.pki.KeyAlgorithm;
+import io.kamaji.pki.Renewal;
+import jakarta.inject.Singleton;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
 
 /** Judges an archive's keys, and gives a held tenant those that it is to run with. */
 @Singleton
@@ -43,16 +42,32 @@ final class RestoredKeys {
     TenantRestore restore = plan.restore();
     String target = restore.getSpec().tenant();
     plan.checkArchive(roots(target, KeyAlgorithm.ECDSA_P256, false));
-    List<String> originals = caches.tenants.withNamePrefix(restore.getMetadata().getNamespace(), "")
-        .filter(tenant -> !tenant.isMarkedForDeletion() && plan.isOriginal(tenant, lookups.secretOf(tenant, TenantSecret.SERVICE_ACCOUNT)))
-        .map(tenant -> tenant.getMetadata().getName())
-        .toList();
+    List<String> originals =
+        caches
+            .tenants
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .filter(
+                tenant ->
+                    !tenant.isMarkedForDeletion()
+                        && plan.isOriginal(
+                            tenant, lookups.secretOf(tenant, TenantSecret.SERVICE_ACCOUNT)))
+            .map(tenant -> tenant.getMetadata().getName())
+            .toList();
     // Another restore that has claimed the archive's keys has no Secrets to show for it yet.
-    boolean claimed = caches.restores.withNamePrefix(restore.getMetadata().getNamespace(), "")
-        .anyMatch(other -> !other.statusOrEmpty().phase().isOver() && other.statusOrEmpty().pki() == Pki.Archived && !other.getSpec().tenant().equals(target) && !other.statusOrEmpty().phase().equals(RestoreStatus.Phase.Starting));
+    boolean claimed =
+        caches
+            .restores
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .anyMatch(
+                other ->
+                    !other.statusOrEmpty().phase().isOver()
+                        && other.statusOrEmpty().pki() == Pki.Archived
+                        && !other.getSpec().tenant().equals(target)
+                        && !other.statusOrEmpty().phase().equals(RestoreStatus.Phase.Starting));
     Pki pki = plan.pki(originals.contains(target), !originals.isEmpty());
     if (pki == Pki.Archived && claimed) {
-      throw Lookups.waiting("Waiting for another restore in this namespace, which may be of the same tenant.");
+      throw Lookups.waiting(
+          "Waiting for another restore in this namespace, which may be of the same tenant.");
     }
     return pki;
   }
@@ -60,15 +75,23 @@ final class RestoredKeys {
   void write(RestorePlan plan, Pki pki, Tenant tenant) {
     RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
     for (TenantSecret secret : Contents.PKI) {
-      secrets.ensure(secret.metadata(tenant), (stored, rotate) -> {
-        if (pki != Pki.Archived && !stored.encoded().isEmpty()) {
-          return stored;
-        }
-        return pki == Pki.New ? roots.content(secret).next(stored, false) : plan.archive().secret(secret.component());
-      });
+      secrets.ensure(
+          secret.metadata(tenant),
+          (stored, rotate) -> {
+            if (pki != Pki.Archived && !stored.encoded().isEmpty()) {
+              return stored;
+            }
+            return pki == Pki.New
+                ? roots.content(secret).next(stored, false)
+                : plan.archive().secret(secret.component());
+          });
     }
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
-    KeyRing ring = plan.ring(new EncryptionSecret(secrets.read(encryption)).ring(), pki, () -> KeyRing.Key.generate(random));
+    KeyRing ring =
+        plan.ring(
+            new EncryptionSecret(secrets.read(encryption)).ring(),
+            pki,
+            () -> KeyRing.Key.generate(random));
     // A tenant that has lost its ring needs one again, even for an archive without encryption.
     if (!ring.keys().isEmpty() || EncryptionSecret.isRecorded(tenant.resource())) {
       secrets.ensure(encryption, (stored, rotate) -> new EncryptionSecret(stored).with(ring));

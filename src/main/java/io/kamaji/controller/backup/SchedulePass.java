@@ -1,24 +1,23 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.kube.Caches;
-import io.kamaji.api.backup.TenantBackup;
-import java.util.List;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.ScheduleStatus;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.WorkQueue.Next;
+import io.kamaji.kube.Caches;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.InvalidField;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Verdict;
-import java.time.Instant;
-import io.kamaji.api.backup.ScheduleStatus;
-import jakarta.inject.Singleton;
-import io.kamaji.model.InvalidField;
-import java.time.Clock;
-import io.kamaji.model.Conditions;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.api.backup.TenantBackupSchedule;
-import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.model.backup.Timetable;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-
-import io.kamaji.controller.WorkQueue.Next;
 
 /** Starts a schedule's backup when it is due, and deletes those that it no longer keeps. */
 @Singleton
@@ -38,7 +37,8 @@ final class SchedulePass {
   Next run(Job<ScheduleStatus, TenantBackupSchedule> job) {
     TenantBackupSchedule schedule = job.resource();
     ScheduleStatus old = schedule.statusOrEmpty();
-    Timetable timetable = Timetable.of(schedule, caches.backups.withNamePrefix(job.namespace(), ""), clock.instant());
+    Timetable timetable =
+        Timetable.of(schedule, caches.backups.withNamePrefix(job.namespace(), ""), clock.instant());
     String lastScheduled = old.lastScheduled();
     Verdict verdict;
     try {
@@ -54,14 +54,22 @@ final class SchedulePass {
     } catch (RuntimeException e) {
       verdict = Verdict.no("Blocked", Setback.of(e).message());
     }
-    job.report(new ScheduleStatus(
-        List.of(new Conditions(old.conditions(), schedule.getMetadata().getGeneration(), timetable.now()).of(Stage.READY, verdict)),
-        lastScheduled, timetable.lastCompleted().orElse(old.lastCompleted())));
+    job.report(
+        new ScheduleStatus(
+            List.of(
+                new Conditions(
+                        old.conditions(), schedule.getMetadata().getGeneration(), timetable.now())
+                    .of(Stage.READY, verdict)),
+            lastScheduled,
+            timetable.lastCompleted().orElse(old.lastCompleted())));
     return Next.POLL;
   }
 
   private void create(TenantBackup backup) {
-    if (caches.backups.find(backup.getMetadata().getNamespace(), backup.getMetadata().getName()).isEmpty()) {
+    if (caches
+        .backups
+        .find(backup.getMetadata().getNamespace(), backup.getMetadata().getName())
+        .isEmpty()) {
       caches.backups.remember(client.resource(backup).create());
     }
   }
@@ -76,9 +84,14 @@ final class SchedulePass {
   }
 
   private boolean isBeingRestored(TenantBackup backup) {
-    return caches.restores.withNamePrefix(backup.getMetadata().getNamespace(), "")
+    return caches
+        .restores
+        .withNamePrefix(backup.getMetadata().getNamespace(), "")
         .filter(restore -> !restore.statusOrEmpty().phase().isOver())
         .map(TenantRestore::getSpec)
-        .anyMatch(spec -> backup.getMetadata().getName().equals(spec.backup()) || backup.archive().equals(spec.archive()));
+        .anyMatch(
+            spec ->
+                backup.getMetadata().getName().equals(spec.backup())
+                    || backup.archive().equals(spec.archive()));
   }
 }

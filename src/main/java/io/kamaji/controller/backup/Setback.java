@@ -1,17 +1,17 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.model.InvalidField;
-import java.io.UncheckedIOException;
-import java.util.concurrent.CancellationException;
-import io.kamaji.model.Blocked;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import org.jboss.logging.Logger;
-import io.kamaji.kube.ApiErrors;
+import io.kamaji.backup.ArchiveException;
 import io.kamaji.backup.BucketException;
 import io.kamaji.datastore.StoreException;
-import io.kamaji.model.backup.Refused;
-import io.kamaji.backup.ArchiveException;
+import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.NameTakenException;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.backup.Refused;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CancellationException;
+import org.jboss.logging.Logger;
 
 /**
  * Why a backup or a restore did not go on.
@@ -43,15 +43,21 @@ record Setback(String message, boolean lasting) {
       return new Setback("Waiting for the storage: " + text + ".", false);
     }
     if (error instanceof UncheckedIOException failure) {
-      return new Setback("The archive cannot be moved through --tmp-directory: " + failure.getCause(), false);
+      return new Setback(
+          "The archive cannot be moved through --tmp-directory: " + failure.getCause(), false);
     }
     if (error instanceof NameTakenException) {
       return new Setback(text, false);
     }
     if (error instanceof KubernetesClientException refusal) {
-      return new Setback("Waiting for the management cluster: " + ApiErrors.describe(refusal), false);
+      return new Setback(
+          "Waiting for the management cluster: " + ApiErrors.describe(refusal), false);
     }
     LOG.error("a backup or restore failed", error);
-    return new Setback("The operator failed with " + error.getClass().getSimpleName() + "; its log has the details.", false);
+    return new Setback(
+        "The operator failed with "
+            + error.getClass().getSimpleName()
+            + "; its log has the details.",
+        false);
   }
 }

@@ -1,34 +1,35 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.Rollout;
-import io.kamaji.controller.KeySource;
-import io.kamaji.model.Feature;
-import java.time.Duration;
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.pki.Keys;
-import io.kamaji.guest.GuestAccess;
-import io.kamaji.controller.Background;
-import java.util.List;
-import io.kamaji.guest.GuestVisits;
-import io.kamaji.model.host.CaRotation;
-import java.util.concurrent.Executor;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretData;
+import io.kamaji.controller.Background;
+import io.kamaji.controller.KeySource;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestVisits;
+import io.kamaji.kube.Threads;
+import io.kamaji.model.Feature;
+import io.kamaji.model.Rollout;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
-import java.util.Optional;
-import io.kamaji.api.Annotations;
-import jakarta.inject.Singleton;
-import io.kamaji.api.SecretData;
-import io.kamaji.guest.GuestException;
+import io.kamaji.model.host.CaRotation;
+import io.kamaji.model.host.CaRotation.Order;
 import io.kamaji.model.host.RootKeys;
+import io.kamaji.model.host.TenantSecret;
+import io.kamaji.pki.Keys;
+import jakarta.inject.Singleton;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import io.kamaji.kube.Threads;
 
-import io.kamaji.model.host.CaRotation.Order;
-import java.security.cert.X509Certificate;
-
-/** Takes the rotation of a tenant's CA one phase on, when the pods, the workers and the user allow. */
+/**
+ * Takes the rotation of a tenant's CA one phase on, when the pods, the workers and the user allow.
+ */
 @Singleton
 final class CaRotationStep {
   private static final int MOST_NAMES = 20;
@@ -55,20 +56,34 @@ final class CaRotationStep {
     Optional<Order> order = Order.on(tenant.resource());
     if (rotation.phase().isEmpty()) {
       forget(ResourceID.fromResource(tenant.resource()));
-      return order.equals(Optional.of(Order.START)) ? Optional.of(start(tenant, rotation)) : misspelt(tenant).or(() -> rotation.rotatedTo().map(
-          to -> Verdict.yes("Rotated", "Only the CA " + to + " is trusted.")));
+      return order.equals(Optional.of(Order.START))
+          ? Optional.of(start(tenant, rotation))
+          : misspelt(tenant)
+              .or(
+                  () ->
+                      rotation
+                          .rotatedTo()
+                          .map(to -> Verdict.yes("Rotated", "Only the CA " + to + " is trusted.")));
     }
     CaRotation.Phase phase = rotation.phase().orElseThrow();
     if (!rollout.isSettled()) {
       return Optional.of(waitingForPods(phase));
     }
-    Optional<Verdict> obstacle = switch (phase) {
-      case Trusting -> ask(rollout, access, this::unpublished);
-      case Issuing -> order.equals(Optional.of(Order.FORCE_FINISH))
-          ? Optional.empty()
-          : ask(rollout, access, this::unconfirmed).or(() -> order.equals(Optional.of(Order.FINISH)) ? Optional.empty() : Optional.of(misspelt(tenant).orElseGet(CaRotationStep::waitingForUser)));
-      case Serving -> Optional.empty();
-    };
+    Optional<Verdict> obstacle =
+        switch (phase) {
+          case Trusting -> ask(rollout, access, this::unpublished);
+          case Issuing ->
+              order.equals(Optional.of(Order.FORCE_FINISH))
+                  ? Optional.empty()
+                  : ask(rollout, access, this::unconfirmed)
+                      .or(
+                          () ->
+                              order.equals(Optional.of(Order.FINISH))
+                                  ? Optional.empty()
+                                  : Optional.of(
+                                      misspelt(tenant).orElseGet(CaRotationStep::waitingForUser)));
+          case Serving -> Optional.empty();
+        };
     if (obstacle.isPresent()) {
       return obstacle;
     }
@@ -83,53 +98,110 @@ final class CaRotationStep {
 
   private Verdict start(Tenant tenant, CaRotation rotation) {
     if (rotation.isRenewedElsewhere()) {
-      return Verdict.no("RenewedElsewhere", "The CA came as tls.crt and tls.key, so whoever made that Secret would undo a rotation. Remove annotation " + Annotations.ROTATE_CA + ", or remove the Secret's entry \"source\" to make the CA the operator's.");
+      return Verdict.no(
+          "RenewedElsewhere",
+          "The CA came as tls.crt and tls.key, so whoever made that Secret would undo a rotation."
+              + " Remove annotation "
+              + Annotations.ROTATE_CA
+              + ", or remove the Secret's entry \"source\" to make the CA the operator's.");
     }
-    secrets.replace(tenant, TenantSecret.CA, rotation.data(), RootKeys.withCopies(rotation.start(keys.issuer(tenant.keyAlgorithm()).authority(RootKeys.COMMON_NAME))));
+    secrets.replace(
+        tenant,
+        TenantSecret.CA,
+        rotation.data(),
+        RootKeys.withCopies(
+            rotation.start(keys.issuer(tenant.keyAlgorithm()).authority(RootKeys.COMMON_NAME))));
     return waitingForPods(CaRotation.Phase.Trusting);
   }
 
-  private Optional<Verdict> ask(Rollout rollout, TenantAccess access, BiFunction<GuestAccess, X509Certificate, Optional<Verdict>> check) {
+  private Optional<Verdict> ask(
+      Rollout rollout,
+      TenantAccess access,
+      BiFunction<GuestAccess, X509Certificate, Optional<Verdict>> check) {
     if (!rollout.isServing()) {
       return Optional.of(Verdict.no("Sleeping", "The rotation goes on once the tenant is awake."));
     }
     CaRotation rotation = access.issued().rotation();
-    Question question = new Question(rotation.phase().orElseThrow(), rotation.newAuthority().certificate());
+    Question question =
+        new Question(rotation.phase().orElseThrow(), rotation.newAuthority().certificate());
     GuestAccess admin = access.asSuperAdmin();
     try {
-      return checks.poll(ResourceID.fromResource(access.tenant().resource()), question, callers, () -> check.apply(admin, question.authority()))
+      return checks
+          .poll(
+              ResourceID.fromResource(access.tenant().resource()),
+              question,
+              callers,
+              () -> check.apply(admin, question.authority()))
           .map(Background.Attempt::get)
-          .orElseGet(() -> Optional.of(Feature.CARotated.of(access.tenant().resource()).map(Verdict::of).orElse(waitingForPods(question.phase()))));
+          .orElseGet(
+              () ->
+                  Optional.of(
+                      Feature.CARotated.of(access.tenant().resource())
+                          .map(Verdict::of)
+                          .orElse(waitingForPods(question.phase()))));
     } catch (GuestException e) {
-      return Optional.of(Verdict.no("TenantUnreachable", "Both CAs stay trusted, as " + (e.answered() ? "the operator " : "") + e.getMessage()));
+      return Optional.of(
+          Verdict.no(
+              "TenantUnreachable",
+              "Both CAs stay trusted, as "
+                  + (e.answered() ? "the operator " : "")
+                  + e.getMessage()));
     }
   }
 
   private Optional<Verdict> unpublished(GuestAccess admin, X509Certificate authority) {
-    return visits.publishes(admin, authority) ? Optional.empty() : Optional.of(Verdict.no("Trusting", "Waiting for the controller manager to put the new CA in kube-root-ca.crt."));
+    return visits.publishes(admin, authority)
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.no(
+                "Trusting",
+                "Waiting for the controller manager to put the new CA in kube-root-ca.crt."));
   }
 
   private Optional<Verdict> unconfirmed(GuestAccess admin, X509Certificate authority) {
     List<String> workers = visits.workersNotOn(admin, authority);
-    return workers.isEmpty() ? Optional.empty() : Optional.of(Verdict.no("WaitingForWorkers",
-        "Workers not yet confirmed on the CA %s (%d): %s%s. Run the rotation script on each.".formatted(
-            Keys.fingerprint(authority.getPublicKey()), workers.size(), workers.stream().limit(MOST_NAMES).collect(Collectors.joining(", ")), workers.size() > MOST_NAMES ? " and others" : "")));
+    return workers.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.no(
+                "WaitingForWorkers",
+                "Workers not yet confirmed on the CA %s (%d): %s%s. Run the rotation script on each."
+                    .formatted(
+                        Keys.fingerprint(authority.getPublicKey()),
+                        workers.size(),
+                        workers.stream().limit(MOST_NAMES).collect(Collectors.joining(", ")),
+                        workers.size() > MOST_NAMES ? " and others" : "")));
   }
 
   private static Optional<Verdict> misspelt(Tenant tenant) {
-    return Annotations.on(tenant.resource(), Annotations.ROTATE_CA).filter(unused -> Order.on(tenant.resource()).isEmpty())
-        .map(unused -> Verdict.no("InvalidAnnotation", "Annotation " + Annotations.ROTATE_CA + " must be start, finish or force-finish."));
+    return Annotations.on(tenant.resource(), Annotations.ROTATE_CA)
+        .filter(unused -> Order.on(tenant.resource()).isEmpty())
+        .map(
+            unused ->
+                Verdict.no(
+                    "InvalidAnnotation",
+                    "Annotation "
+                        + Annotations.ROTATE_CA
+                        + " must be start, finish or force-finish."));
   }
 
   private static Verdict waitingForUser() {
-    return Verdict.no("WaitingForConfirmation", "Every worker is on the new CA. Hand out new kubeconfigs and restart the pods that call the API; then drop the old CA with annotation " + Annotations.ROTATE_CA + "=finish.");
+    return Verdict.no(
+        "WaitingForConfirmation",
+        "Every worker is on the new CA. Hand out new kubeconfigs and restart the pods that call the"
+            + " API; then drop the old CA with annotation "
+            + Annotations.ROTATE_CA
+            + "=finish.");
   }
 
   private static Verdict waitingForPods(CaRotation.Phase phase) {
-    return Verdict.no(phase.name(), switch (phase) {
-      case Trusting -> "Waiting until every pod trusts the new CA beside the old.";
-      case Issuing -> "Waiting until every pod signs with the new CA.";
-      case Serving -> "Waiting until every pod serves under the new CA; then the old one is dropped.";
-    });
+    return Verdict.no(
+        phase.name(),
+        switch (phase) {
+          case Trusting -> "Waiting until every pod trusts the new CA beside the old.";
+          case Issuing -> "Waiting until every pod signs with the new CA.";
+          case Serving ->
+              "Waiting until every pod serves under the new CA; then the old one is dropped.";
+        });
   }
 }

@@ -1,7 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.host.CaRotation;
-
 import static java.util.Objects.requireNonNull;
 
 import io.kamaji.api.Annotations;
@@ -12,6 +10,7 @@ import io.kamaji.controller.KeySource;
 import io.kamaji.model.Endpoint;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.host.Authority;
+import io.kamaji.model.host.CaRotation;
 import io.kamaji.model.host.Leaves;
 import io.kamaji.model.host.Lifecycle;
 import io.kamaji.model.host.RootKeys;

@@ -1,26 +1,26 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.Rollout;
-import java.time.Duration;
-import io.kamaji.model.host.TenantSecret;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretData;
+import io.kamaji.controller.Background;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestVisits;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.kube.Threads;
+import io.kamaji.model.Rollout;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
-import java.util.Optional;
-import io.kamaji.kube.Caches;
-import io.kamaji.guest.GuestAccess;
-import io.kamaji.controller.Background;
-import java.security.SecureRandom;
-import jakarta.inject.Singleton;
-import io.kamaji.api.Annotations;
-import io.kamaji.model.host.KeyRing;
-import io.kamaji.kube.ResourceWriter;
-import io.kamaji.guest.GuestVisits;
-import io.kamaji.api.SecretData;
-import io.kamaji.guest.GuestException;
 import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
+import io.kamaji.model.host.TenantSecret;
+import jakarta.inject.Singleton;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
-import io.kamaji.kube.Threads;
 
 /** Keeps a tenant's encryption keys, and takes a change of key one step on when the pods allow. */
 @Singleton
@@ -34,7 +34,13 @@ final class EncryptionStep {
   private final ResourceWriter writer;
   private final Caches caches;
 
-  EncryptionStep(TenantSecrets secrets, GuestVisits visits, TenantObjects objects, ResourceWriter writer, Caches caches, TenantWakeups wakeups) {
+  EncryptionStep(
+      TenantSecrets secrets,
+      GuestVisits visits,
+      TenantObjects objects,
+      ResourceWriter writer,
+      Caches caches,
+      TenantWakeups wakeups) {
     this.rewrites = new Background<>(Duration.ofHours(1), wakeups::wake);
     this.secrets = secrets;
     this.visits = visits;
@@ -45,25 +51,37 @@ final class EncryptionStep {
 
   /** The keys that the pods are to have, if the tenant has any to do with encryption. */
   Optional<SecretData> ensure(Progress progress, Tenant tenant, boolean storeHoldsData) {
-    if (!tenant.spec().encrypts() && !EncryptionSecret.isRecorded(tenant.resource()) && !secrets.isOurs(tenant, TenantSecret.ENCRYPTION)) {
+    if (!tenant.spec().encrypts()
+        && !EncryptionSecret.isRecorded(tenant.resource())
+        && !secrets.isOurs(tenant, TenantSecret.ENCRYPTION)) {
       return Optional.empty();
     }
     boolean isNew = !storeHoldsData && !tenant.identity().hasKeys();
-    SecretData data = secrets.ensure(tenant, TenantSecret.ENCRYPTION, EncryptionSecret.following(tenant, isNew, () -> KeyRing.Key.generate(random)));
+    SecretData data =
+        secrets.ensure(
+            tenant,
+            TenantSecret.ENCRYPTION,
+            EncryptionSecret.following(tenant, isNew, () -> KeyRing.Key.generate(random)));
     if (!new EncryptionSecret(data).ring().keys().isEmpty()) {
-      progress.wrote(writer.annotate(progress.resource(), Annotations.ENCRYPTED, Optional.of("true"), caches.tenants));
+      progress.wrote(
+          writer.annotate(
+              progress.resource(), Annotations.ENCRYPTED, Optional.of("true"), caches.tenants));
     }
     return Optional.of(data);
   }
 
   /** The rollout is the one that was given {@code data}. */
-  Optional<Verdict> advance(Progress progress, SecretData data, Rollout rollout, TenantAccess access, boolean onKine) {
+  Optional<Verdict> advance(
+      Progress progress, SecretData data, Rollout rollout, TenantAccess access, boolean onKine) {
     Tenant tenant = access.tenant();
     EncryptionSecret secret = new EncryptionSecret(data);
     KeyRing ring = secret.ring();
     boolean tidy = secret.withoutEarlierFiles().equals(data);
     if (ring.step() == KeyRing.Step.REST && tidy && !ring.keys().isEmpty()) {
-      return Optional.of(Verdict.yes("Encrypted", "Every Secret is stored under " + ring.writer() + ", which is the only key."));
+      return Optional.of(
+          Verdict.yes(
+              "Encrypted",
+              "Every Secret is stored under " + ring.writer() + ", which is the only key."));
     }
     if (!rollout.isSettled()) {
       return Optional.of(waitingForPods(ring));
@@ -76,11 +94,17 @@ final class EncryptionStep {
     }
     forget(ResourceID.fromResource(tenant.resource()));
     if (ring.keys().isEmpty()) {
-      progress.wrote(writer.annotate(progress.resource(), Annotations.ENCRYPTED, Optional.empty(), caches.tenants));
+      progress.wrote(
+          writer.annotate(
+              progress.resource(), Annotations.ENCRYPTED, Optional.empty(), caches.tenants));
       objects.remove(tenant, TenantSecret.ENCRYPTION.nameFor(tenant.name()), caches.secrets);
       return Optional.empty();
     }
-    secrets.replace(tenant, TenantSecret.ENCRYPTION, data, new EncryptionSecret(secret.withoutEarlierFiles()).with(ring.next()));
+    secrets.replace(
+        tenant,
+        TenantSecret.ENCRYPTION,
+        data,
+        new EncryptionSecret(secret.withoutEarlierFiles()).with(ring.next()));
     return Optional.of(waitingForPods(ring.next()));
   }
 
@@ -88,30 +112,53 @@ final class EncryptionStep {
     rewrites.forget(tenant);
   }
 
-  private Optional<Verdict> rewrite(KeyRing ring, Rollout rollout, TenantAccess access, boolean onKine) {
+  private Optional<Verdict> rewrite(
+      KeyRing ring, Rollout rollout, TenantAccess access, boolean onKine) {
     if (!rollout.isServing()) {
-      return Optional.of(Verdict.no("Sleeping", "The stored Secrets are rewritten once the tenant is awake."));
+      return Optional.of(
+          Verdict.no("Sleeping", "The stored Secrets are rewritten once the tenant is awake."));
     }
     GuestAccess admin = access.asSuperAdmin();
     try {
-      return rewrites.poll(ResourceID.fromResource(access.tenant().resource()), ring, rewriters, () -> {
-            visits.rewriteSecrets(admin, onKine);
-            return true;
-          })
-          .map(Background.Attempt::get)
-          .isPresent()
+      return rewrites
+              .poll(
+                  ResourceID.fromResource(access.tenant().resource()),
+                  ring,
+                  rewriters,
+                  () -> {
+                    visits.rewriteSecrets(admin, onKine);
+                    return true;
+                  })
+              .map(Background.Attempt::get)
+              .isPresent()
           ? Optional.empty()
-          : Optional.of(Verdict.no("Rewriting", "Storing every Secret again, " + under(ring.writer()) + "."));
+          : Optional.of(
+              Verdict.no("Rewriting", "Storing every Secret again, " + under(ring.writer()) + "."));
     } catch (GuestException e) {
-      return Optional.of(Verdict.no("RewriteFailed", "Every key is kept until each Secret has been stored again, and " + (e.answered() ? "the operator " : "") + e.getMessage()));
+      return Optional.of(
+          Verdict.no(
+              "RewriteFailed",
+              "Every key is kept until each Secret has been stored again, and "
+                  + (e.answered() ? "the operator " : "")
+                  + e.getMessage()));
     }
   }
 
   private static Verdict waitingForPods(KeyRing ring) {
     return switch (ring.step()) {
-      case SPREAD_KEY -> Verdict.no("SpreadingKey", "Waiting until every pod can read Secrets " + under(ring.goal()) + ".");
-      case REWRITE -> Verdict.no("SwitchingKey", "Waiting until every pod writes Secrets " + under(ring.goal()) + ".");
-      case RETIRE_KEYS, REST -> Verdict.no("RetiringKeys", "Every Secret is stored " + under(ring.goal()) + ". Waiting until no pod has an older key.");
+      case SPREAD_KEY ->
+          Verdict.no(
+              "SpreadingKey",
+              "Waiting until every pod can read Secrets " + under(ring.goal()) + ".");
+      case REWRITE ->
+          Verdict.no(
+              "SwitchingKey", "Waiting until every pod writes Secrets " + under(ring.goal()) + ".");
+      case RETIRE_KEYS, REST ->
+          Verdict.no(
+              "RetiringKeys",
+              "Every Secret is stored "
+                  + under(ring.goal())
+                  + ". Waiting until no pod has an older key.");
     };
   }
 

@@ -1,8 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.model.host.TenantSecret;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
@@ -15,6 +12,8 @@ import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.kube.SecretKeeper;
 import io.kamaji.model.LeftData;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.TenantSecret;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,14 +1,13 @@
 package io.kamaji.controller.tenant;
 
-import jakarta.inject.Singleton;
-import io.kamaji.model.Feature;
-import io.kamaji.model.host.TenantNetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.kamaji.kube.PassCaches;
+import io.kamaji.model.Feature;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
+import io.kamaji.model.host.TenantNetworkPolicy;
+import jakarta.inject.Singleton;
 import java.util.Optional;
-
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 
 /** Keeps the NetworkPolicy of a tenant that asks for one. */
 @Singleton
@@ -23,13 +22,22 @@ final class NetworkPolicyStep {
 
   Optional<Verdict> ensure(Tenant tenant) {
     Optional<NetworkPolicy> wanted = TenantNetworkPolicy.of(tenant);
-    if (wanted.isEmpty() && tenant.spec().networkPolicy() == null && Feature.NetworkPolicyApplied.of(tenant.resource()).isEmpty()) {
+    if (wanted.isEmpty()
+        && tenant.spec().networkPolicy() == null
+        && Feature.NetworkPolicyApplied.of(tenant.resource()).isEmpty()) {
       return Optional.empty();
     }
-    return objects.despiteRefusal(() -> {
-      caches.fillPolicies();
-      return objects.applyOrRemove(tenant, tenant.name(), wanted, caches.policies)
-          .map(unused -> Verdict.yes("Applied", "The NetworkPolicy is in place. It has an effect only if the network plugin enforces it."));
-    });
+    return objects.despiteRefusal(
+        () -> {
+          caches.fillPolicies();
+          return objects
+              .applyOrRemove(tenant, tenant.name(), wanted, caches.policies)
+              .map(
+                  unused ->
+                      Verdict.yes(
+                          "Applied",
+                          "The NetworkPolicy is in place. It has an effect only if the network"
+                              + " plugin enforces it."));
+        });
   }
 }

@@ -1,13 +1,13 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.kube.Caches;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.kube.ResourceWriter;
-import io.kamaji.model.Verdict;
 import io.kamaji.api.Annotations;
-import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.controller.Imports;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.ResourceWriter;
 import io.kamaji.model.Tenant;
+import io.kamaji.model.Verdict;
+import io.kamaji.model.backup.RestorePlan;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -20,7 +20,12 @@ final class RestoreHold {
   private final ResourceWriter writer;
   private final Imports imports;
 
-  RestoreHold(KubernetesClient client, Caches caches, MigrationPods pods, ResourceWriter writer, Imports imports) {
+  RestoreHold(
+      KubernetesClient client,
+      Caches caches,
+      MigrationPods pods,
+      ResourceWriter writer,
+      Imports imports) {
     this.client = client;
     this.caches = caches;
     this.pods = pods;
@@ -33,18 +38,33 @@ final class RestoreHold {
     Optional<String> hold = tenant.identity().restore();
     if (hold.isEmpty()) {
       if (imports.isRunning(tenant.resource())) {
-        return Optional.of(Verdict.no(RestorePlan.REASON, "Waiting for a restore to stop writing."));
+        return Optional.of(
+            Verdict.no(RestorePlan.REASON, "Waiting for a restore to stop writing."));
       }
-      progress.wrote(writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
+      progress.wrote(
+          writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
       return Optional.empty();
     }
-    caches.deployments.find(tenant.namespace(), tenant.name())
-        .filter(found -> found.hasOwnerReferenceFor(tenant.resource()) && found.getSpec().getReplicas() > 0)
-        .ifPresent(found -> caches.deployments.remember(client.resource(found).patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}")));
+    caches
+        .deployments
+        .find(tenant.namespace(), tenant.name())
+        .filter(
+            found ->
+                found.hasOwnerReferenceFor(tenant.resource()) && found.getSpec().getReplicas() > 0)
+        .ifPresent(
+            found ->
+                caches.deployments.remember(
+                    client
+                        .resource(found)
+                        .patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}")));
     if (pods.haveStopped(tenant)) {
-      progress.wrote(writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
+      progress.wrote(
+          writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
     }
-    return Optional.of(Verdict.no(RestorePlan.REASON,
-        "The pods are stopped for TenantRestore %s. If that is gone, create another; or remove annotation %s to start on whatever data there is.".formatted(hold.get().replaceFirst("/.*", ""), Annotations.RESTORING)));
+    return Optional.of(
+        Verdict.no(
+            RestorePlan.REASON,
+            "The pods are stopped for TenantRestore %s. If that is gone, create another; or remove annotation %s to start on whatever data there is."
+                .formatted(hold.get().replaceFirst("/.*", ""), Annotations.RESTORING)));
   }
 }

@@ -1,9 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.Blocked;
-
-import io.kamaji.model.Feature;
-
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
@@ -15,9 +11,11 @@ import io.kamaji.kube.PassCaches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.metrics.Usages;
 import io.kamaji.model.Adoption;
+import io.kamaji.model.Blocked;
 import io.kamaji.model.ChangeRules;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.Endpoint;
+import io.kamaji.model.Feature;
 import io.kamaji.model.Findings;
 import io.kamaji.model.Identity;
 import io.kamaji.model.Quota;
@@ -77,7 +75,12 @@ final class TenantPass {
       UpgradeGate upgradeGate,
       WorkloadStep workloadStep,
       GuestStep guestStep,
-      EncryptionStep encryptionStep, CaRotationStep rotationStep, NetworkPolicyStep policyStep, RestoreHold restoreHold, LeftRecords leftRecords, Usages usages,
+      EncryptionStep encryptionStep,
+      CaRotationStep rotationStep,
+      NetworkPolicyStep policyStep,
+      RestoreHold restoreHold,
+      LeftRecords leftRecords,
+      Usages usages,
       Clock clock) {
     this.caches = caches;
     this.passCaches = passCaches;
@@ -91,7 +94,11 @@ final class TenantPass {
     this.upgradeGate = upgradeGate;
     this.workloadStep = workloadStep;
     this.guestStep = guestStep;
-    this.encryptionStep = encryptionStep; this.rotationStep = rotationStep; this.policyStep = policyStep; this.restoreHold = restoreHold; this.leftRecords = leftRecords;
+    this.encryptionStep = encryptionStep;
+    this.rotationStep = rotationStep;
+    this.policyStep = policyStep;
+    this.restoreHold = restoreHold;
+    this.leftRecords = leftRecords;
     this.usages = usages;
     this.clock = clock;
   }
@@ -205,7 +212,12 @@ final class TenantPass {
     }
     progress.leave(configured);
 
-    findings.judge(Feature.SecretsEncrypted, encryption.flatMap(keys -> encryptionStep.advance(progress, keys, rollout, access, inputs.store().usesKine())));
+    findings.judge(
+        Feature.SecretsEncrypted,
+        encryption.flatMap(
+            keys ->
+                encryptionStep.advance(
+                    progress, keys, rollout, access, inputs.store().usesKine())));
     findings.judge(Feature.CARotated, rotationStep.advance(rollout, access));
     return migration.needsWatching()
         ? WHILE_MIGRATING
@@ -218,7 +230,9 @@ final class TenantPass {
     exposureStep.forget(tenant);
     upgradeGate.forget(tenant);
     workloadStep.forget(tenant);
-    guestStep.forget(tenant); encryptionStep.forget(tenant); rotationStep.forget(tenant);
+    guestStep.forget(tenant);
+    encryptionStep.forget(tenant);
+    rotationStep.forget(tenant);
   }
 
   /** Whether a migration that was told to end may still be writing to a store. */

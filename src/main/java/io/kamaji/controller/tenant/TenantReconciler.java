@@ -1,7 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.model.backup.RestorePlan;
-
 import io.fabric8.kubernetes.api.model.Condition;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -29,6 +27,7 @@ import io.kamaji.model.Rollout;
 import io.kamaji.model.Stage;
 import io.kamaji.model.StatusReport;
 import io.kamaji.model.Verdict;
+import io.kamaji.model.backup.RestorePlan;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,7 +58,9 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
           "RollingOut",
           "Configuring",
           "Sleeping",
-          Migration.REASON, RestorePlan.REASON, "Deleting");
+          Migration.REASON,
+          RestorePlan.REASON,
+          "Deleting");
 
   private final TenantPass pass;
   private final TenantRemoval removal;

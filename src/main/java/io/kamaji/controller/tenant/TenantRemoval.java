@@ -1,7 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.kamaji.controller.Imports;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,6 +8,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.controller.Imports;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.kube.SecretKeeper;
@@ -48,7 +47,9 @@ final class TenantRemoval {
       ResourceWriter writer,
       TenantPass pass,
       DataRemoval data,
-      LeftRecords records, Imports imports, Clock clock) {
+      LeftRecords records,
+      Imports imports,
+      Clock clock) {
     this.imports = imports;
     this.client = client;
     this.caches = caches;
@@ -75,7 +76,8 @@ final class TenantRemoval {
             "Deleting", "Waiting for the migration to stop before the data is removed.");
       }
       if (imports.isRunning(tenant)) {
-        throw new Blocked("Deleting", "Waiting for the restore to stop before the data is removed.");
+        throw new Blocked(
+            "Deleting", "Waiting for the restore to stop before the data is removed.");
       }
       data.run(
           new Identity(tenant),

@@ -33,19 +33,28 @@ final class TenantSecrets {
         secret.component(), () -> keeper.ensure(secret.metadata(tenant), secret.type(), content));
   }
 
-  /** Writes {@code next} only over what it was derived from; any other content starts a new pass. */
+  /**
+   * Writes {@code next} only over what it was derived from; any other content starts a new pass.
+   */
   void replace(Tenant tenant, TenantSecret secret, SecretData seen, SecretData next) {
-    ensure(tenant, secret, (stored, rotate) -> {
-      if (rotate || !stored.equals(seen)) {
-        throw new Undecided();
-      }
-      return next;
-    });
+    ensure(
+        tenant,
+        secret,
+        (stored, rotate) -> {
+          if (rotate || !stored.equals(seen)) {
+            throw new Undecided();
+          }
+          return next;
+        });
   }
 
   /** Whether there is such a Secret with our labels. */
   boolean isOurs(Tenant tenant, TenantSecret secret) {
-    return caches.secrets.find(tenant.namespace(), secret.nameFor(tenant.name())).filter(found -> found.hasOwnerReferenceFor(tenant.resource())).isPresent();
+    return caches
+        .secrets
+        .find(tenant.namespace(), secret.nameFor(tenant.name()))
+        .filter(found -> found.hasOwnerReferenceFor(tenant.resource()))
+        .isPresent();
   }
 
   Optional<String> annotation(Tenant tenant, TenantSecret secret, String key) {

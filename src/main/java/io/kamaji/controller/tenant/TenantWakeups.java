@@ -50,7 +50,8 @@ final class TenantWakeups {
             caches.configMaps,
             caches.deployments,
             caches.pods,
-            passCaches.ingresses, passCaches.policies,
+            passCaches.ingresses,
+            passCaches.policies,
             passCaches.routes.cache)
         .forEach(cache -> cache.onChange(change -> wakeOwner(change.object().getMetadata())));
     passCaches.budgets.onChange(

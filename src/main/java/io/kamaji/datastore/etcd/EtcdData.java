@@ -1,7 +1,5 @@
 package io.kamaji.datastore.etcd;
 
-import java.util.Optional;
-
 import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.DeleteRangeRequest;
@@ -23,6 +21,7 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
@@ -151,10 +150,13 @@ final class EtcdData implements TenantData {
 
   @Override
   public Optional<String> objectionTo(StoredKey key) {
-    return key.name().startsWith(StoredKey.PREFIX) ? Optional.empty() : Optional.of("on etcd every key lies under " + StoredKey.PREFIX);
+    return key.name().startsWith(StoredKey.PREFIX)
+        ? Optional.empty()
+        : Optional.of("on etcd every key lies under " + StoredKey.PREFIX);
   }
 
-  @Override public Import startImport() {
+  @Override
+  public Import startImport() {
     return new EtcdImport(etcd, range);
   }
 

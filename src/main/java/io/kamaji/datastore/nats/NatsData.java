@@ -117,10 +117,13 @@ final class NatsData implements TenantData {
   @Override
   public Optional<String> objectionTo(StoredKey key) {
     long largest = bucket.nats().call(Connection::getMaxPayload);
-    return KineRecord.encode(key).length > largest ? Optional.of("it is larger than the server's max_payload of " + largest + " bytes") : Optional.empty();
+    return KineRecord.encode(key).length > largest
+        ? Optional.of("it is larger than the server's max_payload of " + largest + " bytes")
+        : Optional.empty();
   }
 
-  @Override public Import startImport() {
+  @Override
+  public Import startImport() {
     return new Import() {
       @Override
       public void write(List<StoredKey> page) {

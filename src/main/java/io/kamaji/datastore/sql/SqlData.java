@@ -112,7 +112,8 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
     return table.objectionTo(key.name());
   }
 
-  @Override public Import startImport() {
+  @Override
+  public Import startImport() {
     return endpoint.reporting(() -> new KineImport(endpoint, table, names));
   }
 

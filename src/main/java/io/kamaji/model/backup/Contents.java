@@ -1,49 +1,67 @@
 package io.kamaji.model.backup;
 
-import java.util.stream.Stream;
-import io.kamaji.model.Text;
-import io.kamaji.model.Identity;
-import java.util.List;
-import java.time.Instant;
-import io.kamaji.api.backup.ArchiveManifest;
-import java.util.function.Function;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.model.VersionRule;
-import io.kamaji.api.SecretData;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.model.Conditions;
-import java.util.TreeMap;
-import io.kamaji.model.Blocked;
+import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.Json;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.Identity;
 import io.kamaji.model.Tenant;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.Text;
+import io.kamaji.model.VersionRule;
 import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.TenantSecret;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What of a tenant goes into an archive, besides its data. */
 public final class Contents {
   /** Every other certificate is issued again from these. */
-  public static final List<TenantSecret> PKI = List.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA, TenantSecret.SERVICE_ACCOUNT);
+  public static final List<TenantSecret> PKI =
+      List.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA, TenantSecret.SERVICE_ACCOUNT);
 
   private Contents() {}
 
   /** Throws {@link Blocked} while the tenant is in no state to be backed up. */
-  public static ArchiveManifest of(Tenant tenant, DataStoreSpec.Kind driver, Function<TenantSecret, SecretData> stored, Instant now) {
+  public static ArchiveManifest of(
+      Tenant tenant,
+      DataStoreSpec.Kind driver,
+      Function<TenantSecret, SecretData> stored,
+      Instant now) {
     requireOneStore(tenant);
     Map<String, Map<String, String>> secrets = new TreeMap<>();
-    Stream.concat(PKI.stream(), Stream.of(TenantSecret.ENCRYPTION).filter(unused -> EncryptionSecret.isRecorded(tenant.resource())))
-        .forEach(secret -> {
-          SecretData data = stored.apply(secret);
-          if (data.encoded().isEmpty()) {
-            throw new Blocked("KeyMissing", "Waiting for Secret " + secret.nameFor(tenant.name()) + ".");
-          }
-          secrets.put(secret.component(), data.encoded());
-        });
+    Stream.concat(
+            PKI.stream(),
+            Stream.of(TenantSecret.ENCRYPTION)
+                .filter(unused -> EncryptionSecret.isRecorded(tenant.resource())))
+        .forEach(
+            secret -> {
+              SecretData data = stored.apply(secret);
+              if (data.encoded().isEmpty()) {
+                throw new Blocked(
+                    "KeyMissing", "Waiting for Secret " + secret.nameFor(tenant.name()) + ".");
+              }
+              secrets.put(secret.component(), data.encoded());
+            });
     ObjectMeta metadata = tenant.resource().getMetadata();
-    return new ArchiveManifest(Conditions.timestamp(now), tenant.namespace(), tenant.name(), metadata.getUid(), metadata.getLabels(),
+    return new ArchiveManifest(
+        Conditions.timestamp(now),
+        tenant.namespace(),
+        tenant.name(),
+        metadata.getUid(),
+        metadata.getLabels(),
         Json.tree(tenant.spec()),
         VersionRule.highestStarted(tenant.resource(), List.of()).orElse(tenant.version()).tag(),
-        tenant.identity().boundDataStore().orElseThrow(), driver, tenant.identity().provisionedNames().orElseThrow().schema(), secrets);
+        tenant.identity().boundDataStore().orElseThrow(),
+        driver,
+        tenant.identity().provisionedNames().orElseThrow().schema(),
+        secrets);
   }
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
@@ -62,8 +80,11 @@ public final class Contents {
 
   /** Two stores have no revision in common. Events are not missed, and are left out. */
   static void requireOneStore(Tenant tenant) {
-    if (tenant.spec().dataStoreOverrides().stream().anyMatch(override -> !Text.given(override.resource()).orElse("").endsWith("/events"))) {
-      throw new Refused("The tenant's spec.dataStoreOverrides keeps more than events in another DataStore, and an archive holds one store.");
+    if (tenant.spec().dataStoreOverrides().stream()
+        .anyMatch(override -> !Text.given(override.resource()).orElse("").endsWith("/events"))) {
+      throw new Refused(
+          "The tenant's spec.dataStoreOverrides keeps more than events in another DataStore, and an"
+              + " archive holds one store.");
     }
   }
 }

@@ -1,35 +1,34 @@
 package io.kamaji.model.backup;
 
-import java.time.DateTimeException;
-import io.kamaji.model.DeclaredDefaults;
-import io.kamaji.model.Text;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.model.host.RootKeys;
-import java.util.function.Supplier;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.SecretData;
-import java.time.Duration;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.api.TenantSpec;
-import io.kamaji.api.StoreNames;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.KubernetesVersion;
-import io.kamaji.api.TenantControlPlane;
-import java.util.Optional;
-import java.util.List;
-import java.time.Instant;
-import java.util.Map;
-import io.kamaji.api.backup.ArchiveManifest;
-import io.kamaji.model.VersionRule;
-import io.kamaji.model.Blocked;
-import io.kamaji.api.Json;
-import io.kamaji.api.Annotations;
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.model.host.KeyRing;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.model.host.EncryptionSecret;
-
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.Json;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreNames;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.TenantSpec;
+import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.DeclaredDefaults;
+import io.kamaji.model.KubernetesVersion;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.Text;
+import io.kamaji.model.VersionRule;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
+import io.kamaji.model.host.RootKeys;
+import io.kamaji.model.host.TenantSecret;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What a restore makes of an archive, and whether it may.
@@ -40,7 +39,9 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
   /** The reason of the tenant's condition while it is held. */
   public static final String REASON = "Restoring";
 
-  /** For a store that is gone: a busy tenant's revisions in a second, and the most that is assumed. */
+  /**
+   * For a store that is gone: a busy tenant's revisions in a second, and the most that is assumed.
+   */
   private static final long REVISIONS_A_SECOND = 50;
 
   private static final long WIDEST_MARGIN = 1_000_000;
@@ -48,7 +49,10 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
   /** Whether the tenant is the one that was backed up, or has taken its place. */
   public boolean isOriginal(TenantControlPlane tenant, SecretData serviceAccount) {
     return tenant.getMetadata().getUid().equals(archive.uid())
-        || (serviceAccount.has("sa.key") && serviceAccount.text("sa.key").equals(archive.secret(TenantSecret.SERVICE_ACCOUNT.component()).text("sa.key")));
+        || (serviceAccount.has("sa.key")
+            && serviceAccount
+                .text("sa.key")
+                .equals(archive.secret(TenantSecret.SERVICE_ACCOUNT.component()).text("sa.key")));
   }
 
   /** Two clusters under one CA would accept each other's clients. */
@@ -67,9 +71,11 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     try {
       Instant.parse(archive.time());
       archivedRing();
-      Contents.PKI.forEach(secret -> roots.content(secret).next(archive.secret(secret.component()), false));
+      Contents.PKI.forEach(
+          secret -> roots.content(secret).next(archive.secret(secret.component()), false));
     } catch (Blocked | DateTimeException | IllegalArgumentException e) {
-      throw new Refused("The archive's keys cannot be used: one is missing or damaged, or a CA has expired.");
+      throw new Refused(
+          "The archive's keys cannot be used: one is missing or damaged, or a CA has expired.");
     }
   }
 
@@ -79,18 +85,31 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     KubernetesVersion written = VersionRule.supported(archive.kubernetesVersion());
     int ahead = target.version().minor() - written.minor();
     if (ahead < 0 || ahead > 1) {
-      throw new Refused("The archive was written by Kubernetes %s, so the tenant must run that minor version or the next, not %s. Restore into a new tenant.".formatted(written.tag(), target.version().tag()));
+      throw new Refused(
+          "The archive was written by Kubernetes %s, so the tenant must run that minor version or the next, not %s. Restore into a new tenant."
+              .formatted(written.tag(), target.version().tag()));
     }
     List<String> ranges = Tenant.of(resource(archive.spec().deepCopy())).networks().serviceCidrs();
     if (!target.networks().serviceCidrs().containsAll(ranges)) {
-      throw new Refused("The archive's Services have addresses from " + ranges + ", which the tenant's spec.networkProfile.serviceCidrs lacks.");
+      throw new Refused(
+          "The archive's Services have addresses from "
+              + ranges
+              + ", which the tenant's spec.networkProfile.serviceCidrs lacks.");
     }
-    if (!Text.given(restore.getSpec().dataStore()).or(target.identity()::dataStore).equals(target.identity().dataStore())) {
-      throw new Refused("spec.dataStore: the tenant exists, in another DataStore. Migrate it, or restore into a new tenant.");
+    if (!Text.given(restore.getSpec().dataStore())
+        .or(target.identity()::dataStore)
+        .equals(target.identity().dataStore())) {
+      throw new Refused(
+          "spec.dataStore: the tenant exists, in another DataStore. Migrate it, or restore into a"
+              + " new tenant.");
     }
     if (boundToPath && !hasSamePaths(target, driver)) {
-      throw new Refused("The archive has values that are encrypted with aesgcm or KMS, which ties them to their path. It can only go "
-          + (archive.driver() == DataStoreSpec.Kind.etcd ? "to etcd, under the schema \"" + archive.schema() + "\"." : "to a driver other than etcd."));
+      throw new Refused(
+          "The archive has values that are encrypted with aesgcm or KMS, which ties them to their"
+              + " path. It can only go "
+              + (archive.driver() == DataStoreSpec.Kind.etcd
+                  ? "to etcd, under the schema \"" + archive.schema() + "\"."
+                  : "to a driver other than etcd."));
     }
   }
 
@@ -116,8 +135,18 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     }
     if (pki == Pki.New) {
       // The original's addresses and names stay the original's.
-      spec.withObjectProperty("controlPlane").remove(List.of("ingress", "gateway")).putObject("service").put("serviceType", "ClusterIP");
-      spec.withObjectProperty("networkProfile").remove(List.of("address", "advertiseAddress", "allowAddressAsExternalIP", "loadBalancerClass", "loadBalancerSourceRanges"));
+      spec.withObjectProperty("controlPlane")
+          .remove(List.of("ingress", "gateway"))
+          .putObject("service")
+          .put("serviceType", "ClusterIP");
+      spec.withObjectProperty("networkProfile")
+          .remove(
+              List.of(
+                  "address",
+                  "advertiseAddress",
+                  "allowAddressAsExternalIP",
+                  "loadBalancerClass",
+                  "loadBalancerSourceRanges"));
     }
     TenantControlPlane tenant = resource(spec);
     tenant.getMetadata().setLabels(successor ? archive.labels() : Map.of());
@@ -130,7 +159,9 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     if (!own.keys().isEmpty() || archived.keys().isEmpty()) {
       return own.alsoReading(archived);
     }
-    return pki == Pki.New ? KeyRing.startingWith(newKey.get()).alsoReading(archived) : archived.alsoReading(archived);
+    return pki == Pki.New
+        ? KeyRing.startingWith(newKey.get()).alsoReading(archived)
+        : archived.alsoReading(archived);
   }
 
   /**
@@ -143,7 +174,9 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
       return 0;
     }
     long age = Math.max(60, Duration.between(Instant.parse(archive.time()), now).toSeconds());
-    return witness >= archived ? witness : archived + Math.min(age * REVISIONS_A_SECOND, WIDEST_MARGIN);
+    return witness >= archived
+        ? witness
+        : archived + Math.min(age * REVISIONS_A_SECOND, WIDEST_MARGIN);
   }
 
   private KeyRing archivedRing() {
@@ -152,14 +185,24 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
 
   private boolean hasSamePaths(Tenant target, DataStoreSpec.Kind driver) {
     boolean onEtcd = driver == DataStoreSpec.Kind.etcd;
-    Optional<String> schema = target.identity().recordedNames().map(StoreNames::schema).or(() -> Text.given(target.spec().dataStoreSchema()));
-    return onEtcd == (archive.driver() == DataStoreSpec.Kind.etcd) && (!onEtcd || schema.equals(Optional.of(archive.schema())));
+    Optional<String> schema =
+        target
+            .identity()
+            .recordedNames()
+            .map(StoreNames::schema)
+            .or(() -> Text.given(target.spec().dataStoreSchema()));
+    return onEtcd == (archive.driver() == DataStoreSpec.Kind.etcd)
+        && (!onEtcd || schema.equals(Optional.of(archive.schema())));
   }
 
   private TenantControlPlane resource(JsonNode spec) {
     ObjectNode tree = Json.object();
-    tree.putObject("metadata").put("namespace", archive.namespace()).put("name", restore.getSpec().tenant())
-        .put("uid", "").putObject("annotations").put(Annotations.RESTORING, restore.hold());
+    tree.putObject("metadata")
+        .put("namespace", archive.namespace())
+        .put("name", restore.getSpec().tenant())
+        .put("uid", "")
+        .putObject("annotations")
+        .put(Annotations.RESTORING, restore.hold());
     DeclaredDefaults.fill(spec, TenantSpec.class);
     tree.set("spec", spec);
     return Json.read(tree, TenantControlPlane.class);

@@ -1,31 +1,31 @@
 package io.kamaji.model.backup;
 
-import java.util.stream.Stream;
-import io.kamaji.api.backup.TenantBackup;
-import java.util.List;
-import io.kamaji.model.Verdict;
-import java.time.Instant;
-import io.kamaji.api.backup.BackupSpec;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import io.kamaji.api.backup.ScheduleSpec;
-import io.kamaji.model.InvalidField;
-import io.kamaji.api.backup.TenantBackupSchedule;
-import java.util.Comparator;
-import io.kamaji.api.backup.BackupStatus;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.Map;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
-import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.kamaji.api.backup.BackupSpec;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.BackupStatus.Phase;
+import io.kamaji.api.backup.ScheduleSpec;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.Verdict;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import io.kamaji.api.backup.BackupStatus.Phase;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a schedule asks for at one moment.
@@ -38,21 +38,55 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   /** Long enough for a queue, after which a backup that has not begun is news. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-  private static final Map<String, String> WORDS = Map.of("@hourly", "0 * * * *", "@daily", "0 0 * * *", "@midnight", "0 0 * * *", "@weekly", "0 0 * * 0", "@monthly", "0 0 1 * *", "@yearly", "0 0 1 1 *", "@annually", "0 0 1 1 *");
+  private static final Map<String, String> WORDS =
+      Map.of(
+          "@hourly",
+          "0 * * * *",
+          "@daily",
+          "0 0 * * *",
+          "@midnight",
+          "0 0 * * *",
+          "@weekly",
+          "0 0 * * 0",
+          "@monthly",
+          "0 0 1 * *",
+          "@yearly",
+          "0 0 1 1 *",
+          "@annually",
+          "0 0 1 1 *");
 
-  public static Timetable of(TenantBackupSchedule schedule, Stream<TenantBackup> inNamespace, Instant now) {
-    return new Timetable(schedule,
-        inNamespace.filter(backup -> schedule.getMetadata().getName().equals(backup.getMetadata().getLabels().get(TenantBackup.SCHEDULE)))
+  public static Timetable of(
+      TenantBackupSchedule schedule, Stream<TenantBackup> inNamespace, Instant now) {
+    return new Timetable(
+        schedule,
+        inNamespace
+            .filter(
+                backup ->
+                    schedule
+                        .getMetadata()
+                        .getName()
+                        .equals(backup.getMetadata().getLabels().get(TenantBackup.SCHEDULE)))
             // Those of a tenant that the schedule named before are not its to delete.
             .filter(backup -> backup.getSpec().tenant().equals(schedule.getSpec().tenant()))
-            .sorted(Comparator.comparing((TenantBackup backup) -> backup.getMetadata().getCreationTimestamp()).thenComparing(backup -> backup.getMetadata().getName()).reversed())
-            .toList(), now);
+            .sorted(
+                Comparator.comparing(
+                        (TenantBackup backup) -> backup.getMetadata().getCreationTimestamp())
+                    .thenComparing(backup -> backup.getMetadata().getName())
+                    .reversed())
+            .toList(),
+        now);
   }
 
   /** The latest time that has come and has had no backup. It waits for one that is under way. */
   public Optional<Instant> due() {
-    Instant served = Instant.parse(requireNonNullElse(schedule.statusOrEmpty().lastScheduled(), schedule.getMetadata().getCreationTimestamp()));
-    return times().lastExecution(now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(ZoneOffset.UTC)).map(ZonedDateTime::toInstant)
+    Instant served =
+        Instant.parse(
+            requireNonNullElse(
+                schedule.statusOrEmpty().lastScheduled(),
+                schedule.getMetadata().getCreationTimestamp()));
+    return times()
+        .lastExecution(now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(ZoneOffset.UTC))
+        .map(ZonedDateTime::toInstant)
         .filter(time -> time.isAfter(served) && !schedule.getSpec().suspend())
         .filter(unused -> backups.stream().allMatch(backup -> backup.phase().isOver()));
   }
@@ -60,16 +94,27 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   public TenantBackup backupFor(Instant time) {
     ScheduleSpec spec = schedule.getSpec();
     TenantBackup backup = new TenantBackup();
-    backup.setMetadata(new ObjectMetaBuilder().withNamespace(schedule.getMetadata().getNamespace())
-        .withName(schedule.getMetadata().getName() + DateTimeFormatter.ofPattern("-uuuuMMdd-HHmm").format(time.atZone(ZoneOffset.UTC)))
-        .addToLabels(TenantBackup.SCHEDULE, schedule.getMetadata().getName()).build());
+    backup.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace(schedule.getMetadata().getNamespace())
+            .withName(
+                schedule.getMetadata().getName()
+                    + DateTimeFormatter.ofPattern("-uuuuMMdd-HHmm")
+                        .format(time.atZone(ZoneOffset.UTC)))
+            .addToLabels(TenantBackup.SCHEDULE, schedule.getMetadata().getName())
+            .build());
     backup.setSpec(new BackupSpec(spec.tenant(), spec.keySecret(), spec.location(), null));
     return backup;
   }
 
   /** Failures are counted apart, so that they never push out a good backup. */
   public List<TenantBackup> expired() {
-    return schedule.getSpec().suspend() ? List.of() : Stream.concat(in(Phase.Completed).skip(schedule.getSpec().keep()), in(Phase.Failed).skip(FAILURES_KEPT)).toList();
+    return schedule.getSpec().suspend()
+        ? List.of()
+        : Stream.concat(
+                in(Phase.Completed).skip(schedule.getSpec().keep()),
+                in(Phase.Failed).skip(FAILURES_KEPT))
+            .toList();
   }
 
   public Optional<String> lastCompleted() {
@@ -77,17 +122,33 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   }
 
   public Verdict verdict() {
-    Instant next = times().nextExecution(now.atZone(ZoneOffset.UTC)).map(ZonedDateTime::toInstant)
-        .orElseThrow(() -> new InvalidField("spec.schedule", "names a day that never comes"));
+    Instant next =
+        times()
+            .nextExecution(now.atZone(ZoneOffset.UTC))
+            .map(ZonedDateTime::toInstant)
+            .orElseThrow(() -> new InvalidField("spec.schedule", "names a day that never comes"));
     if (schedule.getSpec().suspend()) {
       return Verdict.no("Suspended", "spec.suspend is true.");
     }
     return backups.stream()
-        .filter(backup -> backup.phase().isOver() || Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE).isBefore(now))
+        .filter(
+            backup ->
+                backup.phase().isOver()
+                    || Instant.parse(backup.getMetadata().getCreationTimestamp())
+                        .plus(PATIENCE)
+                        .isBefore(now))
         .findFirst()
         .filter(backup -> backup.phase() == Phase.Failed || backup.phase() == Phase.Pending)
-        .map(backup -> Verdict.no(backup.phase() == Phase.Failed ? "BackupFailed" : "BackupWaiting",
-            "TenantBackup " + backup.getMetadata().getName() + ": " + Optional.ofNullable(backup.getStatus()).map(BackupStatus::message).orElse("it has not begun.")))
+        .map(
+            backup ->
+                Verdict.no(
+                    backup.phase() == Phase.Failed ? "BackupFailed" : "BackupWaiting",
+                    "TenantBackup "
+                        + backup.getMetadata().getName()
+                        + ": "
+                        + Optional.ofNullable(backup.getStatus())
+                            .map(BackupStatus::message)
+                            .orElse("it has not begun.")))
         .orElse(Verdict.yes("Scheduled", "The next backup is due at " + next + "."));
   }
 
@@ -98,9 +159,16 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   private ExecutionTime times() {
     String text = schedule.getSpec().schedule().strip();
     try {
-      return ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX)).parse(WORDS.getOrDefault(text, text)).validate());
+      return ExecutionTime.forCron(
+          new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX))
+              .parse(WORDS.getOrDefault(text, text))
+              .validate());
     } catch (IllegalArgumentException e) {
-      throw new InvalidField("spec.schedule", "\"" + text + "\" is not five fields of cron, such as \"30 2 * * *\", or a word such as @daily");
+      throw new InvalidField(
+          "spec.schedule",
+          "\""
+              + text
+              + "\" is not five fields of cron, such as \"30 2 * * *\", or a word such as @daily");
     }
   }
 }

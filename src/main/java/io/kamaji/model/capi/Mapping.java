@@ -128,7 +128,11 @@ public final class Mapping {
             "dataStoreSelector",
             "dataStoreQuota",
             "dataStoreDeletionPolicy",
-            "pki", "encryption", "oidc", "audit", "networkPolicy",
+            "pki",
+            "encryption",
+            "oidc",
+            "audit",
+            "networkPolicy",
             "addons.coreDNS",
             "addons.kubeProxy",
             "addons.konnectivity")) {

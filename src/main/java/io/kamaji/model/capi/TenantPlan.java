@@ -1,6 +1,5 @@
 package io.kamaji.model.capi;
 
-import io.kamaji.model.DeclaredDefaults;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +14,7 @@ import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.model.Adoption;
+import io.kamaji.model.DeclaredDefaults;
 import io.kamaji.model.Identity;
 import io.kamaji.model.InvalidField;
 import io.kamaji.model.Tenant;

@@ -1,19 +1,18 @@
 package io.kamaji.model.guest;
 
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.kamaji.api.Annotations;
-import io.fabric8.kubernetes.api.model.apps.DaemonSet;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.Addons;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.GuestPlan;
 import io.kamaji.api.GuestPlan.Item;
 import io.kamaji.api.HostPort;
@@ -62,17 +61,24 @@ public final class GuestObjects {
 
   /** Marks the add-ons' pods with a CA, since they read what to trust only when they start. */
   public static GuestPlan restartedFor(String authority, GuestPlan plan) {
-    return new GuestPlan(plan.present().stream().map(item -> restartedFor(authority, item)).toList(), plan.absent());
+    return new GuestPlan(
+        plan.present().stream().map(item -> restartedFor(authority, item)).toList(), plan.absent());
   }
 
   private static Item restartedFor(String authority, Item item) {
-    PodTemplateSpec pods = item.object() instanceof Deployment deployment ? deployment.getSpec().getTemplate()
-        : item.object() instanceof DaemonSet daemons ? daemons.getSpec().getTemplate() : null;
+    PodTemplateSpec pods =
+        item.object() instanceof Deployment deployment
+            ? deployment.getSpec().getTemplate()
+            : item.object() instanceof DaemonSet daemons ? daemons.getSpec().getTemplate() : null;
     if (pods == null) {
       return item;
     }
-    pods.setMetadata(pods.getMetadata().edit().addToAnnotations(Annotations.TRUSTED_CA, authority).build());
-    return new Item(item.handler(), item.object(), item.keeps().stream().filter(keep -> !(keep instanceof Inherited)).toList());
+    pods.setMetadata(
+        pods.getMetadata().edit().addToAnnotations(Annotations.TRUSTED_CA, authority).build());
+    return new Item(
+        item.handler(),
+        item.object(),
+        item.keeps().stream().filter(keep -> !(keep instanceof Inherited)).toList());
   }
 
   /** The one object that an administrator cannot write, since it gives it its rights. */

@@ -1,20 +1,19 @@
 package io.kamaji.model.host;
 
-import java.util.EnumMap;
-import java.util.Map;
-import io.kamaji.api.Json;
+import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFileBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import java.util.TreeMap;
-import io.kamaji.model.Tenant;
-import java.util.Optional;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-
-import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFileBuilder;
+import io.kamaji.api.Json;
+import io.kamaji.model.Tenant;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
- * Files that the API server gets from the spec. Each is an annotation of the pod, so a pod keeps the
- * file that it started with, and a change is a rollout.
+ * Files that the API server gets from the spec. Each is an annotation of the pod, so a pod keeps
+ * the file that it started with, and a change is a rollout.
  */
 enum ApiServerFiles {
   OIDC_CA("oidc-ca.crt"),
@@ -42,10 +41,24 @@ enum ApiServerFiles {
   static Optional<Volume> volume(Tenant tenant) {
     return Optional.of(contents(tenant).keySet())
         .filter(files -> !files.isEmpty())
-        .map(files -> new VolumeBuilder().withName(VOLUME).withNewDownwardAPI()
-            .withItems(files.stream().map(file -> new DownwardAPIVolumeFileBuilder().withPath(file.file)
-                .withNewFieldRef("v1", "metadata.annotations['" + file.annotation() + "']").build()).toList())
-            .endDownwardAPI().build());
+        .map(
+            files ->
+                new VolumeBuilder()
+                    .withName(VOLUME)
+                    .withNewDownwardAPI()
+                    .withItems(
+                        files.stream()
+                            .map(
+                                file ->
+                                    new DownwardAPIVolumeFileBuilder()
+                                        .withPath(file.file)
+                                        .withNewFieldRef(
+                                            "v1",
+                                            "metadata.annotations['" + file.annotation() + "']")
+                                        .build())
+                            .toList())
+                    .endDownwardAPI()
+                    .build());
   }
 
   static Optional<VolumeMount> mount(Tenant tenant) {
@@ -58,8 +71,11 @@ enum ApiServerFiles {
 
   private static Map<ApiServerFiles, String> contents(Tenant tenant) {
     Map<ApiServerFiles, String> contents = new EnumMap<>(ApiServerFiles.class);
-    Optional.ofNullable(tenant.spec().oidc()).flatMap(OidcFlags::authority).ifPresent(text -> contents.put(OIDC_CA, text));
-    Optional.ofNullable(tenant.spec().audit()).ifPresent(audit -> contents.put(AUDIT_POLICY, Json.write(AuditPolicy.of(audit))));
+    Optional.ofNullable(tenant.spec().oidc())
+        .flatMap(OidcFlags::authority)
+        .ifPresent(text -> contents.put(OIDC_CA, text));
+    Optional.ofNullable(tenant.spec().audit())
+        .ifPresent(audit -> contents.put(AUDIT_POLICY, Json.write(AuditPolicy.of(audit))));
     return contents;
   }
 }

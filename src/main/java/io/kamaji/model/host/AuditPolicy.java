@@ -1,19 +1,20 @@
 package io.kamaji.model.host;
 
-import io.kamaji.model.InvalidField;
-import java.util.List;
-import io.kamaji.model.Text;
-import io.kamaji.api.Audit;
-import java.util.ArrayList;
-import io.kamaji.model.Tenant;
 import static java.util.Objects.requireNonNullElse;
 
+import io.kamaji.api.Audit;
 import io.kamaji.api.Audit.GroupResources;
 import io.kamaji.api.Audit.Level;
 import io.kamaji.api.Audit.Rule;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.Text;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The policy file for {@code spec.audit}. */
-public record AuditPolicy(String apiVersion, String kind, List<String> omitStages, List<Rule> rules) {
+public record AuditPolicy(
+    String apiVersion, String kind, List<String> omitStages, List<Rule> rules) {
   static final String FLAG = "--audit-policy-file";
 
   /** The bodies of these hold keys and passwords. */
@@ -21,11 +22,13 @@ public record AuditPolicy(String apiVersion, String kind, List<String> omitStage
       rule(
           Level.Metadata,
           List.of(
-              new GroupResources("", List.of("secrets", "configmaps", "serviceaccounts/token"), List.of()),
+              new GroupResources(
+                  "", List.of("secrets", "configmaps", "serviceaccounts/token"), List.of()),
               new GroupResources("authentication.k8s.io", List.of("tokenreviews"), List.of())),
           List.of());
 
-  private static final Rule PROBES = rule(Level.None, List.of(), List.of("/healthz*", "/livez*", "/readyz*"));
+  private static final Rule PROBES =
+      rule(Level.None, List.of(), List.of("/healthz*", "/livez*", "/readyz*"));
 
   static AuditPolicy of(Audit audit) {
     List<Rule> rules = new ArrayList<>(audit.rules());
@@ -47,16 +50,21 @@ public record AuditPolicy(String apiVersion, String kind, List<String> omitStage
   }
 
   private static void check(String field, Rule rule) {
-    if (!rule.nonResourceURLs().isEmpty() && !(rule.resources().isEmpty() && rule.namespaces().isEmpty())) {
-      throw new InvalidField(field + "nonResourceURLs", "cannot stand beside resources or namespaces");
+    if (!rule.nonResourceURLs().isEmpty()
+        && !(rule.resources().isEmpty() && rule.namespaces().isEmpty())) {
+      throw new InvalidField(
+          field + "nonResourceURLs", "cannot stand beside resources or namespaces");
     }
     if (!rule.nonResourceURLs().stream().allMatch(path -> path.matches("\\*|/[^*]*\\*?"))) {
-      throw new InvalidField(field + "nonResourceURLs", "each must start with '/', and may have a '*' only at its end");
+      throw new InvalidField(
+          field + "nonResourceURLs",
+          "each must start with '/', and may have a '*' only at its end");
     }
     for (GroupResources kinds : rule.resources()) {
       String group = requireNonNullElse(kinds.group(), "");
       if (!group.isEmpty() && !Text.isDnsName(group)) {
-        throw new InvalidField(field + "resources.group", "must be an API group without its version, such as apps");
+        throw new InvalidField(
+            field + "resources.group", "must be an API group without its version, such as apps");
       }
       if (kinds.resources().isEmpty() && !kinds.resourceNames().isEmpty()) {
         throw new InvalidField(field + "resources.resourceNames", "needs resources");

@@ -1,14 +1,14 @@
 package io.kamaji.model.host;
 
+import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.Text;
+import io.kamaji.pki.Credential;
 import io.kamaji.pki.Keys;
+import io.kamaji.pki.Pem;
 import java.util.Arrays;
 import java.util.Optional;
-import io.kamaji.pki.Pem;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.pki.Credential;
-import io.kamaji.api.Annotations;
-import io.kamaji.model.Text;
-import io.kamaji.api.SecretData;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -52,12 +52,18 @@ public record CaRotation(SecretData data) {
 
     public static Optional<Order> on(TenantControlPlane tenant) {
       return Annotations.on(tenant, Annotations.ROTATE_CA)
-          .flatMap(text -> Arrays.stream(values()).filter(order -> order.word.equals(text.strip())).findFirst());
+          .flatMap(
+              text ->
+                  Arrays.stream(values())
+                      .filter(order -> order.word.equals(text.strip()))
+                      .findFirst());
     }
   }
 
   public Optional<Phase> phase() {
-    return Arrays.stream(Phase.values()).filter(phase -> phase.name().equals(data.text(PHASE))).findFirst();
+    return Arrays.stream(Phase.values())
+        .filter(phase -> phase.name().equals(data.text(PHASE)))
+        .findFirst();
   }
 
   /** The fingerprint of the last CA that a rotation began to issue from. */
@@ -101,7 +107,13 @@ public record CaRotation(SecretData data) {
   // The signer stands first, where Cluster API and openssl look for it.
   private SecretData issue() {
     Credential next = newAuthority();
-    return data.with(BUNDLE, Stream.concat(Stream.of(next.certificate()), Pem.certificates(data.text(BUNDLE)).stream()).distinct().map(Pem::of).collect(Collectors.joining()))
+    return data.with(
+            BUNDLE,
+            Stream.concat(
+                    Stream.of(next.certificate()), Pem.certificates(data.text(BUNDLE)).stream())
+                .distinct()
+                .map(Pem::of)
+                .collect(Collectors.joining()))
         .with(KEY, data.text(NEXT_KEY))
         .with(PREVIOUS_KEY, data.text(KEY))
         .without(NEXT_KEY)

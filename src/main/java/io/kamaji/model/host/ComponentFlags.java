@@ -1,21 +1,20 @@
 package io.kamaji.model.host;
 
-import io.kamaji.model.InvalidField;
-import java.util.function.Predicate;
-import io.kamaji.api.Oidc;
-import java.util.stream.Stream;
-
 import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.KubernetesSettings;
+import io.kamaji.api.Oidc;
 import io.kamaji.model.AdvertisedIp;
 import io.kamaji.model.Component;
 import io.kamaji.model.Flags;
+import io.kamaji.model.InvalidField;
 import io.kamaji.model.Tenant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The command lines of the three components, derived from the spec alone. */
 public final class ComponentFlags {
@@ -28,17 +27,24 @@ public final class ComponentFlags {
 
   /** Refuses a flag of the user's own that would contradict a typed field. */
   public static void refuseBeside(Tenant tenant, String field, Predicate<String> clashes) {
-    extraArgs(tenant, Component.API_SERVER).stream().map(Flags::nameOf).filter(clashes).findFirst()
-        .ifPresent(flag -> {
-          throw new InvalidField(field, "cannot be used with " + flag + " in the API server's extraArgs");
-        });
+    extraArgs(tenant, Component.API_SERVER).stream()
+        .map(Flags::nameOf)
+        .filter(clashes)
+        .findFirst()
+        .ifPresent(
+            flag -> {
+              throw new InvalidField(
+                  field, "cannot be used with " + flag + " in the API server's extraArgs");
+            });
   }
 
   static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
     Oidc oidc = tenant.spec().oidc();
     return Stream.concat(
             operatorFlags(tenant, component, inputs).with(extraArgs(tenant, component)).stream(),
-            component == Component.API_SERVER && oidc != null ? OidcFlags.of(oidc).stream() : Stream.empty())
+            component == Component.API_SERVER && oidc != null
+                ? OidcFlags.of(oidc).stream()
+                : Stream.empty())
         .toList();
   }
 
@@ -79,7 +85,8 @@ public final class ComponentFlags {
                 // Connections keep arriving until every node's kube-proxy has dropped the pod.
                 "--shutdown-delay-duration",
                 "3s",
-                "--service-account-issuer", SERVICE_ACCOUNT_ISSUER));
+                "--service-account-issuer",
+                SERVICE_ACCOUNT_ISSUER));
     if (tenant.spec().audit() != null) {
       flags.put("--audit-log-path", "-");
       flags.put(AuditPolicy.FLAG, ApiServerFiles.AUDIT_POLICY.path());

@@ -1,28 +1,29 @@
 package io.kamaji.model.host;
 
 import io.fabric8.kubernetes.api.model.KeyToPath;
-import io.kamaji.api.Json;
-import org.jspecify.annotations.Nullable;
-import io.kamaji.model.Tenant;
-import io.kamaji.api.SecretContent;
-import java.util.Optional;
-import java.util.Map;
-import io.kamaji.model.Blocked;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.pki.Digests;
-import java.util.List;
-import io.kamaji.api.Annotations;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.kamaji.api.SecretData;
-import java.util.stream.Stream;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Json;
+import io.kamaji.api.SecretContent;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.Tenant;
 import io.kamaji.model.Yaml;
+import io.kamaji.pki.Digests;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The Secret that holds a {@link KeyRing}, and the API server's file for it. The file is named after
- * its content, so that a container that restarts during a rollout reads what its pod started with.
+ * The Secret that holds a {@link KeyRing}, and the API server's file for it. The file is named
+ * after its content, so that a container that restarts during a rollout reads what its pod started
+ * with.
  */
 public record EncryptionSecret(SecretData data) {
   public static final String FLAG = "--encryption-provider-config";
@@ -47,10 +48,16 @@ public record EncryptionSecret(SecretData data) {
   }
 
   /** Aims the ring at what the spec asks for. */
-  public static SecretContent following(Tenant tenant, boolean isNew, Supplier<KeyRing.Key> newKey) {
+  public static SecretContent following(
+      Tenant tenant, boolean isNew, Supplier<KeyRing.Key> newKey) {
     return (stored, rotate) -> {
       if (stored.encoded().isEmpty() && isRecorded(tenant.resource())) {
-        throw new Blocked("KeyMissing", "Secret " + TenantSecret.ENCRYPTION.nameFor(tenant.name()) + " is missing or empty. It is never replaced, because the tenant's Secrets cannot be read without it: restore it from a backup.");
+        throw new Blocked(
+            "KeyMissing",
+            "Secret "
+                + TenantSecret.ENCRYPTION.nameFor(tenant.name())
+                + " is missing or empty. It is never replaced, because the tenant's Secrets cannot"
+                + " be read without it: restore it from a backup.");
       }
       EncryptionSecret secret = new EncryptionSecret(stored);
       KeyRing ring = secret.ring();
@@ -60,7 +67,8 @@ public record EncryptionSecret(SecretData data) {
       if (isNew && stored.encoded().isEmpty()) {
         return secret.with(KeyRing.startingWith(newKey.get()));
       }
-      return secret.with(rotate || ring.goal().equals(KeyRing.PLAIN) ? ring.aimingAt(newKey.get()) : ring);
+      return secret.with(
+          rotate || ring.goal().equals(KeyRing.PLAIN) ? ring.aimingAt(newKey.get()) : ring);
     };
   }
 
@@ -69,7 +77,13 @@ public record EncryptionSecret(SecretData data) {
         ? KeyRing.NONE
         : Yaml.read(data.text(STATE), KeyRing.class)
             .filter(KeyRing::isWhole)
-            .orElseThrow(() -> new Blocked("KeyUnusable", "The entry \"state\" of the tenant's " + TenantSecret.ENCRYPTION.component() + " Secret is damaged: restore the Secret from a backup."));
+            .orElseThrow(
+                () ->
+                    new Blocked(
+                        "KeyUnusable",
+                        "The entry \"state\" of the tenant's "
+                            + TenantSecret.ENCRYPTION.component()
+                            + " Secret is damaged: restore the Secret from a backup."));
   }
 
   /** Keeps the earlier files, which pods may still mount. */
@@ -94,9 +108,16 @@ public record EncryptionSecret(SecretData data) {
   }
 
   Optional<Volume> volume(Tenant tenant) {
-    return entry().map(entry -> new VolumeBuilder().withName(VOLUME).withNewSecret()
-        .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant.name()))
-        .withItems(new KeyToPath(entry, null, "config.json")).endSecret().build());
+    return entry()
+        .map(
+            entry ->
+                new VolumeBuilder()
+                    .withName(VOLUME)
+                    .withNewSecret()
+                    .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant.name()))
+                    .withItems(new KeyToPath(entry, null, "config.json"))
+                    .endSecret()
+                    .build());
   }
 
   Optional<VolumeMount> mount() {
@@ -109,9 +130,24 @@ public record EncryptionSecret(SecretData data) {
       return Optional.empty();
     }
     Provider plain = new Provider(null, Map.of());
-    Provider keys = new Provider(new Secretbox(Stream.concat(ring.writersKey().stream(), ring.keys().stream()).distinct().toList()), null);
-    return Optional.of(Json.write(new Configuration("apiserver.config.k8s.io/v1", "EncryptionConfiguration",
-        List.of(new Encrypted(List.of("secrets"), ring.writer().equals(KeyRing.PLAIN) ? List.of(plain, keys) : List.of(keys, plain))))));
+    Provider keys =
+        new Provider(
+            new Secretbox(
+                Stream.concat(ring.writersKey().stream(), ring.keys().stream())
+                    .distinct()
+                    .toList()),
+            null);
+    return Optional.of(
+        Json.write(
+            new Configuration(
+                "apiserver.config.k8s.io/v1",
+                "EncryptionConfiguration",
+                List.of(
+                    new Encrypted(
+                        List.of("secrets"),
+                        ring.writer().equals(KeyRing.PLAIN)
+                            ? List.of(plain, keys)
+                            : List.of(keys, plain))))));
   }
 
   private static String nameOf(String file) {

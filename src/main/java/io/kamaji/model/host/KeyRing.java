@@ -1,10 +1,10 @@
 package io.kamaji.model.host;
 
-import java.security.SecureRandom;
-import java.util.List;
-import java.util.HexFormat;
 import io.kamaji.api.EmptyIfAbsent;
+import java.security.SecureRandom;
 import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * @param goal the name of the key that all values are to have
  * @param rewritten whether they all have the writer's
  */
-public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal, boolean rewritten) {
+public record KeyRing(
+    @EmptyIfAbsent List<Key> keys, String writer, String goal, boolean rewritten) {
   /** In place of a key's name: no encryption. */
   public static final String PLAIN = "";
 
@@ -26,7 +27,9 @@ public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal,
     public static Key generate(SecureRandom random) {
       byte[] secret = new byte[32];
       random.nextBytes(secret);
-      return new Key("key-" + HexFormat.of().toHexDigits(random.nextInt()), Base64.getEncoder().encodeToString(secret));
+      return new Key(
+          "key-" + HexFormat.of().toHexDigits(random.nextInt()),
+          Base64.getEncoder().encodeToString(secret));
     }
 
     @Override
@@ -49,7 +52,8 @@ public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal,
   }
 
   public KeyRing aimingAt(Key key) {
-    return new KeyRing(Stream.concat(keys.stream(), Stream.of(key)).toList(), writer, key.name(), rewritten);
+    return new KeyRing(
+        Stream.concat(keys.stream(), Stream.of(key)).toList(), writer, key.name(), rewritten);
   }
 
   public KeyRing aimingAtPlain() {
@@ -60,7 +64,11 @@ public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal,
   public KeyRing alsoReading(KeyRing other) {
     return keys.isEmpty() && other.keys.isEmpty()
         ? this
-        : new KeyRing(Stream.concat(keys.stream(), other.keys.stream()).distinct().toList(), writer, goal, false);
+        : new KeyRing(
+            Stream.concat(keys.stream(), other.keys.stream()).distinct().toList(),
+            writer,
+            goal,
+            false);
   }
 
   public Step step() {
@@ -75,7 +83,9 @@ public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal,
 
   /** The ring once {@link #step} is done. */
   public KeyRing next() {
-    return step() == Step.SPREAD_KEY ? new KeyRing(keys, goal, goal, false) : new KeyRing(writersKey(), writer, goal, true);
+    return step() == Step.SPREAD_KEY
+        ? new KeyRing(keys, goal, goal, false)
+        : new KeyRing(writersKey(), writer, goal, true);
   }
 
   List<Key> writersKey() {
@@ -83,6 +93,8 @@ public record KeyRing(@EmptyIfAbsent List<Key> keys, String writer, String goal,
   }
 
   boolean isWhole() {
-    return Stream.of(writer, goal).allMatch(name -> PLAIN.equals(name) || keys.stream().anyMatch(key -> key.name().equals(name)));
+    return Stream.of(writer, goal)
+        .allMatch(
+            name -> PLAIN.equals(name) || keys.stream().anyMatch(key -> key.name().equals(name)));
   }
 }

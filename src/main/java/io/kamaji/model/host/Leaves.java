@@ -50,11 +50,14 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
         TenantSecret.API_SERVER,
         certificate(
             "apiserver",
-            Profile.server("kube-apiserver", endpoint.certificateNames(tenant)), ca.towardWorkers()));
+            Profile.server("kube-apiserver", endpoint.certificateNames(tenant)),
+            ca.towardWorkers()));
     contents.put(
         TenantSecret.KUBELET_CLIENT,
         certificate(
-            "apiserver-kubelet-client", Profile.client(JoinObjects.KUBELET_CLIENT), ca.towardWorkers()));
+            "apiserver-kubelet-client",
+            Profile.client(JoinObjects.KUBELET_CLIENT),
+            ca.towardWorkers()));
     contents.put(
         TenantSecret.FRONT_PROXY_CLIENT,
         certificate(

@@ -1,18 +1,18 @@
 package io.kamaji.model.host;
 
-import java.net.URI;
-import io.kamaji.model.InvalidField;
-import org.jspecify.annotations.Nullable;
-import io.kamaji.model.Tenant;
-import java.util.Optional;
-import io.kamaji.pki.Pem;
-import java.util.List;
-import io.kamaji.model.Text;
 import io.kamaji.api.Oidc;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.Text;
 import io.kamaji.pki.InvalidPemException;
-import java.util.stream.Collectors;
+import io.kamaji.pki.Pem;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The API server's flags for {@code spec.oidc}. */
 public final class OidcFlags {
@@ -21,9 +21,13 @@ public final class OidcFlags {
   private OidcFlags() {}
 
   public static void check(Tenant tenant, Oidc oidc) {
-    ComponentFlags.refuseBeside(tenant, "spec.oidc", flag -> flag.startsWith("--oidc-") || flag.equals("--authentication-config"));
+    ComponentFlags.refuseBeside(
+        tenant,
+        "spec.oidc",
+        flag -> flag.startsWith("--oidc-") || flag.equals("--authentication-config"));
     if (!isIssuer(oidc.issuerURL().strip())) {
-      throw new InvalidField(FIELD + "issuerURL", "must be an https URL with no user, query or fragment");
+      throw new InvalidField(
+          FIELD + "issuerURL", "must be an https URL with no user, query or fragment");
     }
     if (oidc.issuerURL().strip().equals(ComponentFlags.SERVICE_ACCOUNT_ISSUER)) {
       throw new InvalidField(FIELD + "issuerURL", "is the issuer of service-account tokens");
@@ -31,8 +35,10 @@ public final class OidcFlags {
     if (oidc.clientID().isBlank()) {
       throw new InvalidField(FIELD + "clientID", "must not be blank");
     }
-    if (oidc.requiredClaims().keySet().stream().anyMatch(claim -> claim.isBlank() || claim.contains("="))) {
-      throw new InvalidField(FIELD + "requiredClaims", "a claim's name must not be blank or hold '='");
+    if (oidc.requiredClaims().keySet().stream()
+        .anyMatch(claim -> claim.isBlank() || claim.contains("="))) {
+      throw new InvalidField(
+          FIELD + "requiredClaims", "a claim's name must not be blank or hold '='");
     }
     try {
       authority(oidc);
@@ -56,10 +62,16 @@ public final class OidcFlags {
                 flag("username-prefix", oidc.usernamePrefix()),
                 flag("groups-claim", oidc.groupsClaim()),
                 flag("groups-prefix", oidc.groupsPrefix()),
-                flag("signing-algs", oidc.signingAlgorithms().stream().map(Enum::name).collect(Collectors.joining(","))),
-                flag("ca-file", authority(oidc).isPresent() ? ApiServerFiles.OIDC_CA.path() : null)),
-            new TreeMap<>(oidc.requiredClaims()).entrySet().stream()
-                .map(claim -> flag("required-claim", claim.getKey() + "=" + claim.getValue())))
+                flag(
+                    "signing-algs",
+                    oidc.signingAlgorithms().stream()
+                        .map(Enum::name)
+                        .collect(Collectors.joining(","))),
+                flag(
+                    "ca-file", authority(oidc).isPresent() ? ApiServerFiles.OIDC_CA.path() : null)),
+            new TreeMap<>(oidc.requiredClaims())
+                .entrySet().stream()
+                    .map(claim -> flag("required-claim", claim.getKey() + "=" + claim.getValue())))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -72,7 +84,11 @@ public final class OidcFlags {
   private static boolean isIssuer(String text) {
     try {
       URI url = URI.create(text);
-      return "https".equals(url.getScheme()) && url.getHost() != null && url.getRawUserInfo() == null && url.getRawQuery() == null && url.getRawFragment() == null;
+      return "https".equals(url.getScheme())
+          && url.getHost() != null
+          && url.getRawUserInfo() == null
+          && url.getRawQuery() == null
+          && url.getRawFragment() == null;
     } catch (IllegalArgumentException e) {
       return false;
     }

@@ -1,8 +1,7 @@
 package io.kamaji.model.host;
 
-import io.kamaji.api.SecretContent;
-
 import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
 import io.kamaji.model.Blocked;
 import io.kamaji.pki.Credential;
@@ -41,7 +40,13 @@ public record RootKeys(
   }
 
   public SecretData clusterAuthority(SecretData stored, boolean rotate) {
-    return withCopies(authority(TenantSecret.CA, CA, COMMON_NAME, rotate ? new CaRotation(stored).abandoned() : stored, rotate));
+    return withCopies(
+        authority(
+            TenantSecret.CA,
+            CA,
+            COMMON_NAME,
+            rotate ? new CaRotation(stored).abandoned() : stored,
+            rotate));
   }
 
   /** Brings the entries that follow {@code ca.crt} and {@code ca.key} in line with them. */

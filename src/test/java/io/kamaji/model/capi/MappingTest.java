@@ -1,6 +1,5 @@
 package io.kamaji.model.capi;
 
-import io.kamaji.model.DeclaredDefaults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import io.kamaji.api.Json;
 import io.kamaji.api.MergePatch;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.api.capi.ControlPlaneSpec;
+import io.kamaji.model.DeclaredDefaults;
 import io.kamaji.model.Manifests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
