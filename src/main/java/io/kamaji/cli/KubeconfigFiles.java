@@ -9,11 +9,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The client skips a missing kubeconfig in silence, and quotes a damaged one, keys and all. */
-final class KubeconfigFiles {
+public final class KubeconfigFiles {
   private KubeconfigFiles() {}
 
   /** What is wrong with the files that the variable names, if anything. */
-  static Optional<String> fault(@Nullable String variable) {
+  public static Optional<String> fault(@Nullable String variable) {
     List<File> named =
         Text.given(variable).stream()
             .flatMap(paths -> Arrays.stream(paths.split(File.pathSeparator, -1)))

@@ -5,6 +5,19 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
 import java.util.Arrays;
 import picocli.CommandLine;
+import io.kamaji.cli.plugin.ListCommand;
+import io.kamaji.cli.plugin.StatusCommand;
+import io.kamaji.cli.plugin.KubeconfigCommand;
+import io.kamaji.cli.plugin.JoinCommand;
+import io.kamaji.cli.plugin.BackupCommand;
+import io.kamaji.cli.plugin.RestoreCommand;
+import io.kamaji.cli.plugin.MigrateCommand;
+import io.kamaji.cli.plugin.RotateCommand;
+import io.kamaji.cli.plugin.RenderCommand;
+import io.kamaji.cli.plugin.CompletionCommand;
+import io.kamaji.cli.plugin.CompleteCommand;
+import io.kamaji.cli.plugin.LeadingFlags;
+import io.kamaji.cli.plugin.PluginCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
@@ -14,8 +27,8 @@ import picocli.CommandLine.ScopeType;
 @QuarkusMain
 @Command(
     name = "kamaji",
-    description = "Runs Kubernetes control planes as pods.",
-    subcommands = {ManagerCommand.class, ProviderCommand.class, GeneratorCommand.class},
+    description = "Runs Kubernetes control planes as pods. Installed as kubectl-kamaji, it is also the plugin that looks after them.",
+    subcommands = {ManagerCommand.class, ProviderCommand.class, GeneratorCommand.class, ListCommand.class, StatusCommand.class, KubeconfigCommand.class, JoinCommand.class, BackupCommand.class, RestoreCommand.class, MigrateCommand.class, RotateCommand.class, RenderCommand.class, CompletionCommand.class, CompleteCommand.class},
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
@@ -28,7 +41,8 @@ public final class Main {
     // The native runtime has consumed these by now; a JVM passes them on, and has its own.
     String[] ours =
         Arrays.stream(args).filter(arg -> !arg.startsWith("-XX:")).toArray(String[]::new);
-    System.exit(commandLine().execute(ours));
+    CommandLine commandLine = commandLine();
+System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours)));
   }
 
   static CommandLine commandLine() {
@@ -36,7 +50,7 @@ public final class Main {
         .registerConverter(Duration.class, FlagValues::duration)
         // As in Go, the last of a repeated flag wins, which is how a chart's extraArgs override.
         .setOverwrittenOptionsAllowed(true)
-        .setExpandAtFiles(false)
+        .setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler(
             (error, args) -> {
               CommandLine command = error.getCommandLine();
@@ -45,7 +59,7 @@ public final class Main {
                   .printf(
                       "%s%nSee: %s --help%n",
                       error.getMessage(), command.getCommandSpec().qualifiedName());
-              return CommandLine.ExitCode.USAGE;
+              return command.getCommand() instanceof PluginCommand ? PluginCommand.FAILED : CommandLine.ExitCode.USAGE;
             });
   }
 

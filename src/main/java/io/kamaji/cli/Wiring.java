@@ -1,5 +1,7 @@
 package io.kamaji.cli;
 
+import io.kamaji.kube.ClientKeys;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -47,20 +49,7 @@ final class Wiring implements KubernetesClientObjectMapperCustomizer, Kubernetes
     return Clock.systemUTC();
   }
 
-  // The client takes every PKCS#8 key for an RSA one unless it is told otherwise.
-  @Override
-  public void customize(Config config) {
-    if (config.getClientKeyData() == null && config.getClientKeyFile() == null) {
-      return;
-    }
-    try (InputStream key =
-        CertUtils.getInputStreamFromDataOrFile(
-            config.getClientKeyData(), config.getClientKeyFile())) {
-      config.setClientKeyAlgo(Pem.privateKey(new String(key.readAllBytes(), UTF_8)).getAlgorithm());
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot read the client key that KUBECONFIG names", e);
-    }
-  }
+  @Override public void customize(Config config) { ClientKeys.nameAlgorithm(config); }
 
   // After a rollback, stored resources may hold the fields of a later release.
   @Override

@@ -1,5 +1,7 @@
 package io.kamaji.controller.capi;
 
+import io.kamaji.kube.SharedEventLoops;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -49,13 +51,7 @@ final class RemoteHosts {
     }
   }
 
-  /** Quarkus removes the client's own factory from the native executable. */
-  private record SharedEventLoops(Vertx vertx) implements HttpClient.Factory {
-    @Override
-    public HttpClient.Builder newBuilder() {
-      return new VertxHttpClientBuilder<>(this, vertx);
-    }
-  }
+  
 
   private final Map<Key, RemoteHost> hosts = new ConcurrentHashMap<>();
   private final Map<Key, Executor> lanes = new ConcurrentHashMap<>();

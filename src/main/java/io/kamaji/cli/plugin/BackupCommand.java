@@ -1,0 +1,80 @@
+package io.kamaji.cli.plugin;
+
+import io.kamaji.api.backup.BackupStatus;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.BackupSpec;
+import java.nio.file.Path;
+import java.nio.file.Files;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "backup", description = "Writes a tenant's data, keys and spec to an encrypted archive.")
+public final class BackupCommand extends TenantCommand {
+  @Option(names = "--location", paramLabel = "NAME", description = "The BackupLocation to write to.")
+  @Nullable String location;
+
+  @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "A new file to write to instead.")
+  @Nullable Path file;
+
+  @Mixin KeyOptions key;
+  @Mixin Follower follower;
+  @Mixin OutputOption output;
+
+  @Override
+  void run(Management cluster) {
+    check();
+    cluster.tenant(name);
+    Courier courier = new Courier(cluster);
+    TenantBackup order = new TenantBackup();
+    order.setSpec(new BackupSpec(name, key.reference(), location, file == null ? null : courier.ticket()));
+    String created = cluster.createFor(name, order).getMetadata().getName();
+    say("Created TenantBackup " + created + ".");
+    follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));
+    print(output.write(cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
+  }
+
+  private void check() {
+    if ((location == null) == (file == null)) {
+      throw new CommandFailure("give either --location or --file");
+    }
+    if (file == null) {
+      return;
+    }
+    if (!follower.waits()) {
+      throw new CommandFailure("--file cannot go with --timeout=0, since this command receives the file");
+    }
+    if (Files.exists(file)) {
+      throw new CommandFailure(file + " exists, and a backup replaces nothing");
+    }
+    if (!Files.isWritable(file.toAbsolutePath().resolveSibling("."))) {
+      throw new CommandFailure("the directory of " + file + " is missing or not writable");
+    }
+  }
+
+  private Follower.Sight look(TenantBackup backup, Courier courier) {
+    BackupStatus status = backup.getStatus();
+    if (status == null) {
+      return new Follower.Sight("Waiting for the operator.", false);
+    }
+    if (status.phase() == BackupStatus.Phase.Failed) {
+      throw new CommandFailure("the backup failed: " + status.message());
+    }
+    String path = status.filePath();
+    if (file != null && !Files.exists(file)) {
+      if (status.phase().isOver()) {
+        throw new CommandFailure("the archive was sent but did not arrive whole; back up again");
+      }
+      if (path != null) {
+        return new Follower.Sight(
+            courier.fetch(path, status.bytes(), file)
+                .map(fault -> "Fetching the file again: " + fault)
+                .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
+            false);
+      }
+    }
+    return new Follower.Sight(status.phase() + ": " + status.message(), status.phase().isOver());
+  }
+}

@@ -1,0 +1,23 @@
+package io.kamaji.cli.plugin;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+import picocli.CommandLine.Mixin;
+
+/** A command that talks to the management cluster. */
+abstract class ClusterCommand extends PluginCommand {
+  @Mixin ClusterOptions options;
+
+  abstract void run(Management cluster);
+
+  @Override
+  final void run() {
+    try (Management cluster = options.connect()) {
+      try {
+        run(cluster);
+      } catch (KubernetesClientException e) {
+        throw new CommandFailure(cluster.describe(e));
+      }
+    }
+  }
+}

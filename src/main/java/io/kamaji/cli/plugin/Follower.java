@@ -1,0 +1,68 @@
+package io.kamaji.cli.plugin;
+
+import java.util.List;
+import java.time.Duration;
+import io.kamaji.api.TenantControlPlane;
+import picocli.CommandLine.Option;
+import io.kamaji.model.view.TenantReport;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import picocli.CommandLine.Model.CommandSpec;
+
+import picocli.CommandLine.Spec;
+import java.util.concurrent.locks.LockSupport;
+
+/** Reports the operator's progress until it is done. Leaving early stops nothing. */
+final class Follower {
+  private static final Duration INTERVAL = Duration.ofMillis(500);
+
+  /** Where the work stands. */
+  record Sight(String progress, boolean done) {}
+
+  @Spec CommandSpec spec;
+
+  @Option(names = "--timeout", defaultValue = "30m", paramLabel = "DURATION", description = "How long to wait; the operator goes on regardless. 0 does not wait.")
+  Duration timeout;
+
+  boolean waits() {
+    return !timeout.isZero();
+  }
+
+  void follow(Management cluster, Supplier<Sight> look) {
+    Instant deadline = Instant.now().plus(timeout);
+    String last = "";
+    while (waits()) {
+      Sight sight = despiteOutage(cluster, look);
+      if (!sight.progress().equals(last)) {
+        last = sight.progress();
+        spec.commandLine().getErr().println(Layout.oneLine(last));
+      }
+      if (sight.done()) {
+        return;
+      }
+      if (Instant.now().isAfter(deadline)) {
+        throw new CommandFailure("not done within --timeout; the operator goes on. Last seen: " + last);
+      }
+      LockSupport.parkNanos(INTERVAL.toNanos());
+    }
+  }
+
+  static String readiness(TenantControlPlane tenant) {
+    return Optional.ofNullable(TenantReport.of(tenant, List.of(), Optional.empty(), List.of()).blockedBy())
+        .map(obstacle -> obstacle.reason() + ": " + obstacle.message())
+        .orElse("Waiting for the operator.");
+  }
+
+  private static Sight despiteOutage(Management cluster, Supplier<Sight> look) {
+    try {
+      return look.get();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() / 100 == 4 && e.getCode() != 429) {
+        throw e;
+      }
+      return new Sight("Trying again: " + cluster.describe(e), false);
+    }
+  }
+}

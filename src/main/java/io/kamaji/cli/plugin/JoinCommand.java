@@ -1,0 +1,81 @@
+package io.kamaji.cli.plugin;
+
+import java.util.stream.Collectors;
+import java.util.List;
+import java.time.Duration;
+import java.net.URI;
+import picocli.CommandLine.Option;
+import io.kamaji.pki.Keys;
+import io.kamaji.model.Conditions;
+import java.time.Instant;
+import io.kamaji.pki.Pem;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.security.SecureRandom;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.kamaji.model.Kubeconfig;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "join-command", description = "Makes a bootstrap token in a tenant, and prints the command that joins a worker with it.")
+public final class JoinCommand extends TenantCommand {
+  private static final String TOKEN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789";
+
+  record Invitation(String endpoint, String token, List<String> caCertHashes, String expires) {
+    String command() {
+      return "kubeadm join " + endpoint + " --token " + token
+          + caCertHashes.stream().map(hash -> " --discovery-token-ca-cert-hash " + hash).collect(Collectors.joining());
+    }
+  }
+
+  @Option(names = "--ttl", defaultValue = "24h", paramLabel = "DURATION", description = "How long the token works.")
+  Duration lifetime;
+
+  @Mixin OutputOption output;
+
+  @Override
+  void run(Management cluster) {
+    if (lifetime.isNegative() || lifetime.isZero()) {
+      throw new CommandFailure("--ttl must be more than 0");
+    }
+    Kubeconfig admin =
+        Kubeconfig.parse(KubeconfigCommand.read(cluster, name, "admin.conf"))
+            .orElseThrow(() -> new CommandFailure("the admin.conf of tenant " + name + " is not a kubeconfig"));
+    String id = letters(6);
+    String secret = letters(16);
+    String expires = Conditions.timestamp(Instant.now().plus(lifetime));
+    try (KubernetesClient inside = cluster.inside(admin)) {
+      try {
+        inside.resource(
+                new SecretBuilder()
+                    .withNewMetadata().withNamespace("kube-system").withName("bootstrap-token-" + id).endMetadata()
+                    .withType("bootstrap.kubernetes.io/token")
+                    .addToStringData("token-id", id)
+                    .addToStringData("token-secret", secret)
+                    .addToStringData("expiration", expires)
+                    .addToStringData("usage-bootstrap-authentication", "true")
+                    .addToStringData("usage-bootstrap-signing", "true")
+                    .addToStringData("auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
+                    .build())
+            .create();
+      } catch (KubernetesClientException e) {
+        throw new CommandFailure("cannot make a token in tenant " + name + ": " + Management.describe(e, inside));
+      }
+    }
+    Invitation invitation =
+        new Invitation(
+            URI.create(admin.server()).getAuthority(),
+            id + "." + secret,
+            Pem.certificates(admin.authority()).stream().map(authority -> Keys.fingerprint(authority.getPublicKey())).toList(),
+            expires);
+    print(output.write(invitation, invitation::command));
+  }
+
+  private static String letters(int count) {
+    return new SecureRandom()
+        .ints(count, 0, TOKEN_LETTERS.length())
+        .mapToObj(index -> TOKEN_LETTERS.substring(index, index + 1))
+        .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,129 @@
+package io.kamaji.cli.plugin;
+
+import io.kamaji.pki.InvalidPemException;
+import io.kamaji.model.host.TenantSecret;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.kamaji.kube.ApiErrors;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.kamaji.kube.ClientKeys;
+import java.util.List;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.Json;
+import io.kamaji.api.TenantControlPlane;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.UncheckedIOException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import java.util.Optional;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.kube.SharedEventLoops;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.kamaji.model.Kubeconfig;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** One namespace of the management cluster, with the user's own rights. */
+final class Management implements AutoCloseable {
+  private final Vertx vertx =
+      Vertx.vertx(
+          new VertxOptions()
+              .setEventLoopPoolSize(1)
+              .setUseDaemonThread(true)
+              .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+  final KubernetesClient client;
+  final String namespace;
+
+  Management(Config config, String namespace) {
+    this.client = open(config);
+    this.namespace = namespace;
+  }
+
+  TenantControlPlane tenant(String name) {
+    return require(TenantControlPlane.class, name);
+  }
+
+  <T extends HasMetadata> T require(Class<T> type, String name) {
+    return find(type, name)
+        .orElseThrow(() -> new CommandFailure("%s \"%s\" not found in namespace %s".formatted(HasMetadata.getKind(type), name, namespace)));
+  }
+
+  <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
+    if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
+      throw new CommandFailure("\"" + name + "\" is not a name: use lower-case letters, digits, '-' and '.'");
+    }
+    return Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
+  }
+
+  List<TenantControlPlane> tenants() {
+    return client.resources(TenantControlPlane.class).inNamespace(namespace).list().getItems();
+  }
+
+  SecretData secret(String tenant, TenantSecret secret) {
+    return SecretData.of(require(Secret.class, secret.nameFor(tenant)));
+  }
+
+  /** Creates it under a name that the server makes from the tenant's. */
+  <T extends HasMetadata> T createFor(String tenant, T resource) {
+    resource.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withGenerateName(tenant + "-").build());
+    return client.resource(resource).create();
+  }
+
+  <T extends HasMetadata> void annotate(T object, String key, String value) {
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").putObject("annotations").put(key, value);
+    merge(object, patch);
+  }
+
+  <T extends HasMetadata> void merge(T object, ObjectNode patch) {
+    client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(patch));
+  }
+
+  /** Uses nothing of the user's own kubeconfig, so that no credential of theirs goes to a tenant. */
+  KubernetesClient inside(Kubeconfig admin) {
+    return open(Config.fromKubeconfig(admin.write("tenant", "admin")));
+  }
+
+  String describe(KubernetesClientException error) {
+    return describe(error, client);
+  }
+
+  static String describe(KubernetesClientException error, KubernetesClient source) {
+    Throwable cause = error;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return error.getStatus() == null
+        ? "no answer from " + source.getMasterUrl() + ": " + cause.getMessage()
+        : ApiErrors.describe(error);
+  }
+
+  private KubernetesClient open(Config config) {
+    try {
+      ClientKeys.nameAlgorithm(config);
+    } catch (UncheckedIOException | InvalidPemException e) {
+      throw new CommandFailure("the kubeconfig's client key cannot be read");
+    }
+    // A file cannot be sent twice from one stream, and a user should not wait for an error.
+    config.setRequestRetryBackoffLimit(0);
+    return new KubernetesClientBuilder()
+        .withConfig(config)
+        .withKubernetesSerialization(
+            new KubernetesSerialization(new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES), false))
+        .withHttpClientFactory(new SharedEventLoops(vertx))
+        .build();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    vertx.close();
+  }
+}

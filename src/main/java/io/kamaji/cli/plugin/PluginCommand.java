@@ -1,0 +1,40 @@
+package io.kamaji.cli.plugin;
+
+import io.kamaji.model.Blocked;
+import picocli.CommandLine.ExitCode;
+import io.kamaji.model.InvalidField;
+import picocli.CommandLine.Model.CommandSpec;
+import java.util.concurrent.Callable;
+
+import picocli.CommandLine.Spec;
+import java.io.PrintWriter;
+
+/** A command of {@code kubectl kamaji}: results go to stdout, all else to stderr, and failure is 1. */
+public abstract class PluginCommand implements Callable<Integer> {
+  public static final int FAILED = 1;
+
+  @Spec CommandSpec spec;
+
+  abstract void run();
+
+  @Override
+  public final Integer call() {
+    try {
+      run();
+      return ExitCode.OK;
+    } catch (CommandFailure | InvalidField | Blocked e) {
+      say("error: " + e.getMessage());
+      return FAILED;
+    }
+  }
+
+  final void print(String result) {
+    PrintWriter out = spec.commandLine().getOut();
+    out.print(result.isEmpty() || result.endsWith("\n") ? result : result + "\n");
+    out.flush();
+  }
+
+  final void say(String remark) {
+    spec.commandLine().getErr().println(Layout.oneLine(remark));
+  }
+}

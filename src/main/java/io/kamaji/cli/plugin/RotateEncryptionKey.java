@@ -1,0 +1,41 @@
+package io.kamaji.cli.plugin;
+
+import io.kamaji.api.TenantSpec;
+import io.kamaji.model.Feature;
+import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.Annotations;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.Verdict;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import io.fabric8.kubernetes.api.model.Secret;
+
+@Command(name = "encryption-key", description = "Stores every Secret of a tenant under a new key, then drops the old one.")
+final class RotateEncryptionKey extends TenantCommand {
+  @Mixin Follower follower;
+
+  @Override
+  void run(Management cluster) {
+    TenantSpec wanted = cluster.tenant(name).getSpec();
+    if (wanted == null || !wanted.encrypts()) {
+      throw new CommandFailure("tenant " + name + " has no key: set spec.encryption.enabled");
+    }
+    String old = goal(cluster);
+    cluster.annotate(cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)), Annotations.ROTATE, "");
+    follower.follow(cluster, () -> {
+      String goal = goal(cluster);
+      TenantControlPlane tenant = cluster.tenant(name);
+      return Feature.SecretsEncrypted.of(tenant)
+          .map(Verdict::of)
+          .filter(verdict -> verdict.holds() && !goal.equals(old) && verdict.message().contains(goal))
+          .map(verdict -> new Follower.Sight(verdict.message(), true))
+          .orElseGet(() -> new Follower.Sight(RotateCommand.progress(Feature.SecretsEncrypted, tenant), false));
+    });
+  }
+
+  private String goal(Management cluster) {
+    return new EncryptionSecret(cluster.secret(name, TenantSecret.ENCRYPTION)).ring().goal();
+  }
+}

@@ -1,0 +1,58 @@
+package io.kamaji.cli.plugin;
+
+import io.kamaji.model.host.TenantSecret;
+import java.util.List;
+import io.kamaji.api.TenantControlPlane;
+import java.util.stream.Stream;
+import io.kamaji.model.Identity;
+import java.net.HttpURLConnection;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.Optional;
+import io.kamaji.api.DataStore;
+import java.util.function.Supplier;
+import java.time.Instant;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.model.view.TenantReport;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import io.fabric8.kubernetes.api.model.Secret;
+
+@Command(name = "status", description = "Shows a tenant's conditions, certificates and use of its DataStore, and what blocks it.")
+public final class StatusCommand extends TenantCommand {
+  @Mixin OutputOption output;
+
+  private final Set<String> unreadable = new TreeSet<>();
+
+  @Override
+  void run(Management cluster) {
+    TenantControlPlane tenant = cluster.tenant(name);
+    List<TenantReport.Expiry> certificates =
+        Stream.of(TenantSecret.values())
+            .filter(kind -> kind.lifecycle().isPresent() || kind == TenantSecret.CA || kind == TenantSecret.FRONT_PROXY_CA)
+            .flatMap(kind ->
+                ifAllowed("Secrets", () -> cluster.find(Secret.class, kind.nameFor(name)))
+                    .flatMap(secret -> TenantReport.Expiry.of(kind, secret))
+                    .stream())
+            .toList();
+    Optional<DataStore> store =
+        new Identity(tenant)
+            .dataStore()
+            .flatMap(storeName -> ifAllowed("DataStores", () -> Optional.ofNullable(cluster.client.resources(DataStore.class).withName(storeName).get())));
+    TenantReport report = TenantReport.of(tenant, certificates, store, List.copyOf(unreadable));
+    print(output.write(report, () -> Layout.tree(StatusTree.of(report, Instant.now()))));
+  }
+
+  private <T> Optional<T> ifAllowed(String what, Supplier<Optional<T>> read) {
+    try {
+      return read.get();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      unreadable.add(what);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package io.kamaji.kube;
+
+import io.fabric8.kubernetes.client.vertx.VertxHttpClientBuilder;
+
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.vertx.core.Vertx;
+
+/** Quarkus removes the client's own factory from the native executable. */
+public record SharedEventLoops(Vertx vertx) implements HttpClient.Factory {
+  @Override
+  public HttpClient.Builder newBuilder() {
+    return new VertxHttpClientBuilder<>(this, vertx);
+  }
+}

@@ -1,0 +1,95 @@
+package io.kamaji.model.view;
+
+import io.kamaji.model.host.TenantSecret;
+import java.util.Objects;
+import io.kamaji.api.Annotations;
+import java.util.List;
+import io.kamaji.api.SecretData;
+import org.jspecify.annotations.Nullable;
+import io.kamaji.api.Json;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.Identity;
+import io.kamaji.api.ResourcesStatus;
+import io.kamaji.model.host.Lifecycle;
+import io.kamaji.model.Stage;
+import io.kamaji.api.DataStoreStatus;
+import java.util.Optional;
+import io.kamaji.api.DataStore;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.Verdict;
+import io.kamaji.api.TenantStatus;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Secret;
+
+/**
+ * What {@code kubectl kamaji status} knows of a tenant. Its fields are that command's JSON.
+ *
+ * @param unreadable what the user may not read, and is therefore left out
+ */
+public record TenantReport(
+    String namespace,
+    String name,
+    String state,
+    @Nullable String version,
+    @Nullable String endpoint,
+    @Nullable Obstacle blockedBy,
+    List<Condition> conditions,
+    List<Expiry> certificates,
+    @Nullable Store dataStore,
+    List<String> unreadable) {
+
+  /** Why the tenant is not Ready. */
+  public record Obstacle(String reason, String message) {}
+
+  /** The first certificate of a Secret to expire. */
+  public record Expiry(String secret, String notAfter) {
+    public static Optional<Expiry> of(TenantSecret kind, Secret secret) {
+      return kind.lifecycle()
+          .orElse(Lifecycle.X509)
+          .expiry(SecretData.of(secret))
+          .map(time -> new Expiry(secret.getMetadata().getName(), time.toString()));
+    }
+  }
+
+  public record Store(String name, @Nullable String driver, @Nullable Long keys, @Nullable Long bytes, List<Condition> conditions) {}
+
+  public static TenantReport of(TenantControlPlane tenant, List<Expiry> certificates, Optional<DataStore> store, List<String> unreadable) {
+    TenantStatus status = tenant.statusOrEmpty();
+    Optional<TenantStatus.Storage> storage = Optional.ofNullable(status.storage());
+    var usage = storage.map(TenantStatus.Storage::usage);
+    return new TenantReport(
+        tenant.getMetadata().getNamespace(),
+        tenant.getMetadata().getName(),
+        status.state().map(state -> Json.tree(state).asText()).orElse("Unknown"),
+        status.version().map(ResourcesStatus.VersionStatus::version).orElse(null),
+        status.controlPlaneEndpoint(),
+        obstacle(tenant).orElse(null),
+        status.conditions(),
+        certificates,
+        new Identity(tenant)
+            .dataStore()
+            .map(name ->
+                new Store(
+                    name,
+                    storage.map(TenantStatus.Storage::driver).orElse(null),
+                    usage.map(used -> used.keys()).orElse(null),
+                    usage.map(used -> used.bytes()).orElse(null),
+                    store.map(DataStore::getStatus).map(DataStoreStatus::conditions).orElse(List.of())))
+            .orElse(null),
+        unreadable);
+  }
+
+  private static Optional<Obstacle> obstacle(TenantControlPlane tenant) {
+    if (Annotations.isPaused(tenant)) {
+      return Optional.of(new Obstacle("Paused", "The operator leaves it alone while it has the annotation " + Annotations.PAUSED + "."));
+    }
+    Optional<Condition> ready =
+        Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
+            .filter(condition -> Objects.equals(condition.getObservedGeneration(), tenant.getMetadata().getGeneration()));
+    if (ready.isEmpty()) {
+      return Optional.of(new Obstacle("NotYetSeen", "No operator has reported on the present spec. If this lasts, check that the operator runs."));
+    }
+    return ready.map(Verdict::of).filter(verdict -> !verdict.holds()).map(verdict -> new Obstacle(verdict.reason(), verdict.message()));
+  }
+}
