@@ -87,6 +87,17 @@ affinity: {}
 
 serviceMonitor:
   enabled: false
+  # For a Prometheus that selects by label, such as {release: kube-prometheus-stack}.
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap that Grafana's sidecar finds by these labels.
+grafanaDashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}
 
 kamaji-etcd:
   deploy: true

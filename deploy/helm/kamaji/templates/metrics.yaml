@@ -17,7 +17,7 @@ kind: ServiceMonitor
 metadata:
   name: {{ include "kamaji.fullname" . }}
   namespace: {{ .Release.Namespace }}
-  labels: {{- include "kamaji.labels" . | nindent 4 }}
+  labels: {{- merge (dict) (.Values.serviceMonitor.labels | default dict) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
 spec:
   selector:
     matchLabels: {{- include "kamaji.selector" . | nindent 6 }}

@@ -55,7 +55,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
             .map(override -> new StoreWiring.Detour(requireNonNullElse(override.resource(), ""), endpointsOf(requireNonNullElse(override.dataStore(), ""))))
             .toList();
     Deployment deployment =
-        ControlPlaneDeployment.of(tenant, new PodInputs(AdvertisedIp.of(tenant, endpoint(), service()),
+        ControlPlaneDeployment.of(tenant, new PodInputs(AdvertisedIp.choose(tenant, List.of(endpoint().advertised().host(), ADDRESS), Optional.empty()),
             new StoreWiring(storeName(), driver(), endpointsOf(storeName()), names.schema(), detours, Kine.DEFAULT_IMAGE), secrets));
     return Stream.<Optional<? extends HasMetadata>>of(
             Optional.of(ControlPlaneService.of(tenant)),

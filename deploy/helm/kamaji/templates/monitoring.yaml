@@ -1,0 +1,20 @@
+{{- if (.Values.prometheusRule).enabled }}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ include "kamaji.fullname" . }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- merge (dict) (.Values.prometheusRule.labels | default dict) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
+spec: {{- .Files.Get "monitoring/alerts.yaml" | nindent 2 }}
+{{- end }}
+{{- if (.Values.grafanaDashboard).enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ include "kamaji.fullname" . }}-dashboard
+  namespace: {{ .Release.Namespace }}
+  labels: {{- merge (dict) (.Values.grafanaDashboard.labels | default dict) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
+data:
+  kamaji.json: {{ .Files.Get "monitoring/dashboard.json" | quote }}
+{{- end }}

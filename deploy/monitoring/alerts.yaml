@@ -1,0 +1,85 @@
+# Prometheus alert rules. Each description says what to do.
+groups:
+  - name: kamaji
+    rules:
+      - alert: KamajiOperatorDown
+        expr: >-
+          absent(kamaji_tenant_control_planes_current)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "No operator is leading, or none is scraped."
+          description: "Tenants keep serving, but nothing is renewed or changed. Check the operator's pods and logs, then the scrape target."
+      - alert: KamajiTenantNotReady
+        expr: >-
+          max by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_condition{condition="Ready",status!="True",reason!="Sleeping"})
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} is not Ready."
+          description: "Run kubectl kamaji status -n {{ $labels.tcp_namespace }} {{ $labels.tcp_name }}, which names the cause."
+      - alert: KamajiTenantChangeStuck
+        expr: >-
+          max by (tcp_namespace, tcp_name, condition) (kamaji_tenant_control_plane_condition{condition=~"SecretsEncrypted|CARotated|NetworkPolicyApplied",status!="True",reason!="Sleeping"})
+        for: 1d
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.condition }} of tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} has been waiting for a day."
+          description: "Read that condition's message. A CA rotation waits for its workers and for kubectl kamaji rotate ca --finish."
+      - alert: KamajiDataStoreUnreachable
+        expr: >-
+          max by (datastore_name) (kamaji_datastore_condition{condition="DataStoreReachable",status="False"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "DataStore {{ $labels.datastore_name }} does not answer."
+          description: "Its tenants are probably down. Read kubectl describe datastore {{ $labels.datastore_name }}, and bring the store back."
+      - alert: KamajiDataStoreUnhealthy
+        expr: >-
+          max by (datastore_name, condition) (kamaji_datastore_condition{condition=~"DataStoreValidation|DataStoreAlarmFree|DataStoreAuthEnabled|DataStoreIsolatesTenants",status="False"})
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.condition }} of DataStore {{ $labels.datastore_name }} is False."
+          description: "Read that condition in kubectl describe datastore {{ $labels.datastore_name }}. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+      - alert: KamajiCertificateExpiring
+        expr: >-
+          kamaji_certificate_expiration_timestamp_seconds{component!~"ca|front-proxy-ca-certificate"} - time() < 12 * 3600
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "Secret {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }}-{{ $labels.component }} expires within 12 hours."
+          description: "It should have been renewed. Run kubectl kamaji status to see what holds the operator up, such as a pause."
+      - alert: KamajiCAExpiring
+        expr: >-
+          kamaji_certificate_expiration_timestamp_seconds{component=~"ca|front-proxy-ca-certificate"} - time() < 90 * 86400
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The CA in Secret {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }}-{{ $labels.component }} expires within 90 days."
+          description: "For the cluster's CA, run kubectl kamaji rotate ca. For the front proxy's, set the annotation certs.kamaji.clastix.io/rotate to an empty value on its Secret."
+      - alert: KamajiTenantNearQuota
+        expr: >-
+          max by (tcp_namespace, tcp_name) ((sum by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_storage_bytes) / on (tcp_namespace, tcp_name) kamaji_tenant_control_plane_storage_quota_bytes > 0.9)
+          or (sum by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_storage_keys) / on (tcp_namespace, tcp_name) kamaji_tenant_control_plane_storage_quota_keys > 0.9))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} has used 90% of its quota."
+          description: "Writes are refused at 100%. Raise its quota, or have its owners delete objects."
+      - alert: KamajiBackupsFailing
+        expr: >-
+          max by (tcp_namespace, schedule) (kamaji_backup_schedule_condition{condition="Ready",status="False",reason!="Suspended"})
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Schedule {{ $labels.tcp_namespace }}/{{ $labels.schedule }} is making no backups."
+          description: "Read kubectl describe tenantbackupschedule -n {{ $labels.tcp_namespace }} {{ $labels.schedule }}. It clears with the next backup that completes."
+      - alert: KamajiReconcileErrors
+        expr: >-
+          sum by (controller) (rate(controller_runtime_reconcile_errors_total[10m]) and on (job, instance) kamaji_build_info) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.controller }} controller has been failing for half an hour."
+          description: "Read the operator's log, which names the object and the cause."

@@ -1,0 +1,162 @@
+# promtool test rules alerts_test.yaml: each alert is quiet first, and then fires.
+rule_files: [alerts.yaml]
+evaluation_interval: 1m
+tests:
+  - name: KamajiOperatorDown
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_planes_current{ready="true"}'
+        values: 1x30 stale
+    alert_rule_test:
+      - {alertname: KamajiOperatorDown, eval_time: 25m, exp_alerts: []}
+      - alertname: KamajiOperatorDown
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "No operator is leading, or none is scraped."
+              description: "Tenants keep serving, but nothing is renewed or changed. Check the operator's pods and logs, then the scrape target."
+  - name: KamajiTenantNotReady
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="a",condition="Ready",status="False",reason="ImagePullBackOff"}'
+        values: 1x30
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="asleep",condition="Ready",status="False",reason="Sleeping"}'
+        values: 1x30
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="well",condition="Ready",status="True",reason="Ready"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiTenantNotReady, eval_time: 10m, exp_alerts: []}
+      - alertname: KamajiTenantNotReady
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: critical}
+            exp_annotations:
+              summary: "Tenant team/a is not Ready."
+              description: "Run kubectl kamaji status -n team a, which names the cause."
+  - name: KamajiTenantChangeStuck
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="a",condition="CARotated",status="False",reason="WaitingForWorkers"}'
+        values: 1x1600
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="a",condition="SecretsEncrypted",status="True",reason="Encrypted"}'
+        values: 1x1600
+    alert_rule_test:
+      - {alertname: KamajiTenantChangeStuck, eval_time: 23h, exp_alerts: []}
+      - alertname: KamajiTenantChangeStuck
+        eval_time: 25h
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, condition: CARotated, severity: warning}
+            exp_annotations:
+              summary: "CARotated of tenant team/a has been waiting for a day."
+              description: "Read that condition's message. A CA rotation waits for its workers and for kubectl kamaji rotate ca --finish."
+  - name: KamajiDataStoreUnreachable
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_condition{datastore_name="default",condition="DataStoreReachable",status="False",reason="Unreachable"}'
+        values: 1x30
+      - series: 'kamaji_datastore_condition{datastore_name="well",condition="DataStoreReachable",status="True",reason="Reachable"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiDataStoreUnreachable, eval_time: 1m, exp_alerts: []}
+      - alertname: KamajiDataStoreUnreachable
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {datastore_name: default, severity: critical}
+            exp_annotations:
+              summary: "DataStore default does not answer."
+              description: "Its tenants are probably down. Read kubectl describe datastore default, and bring the store back."
+  - name: KamajiDataStoreUnhealthy
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_condition{datastore_name="default",condition="DataStoreAlarmFree",status="False",reason="Alarm"}'
+        values: 1x30
+      - series: 'kamaji_datastore_condition{datastore_name="default",condition="DataStoreAllowedDeletion",status="False",reason="InUse"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiDataStoreUnhealthy, eval_time: 5m, exp_alerts: []}
+      - alertname: KamajiDataStoreUnhealthy
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {datastore_name: default, condition: DataStoreAlarmFree, severity: warning}
+            exp_annotations:
+              summary: "DataStoreAlarmFree of DataStore default is False."
+              description: "Read that condition in kubectl describe datastore default. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+  - name: KamajiCertificateExpiring
+    interval: 1m
+    input_series:
+      - series: 'kamaji_certificate_expiration_timestamp_seconds{tcp_namespace="team",tcp_name="a",component="api-server-certificate"}'
+        values: 46800x200
+    alert_rule_test:
+      - {alertname: KamajiCertificateExpiring, eval_time: 30m, exp_alerts: []}
+      - alertname: KamajiCertificateExpiring
+        eval_time: 80m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, component: api-server-certificate, severity: critical}
+            exp_annotations:
+              summary: "Secret team/a-api-server-certificate expires within 12 hours."
+              description: "It should have been renewed. Run kubectl kamaji status to see what holds the operator up, such as a pause."
+  - name: KamajiCAExpiring
+    interval: 1m
+    input_series:
+      - series: 'kamaji_certificate_expiration_timestamp_seconds{tcp_namespace="team",tcp_name="a",component="ca"}'
+        values: 7779600x200
+    alert_rule_test:
+      - {alertname: KamajiCAExpiring, eval_time: 30m, exp_alerts: []}
+      - alertname: KamajiCAExpiring
+        eval_time: 80m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, component: ca, severity: warning}
+            exp_annotations:
+              summary: "The CA in Secret team/a-ca expires within 90 days."
+              description: "For the cluster's CA, run kubectl kamaji rotate ca. For the front proxy's, set the annotation certs.kamaji.clastix.io/rotate to an empty value on its Secret."
+  - name: KamajiTenantNearQuota
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_plane_storage_bytes{tcp_namespace="team",tcp_name="a",datastore_name="default"}'
+        values: 80x30 95x30
+      - series: 'kamaji_tenant_control_plane_storage_quota_bytes{tcp_namespace="team",tcp_name="a"}'
+        values: 100x61
+    alert_rule_test:
+      - {alertname: KamajiTenantNearQuota, eval_time: 25m, exp_alerts: []}
+      - alertname: KamajiTenantNearQuota
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: warning}
+            exp_annotations:
+              summary: "Tenant team/a has used 90% of its quota."
+              description: "Writes are refused at 100%. Raise its quota, or have its owners delete objects."
+  - name: KamajiBackupsFailing
+    interval: 1m
+    input_series:
+      - series: 'kamaji_backup_schedule_condition{tcp_namespace="team",tcp_name="a",schedule="nightly",condition="Ready",status="False",reason="BackupFailed"}'
+        values: 1x30
+      - series: 'kamaji_backup_schedule_condition{tcp_namespace="team",tcp_name="a",schedule="off",condition="Ready",status="False",reason="Suspended"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiBackupsFailing, eval_time: 10m, exp_alerts: []}
+      - alertname: KamajiBackupsFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, schedule: nightly, severity: warning}
+            exp_annotations:
+              summary: "Schedule team/nightly is making no backups."
+              description: "Read kubectl describe tenantbackupschedule -n team nightly. It clears with the next backup that completes."
+  - name: KamajiReconcileErrors
+    interval: 1m
+    input_series:
+      - series: 'controller_runtime_reconcile_errors_total{controller="datastore",job="kamaji",instance="a"}'
+        values: 0x40 0+1x60
+      - series: 'kamaji_build_info{job="kamaji",instance="a"}'
+        values: 1x101
+      - series: 'controller_runtime_reconcile_errors_total{controller="foreign",job="other",instance="b"}'
+        values: 0+1x101
+    alert_rule_test:
+      - {alertname: KamajiReconcileErrors, eval_time: 39m, exp_alerts: []}
+      - alertname: KamajiReconcileErrors
+        eval_time: 90m
+        exp_alerts:
+          - exp_labels: {controller: datastore, severity: warning}
+            exp_annotations:
+              summary: "The datastore controller has been failing for half an hour."
+              description: "Read the operator's log, which names the object and the cause."
