@@ -19,8 +19,26 @@ controlPlane:
   dataStoreOverrides: [{resource: /events, dataStore: events}]
   pki: {keyAlgorithm: RSA-2048}
   encryption: {enabled: true}
-  oidc: {issuerURL: "https://issuer.example", clientID: kubectl}
-  audit: {level: Request}
+  oidc:
+    issuerURL: "https://issuer.example"
+    clientID: kubectl
+    usernameClaim: email
+    usernamePrefix: "user:"
+    groupsClaim: groups
+    groupsPrefix: "group:"
+    requiredClaims: {team: a}
+    signingAlgorithms: [ES256]
+    certificateAuthority: PEM
+  audit:
+    level: Request
+    rules:
+      - level: None
+        users: [a]
+        userGroups: [b]
+        verbs: [get]
+        namespaces: [c]
+        nonResourceURLs: [/version]
+        resources: [{group: apps, resources: [deployments], resourceNames: [d]}]
   networkPolicy: {enabled: true, managementPodCidrs: [10.244.0.0/16]}
   admissionControllers: [NodeRestriction]
   registry: registry.example
@@ -97,8 +115,26 @@ tenant:
   dataStoreOverrides: [{resource: /events, dataStore: events}]
   pki: {keyAlgorithm: RSA-2048}
   encryption: {enabled: true}
-  oidc: {issuerURL: "https://issuer.example", clientID: kubectl}
-  audit: {level: Request}
+  oidc:
+    issuerURL: "https://issuer.example"
+    clientID: kubectl
+    usernameClaim: email
+    usernamePrefix: "user:"
+    groupsClaim: groups
+    groupsPrefix: "group:"
+    requiredClaims: {team: a}
+    signingAlgorithms: [ES256]
+    certificateAuthority: PEM
+  audit:
+    level: Request
+    rules:
+      - level: None
+        users: [a]
+        userGroups: [b]
+        verbs: [get]
+        namespaces: [c]
+        nonResourceURLs: [/version]
+        resources: [{group: apps, resources: [deployments], resourceNames: [d]}]
   networkPolicy: {enabled: true, managementPodCidrs: [10.244.0.0/16]}
   kubernetes:
     version: v1.33.4

@@ -1,5 +1,7 @@
 package io.kamaji.e2e;
 
+import io.kamaji.pki.Pem;
+
 import static io.kamaji.e2e.LocalCluster.eventually;
 
 import java.io.ByteArrayInputStream;
@@ -25,7 +27,7 @@ import javax.net.ssl.TrustManagerFactory;
 /** Writes to a tenant ten times a second over a kept connection, and never retries. */
 final class SteadyClient implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-  private final HttpClient http;
+  private volatile HttpClient http;
   private final HttpRequest.Builder request;
   private final List<String> failuresInARow = new ArrayList<>();
   private List<String> longestOutage = List.of();
@@ -70,7 +72,12 @@ final class SteadyClient implements AutoCloseable {
     }
   }
 
-  synchronized Certificate served() {
+  /** What a client does when it is handed a new bundle. */
+void trust(String bundle) throws GeneralSecurityException, IOException {
+  http = HttpClient.newBuilder().sslContext(trusting(bundle)).build();
+}
+
+synchronized Certificate served() {
     return served;
   }
 
@@ -118,7 +125,9 @@ final class SteadyClient implements AutoCloseable {
   private static SSLContext trusting(String ca) throws GeneralSecurityException, IOException {
     KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
     roots.load(null, null);
-    roots.setCertificateEntry("ca", certificate(ca));
+    for (Certificate root : Pem.certificates(ca)) {
+  roots.setCertificateEntry("ca-" + roots.size(), root);
+}
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(roots);
     SSLContext context = SSLContext.getInstance("TLS");

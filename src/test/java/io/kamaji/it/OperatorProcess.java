@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The built operator, run as a user runs it. Only this class knows how it is launched. */
-final class OperatorProcess implements AutoCloseable {
+public final class OperatorProcess implements AutoCloseable {
   final HostPort webhook = Machine.freeAddress();
   final Daemon daemon;
 
@@ -77,7 +77,7 @@ final class OperatorProcess implements AutoCloseable {
     daemon.close();
   }
 
-  private static List<String> executable() {
+  public static List<String> executable() {
     String nativeExecutable = System.getenv("KAMAJI_EXECUTABLE");
     if (nativeExecutable != null) {
       return List.of(
