@@ -1,23 +1,23 @@
 package io.kamaji.cli;
 
 import io.kamaji.api.Build;
+import io.kamaji.cli.plugin.BackupCommand;
+import io.kamaji.cli.plugin.CompleteCommand;
+import io.kamaji.cli.plugin.CompletionCommand;
+import io.kamaji.cli.plugin.JoinCommand;
+import io.kamaji.cli.plugin.KubeconfigCommand;
+import io.kamaji.cli.plugin.LeadingFlags;
+import io.kamaji.cli.plugin.ListCommand;
+import io.kamaji.cli.plugin.MigrateCommand;
+import io.kamaji.cli.plugin.PluginCommand;
+import io.kamaji.cli.plugin.RenderCommand;
+import io.kamaji.cli.plugin.RestoreCommand;
+import io.kamaji.cli.plugin.RotateCommand;
+import io.kamaji.cli.plugin.StatusCommand;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
 import java.util.Arrays;
 import picocli.CommandLine;
-import io.kamaji.cli.plugin.ListCommand;
-import io.kamaji.cli.plugin.StatusCommand;
-import io.kamaji.cli.plugin.KubeconfigCommand;
-import io.kamaji.cli.plugin.JoinCommand;
-import io.kamaji.cli.plugin.BackupCommand;
-import io.kamaji.cli.plugin.RestoreCommand;
-import io.kamaji.cli.plugin.MigrateCommand;
-import io.kamaji.cli.plugin.RotateCommand;
-import io.kamaji.cli.plugin.RenderCommand;
-import io.kamaji.cli.plugin.CompletionCommand;
-import io.kamaji.cli.plugin.CompleteCommand;
-import io.kamaji.cli.plugin.LeadingFlags;
-import io.kamaji.cli.plugin.PluginCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
@@ -27,8 +27,25 @@ import picocli.CommandLine.ScopeType;
 @QuarkusMain
 @Command(
     name = "kamaji",
-    description = "Runs Kubernetes control planes as pods. Installed as kubectl-kamaji, it is also the plugin that looks after them.",
-    subcommands = {ManagerCommand.class, ProviderCommand.class, GeneratorCommand.class, ListCommand.class, StatusCommand.class, KubeconfigCommand.class, JoinCommand.class, BackupCommand.class, RestoreCommand.class, MigrateCommand.class, RotateCommand.class, RenderCommand.class, CompletionCommand.class, CompleteCommand.class},
+    description =
+        "Runs Kubernetes control planes as pods. Installed as kubectl-kamaji, it is also the plugin"
+            + " that looks after them.",
+    subcommands = {
+      ManagerCommand.class,
+      ProviderCommand.class,
+      GeneratorCommand.class,
+      ListCommand.class,
+      StatusCommand.class,
+      KubeconfigCommand.class,
+      JoinCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      MigrateCommand.class,
+      RotateCommand.class,
+      RenderCommand.class,
+      CompletionCommand.class,
+      CompleteCommand.class
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
@@ -42,7 +59,7 @@ public final class Main {
     String[] ours =
         Arrays.stream(args).filter(arg -> !arg.startsWith("-XX:")).toArray(String[]::new);
     CommandLine commandLine = commandLine();
-System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours)));
+    System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours)));
   }
 
   static CommandLine commandLine() {
@@ -50,7 +67,8 @@ System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours))
         .registerConverter(Duration.class, FlagValues::duration)
         // As in Go, the last of a repeated flag wins, which is how a chart's extraArgs override.
         .setOverwrittenOptionsAllowed(true)
-        .setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler(
             (error, args) -> {
               CommandLine command = error.getCommandLine();
@@ -59,7 +77,9 @@ System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours))
                   .printf(
                       "%s%nSee: %s --help%n",
                       error.getMessage(), command.getCommandSpec().qualifiedName());
-              return command.getCommand() instanceof PluginCommand ? PluginCommand.FAILED : CommandLine.ExitCode.USAGE;
+              return command.getCommand() instanceof PluginCommand
+                  ? PluginCommand.FAILED
+                  : CommandLine.ExitCode.USAGE;
             });
   }
 

@@ -1,10 +1,9 @@
 package io.kamaji.cli;
 
-import io.kamaji.metrics.ConditionGauges;
-
 import io.kamaji.api.Settings;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
+import io.kamaji.metrics.ConditionGauges;
 import io.kamaji.metrics.FleetGauges;
 import io.kamaji.metrics.ProcessGauges;
 import io.kamaji.webhook.Listeners;
@@ -41,7 +40,7 @@ final class StatusPorts {
     this.health = health;
     this.settings = settings;
     registry.getPrometheusRegistry().register(new ProcessGauges());
-registry.getPrometheusRegistry().register(new ConditionGauges(caches, leadership::isHeld));
+    registry.getPrometheusRegistry().register(new ConditionGauges(caches, leadership::isHeld));
     registry
         .getPrometheusRegistry()
         .register(new FleetGauges(caches, leadership::isHeld, clock, settings.expiryDeadline()));

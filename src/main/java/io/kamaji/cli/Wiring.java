@@ -1,24 +1,17 @@
 package io.kamaji.cli;
 
-import io.kamaji.kube.ClientKeys;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.CertUtils;
 import io.kamaji.api.Settings;
 import io.kamaji.api.capi.ProviderSettings;
-import io.kamaji.pki.Pem;
+import io.kamaji.kube.ClientKeys;
 import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
 import io.quarkus.kubernetes.client.KubernetesConfigCustomizer;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +42,10 @@ final class Wiring implements KubernetesClientObjectMapperCustomizer, Kubernetes
     return Clock.systemUTC();
   }
 
-  @Override public void customize(Config config) { ClientKeys.nameAlgorithm(config); }
+  @Override
+  public void customize(Config config) {
+    ClientKeys.nameAlgorithm(config);
+  }
 
   // After a rollback, stored resources may hold the fields of a later release.
   @Override

@@ -1,8 +1,7 @@
 package io.kamaji.kube;
 
-import io.fabric8.kubernetes.client.vertx.VertxHttpClientBuilder;
-
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.vertx.VertxHttpClientBuilder;
 import io.vertx.core.Vertx;
 
 /** Quarkus removes the client's own factory from the native executable. */

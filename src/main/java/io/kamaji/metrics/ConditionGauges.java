@@ -1,17 +1,19 @@
 package io.kamaji.metrics;
 
-import java.util.function.BooleanSupplier;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.kube.Caches;
-import java.util.List;
-import java.util.stream.Stream;
+import io.kamaji.model.Text;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
-import io.kamaji.model.Text;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
-import io.fabric8.kubernetes.api.model.Condition;
-
-/** What each tenant, DataStore and backup schedule says of itself, so that an alert can name the cause. */
+/**
+ * What each tenant, DataStore and backup schedule says of itself, so that an alert can name the
+ * cause.
+ */
 public final class ConditionGauges extends Collector {
   private final Caches caches;
   private final BooleanSupplier leading;
@@ -26,30 +28,75 @@ public final class ConditionGauges extends Collector {
     if (!leading.getAsBoolean()) {
       return List.of();
     }
-    GaugeMetricFamily tenants = conditions("kamaji_tenant_control_plane_condition", "tenant", "tcp_namespace", "tcp_name");
-    caches.tenants.values().forEach(tenant ->
-        add(tenants, tenant.statusOrEmpty().conditions(), List.of(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())));
-    GaugeMetricFamily stores = conditions("kamaji_datastore_condition", "DataStore", "datastore_name");
-    caches.dataStores.values().forEach(store -> add(stores, store.conditions(), List.of(store.getMetadata().getName())));
-    GaugeMetricFamily schedules = conditions("kamaji_backup_schedule_condition", "backup schedule", "tcp_namespace", "tcp_name", "schedule");
+    GaugeMetricFamily tenants =
+        conditions("kamaji_tenant_control_plane_condition", "tenant", "tcp_namespace", "tcp_name");
+    caches
+        .tenants
+        .values()
+        .forEach(
+            tenant ->
+                add(
+                    tenants,
+                    tenant.statusOrEmpty().conditions(),
+                    List.of(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())));
+    GaugeMetricFamily stores =
+        conditions("kamaji_datastore_condition", "DataStore", "datastore_name");
+    caches
+        .dataStores
+        .values()
+        .forEach(store -> add(stores, store.conditions(), List.of(store.getMetadata().getName())));
+    GaugeMetricFamily schedules =
+        conditions(
+            "kamaji_backup_schedule_condition",
+            "backup schedule",
+            "tcp_namespace",
+            "tcp_name",
+            "schedule");
     GaugeMetricFamily completed =
-        new GaugeMetricFamily("kamaji_backup_schedule_last_completed_timestamp_seconds", "When a backup of each schedule last completed.", List.of("tcp_namespace", "tcp_name", "schedule"));
-    caches.schedules.values().filter(schedule -> schedule.getStatus() != null).forEach(schedule -> {
-      List<String> labels = List.of(schedule.getMetadata().getNamespace(), schedule.getSpec().tenant(), schedule.getMetadata().getName());
-      add(schedules, schedule.getStatus().conditions(), labels);
-      Text.given(schedule.getStatus().lastCompleted()).ifPresent(time -> completed.addMetric(labels, (double) Instant.parse(time).getEpochSecond()));
-    });
+        new GaugeMetricFamily(
+            "kamaji_backup_schedule_last_completed_timestamp_seconds",
+            "When a backup of each schedule last completed.",
+            List.of("tcp_namespace", "tcp_name", "schedule"));
+    caches
+        .schedules
+        .values()
+        .filter(schedule -> schedule.getStatus() != null)
+        .forEach(
+            schedule -> {
+              List<String> labels =
+                  List.of(
+                      schedule.getMetadata().getNamespace(),
+                      schedule.getSpec().tenant(),
+                      schedule.getMetadata().getName());
+              add(schedules, schedule.getStatus().conditions(), labels);
+              Text.given(schedule.getStatus().lastCompleted())
+                  .ifPresent(
+                      time ->
+                          completed.addMetric(
+                              labels, (double) Instant.parse(time).getEpochSecond()));
+            });
     return List.of(tenants, stores, schedules, completed);
   }
 
   private static GaugeMetricFamily conditions(String name, String subject, String... labels) {
-    return new GaugeMetricFamily(name, "The conditions of each " + subject + ".",
+    return new GaugeMetricFamily(
+        name,
+        "The conditions of each " + subject + ".",
         Stream.concat(Stream.of(labels), Stream.of("condition", "status", "reason")).toList());
   }
 
-  private static void add(GaugeMetricFamily gauge, List<Condition> conditions, List<String> labels) {
-    conditions.forEach(condition ->
-        gauge.addMetric(
-            Stream.concat(labels.stream(), Stream.of(condition.getType().replace("kamaji.clastix.io/", ""), condition.getStatus(), condition.getReason())).toList(), 1));
+  private static void add(
+      GaugeMetricFamily gauge, List<Condition> conditions, List<String> labels) {
+    conditions.forEach(
+        condition ->
+            gauge.addMetric(
+                Stream.concat(
+                        labels.stream(),
+                        Stream.of(
+                            condition.getType().replace("kamaji.clastix.io/", ""),
+                            condition.getStatus(),
+                            condition.getReason()))
+                    .toList(),
+                1));
   }
 }

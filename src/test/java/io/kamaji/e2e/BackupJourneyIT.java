@@ -1,31 +1,40 @@
 package io.kamaji.e2e;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.Arrays;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import io.kamaji.it.Postgres;
-import io.kamaji.it.Seaweed;
-import java.nio.file.Files;
-import java.security.Security;
+import static io.kamaji.e2e.LocalCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.kamaji.e2e.LocalCluster.eventually;
+import io.kamaji.it.Postgres;
+import io.kamaji.it.Seaweed;
+import io.kamaji.it.StoreServer.Security;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A tenant with a worker is lost twice, and comes back from a file and from S3. */
 class BackupJourneyIT {
-  @Order(1) @RegisterExtension static final Stores stores = new Stores();
-  @Order(2) @RegisterExtension static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
-  @Order(3) @RegisterExtension static final Worker worker = new Worker();
+  @Order(1)
+  @RegisterExtension
+  static final Stores stores = new Stores();
+
+  @Order(2)
+  @RegisterExtension
+  static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
+
+  @Order(3)
+  @RegisterExtension
+  static final Worker worker = new Worker();
 
   private final Command plugin = Plugin.in(namespace);
 
   @Test
-  void aDestroyedTenantComesBackWithItsDataItsKubeconfigAndItsWorker(@TempDir Path folder) throws IOException {
+  void aDestroyedTenantComesBackWithItsDataItsKubeconfigAndItsWorker(@TempDir Path folder)
+      throws IOException {
     Tenant neighbour = namespace.tenant("neighbour").create();
     Tenant tenant = namespace.tenant("lost").atNodePort(30041).withAddons().create().awaitReady();
     neighbour.awaitReady().inside().run("create", "configmap", "theirs");
@@ -39,24 +48,38 @@ class BackupJourneyIT {
     Path file = folder.resolve("lost.backup");
 
     plugin.run("backup", "lost", key, "--file", file.toString());
-    assertThat(plugin.attempt("restore", "lost", key, "--file", file.toString()).refusal()).contains("--overwrite");
+    assertThat(plugin.attempt("restore", "lost", key, "--file", file.toString()).refusal())
+        .contains("--overwrite");
     tenant.delete();
     byte[] whole = Files.readAllBytes(file);
     Path cut = Files.write(folder.resolve("cut.backup"), Arrays.copyOf(whole, whole.length - 100));
-    assertThat(plugin.attempt("restore", "lost", key, "--file", cut.toString()).refusal()).contains("cut short", "Nothing was changed");
+    assertThat(plugin.attempt("restore", "lost", key, "--file", cut.toString()).refusal())
+        .contains("cut short", "Nothing was changed");
     assertThat(namespace.object("tcp/lost").exists()).isFalse();
     plugin.run("restore", "lost", key, "--file", file.toString());
     assertBack(old, "first");
 
     Stores.Store<Postgres> postgres = stores.start(host -> new Postgres(Security.TLS, host));
     try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
-      namespace.kubectl().run("create", "secret", "generic", "s3", "--from-literal=AWS_ACCESS_KEY_ID=" + Seaweed.ACCESS_KEY, "--from-literal=AWS_SECRET_ACCESS_KEY=" + Seaweed.SECRET_KEY);
+      namespace
+          .kubectl()
+          .run(
+              "create",
+              "secret",
+              "generic",
+              "s3",
+              "--from-literal=AWS_ACCESS_KEY_ID=" + Seaweed.ACCESS_KEY,
+              "--from-literal=AWS_SECRET_ACCESS_KEY=" + Seaweed.SECRET_KEY);
       LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
-      String backup = Kubectl.parse(plugin.run("backup", "lost", key, "--location", namespace.name(), "-ojson")).at("/metadata/name").asText();
+      String backup =
+          Kubectl.parse(plugin.run("backup", "lost", key, "--location", namespace.name(), "-ojson"))
+              .at("/metadata/name")
+              .asText();
       tenant.delete();
       plugin.run("restore", "lost", key, "--backup", backup, "--datastore", postgres.name());
     } finally {
-      LocalCluster.MANAGEMENT.run("delete", "backuplocation", namespace.name(), "--ignore-not-found");
+      LocalCluster.MANAGEMENT.run(
+          "delete", "backuplocation", namespace.name(), "--ignore-not-found");
     }
     assertThat(tenant.field("/status/storage/driver")).isEqualTo("PostgreSQL");
     assertBack(old, "second");
@@ -67,8 +90,11 @@ class BackupJourneyIT {
 
   /** Only a kubelet whose watch works again starts a new pod. */
   private static void assertBack(Kubectl old, String pod) throws IOException {
-    eventually("the old kubeconfig works").untilAsserted(() -> assertThat(old.configValue("ours", "note")).isEqualTo("precious"));
-    old.apply(Files.readString(Path.of("hack/cluster/hello.yaml")).replace("{name: hello,", "{name: " + pod + ","));
+    eventually("the old kubeconfig works")
+        .untilAsserted(() -> assertThat(old.configValue("ours", "note")).isEqualTo("precious"));
+    old.apply(
+        Files.readString(Path.of("hack/cluster/hello.yaml"))
+            .replace("{name: hello,", "{name: " + pod + ","));
     old.run("wait", "pod/" + pod, "--for=condition=Ready", "--timeout=4m");
     old.run("wait", "node/" + Worker.NAME, "--for=condition=Ready", "--timeout=2m");
   }

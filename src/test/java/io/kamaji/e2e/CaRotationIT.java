@@ -1,27 +1,39 @@
 package io.kamaji.e2e;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.Base64;
-import org.junit.jupiter.api.Tag;
+import static io.kamaji.e2e.LocalCluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.kamaji.e2e.LocalCluster.eventually;
+import java.nio.file.Path;
+import java.util.Base64;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The documented steps, with the operator killed in each phase. */
 @Tag("slow")
 class CaRotationIT {
-  @Order(1) @RegisterExtension static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
-  @Order(2) @RegisterExtension static final Worker worker = new Worker();
+  @Order(1)
+  @RegisterExtension
+  static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
+
+  @Order(2)
+  @RegisterExtension
+  static final Worker worker = new Worker();
 
   private final Command plugin = Plugin.in(namespace);
 
   @Test
   void aClientAndAWorkerNeverLoseTheApi() throws Exception {
-    Tenant tenant = namespace.tenant("rotated").atNodePort(30042).withAddons().with("controlPlane: {deployment: {replicas: 2}}").create().awaitReady();
+    Tenant tenant =
+        namespace
+            .tenant("rotated")
+            .atNodePort(30042)
+            .withAddons()
+            .with("controlPlane: {deployment: {replicas: 2}}")
+            .create()
+            .awaitReady();
     worker.join(tenant);
     Kubectl old = tenant.inside();
     String oldCa = bundle();
@@ -31,18 +43,24 @@ class CaRotationIT {
       plugin.run("rotate", "ca", "rotated", "--timeout=0");
       killOperatorIn("Trusting");
       killOperatorIn("Issuing");
-      assertThat(plugin.attempt("rotate", "ca", "rotated").stderr()).contains("WaitingForWorkers", Worker.NAME);
+      assertThat(plugin.attempt("rotate", "ca", "rotated").stderr())
+          .contains("WaitingForWorkers", Worker.NAME);
       old.run("get", "nodes");
 
       // The word alone drops nothing while a worker is not confirmed.
-      assertThat(plugin.attempt("rotate", "ca", "rotated", "--finish", "--timeout=8s").refusal()).contains(Worker.NAME);
+      assertThat(plugin.attempt("rotate", "ca", "rotated", "--finish", "--timeout=8s").refusal())
+          .contains(Worker.NAME);
       namespace.kubectl().run("annotate", "tcp/rotated", "kamaji.clastix.io/rotate-ca-");
 
       client.trust(bundle());
       Kubectl renewed = Kubectl.of(LocalCluster.scratchFile(plugin.run("kubeconfig", "rotated")));
       Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
       String kubelet = onWorker.run("pidof", "kubelet").strip();
-      onWorker.run("env", "RESTART_KUBELET=kill " + Long.parseLong(kubelet), Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(), LocalCluster.scratchFile(bundle()).toString());
+      onWorker.run(
+          "env",
+          "RESTART_KUBELET=kill " + Long.parseLong(kubelet),
+          Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(),
+          LocalCluster.scratchFile(bundle()).toString());
       tenant.awaitFalse("CARotated", "WaitingForConfirmation");
       renewed.in("kube-system").run("rollout", "restart", "daemonsets,deployments");
       renewed.in("kube-system").run("rollout", "status", "daemonsets,deployments", "--timeout=3m");
@@ -67,9 +85,15 @@ class CaRotationIT {
   private static void killOperatorIn(String phase) {
     Command killer = OperatorPod.killer();
     int restarts = restarts();
-    namespace.object("secret/rotated-ca").awaitField("/data/rotation", Base64.getEncoder().encodeToString(phase.getBytes(UTF_8)));
+    namespace
+        .object("secret/rotated-ca")
+        .awaitField("/data/rotation", Base64.getEncoder().encodeToString(phase.getBytes(UTF_8)));
     killer.run();
-    eventually("a new operator runs").until(() -> restarts() > restarts && OperatorPod.get().getStatus().getContainerStatuses().get(0).getReady());
+    eventually("a new operator runs")
+        .until(
+            () ->
+                restarts() > restarts
+                    && OperatorPod.get().getStatus().getContainerStatuses().get(0).getReady());
   }
 
   private static int restarts() {
@@ -77,7 +101,12 @@ class CaRotationIT {
   }
 
   private static String readySince(Kubectl inside) {
-    return inside.run("get", "node", Worker.NAME, "-o", "jsonpath={.status.conditions[?(@.type=='Ready')]['status', 'lastTransitionTime']}");
+    return inside.run(
+        "get",
+        "node",
+        Worker.NAME,
+        "-o",
+        "jsonpath={.status.conditions[?(@.type=='Ready')]['status', 'lastTransitionTime']}");
   }
 
   private static String bundle() {

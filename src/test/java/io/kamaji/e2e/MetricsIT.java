@@ -1,29 +1,28 @@
 package io.kamaji.e2e;
 
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.Map;
-import io.kamaji.it.Seaweed;
-import java.io.UncheckedIOException;
-
 import static io.kamaji.e2e.LocalCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.Seaweed;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class MetricsIT {
-private static final Path MONITORING = Path.of("deploy", "monitoring");
+  private static final Path MONITORING = Path.of("deploy", "monitoring");
   @RegisterExtension static final TenantNamespace namespace = new TenantNamespace();
 
   @Test
@@ -85,69 +84,116 @@ private static final Path MONITORING = Path.of("deploy", "monitoring");
   }
 
   @Test
-void everyAlertFiresInItsTest() {
-  LocalCluster.tool("promtool").run("test", "rules", MONITORING.resolve("alerts_test.yaml").toString());
+  void everyAlertFiresInItsTest() {
+    LocalCluster.tool("promtool")
+        .run("test", "rules", MONITORING.resolve("alerts_test.yaml").toString());
 
-  assertThat(read("alerts_test.yaml").findValuesAsText("name")).containsExactlyElementsOf(read("alerts.yaml").findValuesAsText("alert"));
-}
+    assertThat(read("alerts_test.yaml").findValuesAsText("name"))
+        .containsExactlyElementsOf(read("alerts.yaml").findValuesAsText("alert"));
+  }
 
-@Test
-void theChartShipsTheSameRulesDashboardAndMonitor() {
-  Map<String, JsonNode> rendered =
-      Stream.of(LocalCluster.tool("helm")
-              .run("template", "kamaji", "deploy/helm/kamaji", "--namespace=kamaji-system", "--show-only=templates/monitoring.yaml", "--show-only=templates/metrics.yaml",
-                  "--set=serviceMonitor.enabled=true,prometheusRule.enabled=true,grafanaDashboard.enabled=true,prometheusRule.labels.release=stack")
-              .split("(?m)^---$", -1))
-          .filter(document -> document.contains("kind:"))
-          .map(Kubectl::parse)
-          .collect(Collectors.toMap(object -> object.path("kind").asText(), object -> object));
+  @Test
+  void theChartShipsTheSameRulesDashboardAndMonitor() {
+    Map<String, JsonNode> rendered =
+        Stream.of(
+                LocalCluster.tool("helm")
+                    .run(
+                        "template",
+                        "kamaji",
+                        "deploy/helm/kamaji",
+                        "--namespace=kamaji-system",
+                        "--show-only=templates/monitoring.yaml",
+                        "--show-only=templates/metrics.yaml",
+                        "--set=serviceMonitor.enabled=true,prometheusRule.enabled=true,grafanaDashboard.enabled=true,prometheusRule.labels.release=stack")
+                    .split("(?m)^---$", -1))
+            .filter(document -> document.contains("kind:"))
+            .map(Kubectl::parse)
+            .collect(Collectors.toMap(object -> object.path("kind").asText(), object -> object));
 
-  assertThat(rendered.get("PrometheusRule").path("spec")).isEqualTo(read("alerts.yaml"));
-  assertThat(rendered.get("PrometheusRule").at("/metadata/labels/release").asText()).isEqualTo("stack");
-  assertThat(Kubectl.parse(rendered.get("ConfigMap").at("/data/kamaji.json").asText())).isEqualTo(read("dashboard.json"));
-  assertThat(rendered.get("ServiceMonitor").path("spec")).isEqualTo(read("servicemonitor.yaml").path("spec"));
-  assertThat(rendered.get("Service").at("/metadata/labels").properties()).containsAll(read("servicemonitor.yaml").at("/spec/selector/matchLabels").properties());
-}
+    assertThat(rendered.get("PrometheusRule").path("spec")).isEqualTo(read("alerts.yaml"));
+    assertThat(rendered.get("PrometheusRule").at("/metadata/labels/release").asText())
+        .isEqualTo("stack");
+    assertThat(Kubectl.parse(rendered.get("ConfigMap").at("/data/kamaji.json").asText()))
+        .isEqualTo(read("dashboard.json"));
+    assertThat(rendered.get("ServiceMonitor").path("spec"))
+        .isEqualTo(read("servicemonitor.yaml").path("spec"));
+    assertThat(rendered.get("Service").at("/metadata/labels").properties())
+        .containsAll(read("servicemonitor.yaml").at("/spec/selector/matchLabels").properties());
+  }
 
-@Test
-void everyQueryOfTheDashboardAndEveryMetricOfAnAlertHasData(@TempDir Path folder) throws Exception {
-  Tenant tenant = namespace.tenant("watched").asleep().with("dataStoreQuota: {size: 1Gi, keys: 1000}").create();
-  namespace.kubectl().apply("{apiVersion: kamaji.clastix.io/v1alpha1, kind: TenantBackupSchedule, metadata: {name: yearly}, spec: {tenant: watched, schedule: '@yearly', location: " + namespace.name() + ", keySecret: {name: key}}}");
-  Plugin.archiveKey(namespace);
-  namespace.kubectl().run("create", "secret", "generic", "s3", "--from-literal=AWS_ACCESS_KEY_ID=" + Seaweed.ACCESS_KEY, "--from-literal=AWS_SECRET_ACCESS_KEY=" + Seaweed.SECRET_KEY);
-  List<String> queries = Stream.concat(
-          read("dashboard.json").findValuesAsText("expr").stream().map(query -> query.replace("$__rate_interval", "1m")),
-          Pattern.compile("(kamaji|controller_runtime)_\\w+").matcher(String.join(" ", read("alerts.yaml").findValuesAsText("expr"))).results().map(match -> match.group()))
-      .distinct().toList();
-  String address = "127.0.0.1:" + freePort();
-  Process prometheus = startPrometheus(folder, address);
-  try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
-    LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
-    namespace.object("tenantbackupschedule/yearly").patchStatus("{lastScheduled: '2001-01-01T00:00:00Z'}");
+  @Test
+  void everyQueryOfTheDashboardAndEveryMetricOfAnAlertHasData(@TempDir Path folder)
+      throws Exception {
+    Tenant tenant =
+        namespace
+            .tenant("watched")
+            .asleep()
+            .with("dataStoreQuota: {size: 1Gi, keys: 1000}")
+            .create();
+    namespace
+        .kubectl()
+        .apply(
+            "{apiVersion: kamaji.clastix.io/v1alpha1, kind: TenantBackupSchedule, metadata: {name:"
+                + " yearly}, spec: {tenant: watched, schedule: '@yearly', location: "
+                + namespace.name()
+                + ", keySecret: {name: key}}}");
+    Plugin.archiveKey(namespace);
+    namespace
+        .kubectl()
+        .run(
+            "create",
+            "secret",
+            "generic",
+            "s3",
+            "--from-literal=AWS_ACCESS_KEY_ID=" + Seaweed.ACCESS_KEY,
+            "--from-literal=AWS_SECRET_ACCESS_KEY=" + Seaweed.SECRET_KEY);
+    List<String> queries =
+        Stream.concat(
+                read("dashboard.json").findValuesAsText("expr").stream()
+                    .map(query -> query.replace("$__rate_interval", "1m")),
+                Pattern.compile("(kamaji|controller_runtime)_\\w+")
+                    .matcher(String.join(" ", read("alerts.yaml").findValuesAsText("expr")))
+                    .results()
+                    .map(match -> match.group()))
+            .distinct()
+            .toList();
+    String address = "127.0.0.1:" + freePort();
+    Process prometheus = startPrometheus(folder, address);
+    try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
+      LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
+      namespace
+          .object("tenantbackupschedule/yearly")
+          .patchStatus("{lastScheduled: '2001-01-01T00:00:00Z'}");
 
-    assertThat(queries).hasSizeGreaterThan(15);
-    for (String query : queries) {
-      eventually(query).untilAsserted(() -> {
-        // Rates need passes and admissions.
-        tenant.patch("spec: {dataStoreQuota: {keys: %d}}".formatted(1000 + tenant.read().at("/metadata/generation").asInt()));
-        assertThat(query(address, query)).anyMatch(series -> !series.at("/value/1").asText().equals("NaN"));
-      });
+      assertThat(queries).hasSizeGreaterThan(15);
+      for (String query : queries) {
+        eventually(query)
+            .untilAsserted(
+                () -> {
+                  // Rates need passes and admissions.
+                  tenant.patch(
+                      "spec: {dataStoreQuota: {keys: %d}}"
+                          .formatted(1000 + tenant.read().at("/metadata/generation").asInt()));
+                  assertThat(query(address, query))
+                      .anyMatch(series -> !series.at("/value/1").asText().equals("NaN"));
+                });
+      }
+    } finally {
+      prometheus.destroyForcibly().waitFor();
+      LocalCluster.MANAGEMENT.run(
+          "delete", "backuplocation", namespace.name(), "--ignore-not-found");
     }
-  } finally {
-    prometheus.destroyForcibly().waitFor();
-    LocalCluster.MANAGEMENT.run("delete", "backuplocation", namespace.name(), "--ignore-not-found");
   }
-}
 
-private static JsonNode read(String file) {
-  try {
-    return Kubectl.parse(Files.readString(MONITORING.resolve(file)));
-  } catch (IOException e) {
-    throw new UncheckedIOException(e);
+  private static JsonNode read(String file) {
+    try {
+      return Kubectl.parse(Files.readString(MONITORING.resolve(file)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
-}
 
-private static Process startPrometheus(Path folder, String address) throws IOException {
+  private static Process startPrometheus(Path folder, String address) throws IOException {
     Path configuration =
         Files.writeString(
             folder.resolve("prometheus.yaml"),

@@ -1,23 +1,26 @@
 package io.kamaji.e2e;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.kamaji.it.OidcIssuer;
-import org.junit.jupiter.api.Test;
-import io.kamaji.api.Json;
-import java.util.List;
+import static io.kamaji.e2e.LocalCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.kamaji.e2e.LocalCluster.eventually;
+import io.kamaji.api.Json;
+import io.kamaji.it.OidcIssuer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class OidcIT {
-  @RegisterExtension static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
+  @RegisterExtension
+  static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
 
   @Test
   void aTokenOfTheIssuerAuthenticatesAndItsRequestIsAudited() throws Exception {
     try (OidcIssuer issuer = new OidcIssuer(LocalCluster.NODE_ADDRESS)) {
       Tenant tenant =
-          namespace.tenant("sso")
-              .with("""
+          namespace
+              .tenant("sso")
+              .with(
+                  """
                   oidc:
                     issuerURL: %s
                     clientID: kubernetes
@@ -29,34 +32,64 @@ class OidcIT {
                   audit: {level: RequestResponse}
                   encryption: {enabled: true}
                   networkPolicy: {enabled: true}
-                  """.formatted(issuer.url(), Json.write(issuer.authority().replace("\n", "\r\n"))))
+                  """
+                      .formatted(
+                          issuer.url(), Json.write(issuer.authority().replace("\n", "\r\n"))))
               .create()
               .awaitReady();
-      tenant.inside().run("create", "clusterrolebinding", "sso", "--clusterrole=edit", "--group=team:blue");
+      tenant
+          .inside()
+          .run("create", "clusterrolebinding", "sso", "--clusterrole=edit", "--group=team:blue");
       Command client =
-          LocalCluster.tool("kubectl").with("--kubeconfig=/dev/null", "--cache-dir=" + LocalCluster.STATE.resolve("kubectl-cache"),
-              "--server=https://" + tenant.field("/status/controlPlaneEndpoint"),
-              "--certificate-authority=" + namespace.kubectl().secretFile("sso-ca", "ca.crt"));
-      Command user = client.with("--token=" + issuer.token("{sub: tester, aud: kubernetes, realm: staff, teams: [blue]}"));
+          LocalCluster.tool("kubectl")
+              .with(
+                  "--kubeconfig=/dev/null",
+                  "--cache-dir=" + LocalCluster.STATE.resolve("kubectl-cache"),
+                  "--server=https://" + tenant.field("/status/controlPlaneEndpoint"),
+                  "--certificate-authority=" + namespace.kubectl().secretFile("sso-ca", "ca.crt"));
+      Command user =
+          client.with(
+              "--token="
+                  + issuer.token("{sub: tester, aud: kubernetes, realm: staff, teams: [blue]}"));
 
-      eventually("the token is taken").untilAsserted(() -> user.run("create", "secret", "generic", "audited", "--from-literal=value=private"));
+      eventually("the token is taken")
+          .untilAsserted(
+              () ->
+                  user.run(
+                      "create", "secret", "generic", "audited", "--from-literal=value=private"));
 
-      for (String claims : List.of("{sub: tester, aud: other, realm: staff}", "{sub: tester, aud: kubernetes, realm: guests}")) {
-        assertThat(client.attempt("--token=" + issuer.token(claims), "get", "--raw=/api").refusal()).contains("logged in");
+      for (String claims :
+          List.of(
+              "{sub: tester, aud: other, realm: staff}",
+              "{sub: tester, aud: kubernetes, realm: guests}")) {
+        assertThat(client.attempt("--token=" + issuer.token(claims), "get", "--raw=/api").refusal())
+            .contains("logged in");
       }
-      eventually("the request is in the log").untilAsserted(() ->
-          assertThat(namespace.kubectl().run("logs", "deployment/sso", "--container=kube-apiserver").lines()
-                  .filter(line -> line.startsWith("{\"kind\":\"Event\"") && line.contains("\"name\":\"audited\""))
-                  .map(Kubectl::parse))
-              .anySatisfy(event -> {
-                assertThat(event.at("/user/username").asText()).isEqualTo("sso:tester");
-                assertThat(event.path("verb").asText()).isEqualTo("create");
-              })
-              .noneMatch(event -> event.has("requestObject") || event.has("responseObject")));
+      eventually("the request is in the log")
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          namespace
+                              .kubectl()
+                              .run("logs", "deployment/sso", "--container=kube-apiserver")
+                              .lines()
+                              .filter(
+                                  line ->
+                                      line.startsWith("{\"kind\":\"Event\"")
+                                          && line.contains("\"name\":\"audited\""))
+                              .map(Kubectl::parse))
+                      .anySatisfy(
+                          event -> {
+                            assertThat(event.at("/user/username").asText()).isEqualTo("sso:tester");
+                            assertThat(event.path("verb").asText()).isEqualTo("create");
+                          })
+                      .noneMatch(
+                          event -> event.has("requestObject") || event.has("responseObject")));
       tenant.awaitTrue("SecretsEncrypted");
       tenant.awaitTrue("NetworkPolicyApplied");
       tenant.patch("spec: {networkPolicy: null}");
-      eventually("the policy is removed").until(() -> namespace.kubectl().names("networkpolicies").isEmpty());
+      eventually("the policy is removed")
+          .until(() -> namespace.kubectl().names("networkpolicies").isEmpty());
     }
   }
 }

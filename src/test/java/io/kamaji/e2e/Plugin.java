@@ -1,11 +1,11 @@
 package io.kamaji.e2e;
 
-import java.util.stream.Collectors;
-import java.io.IOException;
 import io.kamaji.it.OperatorProcess;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** {@code kubectl kamaji}, found by kubectl on the PATH as a user's is. */
 final class Plugin {
@@ -15,7 +15,10 @@ final class Plugin {
 
   static Command kubectl() {
     return Command.of(Path.of("/usr/bin/env"))
-        .with("PATH=" + FOLDER + ":" + LocalCluster.TOOLS + ":/usr/bin:/bin", "KUBECONFIG=" + LocalCluster.STATE.resolve("admin.conf"), "kubectl");
+        .with(
+            "PATH=" + FOLDER + ":" + LocalCluster.TOOLS + ":/usr/bin:/bin",
+            "KUBECONFIG=" + LocalCluster.STATE.resolve("admin.conf"),
+            "kubectl");
   }
 
   static Command in(TenantNamespace namespace) {
@@ -24,7 +27,11 @@ final class Plugin {
 
   /** Creates the Secret "key", and gives the flag that names it. */
   static String archiveKey(TenantNamespace namespace) {
-    namespace.kubectl().apply("{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {key: a0123456789abcdef0123456789abcdef}}");
+    namespace
+        .kubectl()
+        .apply(
+            "{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {key:"
+                + " a0123456789abcdef0123456789abcdef}}");
     return "--key-secret=key";
   }
 
@@ -35,8 +42,11 @@ final class Plugin {
   private static Path install() {
     try {
       Path folder = Files.createTempDirectory(LocalCluster.scratch(), "plugin");
-      write(folder.resolve("kubectl-kamaji"),
-          OperatorProcess.executable().stream().map(word -> "'" + word + "'").collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
+      write(
+          folder.resolve("kubectl-kamaji"),
+          OperatorProcess.executable().stream()
+              .map(word -> "'" + word + "'")
+              .collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
       return folder;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -45,7 +55,9 @@ final class Plugin {
 
   private static void write(Path file, String script) {
     try {
-      Files.setPosixFilePermissions(Files.writeString(file, script), java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
+      Files.setPosixFilePermissions(
+          Files.writeString(file, script),
+          java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,8 @@
 package io.kamaji.e2e;
 
-import io.kamaji.pki.Pem;
-
 import static io.kamaji.e2e.LocalCluster.eventually;
 
+import io.kamaji.pki.Pem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -73,11 +72,11 @@ final class SteadyClient implements AutoCloseable {
   }
 
   /** What a client does when it is handed a new bundle. */
-void trust(String bundle) throws GeneralSecurityException, IOException {
-  http = HttpClient.newBuilder().sslContext(trusting(bundle)).build();
-}
+  void trust(String bundle) throws GeneralSecurityException, IOException {
+    http = HttpClient.newBuilder().sslContext(trusting(bundle)).build();
+  }
 
-synchronized Certificate served() {
+  synchronized Certificate served() {
     return served;
   }
 
@@ -126,8 +125,8 @@ synchronized Certificate served() {
     KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
     roots.load(null, null);
     for (Certificate root : Pem.certificates(ca)) {
-  roots.setCertificateEntry("ca-" + roots.size(), root);
-}
+      roots.setCertificateEntry("ca-" + roots.size(), root);
+    }
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(roots);
     SSLContext context = SSLContext.getInstance("TLS");

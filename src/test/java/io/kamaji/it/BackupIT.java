@@ -1,41 +1,46 @@
 package io.kamaji.it;
 
-import java.util.Arrays;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import io.kamaji.api.Json;
-import java.util.function.Supplier;
-import io.kamaji.datastore.StoredKey;
-import io.kamaji.api.SecretData;
-import java.util.ArrayList;
-import io.kamaji.pki.Digests;
-import java.util.stream.IntStream;
-import com.google.protobuf.ByteString;
-import io.kamaji.api.backup.ArchiveManifest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.Stream;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.backup.ArchiveKey;
-import java.security.Security;
 import static io.kamaji.it.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kamaji.backup.Archive;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
+import io.kamaji.api.Json;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.backup.Archive;
+import io.kamaji.backup.ArchiveKey;
+import io.kamaji.datastore.StoredKey;
+import io.kamaji.it.StoreServer.Security;
+import io.kamaji.pki.Digests;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Backups and restores of sleeping tenants, on real stores and a real S3 server. */
 class BackupIT {
   private static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
 
-  @Order(1) @RegisterExtension static final Sandbox sandbox = Sandbox.withOperator();
-  @Order(2) @RegisterExtension static final Backups desk = new Backups(sandbox);
+  @Order(1)
+  @RegisterExtension
+  static final Sandbox sandbox = Sandbox.withOperator();
+
+  @Order(2)
+  @RegisterExtension
+  static final Backups desk = new Backups(sandbox);
 
   @Test
   void aRestoreInPlaceReplacesTheDataAndLeavesANeighbourAlone() {
@@ -66,7 +71,8 @@ class BackupIT {
     assertCompleted(desk.restore(name(tenant), "location: s3, archive: " + archive(backup)));
 
     assertThat(rootKeys(tenant.tenant())).isEqualTo(keys);
-    assertThat(new MovingTenant(tenant.tenant(), tenant.tenant().schema()).keysIn(ETCD)).containsExactly("kept");
+    assertThat(new MovingTenant(tenant.tenant(), tenant.tenant().schema()).keysIn(ETCD))
+        .containsExactly("kept");
   }
 
   @Test
@@ -74,7 +80,8 @@ class BackupIT {
     MovingTenant original = MovingTenant.create(sandbox, 0);
     TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
 
-    assertCompleted(desk.restore(copy.name(), "backup: " + Manifests.nameOf(desk.backUp(name(original)))));
+    assertCompleted(
+        desk.restore(copy.name(), "backup: " + Manifests.nameOf(desk.backUp(name(original)))));
 
     assertThat(rootKeys(copy)).doesNotContainAnyElementsOf(rootKeys(original.tenant()));
     assertThat(copy.schema()).isNotEqualTo(original.schema());
@@ -95,13 +102,21 @@ class BackupIT {
       TestTenant there = new TestTenant(sandbox, Machine.uniqueName("there"));
       TestTenant back = new TestTenant(sandbox, Machine.uniqueName("back"));
 
-      assertCompleted(desk.restore(there.name(), "dataStore: %s, backup: %s".formatted(driver, Manifests.nameOf(desk.backUp(name(original))))));
+      assertCompleted(
+          desk.restore(
+              there.name(),
+              "dataStore: %s, backup: %s"
+                  .formatted(driver, Manifests.nameOf(desk.backUp(name(original))))));
       String second = Manifests.nameOf(desk.backUp(there.name()));
       assertCompleted(desk.restore(there.name(), "backup: " + second));
-      assertCompleted(desk.restore(back.name(), "dataStore: default, backup: " + Manifests.nameOf(desk.backUp(there.name()))));
+      assertCompleted(
+          desk.restore(
+              back.name(),
+              "dataStore: default, backup: " + Manifests.nameOf(desk.backUp(there.name()))));
 
       assertThat(there.get().at("/status/storage/dataStoreName").asText()).isEqualTo(driver);
-      assertThat(ETCD.run("get", "--prefix", "/" + back.schema() + "/").lines()).containsExactly("/" + back.schema() + "/kept", "data");
+      assertThat(ETCD.run("get", "--prefix", "/" + back.schema() + "/").lines())
+          .containsExactly("/" + back.schema() + "/kept", "data");
       destroy(there);
     }
   }
@@ -112,7 +127,11 @@ class BackupIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String archive = archive(desk.backUp(name(tenant)));
     byte[] bytes = desk.s3.read(sandbox.namespace, archive);
-    sandbox.secrets.create(Manifests.secret(damage, SecretData.EMPTY.with("key", damage.equals("wrong-key") ? "x".repeat(32) : Backups.KEY)));
+    sandbox.secrets.create(
+        Manifests.secret(
+            damage,
+            SecretData.EMPTY.with(
+                "key", damage.equals("wrong-key") ? "x".repeat(32) : Backups.KEY)));
     switch (damage) {
       case "truncated" -> bytes = Arrays.copyOf(bytes, bytes.length - 1);
       case "extended" -> bytes = Arrays.copyOf(bytes, bytes.length + 1);
@@ -124,10 +143,14 @@ class BackupIT {
     String before = entries(tenant);
     JsonNode metadata = tenant.tenant().get().at("/metadata/annotations");
 
-    JsonNode status = desk.restore(name(tenant), "location: s3, archive: %s, keySecret: {name: %s}".formatted(archive, damage));
+    JsonNode status =
+        desk.restore(
+            name(tenant),
+            "location: s3, archive: %s, keySecret: {name: %s}".formatted(archive, damage));
 
     assertThat(status.path("phase").asText()).isEqualTo("Failed");
-    assertThat(status.path("message").asText()).contains("cut short, was altered, or has another key", "Nothing was changed");
+    assertThat(status.path("message").asText())
+        .contains("cut short, was altered, or has another key", "Nothing was changed");
     assertThat(entries(tenant)).isEqualTo(before);
     assertThat(tenant.tenant().get().at("/metadata/annotations")).isEqualTo(metadata);
   }
@@ -138,18 +161,36 @@ class BackupIT {
     MovingTenant neighbour = MovingTenant.create(sandbox, 0);
     String archive = archive(desk.backUp(name(tenant)));
     ArchiveKey key = ArchiveKey.of(Backups.KEY).orElseThrow();
-    ObjectNode manifest = (ObjectNode) Json.tree(Archive.read(new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)), key, page -> {}).manifest());
-    manifest.put("schema", neighbour.schema()).withObjectProperty("spec").put("dataStoreSchema", neighbour.schema());
-    List<StoredKey> keys = Stream.of("../" + neighbour.schema() + "/kept", "/" + neighbour.schema() + "/kept")
-        .map(name -> new StoredKey(name, ByteString.copyFromUtf8("forged"), 0)).toList();
+    ObjectNode manifest =
+        (ObjectNode)
+            Json.tree(
+                Archive.read(
+                        new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)),
+                        key,
+                        page -> {})
+                    .manifest());
+    manifest
+        .put("schema", neighbour.schema())
+        .withObjectProperty("spec")
+        .put("dataStoreSchema", neighbour.schema());
+    List<StoredKey> keys =
+        Stream.of("../" + neighbour.schema() + "/kept", "/" + neighbour.schema() + "/kept")
+            .map(name -> new StoredKey(name, ByteString.copyFromUtf8("forged"), 0))
+            .toList();
     ByteArrayOutputStream forged = new ByteArrayOutputStream();
-    Archive.write(forged, key, Json.read(manifest, ArchiveManifest.class), pages -> pages.accept(keys), () -> 1);
+    Archive.write(
+        forged,
+        key,
+        Json.read(manifest, ArchiveManifest.class),
+        pages -> pages.accept(keys),
+        () -> 1);
     desk.s3.write(sandbox.namespace, archive, forged.toByteArray());
     String before = entries(neighbour);
 
     assertCompleted(desk.restore(name(tenant), "location: s3, archive: " + archive));
 
-    assertThat(tenant.keysIn(ETCD)).containsExactlyElementsOf(keys.stream().map(StoredKey::name).toList());
+    assertThat(tenant.keysIn(ETCD))
+        .containsExactlyElementsOf(keys.stream().map(StoredKey::name).toList());
     assertThat(entries(neighbour)).isEqualTo(before);
   }
 
@@ -158,13 +199,20 @@ class BackupIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String archive = archive(desk.backUp(name(tenant)));
     ArchiveKey key = ArchiveKey.of(Backups.KEY).orElseThrow();
-    ArchiveManifest manifest = Archive.read(new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)), key, page -> {}).manifest();
+    ArchiveManifest manifest =
+        Archive.read(
+                new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)), key, page -> {})
+            .manifest();
     Random random = new Random(1);
-    List<StoredKey> keys = IntStream.range(100, 140).mapToObj(number -> {
-      byte[] value = new byte[500_000];
-      random.nextBytes(value);
-      return new StoredKey("secrets/" + number, ByteString.copyFrom(value), 0);
-    }).toList();
+    List<StoredKey> keys =
+        IntStream.range(100, 140)
+            .mapToObj(
+                number -> {
+                  byte[] value = new byte[500_000];
+                  random.nextBytes(value);
+                  return new StoredKey("secrets/" + number, ByteString.copyFrom(value), 0);
+                })
+            .toList();
     ByteArrayOutputStream large = new ByteArrayOutputStream();
     Archive.write(large, key, manifest, pages -> pages.accept(keys), () -> 1);
     desk.s3.write(sandbox.namespace, archive, large.toByteArray());
@@ -181,11 +229,20 @@ class BackupIT {
   @Test
   void aLocationServesOnlyTheNamespacesThatItNames() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    Backups.LOCATIONS.create(Manifests.merged(desk.s3.location("foreign", sandbox.namespace), "{spec: {namespaces: [other]}}"));
+    Backups.LOCATIONS.create(
+        Manifests.merged(
+            desk.s3.location("foreign", sandbox.namespace), "{spec: {namespaces: [other]}}"));
 
-    String backup = desk.order(desk.backups, "TenantBackup", "{tenant: %s, location: foreign}".formatted(name(tenant)));
+    String backup =
+        desk.order(
+            desk.backups,
+            "TenantBackup",
+            "{tenant: %s, location: foreign}".formatted(name(tenant)));
 
-    eventually(() -> assertThat(desk.backups.get(backup).at("/status/message").asText()).contains("foreign", "namespace"));
+    eventually(
+        () ->
+            assertThat(desk.backups.get(backup).at("/status/message").asText())
+                .contains("foreign", "namespace"));
     assertThat(desk.backups.get(backup).at("/status/phase").asText()).isIn("Pending", "Failed");
   }
 
@@ -194,11 +251,16 @@ class BackupIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 1);
     String backup = Manifests.nameOf(desk.backUp(name(tenant)));
     tenant.write(ETCD, "later").text();
-    String restore = desk.order(desk.restores, "TenantRestore", "{tenant: %s, backup: %s}".formatted(name(tenant), backup));
+    String restore =
+        desk.order(
+            desk.restores,
+            "TenantRestore",
+            "{tenant: %s, backup: %s}".formatted(name(tenant), backup));
     desk.restores.awaitHolding(restore, "{status: {phase: Stopping}}");
     assertThat(tenant.tenant().awaitWaiting("Restoring")).contains(restore);
 
-    sandbox.restartOperator(() -> tenant.tenant().patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}"));
+    sandbox.restartOperator(
+        () -> tenant.tenant().patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}"));
 
     assertCompleted(desk.finish(name(tenant), restore));
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept");
@@ -207,12 +269,21 @@ class BackupIT {
   @Test
   void aScheduleKeepsItsNewestArchives() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String schedule = desk.order(desk.schedules, "TenantBackupSchedule", "{tenant: %s, location: s3, keep: 1, schedule: '0 0 1 1 *'}".formatted(name(tenant)));
+    String schedule =
+        desk.order(
+            desk.schedules,
+            "TenantBackupSchedule",
+            "{tenant: %s, location: s3, keep: 1, schedule: '0 0 1 1 *'}".formatted(name(tenant)));
     desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
     JsonNode first = overdue(schedule, "0101-0000");
     assertThat(desk.s3.has(sandbox.namespace, archive(first))).isTrue();
     // Creation times are whole seconds.
-    eventually(() -> assertThat(Instant.now()).isAfter(Instant.parse(first.at("/metadata/creationTimestamp").asText()).plusSeconds(1)));
+    eventually(
+        () ->
+            assertThat(Instant.now())
+                .isAfter(
+                    Instant.parse(first.at("/metadata/creationTimestamp").asText())
+                        .plusSeconds(1)));
 
     desk.schedules.patch(schedule, "{spec: {schedule: '1 0 1 1 *'}}");
     desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
@@ -225,14 +296,27 @@ class BackupIT {
 
   @Test
   void aScheduleSaysWhatIsWrongWithItsTimes() {
-    String schedule = desk.order(desk.schedules, "TenantBackupSchedule", "{tenant: any, location: s3, schedule: nightly}");
+    String schedule =
+        desk.order(
+            desk.schedules,
+            "TenantBackupSchedule",
+            "{tenant: any, location: s3, schedule: nightly}");
 
-    assertThat(desk.schedules.awaitCondition(schedule, "Ready", "InvalidSpec").path("message").asText()).contains("spec.schedule", "nightly");
+    assertThat(
+            desk.schedules
+                .awaitCondition(schedule, "Ready", "InvalidSpec")
+                .path("message")
+                .asText())
+        .contains("spec.schedule", "nightly");
   }
 
   private static JsonNode overdue(String schedule, String suffix) {
     desk.schedules.patch(schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
-    Supplier<List<String>> made = () -> desk.backups.names().stream().filter(name -> name.startsWith(schedule + "-") && name.endsWith(suffix)).toList();
+    Supplier<List<String>> made =
+        () ->
+            desk.backups.names().stream()
+                .filter(name -> name.startsWith(schedule + "-") && name.endsWith(suffix))
+                .toList();
     eventually(() -> assertThat(made.get()).hasSize(1));
     return desk.backups.awaitHolding(made.get().get(0), "{status: {phase: Completed}}");
   }
@@ -250,13 +334,19 @@ class BackupIT {
   }
 
   private static List<String> rootKeys(TestTenant tenant) {
-    return Stream.of(tenant.secret("ca").text("ca.key"), tenant.secret("sa-certificate").text("sa.key"), tenant.secret("front-proxy-ca-certificate").text("front-proxy-ca.key"))
-        .map(Digests::sha256).toList();
+    return Stream.of(
+            tenant.secret("ca").text("ca.key"),
+            tenant.secret("sa-certificate").text("sa.key"),
+            tenant.secret("front-proxy-ca-certificate").text("front-proxy-ca.key"))
+        .map(Digests::sha256)
+        .toList();
   }
 
   /** With the revision of each key's last write. */
   private static String entries(MovingTenant tenant) {
-    return Json.parse(ETCD.run("get", "--prefix", "/" + tenant.schema() + "/", "--write-out=json")).path("kvs").toString();
+    return Json.parse(ETCD.run("get", "--prefix", "/" + tenant.schema() + "/", "--write-out=json"))
+        .path("kvs")
+        .toString();
   }
 
   private static String name(MovingTenant tenant) {

@@ -1,20 +1,21 @@
 package io.kamaji.it;
 
+import static io.kamaji.it.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kamaji.api.SecretData;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import io.kamaji.api.SecretData;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.extension.AfterAllCallback;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.kamaji.it.Eventually.eventually;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** A sandbox's bucket, key and backup resources. Register it after the sandbox. */
 final class Backups implements BeforeAllCallback, AfterAllCallback {
   static final String KEY = "0123456789abcdef0123456789abcdef";
-  static final Resources LOCATIONS = new Resources("/apis/kamaji.clastix.io/v1alpha1/backuplocations");
+  static final Resources LOCATIONS =
+      new Resources("/apis/kamaji.clastix.io/v1alpha1/backuplocations");
   private static final String GROUP = "/apis/kamaji.clastix.io/v1alpha1";
 
   final Resources backups;
@@ -33,7 +34,12 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
   @Override
   public void beforeAll(ExtensionContext context) {
     s3 = new Seaweed(Machine.LOOPBACK);
-    sandbox.secrets.create(Manifests.secret("s3", SecretData.EMPTY.with("AWS_ACCESS_KEY_ID", Seaweed.ACCESS_KEY).with("AWS_SECRET_ACCESS_KEY", Seaweed.SECRET_KEY + "\n")));
+    sandbox.secrets.create(
+        Manifests.secret(
+            "s3",
+            SecretData.EMPTY
+                .with("AWS_ACCESS_KEY_ID", Seaweed.ACCESS_KEY)
+                .with("AWS_SECRET_ACCESS_KEY", Seaweed.SECRET_KEY + "\n")));
     sandbox.secrets.create(Manifests.secret("key", SecretData.EMPTY.with("key", KEY + "\n")));
     LOCATIONS.create(s3.location("s3", sandbox.namespace));
   }
@@ -48,37 +54,51 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
   String order(Resources kind, String kindName, String spec) {
     ObjectNode manifest =
         Manifests.merged(
-            Manifests.yaml("{apiVersion: kamaji.clastix.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {keySecret: {name: key}}}".formatted(kindName, Machine.uniqueName("order"))),
+            Manifests.yaml(
+                "{apiVersion: kamaji.clastix.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {keySecret: {name: key}}}"
+                    .formatted(kindName, Machine.uniqueName("order"))),
             "{spec: " + spec + "}");
     return Manifests.nameOf(kind.create(manifest));
   }
 
   /** Gives the completed TenantBackup. */
   JsonNode backUp(String tenant) {
-    JsonNode backup = awaitEnd(backups, order(backups, "TenantBackup", "{tenant: %s, location: s3}".formatted(tenant)), () -> {});
-    assertThat(backup.at("/status/phase").asText()).as("%s", backup.path("status")).isEqualTo("Completed");
+    JsonNode backup =
+        awaitEnd(
+            backups,
+            order(backups, "TenantBackup", "{tenant: %s, location: s3}".formatted(tenant)),
+            () -> {});
+    assertThat(backup.at("/status/phase").asText())
+        .as("%s", backup.path("status"))
+        .isEqualTo("Completed");
     return backup;
   }
 
   /** Plays the Deployment's controller meanwhile, and gives the status at the end. */
   JsonNode restore(String tenant, String fields) {
-    return finish(tenant, order(restores, "TenantRestore", "{tenant: %s, %s}".formatted(tenant, fields)));
+    return finish(
+        tenant, order(restores, "TenantRestore", "{tenant: %s, %s}".formatted(tenant, fields)));
   }
 
   JsonNode finish(String tenant, String restore) {
-    return awaitEnd(restores, restore, () -> {
-      if (sandbox.deployments.exists(tenant)) {
-        new TestTenant(sandbox, tenant).finishRollout();
-      }
-    }).path("status");
+    return awaitEnd(
+            restores,
+            restore,
+            () -> {
+              if (sandbox.deployments.exists(tenant)) {
+                new TestTenant(sandbox, tenant).finishRollout();
+              }
+            })
+        .path("status");
   }
 
   static JsonNode awaitEnd(Resources kind, String name, Runnable meanwhile) {
-    eventually(() -> {
-      meanwhile.run();
-      JsonNode status = kind.get(name).path("status");
-      assertThat(status.path("phase").asText()).as("%s", status).isIn("Completed", "Failed");
-    });
+    eventually(
+        () -> {
+          meanwhile.run();
+          JsonNode status = kind.get(name).path("status");
+          assertThat(status.path("phase").asText()).as("%s", status).isIn("Completed", "Failed");
+        });
     return kind.get(name);
   }
 }

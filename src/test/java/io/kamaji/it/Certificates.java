@@ -99,19 +99,22 @@ final class Certificates {
   }
 
   static SSLContext serving(Credential server) {
-  return Machine.unchecked(() -> {
-    KeyStore keys = KeyStore.getInstance("PKCS12");
-    keys.load(null, null);
-    keys.setKeyEntry("server", server.key(), new char[0], new X509Certificate[] {server.certificate()});
-    javax.net.ssl.KeyManagerFactory managers = javax.net.ssl.KeyManagerFactory.getInstance("PKIX");
-    managers.init(keys, new char[0]);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(managers.getKeyManagers(), null, null);
-    return context;
-  });
-}
+    return Machine.unchecked(
+        () -> {
+          KeyStore keys = KeyStore.getInstance("PKCS12");
+          keys.load(null, null);
+          keys.setKeyEntry(
+              "server", server.key(), new char[0], new X509Certificate[] {server.certificate()});
+          javax.net.ssl.KeyManagerFactory managers =
+              javax.net.ssl.KeyManagerFactory.getInstance("PKIX");
+          managers.init(keys, new char[0]);
+          SSLContext context = SSLContext.getInstance("TLS");
+          context.init(managers.getKeyManagers(), null, null);
+          return context;
+        });
+  }
 
-static SSLContext trusting(X509Certificate ca) {
+  static SSLContext trusting(X509Certificate ca) {
     return Machine.unchecked(
         () -> {
           KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());

@@ -1,22 +1,29 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.backup.BackupStatus;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.BackupSpec;
-import java.nio.file.Path;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.TenantBackup;
 import java.nio.file.Files;
-
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "backup", description = "Writes a tenant's data, keys and spec to an encrypted archive.")
+@Command(
+    name = "backup",
+    description = "Writes a tenant's data, keys and spec to an encrypted archive.")
 public final class BackupCommand extends TenantCommand {
-  @Option(names = "--location", paramLabel = "NAME", description = "The BackupLocation to write to.")
+  @Option(
+      names = "--location",
+      paramLabel = "NAME",
+      description = "The BackupLocation to write to.")
   @Nullable String location;
 
-  @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "A new file to write to instead.")
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "A new file to write to instead.")
   @Nullable Path file;
 
   @Mixin KeyOptions key;
@@ -29,11 +36,14 @@ public final class BackupCommand extends TenantCommand {
     cluster.tenant(name);
     Courier courier = new Courier(cluster);
     TenantBackup order = new TenantBackup();
-    order.setSpec(new BackupSpec(name, key.reference(), location, file == null ? null : courier.ticket()));
+    order.setSpec(
+        new BackupSpec(name, key.reference(), location, file == null ? null : courier.ticket()));
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantBackup " + created + ".");
     follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));
-    print(output.write(cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
+    print(
+        output.write(
+            cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
   }
 
   private void check() {
@@ -44,7 +54,8 @@ public final class BackupCommand extends TenantCommand {
       return;
     }
     if (!follower.waits()) {
-      throw new CommandFailure("--file cannot go with --timeout=0, since this command receives the file");
+      throw new CommandFailure(
+          "--file cannot go with --timeout=0, since this command receives the file");
     }
     if (Files.exists(file)) {
       throw new CommandFailure(file + " exists, and a backup replaces nothing");
@@ -69,7 +80,8 @@ public final class BackupCommand extends TenantCommand {
       }
       if (path != null) {
         return new Follower.Sight(
-            courier.fetch(path, status.bytes(), file)
+            courier
+                .fetch(path, status.bytes(), file)
                 .map(fault -> "Fetching the file again: " + fault)
                 .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
             false);

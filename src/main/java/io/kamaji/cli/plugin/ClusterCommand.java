@@ -1,7 +1,6 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
-
 import picocli.CommandLine.Mixin;
 
 /** A command that talks to the management cluster. */

@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin;
 
-import java.nio.file.Path;
 import java.io.IOException;
+import java.nio.file.Path;
 
 /** Ends a command with one line for the user, and no stack trace. */
 final class CommandFailure extends RuntimeException {
@@ -15,7 +15,9 @@ final class CommandFailure extends RuntimeException {
     String cause =
         error instanceof java.nio.file.NoSuchFileException
             ? "no such file or directory"
-            : error instanceof java.nio.file.AccessDeniedException ? "permission denied" : String.valueOf(error.getMessage());
+            : error instanceof java.nio.file.AccessDeniedException
+                ? "permission denied"
+                : String.valueOf(error.getMessage());
     return new CommandFailure(file + ": " + cause);
   }
 }

@@ -1,20 +1,19 @@
 package io.kamaji.cli.plugin;
 
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.List;
-import java.util.stream.Stream;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.function.Function;
-import java.util.ArrayList;
-import io.kamaji.api.DataStore;
-import java.util.function.Supplier;
-import java.util.Optional;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.DataStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
-
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Parameters;
 
 /** Answers kubectl's completion: a candidate on each line, then a directive. */
 @Command(name = "__complete", hidden = true)
@@ -34,8 +33,10 @@ public final class CompleteCommand extends PluginCommand {
       command = subcommand == null ? command : subcommand.getCommandSpec();
     }
     Optional<OptionSpec> open =
-        before.isEmpty() ? Optional.empty()
-            : Optional.ofNullable(command.optionsMap().get(before.get(before.size() - 1))).filter(option -> option.arity().min() > 0);
+        before.isEmpty()
+            ? Optional.empty()
+            : Optional.ofNullable(command.optionsMap().get(before.get(before.size() - 1)))
+                .filter(option -> option.arity().min() > 0);
     Stream<String> candidates;
     if (open.isPresent()) {
       candidates = values(open.orElseThrow().paramLabel(), before);
@@ -44,9 +45,13 @@ public final class CompleteCommand extends PluginCommand {
     } else if (command.userObject() instanceof TenantCommand) {
       candidates = names(before, Management::tenants);
     } else {
-      candidates = command.subcommands().values().stream()
-          .filter(subcommand -> subcommand.getCommand() instanceof PluginCommand && !subcommand.getCommandSpec().usageMessage().hidden())
-          .map(CommandLine::getCommandName);
+      candidates =
+          command.subcommands().values().stream()
+              .filter(
+                  subcommand ->
+                      subcommand.getCommand() instanceof PluginCommand
+                          && !subcommand.getCommandSpec().usageMessage().hidden())
+              .map(CommandLine::getCommandName);
     }
     candidates.filter(candidate -> candidate.startsWith(typed)).sorted().forEach(this::print);
     print(open.filter(option -> option.paramLabel().equals("FILE")).isPresent() ? FILES : NO_FILES);
@@ -56,23 +61,31 @@ public final class CompleteCommand extends PluginCommand {
     return switch (label) {
       case "FORMAT" -> Stream.of(OutputOption.Format.values()).map(Enum::name);
       case "NAMESPACE" -> names(before, cluster -> cluster.client.namespaces().list().getItems());
-      case "DATASTORE" -> names(before, cluster -> cluster.client.resources(DataStore.class).list().getItems());
-      case "CONTEXT" -> orNothing(() -> options(before).config().getContexts().stream().map(context -> context.getName()));
+      case "DATASTORE" ->
+          names(before, cluster -> cluster.client.resources(DataStore.class).list().getItems());
+      case "CONTEXT" ->
+          orNothing(
+              () ->
+                  options(before).config().getContexts().stream()
+                      .map(context -> context.getName()));
       default -> Stream.empty();
     };
   }
 
-  private static Stream<String> names(List<String> before, Function<Management, List<? extends HasMetadata>> list) {
-    return orNothing(() -> {
-      try (Management cluster = options(before).connect()) {
-        return list.apply(cluster).stream().map(object -> object.getMetadata().getName());
-      }
-    });
+  private static Stream<String> names(
+      List<String> before, Function<Management, List<? extends HasMetadata>> list) {
+    return orNothing(
+        () -> {
+          try (Management cluster = options(before).connect()) {
+            return list.apply(cluster).stream().map(object -> object.getMetadata().getName());
+          }
+        });
   }
 
   private static ClusterOptions options(List<String> before) {
     ClusterOptions options = new ClusterOptions();
-    CommandLine parser = new CommandLine(options).setExpandAtFiles(false).setUnmatchedArgumentsAllowed(true);
+    CommandLine parser =
+        new CommandLine(options).setExpandAtFiles(false).setUnmatchedArgumentsAllowed(true);
     parser.getCommandSpec().parser().collectErrors(true);
     parser.parseArgs(before.toArray(String[]::new));
     return options;

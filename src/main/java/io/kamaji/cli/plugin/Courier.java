@@ -1,22 +1,21 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.backup.FileTransfer;
-import java.io.InputStream;
-import io.kamaji.pki.Digests;
-import java.util.Optional;
-import java.util.UUID;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.ByteBuffer;
-
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.kamaji.api.backup.FileTransfer;
+import io.kamaji.pki.Digests;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 
 /** Carries one archive between a file and the operator, through the API server's proxy. */
@@ -32,21 +31,27 @@ final class Courier {
     return new FileTransfer(Digests.sha256(token));
   }
 
-  /** The file appears only when it is whole and on disk. Gives what went wrong, if a retry may help. */
+  /**
+   * The file appears only when it is whole and on disk. Gives what went wrong, if a retry may help.
+   */
   Optional<String> fetch(String path, long bytes, Path file) {
     try {
-      Path partial = Files.createTempFile(file.toAbsolutePath().getParent(), ".kamaji-", ".partial");
+      Path partial =
+          Files.createTempFile(file.toAbsolutePath().getParent(), ".kamaji-", ".partial");
       try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
         HttpResponse<AsyncBody> response =
-            client.getHttpClient()
-                .consumeBytes(request(path).build(), (buffers, body) -> {
-                  for (ByteBuffer buffer : buffers) {
-                    while (buffer.hasRemaining()) {
-                      channel.write(buffer);
-                    }
-                  }
-                  body.consume();
-                })
+            client
+                .getHttpClient()
+                .consumeBytes(
+                    request(path).build(),
+                    (buffers, body) -> {
+                      for (ByteBuffer buffer : buffers) {
+                        while (buffer.hasRemaining()) {
+                          channel.write(buffer);
+                        }
+                      }
+                      body.consume();
+                    })
                 .join();
         response.body().consume();
         response.body().done().join();
@@ -73,8 +78,11 @@ final class Courier {
   Optional<String> send(Path file, String path) {
     try (InputStream content = Files.newInputStream(file)) {
       HttpResponse<String> response =
-          client.getHttpClient()
-              .sendAsync(request(path).put("application/octet-stream", content, Files.size(file)).build(), String.class)
+          client
+              .getHttpClient()
+              .sendAsync(
+                  request(path).put("application/octet-stream", content, Files.size(file)).build(),
+                  String.class)
               .join();
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
     } catch (CompletionException e) {
@@ -86,10 +94,15 @@ final class Courier {
 
   // Whoever may write the status must not be able to aim the user's credentials elsewhere.
   private HttpRequest.Builder request(String path) {
-    if (!path.matches("/api/v1/namespaces/[a-z0-9-]+/pods/https:[a-z0-9.-]+:[0-9]+/proxy" + FileTransfer.PATH + "[0-9a-f-]+")) {
+    if (!path.matches(
+        "/api/v1/namespaces/[a-z0-9-]+/pods/https:[a-z0-9.-]+:[0-9]+/proxy"
+            + FileTransfer.PATH
+            + "[0-9a-f-]+")) {
       throw new CommandFailure("status.filePath is not the path of an archive");
     }
-    return client.getHttpClient().newHttpRequestBuilder()
+    return client
+        .getHttpClient()
+        .newHttpRequestBuilder()
         .uri(client.getMasterUrl().toString().replaceFirst("/$", "") + path)
         .header(FileTransfer.HEADER, token);
   }
@@ -97,8 +110,10 @@ final class Courier {
   private static Optional<String> refusal(int code) {
     return switch (code) {
       case HttpURLConnection.HTTP_FORBIDDEN ->
-          throw new CommandFailure("a file needs the verbs get and update on pods/proxy in the operator's namespace");
-      case HttpURLConnection.HTTP_ENTITY_TOO_LARGE -> throw new CommandFailure("the file is larger than 8 GiB");
+          throw new CommandFailure(
+              "a file needs the verbs get and update on pods/proxy in the operator's namespace");
+      case HttpURLConnection.HTTP_ENTITY_TOO_LARGE ->
+          throw new CommandFailure("the file is larger than 8 GiB");
       default -> Optional.of("the answer was HTTP " + code);
     };
   }

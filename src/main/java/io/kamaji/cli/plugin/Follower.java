@@ -1,18 +1,17 @@
 package io.kamaji.cli.plugin;
 
-import java.util.List;
-import java.time.Duration;
-import io.kamaji.api.TenantControlPlane;
-import picocli.CommandLine.Option;
-import io.kamaji.model.view.TenantReport;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.function.Supplier;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import picocli.CommandLine.Model.CommandSpec;
-
-import picocli.CommandLine.Spec;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.view.TenantReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Reports the operator's progress until it is done. Leaving early stops nothing. */
 final class Follower {
@@ -23,7 +22,11 @@ final class Follower {
 
   @Spec CommandSpec spec;
 
-  @Option(names = "--timeout", defaultValue = "30m", paramLabel = "DURATION", description = "How long to wait; the operator goes on regardless. 0 does not wait.")
+  @Option(
+      names = "--timeout",
+      defaultValue = "30m",
+      paramLabel = "DURATION",
+      description = "How long to wait; the operator goes on regardless. 0 does not wait.")
   Duration timeout;
 
   boolean waits() {
@@ -43,14 +46,16 @@ final class Follower {
         return;
       }
       if (Instant.now().isAfter(deadline)) {
-        throw new CommandFailure("not done within --timeout; the operator goes on. Last seen: " + last);
+        throw new CommandFailure(
+            "not done within --timeout; the operator goes on. Last seen: " + last);
       }
       LockSupport.parkNanos(INTERVAL.toNanos());
     }
   }
 
   static String readiness(TenantControlPlane tenant) {
-    return Optional.ofNullable(TenantReport.of(tenant, List.of(), Optional.empty(), List.of()).blockedBy())
+    return Optional.ofNullable(
+            TenantReport.of(tenant, List.of(), Optional.empty(), List.of()).blockedBy())
         .map(obstacle -> obstacle.reason() + ": " + obstacle.message())
         .orElse("Waiting for the operator.");
   }

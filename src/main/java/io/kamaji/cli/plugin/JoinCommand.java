@@ -1,35 +1,46 @@
 package io.kamaji.cli.plugin;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.time.Duration;
-import java.net.URI;
-import picocli.CommandLine.Option;
-import io.kamaji.pki.Keys;
-import io.kamaji.model.Conditions;
-import java.time.Instant;
-import io.kamaji.pki.Pem;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.security.SecureRandom;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.kamaji.model.Conditions;
 import io.kamaji.model.Kubeconfig;
-
+import io.kamaji.pki.Keys;
+import io.kamaji.pki.Pem;
+import java.net.URI;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "join-command", description = "Makes a bootstrap token in a tenant, and prints the command that joins a worker with it.")
+@Command(
+    name = "join-command",
+    description =
+        "Makes a bootstrap token in a tenant, and prints the command that joins a worker with it.")
 public final class JoinCommand extends TenantCommand {
   private static final String TOKEN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789";
 
   record Invitation(String endpoint, String token, List<String> caCertHashes, String expires) {
     String command() {
-      return "kubeadm join " + endpoint + " --token " + token
-          + caCertHashes.stream().map(hash -> " --discovery-token-ca-cert-hash " + hash).collect(Collectors.joining());
+      return "kubeadm join "
+          + endpoint
+          + " --token "
+          + token
+          + caCertHashes.stream()
+              .map(hash -> " --discovery-token-ca-cert-hash " + hash)
+              .collect(Collectors.joining());
     }
   }
 
-  @Option(names = "--ttl", defaultValue = "24h", paramLabel = "DURATION", description = "How long the token works.")
+  @Option(
+      names = "--ttl",
+      defaultValue = "24h",
+      paramLabel = "DURATION",
+      description = "How long the token works.")
   Duration lifetime;
 
   @Mixin OutputOption output;
@@ -41,33 +52,44 @@ public final class JoinCommand extends TenantCommand {
     }
     Kubeconfig admin =
         Kubeconfig.parse(KubeconfigCommand.read(cluster, name, "admin.conf"))
-            .orElseThrow(() -> new CommandFailure("the admin.conf of tenant " + name + " is not a kubeconfig"));
+            .orElseThrow(
+                () ->
+                    new CommandFailure(
+                        "the admin.conf of tenant " + name + " is not a kubeconfig"));
     String id = letters(6);
     String secret = letters(16);
     String expires = Conditions.timestamp(Instant.now().plus(lifetime));
     try (KubernetesClient inside = cluster.inside(admin)) {
       try {
-        inside.resource(
+        inside
+            .resource(
                 new SecretBuilder()
-                    .withNewMetadata().withNamespace("kube-system").withName("bootstrap-token-" + id).endMetadata()
+                    .withNewMetadata()
+                    .withNamespace("kube-system")
+                    .withName("bootstrap-token-" + id)
+                    .endMetadata()
                     .withType("bootstrap.kubernetes.io/token")
                     .addToStringData("token-id", id)
                     .addToStringData("token-secret", secret)
                     .addToStringData("expiration", expires)
                     .addToStringData("usage-bootstrap-authentication", "true")
                     .addToStringData("usage-bootstrap-signing", "true")
-                    .addToStringData("auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
+                    .addToStringData(
+                        "auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
                     .build())
             .create();
       } catch (KubernetesClientException e) {
-        throw new CommandFailure("cannot make a token in tenant " + name + ": " + Management.describe(e, inside));
+        throw new CommandFailure(
+            "cannot make a token in tenant " + name + ": " + Management.describe(e, inside));
       }
     }
     Invitation invitation =
         new Invitation(
             URI.create(admin.server()).getAuthority(),
             id + "." + secret,
-            Pem.certificates(admin.authority()).stream().map(authority -> Keys.fingerprint(authority.getPublicKey())).toList(),
+            Pem.certificates(admin.authority()).stream()
+                .map(authority -> Keys.fingerprint(authority.getPublicKey()))
+                .toList(),
             expires);
     print(output.write(invitation, invitation::command));
   }

@@ -1,14 +1,22 @@
 package io.kamaji.cli.plugin;
 
-import picocli.CommandLine.Option;
 import io.kamaji.api.backup.KeySecret;
+import picocli.CommandLine.Option;
 
 /** The key of an archive. */
 final class KeyOptions {
-  @Option(names = "--key-secret", required = true, paramLabel = "SECRET", description = "The Secret in this namespace with the archive's key.")
+  @Option(
+      names = "--key-secret",
+      required = true,
+      paramLabel = "SECRET",
+      description = "The Secret in this namespace with the archive's key.")
   String secret;
 
-  @Option(names = "--key-entry", defaultValue = "key", paramLabel = "ENTRY", description = "Its entry.")
+  @Option(
+      names = "--key-entry",
+      defaultValue = "key",
+      paramLabel = "ENTRY",
+      description = "Its entry.")
   String entry;
 
   KeySecret reference() {

@@ -1,31 +1,41 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.Text;
-import io.kamaji.model.host.TenantSecret;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantControlPlane;
-import picocli.CommandLine.Option;
-
+import io.kamaji.model.Text;
+import io.kamaji.model.host.TenantSecret;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "kubeconfig", description = "Prints the kubeconfig of a tenant's administrator.")
 public final class KubeconfigCommand extends TenantCommand {
   @Option(names = "--super-admin", description = "The one that RBAC does not apply to.")
   boolean superAdmin;
 
-  @Option(names = "--in-cluster", description = "With the Service's name as the server, for pods of the management cluster.")
+  @Option(
+      names = "--in-cluster",
+      description = "With the Service's name as the server, for pods of the management cluster.")
   boolean inCluster;
 
   @Override
   void run(Management cluster) {
-    print(read(cluster, name, (superAdmin ? "super-admin" : "admin") + (inCluster ? ".svc" : ".conf")));
+    print(
+        read(
+            cluster,
+            name,
+            (superAdmin ? "super-admin" : "admin") + (inCluster ? ".svc" : ".conf")));
   }
 
   static String read(Management cluster, String name, String entry) {
     TenantControlPlane tenant = cluster.tenant(name);
     return cluster
-        .find(io.fabric8.kubernetes.api.model.Secret.class, TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
+        .find(
+            io.fabric8.kubernetes.api.model.Secret.class,
+            TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
         .flatMap(secret -> Text.given(SecretData.of(secret).text(entry)))
-        .orElseThrow(() -> new CommandFailure("tenant " + name + " has no kubeconfig yet. " + Follower.readiness(tenant)));
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "tenant " + name + " has no kubeconfig yet. " + Follower.readiness(tenant)));
   }
 }

@@ -1,10 +1,10 @@
 package io.kamaji.cli.plugin;
 
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Text for a terminal. */
 final class Layout {
@@ -24,14 +24,21 @@ final class Layout {
 
   static List<String> columns(List<List<String>> rows) {
     return rows.stream()
-        .map(row ->
-            IntStream.range(0, row.size())
-                .mapToObj(column -> {
-                  int width = rows.stream().mapToInt(other -> other.get(column).length()).max().orElse(0);
-                  return oneLine(row.get(column)) + " ".repeat(width - row.get(column).length() + 3);
-                })
-                .collect(Collectors.joining())
-                .stripTrailing())
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(
+                        column -> {
+                          int width =
+                              rows.stream()
+                                  .mapToInt(other -> other.get(column).length())
+                                  .max()
+                                  .orElse(0);
+                          return oneLine(row.get(column))
+                              + " ".repeat(width - row.get(column).length() + 3);
+                        })
+                    .collect(Collectors.joining())
+                    .stripTrailing())
         .toList();
   }
 
@@ -41,7 +48,8 @@ final class Layout {
     for (int i = 0; i < root.children().size(); i++) {
       boolean last = i == root.children().size() - 1;
       text.append(last ? "`- " : "|- ")
-          .append(tree(root.children().get(i)).stripTrailing().replace("\n", last ? "\n   " : "\n|  "))
+          .append(
+              tree(root.children().get(i)).stripTrailing().replace("\n", last ? "\n   " : "\n|  "))
           .append('\n');
     }
     return text.toString();
@@ -59,6 +67,8 @@ final class Layout {
   }
 
   static String size(long bytes) {
-    return bytes < 1 << 20 ? String.format(Locale.ROOT, "%.1f KiB", bytes / 0x1p10) : String.format(Locale.ROOT, "%.1f MiB", bytes / 0x1p20);
+    return bytes < 1 << 20
+        ? String.format(Locale.ROOT, "%.1f KiB", bytes / 0x1p10)
+        : String.format(Locale.ROOT, "%.1f MiB", bytes / 0x1p20);
   }
 }

@@ -1,13 +1,14 @@
 package io.kamaji.cli.plugin;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** kubectl takes {@code -n team list} as well as {@code list -n team}. */
 public final class LeadingFlags {
-  private static final List<String> WITH_VALUE = List.of("-n", "--namespace", "--context", "--kubeconfig");
+  private static final List<String> WITH_VALUE =
+      List.of("-n", "--namespace", "--context", "--kubeconfig");
 
   private LeadingFlags() {}
 

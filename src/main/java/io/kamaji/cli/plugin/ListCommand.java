@@ -1,25 +1,29 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.Text;
-import java.util.List;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import io.kamaji.api.TenantControlPlane;
-import java.util.stream.Stream;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.time.Instant;
+import io.kamaji.model.Text;
 import io.kamaji.model.view.TenantReport;
-
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "Lists tenants, and what each is waiting for.")
 public final class ListCommand extends ClusterCommand {
-  @Option(names = {"-A", "--all-namespaces"}, description = "In every namespace.")
+  @Option(
+      names = {"-A", "--all-namespaces"},
+      description = "In every namespace.")
   boolean everywhere;
 
-  @Option(names = {"-l", "--selector"}, paramLabel = "SELECTOR", description = "Only those with these labels.")
+  @Option(
+      names = {"-l", "--selector"},
+      paramLabel = "SELECTOR",
+      description = "Only those with these labels.")
   @Nullable String selector;
 
   @Mixin OutputOption output;
@@ -29,21 +33,38 @@ public final class ListCommand extends ClusterCommand {
     var all = cluster.client.resources(TenantControlPlane.class);
     List<TenantControlPlane> tenants =
         (everywhere ? all.inAnyNamespace() : all.inNamespace(cluster.namespace))
-            .list(new io.fabric8.kubernetes.api.model.ListOptionsBuilder().withLabelSelector(selector).build())
+            .list(
+                new io.fabric8.kubernetes.api.model.ListOptionsBuilder()
+                    .withLabelSelector(selector)
+                    .build())
             .getItems();
     if (tenants.isEmpty() && output.format == null) {
-      say(everywhere ? "No tenants found." : "No tenants found in namespace " + cluster.namespace + ".");
+      say(
+          everywhere
+              ? "No tenants found."
+              : "No tenants found in namespace " + cluster.namespace + ".");
       return;
     }
     print(output.write(new OutputOption.Items(tenants), () -> table(tenants)));
   }
 
   private String table(List<TenantControlPlane> tenants) {
-    List<String> heads = List.of("NAMESPACE", "NAME", "STATUS", "VERSION", "ENDPOINT", "DATASTORE", "AGE", "WAITING FOR");
-    return String.join("\n", Layout.columns(
-        Stream.concat(Stream.of(heads), tenants.stream().map(ListCommand::row))
-            .map(row -> row.subList(everywhere ? 0 : 1, row.size()))
-            .toList()));
+    List<String> heads =
+        List.of(
+            "NAMESPACE",
+            "NAME",
+            "STATUS",
+            "VERSION",
+            "ENDPOINT",
+            "DATASTORE",
+            "AGE",
+            "WAITING FOR");
+    return String.join(
+        "\n",
+        Layout.columns(
+            Stream.concat(Stream.of(heads), tenants.stream().map(ListCommand::row))
+                .map(row -> row.subList(everywhere ? 0 : 1, row.size()))
+                .toList()));
   }
 
   private static List<String> row(TenantControlPlane tenant) {
@@ -55,7 +76,9 @@ public final class ListCommand extends ClusterCommand {
         Text.given(report.version()).orElse("<none>"),
         Text.given(report.endpoint()).orElse("<none>"),
         Optional.ofNullable(report.dataStore()).map(TenantReport.Store::name).orElse("<none>"),
-        Layout.span(Duration.between(Instant.parse(tenant.getMetadata().getCreationTimestamp()), Instant.now())),
+        Layout.span(
+            Duration.between(
+                Instant.parse(tenant.getMetadata().getCreationTimestamp()), Instant.now())),
         Optional.ofNullable(report.blockedBy()).map(TenantReport.Obstacle::reason).orElse(""));
   }
 }

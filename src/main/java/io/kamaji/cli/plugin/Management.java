@@ -1,34 +1,33 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.pki.InvalidPemException;
-import io.kamaji.model.host.TenantSecret;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.kamaji.kube.ApiErrors;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.kamaji.kube.ClientKeys;
-import java.util.List;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.io.UncheckedIOException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.kube.SharedEventLoops;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.kamaji.model.Kubeconfig;
-
-import io.fabric8.kubernetes.client.Config;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.kamaji.api.Json;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.ClientKeys;
+import io.kamaji.kube.SharedEventLoops;
+import io.kamaji.model.Kubeconfig;
+import io.kamaji.model.host.TenantSecret;
+import io.kamaji.pki.InvalidPemException;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
 
 /** One namespace of the management cluster, with the user's own rights. */
 final class Management implements AutoCloseable {
@@ -37,7 +36,10 @@ final class Management implements AutoCloseable {
           new VertxOptions()
               .setEventLoopPoolSize(1)
               .setUseDaemonThread(true)
-              .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+              .setFileSystemOptions(
+                  new FileSystemOptions()
+                      .setClassPathResolvingEnabled(false)
+                      .setFileCachingEnabled(false)));
   final KubernetesClient client;
   final String namespace;
 
@@ -52,12 +54,17 @@ final class Management implements AutoCloseable {
 
   <T extends HasMetadata> T require(Class<T> type, String name) {
     return find(type, name)
-        .orElseThrow(() -> new CommandFailure("%s \"%s\" not found in namespace %s".formatted(HasMetadata.getKind(type), name, namespace)));
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "%s \"%s\" not found in namespace %s"
+                        .formatted(HasMetadata.getKind(type), name, namespace)));
   }
 
   <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
     if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
-      throw new CommandFailure("\"" + name + "\" is not a name: use lower-case letters, digits, '-' and '.'");
+      throw new CommandFailure(
+          "\"" + name + "\" is not a name: use lower-case letters, digits, '-' and '.'");
     }
     return Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
   }
@@ -72,7 +79,8 @@ final class Management implements AutoCloseable {
 
   /** Creates it under a name that the server makes from the tenant's. */
   <T extends HasMetadata> T createFor(String tenant, T resource) {
-    resource.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withGenerateName(tenant + "-").build());
+    resource.setMetadata(
+        new ObjectMetaBuilder().withNamespace(namespace).withGenerateName(tenant + "-").build());
     return client.resource(resource).create();
   }
 
@@ -86,7 +94,9 @@ final class Management implements AutoCloseable {
     client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(patch));
   }
 
-  /** Uses nothing of the user's own kubeconfig, so that no credential of theirs goes to a tenant. */
+  /**
+   * Uses nothing of the user's own kubeconfig, so that no credential of theirs goes to a tenant.
+   */
   KubernetesClient inside(Kubeconfig admin) {
     return open(Config.fromKubeconfig(admin.write("tenant", "admin")));
   }
@@ -116,7 +126,9 @@ final class Management implements AutoCloseable {
     return new KubernetesClientBuilder()
         .withConfig(config)
         .withKubernetesSerialization(
-            new KubernetesSerialization(new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES), false))
+            new KubernetesSerialization(
+                new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
+                false))
         .withHttpClientFactory(new SharedEventLoops(vertx))
         .build();
   }

@@ -1,22 +1,23 @@
 package io.kamaji.cli.plugin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
-import io.kamaji.model.Migration;
 import io.kamaji.api.Json;
+import io.kamaji.api.MigrationStatus;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.model.Identity;
-import picocli.CommandLine.Option;
+import io.kamaji.model.Migration;
 import io.kamaji.model.Stage;
+import io.kamaji.model.Verdict;
 import java.time.Instant;
 import java.util.Optional;
-import io.kamaji.api.MigrationStatus;
-import io.kamaji.model.Verdict;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Option;
 
-@Command(name = "migrate", description = "Moves a tenant to another DataStore, or tries a failed move again.")
+@Command(
+    name = "migrate",
+    description = "Moves a tenant to another DataStore, or tries a failed move again.")
 public final class MigrateCommand extends TenantCommand {
   @Option(names = "--to", required = true, paramLabel = "DATASTORE", description = "The target.")
   String target;
@@ -27,23 +28,37 @@ public final class MigrateCommand extends TenantCommand {
   void run(Management cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
     if (Annotations.on(tenant, Annotations.MAPPED).isPresent()) {
-      throw new CommandFailure("tenant " + name + " belongs to a KamajiControlPlane: set spec.dataStoreName there");
+      throw new CommandFailure(
+          "tenant " + name + " belongs to a KamajiControlPlane: set spec.dataStoreName there");
     }
-    Optional<MigrationStatus> earlier = new Identity(tenant).migration().filter(move -> !move.phase().isUnderWay());
+    Optional<MigrationStatus> earlier =
+        new Identity(tenant).migration().filter(move -> !move.phase().isUnderWay());
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStore", target);
-    if (earlier.filter(move -> move.phase() == MigrationStatus.Phase.Failed && move.target().equals(target)).isPresent()) {
-      patch.putObject("metadata").putObject("annotations").put(Annotations.RETRY_MIGRATION, Instant.now().toString());
+    if (earlier
+        .filter(
+            move -> move.phase() == MigrationStatus.Phase.Failed && move.target().equals(target))
+        .isPresent()) {
+      patch
+          .putObject("metadata")
+          .putObject("annotations")
+          .put(Annotations.RETRY_MIGRATION, Instant.now().toString());
     }
     cluster.merge(tenant, patch);
     follower.follow(cluster, () -> look(cluster.tenant(name), earlier));
   }
 
   private Follower.Sight look(TenantControlPlane tenant, Optional<MigrationStatus> earlier) {
-    Optional<Migration> move = Migration.of(tenant).filter(found -> !earlier.equals(Optional.of(found.status())));
+    Optional<Migration> move =
+        Migration.of(tenant).filter(found -> !earlier.equals(Optional.of(found.status())));
     if (move.filter(found -> found.status().phase().isUnderWay()).isPresent()) {
       return new Follower.Sight(
-          Stage.DataStoreReady.of(tenant).map(Verdict::of).filter(verdict -> !verdict.holds()).orElse(move.orElseThrow().verdict()).message(), false);
+          Stage.DataStoreReady.of(tenant)
+              .map(Verdict::of)
+              .filter(verdict -> !verdict.holds())
+              .orElse(move.orElseThrow().verdict())
+              .message(),
+          false);
     }
     if (new Identity(tenant).boundDataStore().equals(Optional.of(target))) {
       return new Follower.Sight("Tenant " + name + " is on DataStore " + target + ".", true);

@@ -1,17 +1,20 @@
 package io.kamaji.cli.plugin;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import io.kamaji.api.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import picocli.CommandLine.Option;
+import io.kamaji.api.Json;
 import io.kamaji.model.Yaml;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** kubectl's {@code -o}. */
 final class OutputOption {
   /** Named as on the command line. */
-  enum Format { json, yaml }
+  enum Format {
+    json,
+    yaml
+  }
 
   /** What kubectl prints for several objects. */
   record Items(String apiVersion, String kind, List<? extends HasMetadata> items) {
@@ -20,7 +23,10 @@ final class OutputOption {
     }
   }
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FORMAT", description = "json or yaml.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "json or yaml.")
   @Nullable Format format;
 
   String write(Object value, Supplier<String> plain) {

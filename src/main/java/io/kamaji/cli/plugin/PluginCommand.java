@@ -1,15 +1,16 @@
 package io.kamaji.cli.plugin;
 
 import io.kamaji.model.Blocked;
-import picocli.CommandLine.ExitCode;
 import io.kamaji.model.InvalidField;
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.concurrent.Callable;
-
-import picocli.CommandLine.Spec;
 import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
-/** A command of {@code kubectl kamaji}: results go to stdout, all else to stderr, and failure is 1. */
+/**
+ * A command of {@code kubectl kamaji}: results go to stdout, all else to stderr, and failure is 1.
+ */
 public abstract class PluginCommand implements Callable<Integer> {
   public static final int FAILED = 1;
 

@@ -1,45 +1,63 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.Text;
-import java.util.Objects;
-import io.kamaji.api.backup.RestoreSpec;
-import org.jspecify.annotations.Nullable;
 import io.kamaji.api.TenantControlPlane;
-import java.util.stream.Stream;
-import picocli.CommandLine.Option;
-import io.kamaji.api.backup.TenantRestore;
-import java.util.Optional;
+import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
-import java.nio.file.Path;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.model.Text;
 import java.nio.file.Files;
-
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "restore", description = "Checks an archive, then puts it into a tenant, which is created if it does not exist.")
+@Command(
+    name = "restore",
+    description =
+        "Checks an archive, then puts it into a tenant, which is created if it does not exist.")
 public final class RestoreCommand extends TenantCommand {
   @Option(names = "--backup", paramLabel = "NAME", description = "The TenantBackup to restore.")
   @Nullable String backup;
 
-  @Option(names = "--location", paramLabel = "NAME", description = "The BackupLocation of --archive.")
+  @Option(
+      names = "--location",
+      paramLabel = "NAME",
+      description = "The BackupLocation of --archive.")
   @Nullable String location;
 
-  @Option(names = "--archive", paramLabel = "TENANT/NAME", description = "An archive whose TenantBackup is gone.")
+  @Option(
+      names = "--archive",
+      paramLabel = "TENANT/NAME",
+      description = "An archive whose TenantBackup is gone.")
   @Nullable String archive;
 
-  @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "An archive on this machine.")
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "An archive on this machine.")
   @Nullable Path file;
 
-  @Option(names = "--datastore", paramLabel = "DATASTORE", description = "For a tenant that is created. Defaults to the archive's.")
+  @Option(
+      names = "--datastore",
+      paramLabel = "DATASTORE",
+      description = "For a tenant that is created. Defaults to the archive's.")
   @Nullable String dataStore;
 
   @Option(names = "--overwrite", description = "Needed if the tenant exists: its data is replaced.")
   boolean overwrite;
 
-  @Option(names = "--new-pki", description = "Leaves out the archive's CAs and service-account key.")
+  @Option(
+      names = "--new-pki",
+      description = "Leaves out the archive's CAs and service-account key.")
   boolean newPki;
 
-  @Option(names = "--accept-watcher-restart", description = "Goes on even if the store's revision cannot be raised far enough.")
+  @Option(
+      names = "--accept-watcher-restart",
+      description = "Goes on even if the store's revision cannot be raised far enough.")
   boolean acceptWatcherRestart;
 
   @Mixin KeyOptions key;
@@ -52,23 +70,38 @@ public final class RestoreCommand extends TenantCommand {
   void run(Management cluster) {
     check();
     if (!overwrite && cluster.find(TenantControlPlane.class, name).isPresent()) {
-      throw new CommandFailure("tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
+      throw new CommandFailure(
+          "tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
     }
     Courier courier = new Courier(cluster);
     TenantRestore order = new TenantRestore();
-    order.setSpec(new RestoreSpec(name, key.reference(), backup, location, archive, file == null ? null : courier.ticket(), dataStore, newPki, acceptWatcherRestart));
+    order.setSpec(
+        new RestoreSpec(
+            name,
+            key.reference(),
+            backup,
+            location,
+            archive,
+            file == null ? null : courier.ticket(),
+            dataStore,
+            newPki,
+            acceptWatcherRestart));
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantRestore " + created + ".");
     follower.follow(cluster, () -> look(cluster.require(TenantRestore.class, created), courier));
-    print(output.write(cluster.require(TenantRestore.class, created), () -> "tenantrestore/" + created));
+    print(
+        output.write(
+            cluster.require(TenantRestore.class, created), () -> "tenantrestore/" + created));
   }
 
   private void check() {
-    if (Stream.of(backup, archive, file).filter(Objects::nonNull).count() != 1 || (location == null) != (archive == null)) {
+    if (Stream.of(backup, archive, file).filter(Objects::nonNull).count() != 1
+        || (location == null) != (archive == null)) {
       throw new CommandFailure("give either --backup, or --location and --archive, or --file");
     }
     if (file != null && !follower.waits()) {
-      throw new CommandFailure("--file cannot go with --timeout=0, since this command sends the file");
+      throw new CommandFailure(
+          "--file cannot go with --timeout=0, since this command sends the file");
     }
     if (file != null && !(Files.isRegularFile(file) && Files.isReadable(file))) {
       throw new CommandFailure(file + " is not a readable file");
@@ -82,13 +115,19 @@ public final class RestoreCommand extends TenantCommand {
     }
     String path = status.filePath();
     // An operator that has restarted asks for the file again.
-    if (file != null && path != null && !deliveredAt.equals(restore.getMetadata().getResourceVersion())) {
+    if (file != null
+        && path != null
+        && !deliveredAt.equals(restore.getMetadata().getResourceVersion())) {
       Optional<String> fault = courier.send(file, path);
       if (fault.isEmpty()) {
         deliveredAt = restore.getMetadata().getResourceVersion();
       }
-      return new Follower.Sight(fault.map(cause -> "Sending the file again: " + cause).orElse("Sent " + file + "."), false);
+      return new Follower.Sight(
+          fault.map(cause -> "Sending the file again: " + cause).orElse("Sent " + file + "."),
+          false);
     }
-    return new Follower.Sight(status.phase() + ": " + Text.given(status.message()).orElse("Waiting for the operator."), status.phase().isOver());
+    return new Follower.Sight(
+        status.phase() + ": " + Text.given(status.message()).orElse("Waiting for the operator."),
+        status.phase().isOver());
   }
 }

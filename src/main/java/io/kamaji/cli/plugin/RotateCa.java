@@ -1,27 +1,33 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.host.TenantSecret;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
-import picocli.CommandLine.Option;
-import java.util.Set;
-import io.kamaji.model.host.CaRotation;
 import io.kamaji.model.Feature;
-import java.util.Optional;
 import io.kamaji.model.Verdict;
-
+import io.kamaji.model.host.CaRotation;
+import io.kamaji.model.host.CaRotation.Order;
+import io.kamaji.model.host.TenantSecret;
+import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import io.kamaji.model.host.CaRotation.Order;
+import picocli.CommandLine.Option;
 
-@Command(name = "ca", description = "Adds a new CA and issues from it. Once workers and clients trust it, --finish drops the old one.")
+@Command(
+    name = "ca",
+    description =
+        "Adds a new CA and issues from it. Once workers and clients trust it, --finish drops the"
+            + " old one.")
 final class RotateCa extends TenantCommand {
-  private static final Set<String> USERS_TURN = Set.of("WaitingForWorkers", "WaitingForConfirmation");
+  private static final Set<String> USERS_TURN =
+      Set.of("WaitingForWorkers", "WaitingForConfirmation");
 
   @Option(names = "--finish", description = "Drops the old CA once every worker is confirmed.")
   boolean finish;
 
-  @Option(names = "--force", description = "With --finish: cuts off the workers that are not confirmed.")
+  @Option(
+      names = "--force",
+      description = "With --finish: cuts off the workers that are not confirmed.")
   boolean force;
 
   @Mixin Follower follower;
@@ -37,10 +43,15 @@ final class RotateCa extends TenantCommand {
       if (rotation.phase().isEmpty()) {
         throw new CommandFailure("no rotation of the CA of tenant " + name + " is under way");
       }
-      cluster.annotate(tenant, Annotations.ROTATE_CA, (force ? Order.FORCE_FINISH : Order.FINISH).word());
+      cluster.annotate(
+          tenant, Annotations.ROTATE_CA, (force ? Order.FORCE_FINISH : Order.FINISH).word());
     } else if (rotation.phase().isEmpty()) {
       if (rotation.isRenewedElsewhere()) {
-        throw new CommandFailure("the CA of tenant " + name + " came as tls.crt and tls.key, so whoever made that Secret would undo a rotation");
+        throw new CommandFailure(
+            "the CA of tenant "
+                + name
+                + " came as tls.crt and tls.key, so whoever made that Secret would undo a"
+                + " rotation");
       }
       cluster.annotate(tenant, Annotations.ROTATE_CA, Order.START.word());
     }
@@ -48,12 +59,15 @@ final class RotateCa extends TenantCommand {
     follower.follow(cluster, () -> look(rotation(cluster), earlier, cluster.tenant(name)));
   }
 
-  private Follower.Sight look(CaRotation rotation, Optional<String> earlier, TenantControlPlane tenant) {
+  private Follower.Sight look(
+      CaRotation rotation, Optional<String> earlier, TenantControlPlane tenant) {
     Verdict verdict = Feature.CARotated.of(tenant).map(Verdict::of).orElse(Verdict.unknown("", ""));
     if (verdict.holds() && rotation.phase().isEmpty() && !rotation.rotatedTo().equals(earlier)) {
       return new Follower.Sight(verdict.message(), true);
     }
-    return new Follower.Sight(RotateCommand.progress(Feature.CARotated, tenant), !finish && USERS_TURN.contains(verdict.reason()));
+    return new Follower.Sight(
+        RotateCommand.progress(Feature.CARotated, tenant),
+        !finish && USERS_TURN.contains(verdict.reason()));
   }
 
   private CaRotation rotation(Management cluster) {

@@ -1,17 +1,20 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.api.Annotations;
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.Annotations;
+import io.kamaji.model.host.TenantSecret;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "certificates", description = "Issues every certificate and kubeconfig again, under the same CAs, and rolls the pods.")
+@Command(
+    name = "certificates",
+    description =
+        "Issues every certificate and kubeconfig again, under the same CAs, and rolls the pods.")
 final class RotateCertificates extends TenantCommand {
   @Mixin Follower follower;
 
@@ -20,12 +23,17 @@ final class RotateCertificates extends TenantCommand {
     cluster.tenant(name);
     long before = cluster.require(Deployment.class, name).getMetadata().getGeneration();
     leaves(cluster).forEach(secret -> cluster.annotate(secret, Annotations.ROTATE, ""));
-    follower.follow(cluster, () -> {
-      boolean issued = leaves(cluster).noneMatch(secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
-      return issued && hasRolled(cluster.require(Deployment.class, name), before)
-          ? new Follower.Sight("Every pod runs with new certificates.", true)
-          : new Follower.Sight(Follower.readiness(cluster.tenant(name)), false);
-    });
+    follower.follow(
+        cluster,
+        () -> {
+          boolean issued =
+              leaves(cluster)
+                  .noneMatch(
+                      secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
+          return issued && hasRolled(cluster.require(Deployment.class, name), before)
+              ? new Follower.Sight("Every pod runs with new certificates.", true)
+              : new Follower.Sight(Follower.readiness(cluster.tenant(name)), false);
+        });
   }
 
   private Stream<Secret> leaves(Management cluster) {
@@ -39,7 +47,9 @@ final class RotateCertificates extends TenantCommand {
     long generation = deployment.getMetadata().getGeneration();
     return generation > before
         && requireNonNullElse(status.getObservedGeneration(), 0L) == generation
-        && Stream.of(status.getReplicas(), status.getUpdatedReplicas(), status.getAvailableReplicas())
-            .allMatch(count -> requireNonNullElse(count, 0).equals(deployment.getSpec().getReplicas()));
+        && Stream.of(
+                status.getReplicas(), status.getUpdatedReplicas(), status.getAvailableReplicas())
+            .allMatch(
+                count -> requireNonNullElse(count, 0).equals(deployment.getSpec().getReplicas()));
   }
 }

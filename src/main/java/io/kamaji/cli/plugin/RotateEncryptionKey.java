@@ -1,18 +1,19 @@
 package io.kamaji.cli.plugin;
 
+import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.model.Feature;
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.api.Annotations;
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.model.Verdict;
-
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.TenantSecret;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import io.fabric8.kubernetes.api.model.Secret;
 
-@Command(name = "encryption-key", description = "Stores every Secret of a tenant under a new key, then drops the old one.")
+@Command(
+    name = "encryption-key",
+    description = "Stores every Secret of a tenant under a new key, then drops the old one.")
 final class RotateEncryptionKey extends TenantCommand {
   @Mixin Follower follower;
 
@@ -23,16 +24,26 @@ final class RotateEncryptionKey extends TenantCommand {
       throw new CommandFailure("tenant " + name + " has no key: set spec.encryption.enabled");
     }
     String old = goal(cluster);
-    cluster.annotate(cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)), Annotations.ROTATE, "");
-    follower.follow(cluster, () -> {
-      String goal = goal(cluster);
-      TenantControlPlane tenant = cluster.tenant(name);
-      return Feature.SecretsEncrypted.of(tenant)
-          .map(Verdict::of)
-          .filter(verdict -> verdict.holds() && !goal.equals(old) && verdict.message().contains(goal))
-          .map(verdict -> new Follower.Sight(verdict.message(), true))
-          .orElseGet(() -> new Follower.Sight(RotateCommand.progress(Feature.SecretsEncrypted, tenant), false));
-    });
+    cluster.annotate(
+        cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)),
+        Annotations.ROTATE,
+        "");
+    follower.follow(
+        cluster,
+        () -> {
+          String goal = goal(cluster);
+          TenantControlPlane tenant = cluster.tenant(name);
+          return Feature.SecretsEncrypted.of(tenant)
+              .map(Verdict::of)
+              .filter(
+                  verdict ->
+                      verdict.holds() && !goal.equals(old) && verdict.message().contains(goal))
+              .map(verdict -> new Follower.Sight(verdict.message(), true))
+              .orElseGet(
+                  () ->
+                      new Follower.Sight(
+                          RotateCommand.progress(Feature.SecretsEncrypted, tenant), false));
+        });
   }
 
   private String goal(Management cluster) {

@@ -1,25 +1,27 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.host.TenantSecret;
-import java.util.List;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.DataStore;
 import io.kamaji.api.TenantControlPlane;
-import java.util.stream.Stream;
 import io.kamaji.model.Identity;
+import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.view.TenantReport;
 import java.net.HttpURLConnection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.Optional;
-import io.kamaji.api.DataStore;
 import java.util.function.Supplier;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.model.view.TenantReport;
-
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import io.fabric8.kubernetes.api.model.Secret;
 
-@Command(name = "status", description = "Shows a tenant's conditions, certificates and use of its DataStore, and what blocks it.")
+@Command(
+    name = "status",
+    description =
+        "Shows a tenant's conditions, certificates and use of its DataStore, and what blocks it.")
 public final class StatusCommand extends TenantCommand {
   @Mixin OutputOption output;
 
@@ -30,16 +32,31 @@ public final class StatusCommand extends TenantCommand {
     TenantControlPlane tenant = cluster.tenant(name);
     List<TenantReport.Expiry> certificates =
         Stream.of(TenantSecret.values())
-            .filter(kind -> kind.lifecycle().isPresent() || kind == TenantSecret.CA || kind == TenantSecret.FRONT_PROXY_CA)
-            .flatMap(kind ->
-                ifAllowed("Secrets", () -> cluster.find(Secret.class, kind.nameFor(name)))
-                    .flatMap(secret -> TenantReport.Expiry.of(kind, secret))
-                    .stream())
+            .filter(
+                kind ->
+                    kind.lifecycle().isPresent()
+                        || kind == TenantSecret.CA
+                        || kind == TenantSecret.FRONT_PROXY_CA)
+            .flatMap(
+                kind ->
+                    ifAllowed("Secrets", () -> cluster.find(Secret.class, kind.nameFor(name)))
+                        .flatMap(secret -> TenantReport.Expiry.of(kind, secret))
+                        .stream())
             .toList();
     Optional<DataStore> store =
         new Identity(tenant)
             .dataStore()
-            .flatMap(storeName -> ifAllowed("DataStores", () -> Optional.ofNullable(cluster.client.resources(DataStore.class).withName(storeName).get())));
+            .flatMap(
+                storeName ->
+                    ifAllowed(
+                        "DataStores",
+                        () ->
+                            Optional.ofNullable(
+                                cluster
+                                    .client
+                                    .resources(DataStore.class)
+                                    .withName(storeName)
+                                    .get())));
     TenantReport report = TenantReport.of(tenant, certificates, store, List.copyOf(unreadable));
     print(output.write(report, () -> Layout.tree(StatusTree.of(report, Instant.now()))));
   }

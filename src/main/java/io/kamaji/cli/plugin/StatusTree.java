@@ -1,19 +1,18 @@
 package io.kamaji.cli.plugin;
 
+import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.api.DataStoreStatus;
+import io.kamaji.cli.plugin.Layout.Branch;
 import io.kamaji.model.Text;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.stream.Stream;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.view.TenantReport;
-import io.kamaji.api.DataStoreStatus;
-
-import io.kamaji.cli.plugin.Layout.Branch;
-import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A report as people read it, with what blocks the tenant first. */
 final class StatusTree {
@@ -22,15 +21,26 @@ final class StatusTree {
   static Branch of(TenantReport report, Instant now) {
     List<Branch> parts = new ArrayList<>();
     Optional.ofNullable(report.blockedBy())
-        .ifPresent(obstacle -> parts.add(Branch.leaf("Blocked by " + obstacle.reason() + ": " + obstacle.message())));
+        .ifPresent(
+            obstacle ->
+                parts.add(
+                    Branch.leaf("Blocked by " + obstacle.reason() + ": " + obstacle.message())));
     parts.add(new Branch("Conditions", conditions(report.conditions())));
-    parts.add(new Branch("Certificates", rows(report.certificates().stream().map(expiry -> row(expiry, now)))));
+    parts.add(
+        new Branch(
+            "Certificates", rows(report.certificates().stream().map(expiry -> row(expiry, now)))));
     Optional.ofNullable(report.dataStore()).ifPresent(store -> parts.add(store(store)));
     if (!report.unreadable().isEmpty()) {
-      parts.add(Branch.leaf("Left out, as you may not read them: " + String.join(", ", report.unreadable())));
+      parts.add(
+          Branch.leaf(
+              "Left out, as you may not read them: " + String.join(", ", report.unreadable())));
     }
     return new Branch(
-        Stream.of(report.namespace() + "/" + report.name(), report.state(), report.version(), report.endpoint())
+        Stream.of(
+                report.namespace() + "/" + report.name(),
+                report.state(),
+                report.version(),
+                report.endpoint())
             .flatMap(part -> Text.given(part).stream())
             .collect(Collectors.joining("   ")),
         parts);
@@ -38,24 +48,46 @@ final class StatusTree {
 
   private static List<String> row(TenantReport.Expiry expiry, Instant now) {
     Duration left = Duration.between(now, Instant.parse(expiry.notAfter()));
-    return List.of(expiry.secret(), expiry.notAfter(), left.isNegative() ? "EXPIRED" : "expires in " + Layout.span(left));
+    return List.of(
+        expiry.secret(),
+        expiry.notAfter(),
+        left.isNegative() ? "EXPIRED" : "expires in " + Layout.span(left));
   }
 
   private static Branch store(TenantReport.Store store) {
     Long bytes = store.bytes();
     return new Branch(
-        "DataStore " + store.name() + Text.given(store.driver()).map(driver -> " (" + driver + ")").orElse(""),
+        "DataStore "
+            + store.name()
+            + Text.given(store.driver()).map(driver -> " (" + driver + ")").orElse(""),
         Stream.concat(
-                Stream.of(Branch.leaf(bytes == null ? "Usage: not measured yet" : "Usage: " + store.keys() + " keys, " + Layout.size(bytes))),
-                conditions(store.conditions().stream().filter(condition -> !condition.getType().equals(DataStoreStatus.ALLOWED_DELETION)).toList()).stream())
+                Stream.of(
+                    Branch.leaf(
+                        bytes == null
+                            ? "Usage: not measured yet"
+                            : "Usage: " + store.keys() + " keys, " + Layout.size(bytes))),
+                conditions(
+                    store.conditions().stream()
+                        .filter(
+                            condition ->
+                                !condition.getType().equals(DataStoreStatus.ALLOWED_DELETION))
+                        .toList())
+                    .stream())
             .toList());
   }
 
   private static List<Branch> conditions(List<Condition> conditions) {
-    return rows(conditions.stream().map(condition -> {
-      Verdict verdict = Verdict.of(condition);
-      return List.of(condition.getType().replace("kamaji.clastix.io/", ""), verdict.status(), verdict.reason(), verdict.message());
-    }));
+    return rows(
+        conditions.stream()
+            .map(
+                condition -> {
+                  Verdict verdict = Verdict.of(condition);
+                  return List.of(
+                      condition.getType().replace("kamaji.clastix.io/", ""),
+                      verdict.status(),
+                      verdict.reason(),
+                      verdict.message());
+                }));
   }
 
   private static List<Branch> rows(Stream<List<String>> rows) {

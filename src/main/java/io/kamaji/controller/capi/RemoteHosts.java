@@ -1,14 +1,11 @@
 package io.kamaji.controller.capi;
 
-import io.kamaji.kube.SharedEventLoops;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.vertx.VertxHttpClientBuilder;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.capi.ProviderSettings;
+import io.kamaji.kube.SharedEventLoops;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.WatchedSecrets;
 import io.kamaji.model.Blocked;
@@ -50,8 +47,6 @@ final class RemoteHosts {
       return "key \"%s\" of Secret %s/%s".formatted(key, secret.namespace(), secret.name());
     }
   }
-
-  
 
   private final Map<Key, RemoteHost> hosts = new ConcurrentHashMap<>();
   private final Map<Key, Executor> lanes = new ConcurrentHashMap<>();

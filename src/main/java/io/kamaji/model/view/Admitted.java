@@ -1,29 +1,28 @@
 package io.kamaji.model.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.generator.annotation.Required;
+import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
-import io.kamaji.model.Text;
-import java.util.stream.Collectors;
+import io.kamaji.api.Json;
 import io.kamaji.api.PatchOperation;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.TenantSpec;
 import io.kamaji.model.DeclaredDefaults;
 import io.kamaji.model.Defaults;
-import java.lang.reflect.ParameterizedType;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.InvalidField;
 import io.kamaji.model.Tenant;
-import java.util.UUID;
+import io.kamaji.model.Text;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import io.kamaji.api.TenantSpec;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import io.kamaji.api.DataStore;
-import java.util.Optional;
-import io.kamaji.model.InvalidField;
-import java.lang.reflect.RecordComponent;
-
-import io.fabric8.generator.annotation.Required;
-import java.lang.reflect.Type;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** A manifest as the API server and the webhook would store it, without asking either. */
 public final class Admitted {
@@ -33,8 +32,10 @@ public final class Admitted {
     ObjectNode tree = checked(manifest, TenantSpec.class);
     tree.withObjectProperty("metadata").putIfAbsent("namespace", Json.tree(namespace));
     tree.withObjectProperty("metadata").putIfAbsent("uid", Json.tree(new UUID(0, 0).toString()));
-    for (PatchOperation patch : Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default"))) {
-      com.fasterxml.jackson.core.JsonPointer path = com.fasterxml.jackson.core.JsonPointer.compile(patch.path());
+    for (PatchOperation patch :
+        Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default"))) {
+      com.fasterxml.jackson.core.JsonPointer path =
+          com.fasterxml.jackson.core.JsonPointer.compile(patch.path());
       tree.withObject(path.head()).set(path.last().getMatchingProperty(), patch.value());
     }
     return Tenant.of(Json.read(tree, TenantControlPlane.class));
@@ -76,10 +77,18 @@ public final class Admitted {
         checkFields(tree.get(i), list.getActualTypeArguments()[0], path + "[" + i + "]");
       }
     } else if (type instanceof Class<?> plain && plain.isRecord() && tree.isObject()) {
-      Set<String> unknown = tree.properties().stream().map(Map.Entry::getKey).collect(Collectors.toCollection(TreeSet::new));
+      Set<String> unknown =
+          tree.properties().stream()
+              .map(Map.Entry::getKey)
+              .collect(Collectors.toCollection(TreeSet::new));
       for (RecordComponent field : plain.getRecordComponents()) {
-        String name = Optional.ofNullable(field.getAccessor().getAnnotation(com.fasterxml.jackson.annotation.JsonProperty.class))
-            .flatMap(property -> Text.given(property.value())).orElse(field.getName());
+        String name =
+            Optional.ofNullable(
+                    field
+                        .getAccessor()
+                        .getAnnotation(com.fasterxml.jackson.annotation.JsonProperty.class))
+                .flatMap(property -> Text.given(property.value()))
+                .orElse(field.getName());
         if (!unknown.remove(name) && field.getAccessor().isAnnotationPresent(Required.class)) {
           throw new InvalidField(path + "." + name, "is missing");
         }

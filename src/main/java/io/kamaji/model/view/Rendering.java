@@ -1,43 +1,46 @@
 package io.kamaji.model.view;
 
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.host.StoreSecrets;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.model.host.TenantSecret;
-import io.kamaji.api.SecretData;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.host.Availability;
-import io.kamaji.model.host.TenantNetworkPolicy;
-import io.kamaji.model.host.Kine;
-import io.kamaji.model.AdvertisedIp;
-import io.kamaji.model.host.ControlPlaneDeployment;
-import java.util.Map;
-import io.kamaji.api.DataStore;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.host.KeyRing;
-import io.kamaji.model.host.KonnectivityServer;
-import io.kamaji.model.host.PodInputs;
-import io.kamaji.model.guest.WriteLimits;
-import io.kamaji.api.StoreNames;
-import java.util.List;
-import io.kamaji.model.guest.GuestObjects;
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.model.host.ControlPlaneService;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.stream.Stream;
-import java.util.EnumMap;
-import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.kamaji.api.HostPort;
-import io.kamaji.model.host.HostObjects;
-import io.kamaji.model.host.Routes;
-import java.util.Optional;
-import io.kamaji.model.host.StoreWiring;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.DataStore;
+import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.HostPort;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreNames;
+import io.kamaji.model.AdvertisedIp;
+import io.kamaji.model.Endpoint;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.guest.GuestObjects;
+import io.kamaji.model.guest.WriteLimits;
+import io.kamaji.model.host.Availability;
+import io.kamaji.model.host.ControlPlaneDeployment;
+import io.kamaji.model.host.ControlPlaneService;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.HostObjects;
+import io.kamaji.model.host.KeyRing;
+import io.kamaji.model.host.Kine;
+import io.kamaji.model.host.KonnectivityServer;
+import io.kamaji.model.host.PodInputs;
+import io.kamaji.model.host.Routes;
+import io.kamaji.model.host.StoreSecrets;
+import io.kamaji.model.host.StoreWiring;
+import io.kamaji.model.host.TenantNetworkPolicy;
+import io.kamaji.model.host.TenantSecret;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The objects that the operator would make, Secrets aside, with stand-ins for what a cluster assigns. */
+/**
+ * The objects that the operator would make, Secrets aside, with stand-ins for what a cluster
+ * assigns.
+ */
 public record Rendering(Tenant tenant, List<DataStore> stores) {
   private static final String ADDRESS = "192.0.2.1";
   private static final HostPort STORE = new HostPort("datastore.invalid", 2379);
@@ -46,23 +49,44 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   public List<HasMetadata> inManagementCluster() {
     StoreNames names = tenant.identity().names(SecretData.EMPTY, driver());
     Map<TenantSecret, SecretData> secrets = new EnumMap<>(TenantSecret.class);
-    secrets.put(TenantSecret.DATASTORE_CONFIG, StoreSecrets.config(names, () -> "").next(SecretData.EMPTY, false));
+    secrets.put(
+        TenantSecret.DATASTORE_CONFIG,
+        StoreSecrets.config(names, () -> "").next(SecretData.EMPTY, false));
     if (tenant.spec().encrypts()) {
-      secrets.put(TenantSecret.ENCRYPTION, new EncryptionSecret(SecretData.EMPTY).with(KeyRing.startingWith(new KeyRing.Key("key", ""))));
+      secrets.put(
+          TenantSecret.ENCRYPTION,
+          new EncryptionSecret(SecretData.EMPTY)
+              .with(KeyRing.startingWith(new KeyRing.Key("key", ""))));
     }
     List<StoreWiring.Detour> detours =
         tenant.spec().dataStoreOverrides().stream()
-            .map(override -> new StoreWiring.Detour(requireNonNullElse(override.resource(), ""), endpointsOf(requireNonNullElse(override.dataStore(), ""))))
+            .map(
+                override ->
+                    new StoreWiring.Detour(
+                        requireNonNullElse(override.resource(), ""),
+                        endpointsOf(requireNonNullElse(override.dataStore(), ""))))
             .toList();
     Deployment deployment =
-        ControlPlaneDeployment.of(tenant, new PodInputs(AdvertisedIp.choose(tenant, List.of(endpoint().advertised().host(), ADDRESS), Optional.empty()),
-            new StoreWiring(storeName(), driver(), endpointsOf(storeName()), names.schema(), detours, Kine.DEFAULT_IMAGE), secrets));
+        ControlPlaneDeployment.of(
+            tenant,
+            new PodInputs(
+                AdvertisedIp.choose(
+                    tenant, List.of(endpoint().advertised().host(), ADDRESS), Optional.empty()),
+                new StoreWiring(
+                    storeName(),
+                    driver(),
+                    endpointsOf(storeName()),
+                    names.schema(),
+                    detours,
+                    Kine.DEFAULT_IMAGE),
+                secrets));
     return Stream.<Optional<? extends HasMetadata>>of(
             Optional.of(ControlPlaneService.of(tenant)),
             Optional.of(deployment),
             Optional.of(HostObjects.kubeadmConfig(tenant, endpoint(), endpointsOf(storeName()))),
             KonnectivityServer.egressSelector(tenant),
-            Availability.budget(tenant, deployment.getSpec().getTemplate().getMetadata().getLabels(), List.of()),
+            Availability.budget(
+                tenant, deployment.getSpec().getTemplate().getMetadata().getLabels(), List.of()),
             Routes.ingress(tenant),
             Routes.api(tenant),
             Routes.tunnel(tenant),
@@ -72,8 +96,17 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   public List<HasMetadata> inside() {
-    return GuestObjects.plan(tenant, endpoint(), "", endpointsOf(storeName()), new WriteLimits.Callback(WEBHOOK, ""), false)
-        .present().stream().<HasMetadata>map(item -> item.object()).toList();
+    return GuestObjects.plan(
+            tenant,
+            endpoint(),
+            "",
+            endpointsOf(storeName()),
+            new WriteLimits.Callback(WEBHOOK, ""),
+            false)
+        .present()
+        .stream()
+        .<HasMetadata>map(item -> item.object())
+        .toList();
   }
 
   private Endpoint endpoint() {
@@ -82,8 +115,16 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
 
   private Service service() {
     return new ServiceBuilder(ControlPlaneService.of(tenant))
-        .editSpec().withClusterIPs(ADDRESS).endSpec()
-        .withNewStatus().withNewLoadBalancer().addNewIngress().withIp(ADDRESS).endIngress().endLoadBalancer().endStatus()
+        .editSpec()
+        .withClusterIPs(ADDRESS)
+        .endSpec()
+        .withNewStatus()
+        .withNewLoadBalancer()
+        .addNewIngress()
+        .withIp(ADDRESS)
+        .endIngress()
+        .endLoadBalancer()
+        .endStatus()
         .build();
   }
 
@@ -97,13 +138,25 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
 
   private List<HostPort> endpointsOf(String name) {
     return store(name)
-        .map(spec -> spec.endpoints().stream()
-            .map(text -> HostPort.parse(text).orElseThrow(() -> new InvalidField("spec.endpoints", "of DataStore " + name + " must be HOST:PORT")))
-            .toList())
+        .map(
+            spec ->
+                spec.endpoints().stream()
+                    .map(
+                        text ->
+                            HostPort.parse(text)
+                                .orElseThrow(
+                                    () ->
+                                        new InvalidField(
+                                            "spec.endpoints",
+                                            "of DataStore " + name + " must be HOST:PORT")))
+                    .toList())
         .orElse(List.of(STORE));
   }
 
   private Optional<DataStoreSpec> store(String name) {
-    return stores.stream().filter(store -> store.getMetadata().getName().equals(name)).findFirst().map(DataStore::getSpec);
+    return stores.stream()
+        .filter(store -> store.getMetadata().getName().equals(name))
+        .findFirst()
+        .map(DataStore::getSpec);
   }
 }

@@ -1,26 +1,25 @@
 package io.kamaji.model.view;
 
-import io.kamaji.model.host.TenantSecret;
-import java.util.Objects;
-import io.kamaji.api.Annotations;
-import java.util.List;
-import io.kamaji.api.SecretData;
-import org.jspecify.annotations.Nullable;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Identity;
-import io.kamaji.api.ResourcesStatus;
-import io.kamaji.model.host.Lifecycle;
-import io.kamaji.model.Stage;
-import io.kamaji.api.DataStoreStatus;
-import java.util.Optional;
-import io.kamaji.api.DataStore;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Verdict;
-import io.kamaji.api.TenantStatus;
-
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DataStore;
+import io.kamaji.api.DataStoreStatus;
+import io.kamaji.api.Json;
+import io.kamaji.api.ResourcesStatus;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.TenantStatus;
+import io.kamaji.model.Conditions;
+import io.kamaji.model.Identity;
+import io.kamaji.model.Stage;
+import io.kamaji.model.Verdict;
+import io.kamaji.model.host.Lifecycle;
+import io.kamaji.model.host.TenantSecret;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code kubectl kamaji status} knows of a tenant. Its fields are that command's JSON.
@@ -52,9 +51,18 @@ public record TenantReport(
     }
   }
 
-  public record Store(String name, @Nullable String driver, @Nullable Long keys, @Nullable Long bytes, List<Condition> conditions) {}
+  public record Store(
+      String name,
+      @Nullable String driver,
+      @Nullable Long keys,
+      @Nullable Long bytes,
+      List<Condition> conditions) {}
 
-  public static TenantReport of(TenantControlPlane tenant, List<Expiry> certificates, Optional<DataStore> store, List<String> unreadable) {
+  public static TenantReport of(
+      TenantControlPlane tenant,
+      List<Expiry> certificates,
+      Optional<DataStore> store,
+      List<String> unreadable) {
     TenantStatus status = tenant.statusOrEmpty();
     Optional<TenantStatus.Storage> storage = Optional.ofNullable(status.storage());
     var usage = storage.map(TenantStatus.Storage::usage);
@@ -69,27 +77,46 @@ public record TenantReport(
         certificates,
         new Identity(tenant)
             .dataStore()
-            .map(name ->
-                new Store(
-                    name,
-                    storage.map(TenantStatus.Storage::driver).orElse(null),
-                    usage.map(used -> used.keys()).orElse(null),
-                    usage.map(used -> used.bytes()).orElse(null),
-                    store.map(DataStore::getStatus).map(DataStoreStatus::conditions).orElse(List.of())))
+            .map(
+                name ->
+                    new Store(
+                        name,
+                        storage.map(TenantStatus.Storage::driver).orElse(null),
+                        usage.map(used -> used.keys()).orElse(null),
+                        usage.map(used -> used.bytes()).orElse(null),
+                        store
+                            .map(DataStore::getStatus)
+                            .map(DataStoreStatus::conditions)
+                            .orElse(List.of())))
             .orElse(null),
         unreadable);
   }
 
   private static Optional<Obstacle> obstacle(TenantControlPlane tenant) {
     if (Annotations.isPaused(tenant)) {
-      return Optional.of(new Obstacle("Paused", "The operator leaves it alone while it has the annotation " + Annotations.PAUSED + "."));
+      return Optional.of(
+          new Obstacle(
+              "Paused",
+              "The operator leaves it alone while it has the annotation "
+                  + Annotations.PAUSED
+                  + "."));
     }
     Optional<Condition> ready =
         Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
-            .filter(condition -> Objects.equals(condition.getObservedGeneration(), tenant.getMetadata().getGeneration()));
+            .filter(
+                condition ->
+                    Objects.equals(
+                        condition.getObservedGeneration(), tenant.getMetadata().getGeneration()));
     if (ready.isEmpty()) {
-      return Optional.of(new Obstacle("NotYetSeen", "No operator has reported on the present spec. If this lasts, check that the operator runs."));
+      return Optional.of(
+          new Obstacle(
+              "NotYetSeen",
+              "No operator has reported on the present spec. If this lasts, check that the operator"
+                  + " runs."));
     }
-    return ready.map(Verdict::of).filter(verdict -> !verdict.holds()).map(verdict -> new Obstacle(verdict.reason(), verdict.message()));
+    return ready
+        .map(Verdict::of)
+        .filter(verdict -> !verdict.holds())
+        .map(verdict -> new Obstacle(verdict.reason(), verdict.message()));
   }
 }

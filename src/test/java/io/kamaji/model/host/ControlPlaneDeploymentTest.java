@@ -222,9 +222,12 @@ class ControlPlaneDeploymentTest {
       mode = EnumSource.Mode.EXCLUDE,
       names = {"ADMIN_KUBECONFIG", "DATASTORE_CLAIM", "KONNECTIVITY_CERTIFICATE"})
   void aChangedSecretOfThePodsCausesARollout(TenantSecret secret) {
-    PodInputs changed =
-        new PodInputs(
-            "", Manifests.BLANK_INPUTS.store(), Map.of(secret, SecretData.EMPTY.with("a", "b")));
+    SecretData data =
+        secret == TenantSecret.ENCRYPTION
+            ? new EncryptionSecret(SecretData.EMPTY)
+                .with(KeyRing.startingWith(new KeyRing.Key("a", "b")))
+            : SecretData.EMPTY.with("a", "b");
+    PodInputs changed = new PodInputs("", Manifests.BLANK_INPUTS.store(), Map.of(secret, data));
 
     Tenant tenant = tenant(spec("addons.konnectivity", "{}"));
     assertThat(ControlPlaneDeployment.of(tenant, changed).getSpec().getTemplate())

@@ -1,0 +1,44 @@
+package io.kamaji.model.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.Manifests;
+import io.kamaji.model.Tenant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdmittedTest {
+  @Test
+  void aManifestGetsTheDefaultsOfTheCrdAndTheWebhook() {
+    Tenant tenant =
+        Admitted.tenant(
+            Manifests.yaml(
+                "{metadata: {name: a}, spec: {addons: null, controlPlane: {deployment: null,"
+                    + " service: {serviceType: ClusterIP}}, kubernetes: {version: 1.34.3}}}"),
+            "team");
+
+    assertThat(tenant.namespace()).isEqualTo("team");
+    assertThat(tenant.port()).isEqualTo(6443);
+    assertThat(tenant.network().dnsServiceIPs()).containsExactly("10.96.0.10");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {kubernetes: null}                                | spec.kubernetes
+          {controlPlane: {service: null}}                   | spec.controlPlane.service
+          {controlPlane: {deployment: {replica: 1}}}        | spec.controlPlane.deployment.replica
+          {controlPlane: {deployment: {replicas: many}}}    | controlPlane.deployment.replicas
+          {kubernetes: {version: latest}}                   | spec.kubernetes.version
+          """)
+  void aFaultNamesItsField(String edit, String field) {
+    assertThatThrownBy(() -> Admitted.tenant(Manifests.tree("{spec: " + edit + "}"), "team"))
+        .isInstanceOf(InvalidField.class)
+        .hasMessageContaining(field);
+  }
+}
