@@ -39,8 +39,8 @@ class ArchiveTest {
           Map.of("ca", Map.of("ca.key", "c2VjcmV0")));
   private static final List<StoredKey> KEYS =
       List.of(
-          new StoredKey("configmaps/default/\u00e4", ByteString.copyFromUtf8("value"), 0),
-          new StoredKey("events/default/b", ByteString.EMPTY, 60));
+          new StoredKey("/registry/configmaps/default/\u00e4", ByteString.copyFromUtf8("value"), 0),
+          new StoredKey("/registry/events/default/b", ByteString.EMPTY, 60));
 
   /** The file is never written again: every release must open it. */
   @Test

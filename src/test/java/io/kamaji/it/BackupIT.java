@@ -174,7 +174,7 @@ class BackupIT {
         .withObjectProperty("spec")
         .put("dataStoreSchema", neighbour.schema());
     List<StoredKey> keys =
-        Stream.of("../" + neighbour.schema() + "/kept", "/" + neighbour.schema() + "/kept")
+        Stream.of("/registry/../" + neighbour.schema() + "/kept", "/registry//" + neighbour.schema() + "/kept")
             .map(name -> new StoredKey(name, ByteString.copyFromUtf8("forged"), 0))
             .toList();
     ByteArrayOutputStream forged = new ByteArrayOutputStream();
@@ -190,7 +190,7 @@ class BackupIT {
     assertCompleted(desk.restore(name(tenant), "location: s3, archive: " + archive));
 
     assertThat(tenant.keysIn(ETCD))
-        .containsExactlyElementsOf(keys.stream().map(StoredKey::name).toList());
+        .containsExactlyElementsOf(keys.stream().map(forgery -> forgery.name().substring("/registry/".length())).toList());
     assertThat(entries(neighbour)).isEqualTo(before);
   }
 
@@ -210,7 +210,7 @@ class BackupIT {
                 number -> {
                   byte[] value = new byte[500_000];
                   random.nextBytes(value);
-                  return new StoredKey("secrets/" + number, ByteString.copyFrom(value), 0);
+                  return new StoredKey("/registry/secrets/" + number, ByteString.copyFrom(value), 0);
                 })
             .toList();
     ByteArrayOutputStream large = new ByteArrayOutputStream();
