@@ -7,7 +7,7 @@
   "kineImage" "kubeconfigGenerator" "livenessProbe" "loggingDevel" "metricsBindAddress" "nameOverride" "nodeSelector"
   "podAnnotations" "podSecurityContext" "readinessProbe" "replicaCount" "resources" "securityContext"
   "serviceAccount" "serviceMonitor" "startupProbe" "telemetry" "temporaryDirectoryPath" "tolerations"
-  "webhook" | keys | sortAlpha }}
+  "webhook" "grafanaDashboard" "prometheusRule" | keys | sortAlpha }}
 {{- fail (printf "%s is not a value of this chart: remove it" .) }}
 {{- end }}
 

@@ -14,7 +14,7 @@ kind: ConfigMap
 metadata:
   name: {{ include "kamaji.fullname" . }}-dashboard
   namespace: {{ .Release.Namespace }}
-  labels: {{- merge (dict) (.Values.grafanaDashboard.labels | default dict) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
+  labels: {{- merge (dict) (.Values.grafanaDashboard.labels | default (dict "grafana_dashboard" "1")) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
 data:
   kamaji.json: {{ .Files.Get "monitoring/dashboard.json" | quote }}
 {{- end }}
