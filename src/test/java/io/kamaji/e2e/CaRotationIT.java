@@ -1,5 +1,7 @@
 package io.kamaji.e2e;
 
+import java.nio.file.Files;
+
 import static io.kamaji.e2e.LocalCluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,7 +57,8 @@ class CaRotationIT {
       client.trust(bundle());
       Kubectl renewed = Kubectl.of(LocalCluster.scratchFile(plugin.run("kubeconfig", "rotated")));
       Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
-      String kubelet = onWorker.run("pidof", "kubelet").strip();
+      assertThat(readySince(renewed)).isEqualTo(readySince);
+String kubelet = onWorker.run("pidof", "kubelet").strip();
       onWorker.run(
           "env",
           "RESTART_KUBELET=kill " + Long.parseLong(kubelet),
@@ -64,6 +67,9 @@ class CaRotationIT {
       tenant.awaitFalse("CARotated", "WaitingForConfirmation");
       renewed.in("kube-system").run("rollout", "restart", "daemonsets,deployments");
       renewed.in("kube-system").run("rollout", "status", "daemonsets,deployments", "--timeout=3m");
+// Any kubelet that restarts says NotReady until it has reached its runtime.
+renewed.run("wait", "node/" + Worker.NAME, "--for=condition=Ready");
+readySince = readySince(renewed);
 
       plugin.run("rotate", "ca", "rotated", "--finish", "--timeout=0");
       killOperatorIn("Serving");
@@ -78,6 +84,10 @@ class CaRotationIT {
       renewed.run("apply", "-f", "hack/cluster/hello.yaml");
       renewed.run("wait", "pod/hello", "--for=condition=Ready", "--timeout=3m");
       assertThat(renewed.run("logs", "hello")).contains("kubernetes.default is");
+assertThat(Files.readAllLines(LocalCluster.STATE.resolve(Worker.NAME + "/logs/kubelet.log")))
+    .isNotEmpty()
+    .filteredOn(line -> line.contains("x509") || line.contains("Unauthorized"))
+    .isEmpty();
       assertThat(readySince(renewed)).isEqualTo(readySince);
     }
   }

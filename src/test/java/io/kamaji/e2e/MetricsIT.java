@@ -137,7 +137,9 @@ class MetricsIT {
                 + " yearly}, spec: {tenant: watched, schedule: '@yearly', location: "
                 + namespace.name()
                 + ", keySecret: {name: key}}}");
-    Plugin.archiveKey(namespace);
+    tenant.awaitFalse("Ready", "Sleeping");
+BundledEtcd.asTenant(namespace.kubectl(), "watched").etcdctl().run("put", "/" + tenant.field("/status/storage/setup/schema") + "/something", "to back up");
+Plugin.archiveKey(namespace);
     namespace
         .kubectl()
         .run(

@@ -81,7 +81,7 @@ final class Courier {
           client
               .getHttpClient()
               .sendAsync(
-                  request(path).put("application/octet-stream", content, Files.size(file)).build(),
+                  request(path).header("Content-Length", Long.toString(Files.size(file))).put("application/octet-stream", content, Files.size(file)).build(),
                   String.class)
               .join();
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
