@@ -27,7 +27,7 @@ class PluginIT {
   void statusNamesAMissingAddress() {
     namespace
         .tenant("homeless")
-        .with("controlPlane: {service: {serviceType: LoadBalancer}}")
+        .with("controlPlane: {service: {serviceType: LoadBalancer}}").with("networkProfile: {loadBalancerClass: example.com/by-hand}")
         .create();
 
     awaitBlocked("homeless", "WaitingForLoadBalancer", "no load balancer address");
@@ -151,7 +151,7 @@ class PluginIT {
             List.of(
                 plugin.attempt("list", "--context=other"),
                 plugin.attempt("status", "nobody"),
-                plugin.attempt("list", "--colour"),
+                plugin.attempt("list", "--colour"), plugin.attempt("backup", "listed", "--key-secret=nobody", "--location=any"),
                 plugin.attempt("list", "--kubeconfig=/none")))
         .allSatisfy(
             result -> {

@@ -1,5 +1,7 @@
 package io.kamaji.cli.plugin;
 
+import io.kamaji.api.backup.BackupLocation;
+
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.TenantBackup;
@@ -37,7 +39,10 @@ public final class BackupCommand extends TenantCommand {
     Courier courier = new Courier(cluster);
     TenantBackup order = new TenantBackup();
     order.setSpec(
-        new BackupSpec(name, key.reference(), location, file == null ? null : courier.ticket()));
+        new BackupSpec(name, key.reference(cluster), location, file == null ? null : courier.ticket()));
+if (location != null) {
+  cluster.refuseIfMissing(BackupLocation.class, location);
+}
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantBackup " + created + ".");
     follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));

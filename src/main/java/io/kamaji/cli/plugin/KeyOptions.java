@@ -19,7 +19,8 @@ final class KeyOptions {
       description = "Its entry.")
   String entry;
 
-  KeySecret reference() {
+  KeySecret reference(Management cluster) {
+cluster.refuseIfMissing(io.fabric8.kubernetes.api.model.Secret.class, secret);
     return new KeySecret(secret, entry);
   }
 }

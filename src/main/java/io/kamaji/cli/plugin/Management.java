@@ -1,5 +1,8 @@
 package io.kamaji.cli.plugin;
 
+import java.net.HttpURLConnection;
+import io.fabric8.kubernetes.api.model.Namespaced;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -57,8 +60,7 @@ final class Management implements AutoCloseable {
         .orElseThrow(
             () ->
                 new CommandFailure(
-                    "%s \"%s\" not found in namespace %s"
-                        .formatted(HasMetadata.getKind(type), name, namespace)));
+                    "%s \"%s\" not found%s".formatted(HasMetadata.getKind(type), name, Namespaced.class.isAssignableFrom(type) ? " in namespace " + namespace : "")));
   }
 
   <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
@@ -69,7 +71,18 @@ final class Management implements AutoCloseable {
     return Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
   }
 
-  List<TenantControlPlane> tenants() {
+  /** The operator would wait for it. The user need not be allowed to read it. */
+void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
+  try {
+    require(type, name);
+  } catch (KubernetesClientException e) {
+    if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+      throw e;
+    }
+  }
+}
+
+List<TenantControlPlane> tenants() {
     return client.resources(TenantControlPlane.class).inNamespace(namespace).list().getItems();
   }
 

@@ -1,5 +1,9 @@
 package io.kamaji.cli.plugin;
 
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.DataStore;
+import io.kamaji.api.backup.TenantBackup;
+
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
@@ -73,12 +77,15 @@ public final class RestoreCommand extends TenantCommand {
       throw new CommandFailure(
           "tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
     }
-    Courier courier = new Courier(cluster);
+    Optional.ofNullable(backup).ifPresent(given -> cluster.refuseIfMissing(TenantBackup.class, given));
+Optional.ofNullable(location).ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
+Optional.ofNullable(dataStore).ifPresent(given -> cluster.refuseIfMissing(DataStore.class, given));
+Courier courier = new Courier(cluster);
     TenantRestore order = new TenantRestore();
     order.setSpec(
         new RestoreSpec(
             name,
-            key.reference(),
+            key.reference(cluster),
             backup,
             location,
             archive,
