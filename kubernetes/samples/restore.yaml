@@ -1,4 +1,4 @@
-# A copy of the tenant in backup.yaml. With "tenant: example" it would replace that tenant's data instead.
+# A copy of the tenant in backup.yaml. With "tenant: example" and "overwrite: true" it would replace that tenant's data instead.
 apiVersion: kamaji.clastix.io/v1alpha1
 kind: TenantRestore
 metadata:

@@ -56,14 +56,9 @@ class CaRotationIT {
 
       client.trust(bundle());
       Kubectl renewed = Kubectl.of(LocalCluster.scratchFile(plugin.run("kubeconfig", "rotated")));
-      Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
+      
       assertThat(readySince(renewed)).isEqualTo(readySince);
-String kubelet = onWorker.run("pidof", "kubelet").strip();
-      onWorker.run(
-          "env",
-          "RESTART_KUBELET=kill " + Long.parseLong(kubelet),
-          Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(),
-          LocalCluster.scratchFile(bundle()).toString());
+runScriptOnWorker();
       tenant.awaitFalse("CARotated", "WaitingForConfirmation");
       renewed.in("kube-system").run("rollout", "restart", "daemonsets,deployments");
       renewed.in("kube-system").run("rollout", "status", "daemonsets,deployments", "--timeout=3m");
@@ -89,10 +84,20 @@ assertThat(Files.readAllLines(LocalCluster.STATE.resolve(Worker.NAME + "/logs/ku
     .filteredOn(line -> line.contains("x509") || line.contains("Unauthorized"))
     .isEmpty();
       assertThat(readySince(renewed)).isEqualTo(readySince);
+
+      runScriptOnWorker();
+      assertThat(LocalCluster.script("enter").run(Worker.NAME, "cat", "/etc/kubernetes/pki/ca.crt")).isEqualTo(bundle());
+      eventually("the kubelet serves again").untilAsserted(() -> renewed.run("logs", "hello"));
     }
   }
 
-  private static void killOperatorIn(String phase) {
+  private static void runScriptOnWorker() {
+  Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
+  long kubelet = Long.parseLong(onWorker.run("pidof", "kubelet").strip());
+  onWorker.run("env", "RESTART_KUBELET=kill " + kubelet, Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(), LocalCluster.scratchFile(bundle()).toString());
+}
+
+private static void killOperatorIn(String phase) {
     Command killer = OperatorPod.killer();
     int restarts = restarts();
     namespace

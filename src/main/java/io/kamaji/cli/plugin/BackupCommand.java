@@ -36,7 +36,7 @@ public final class BackupCommand extends TenantCommand {
   void run(Management cluster) {
     check();
     cluster.tenant(name);
-    Courier courier = new Courier(cluster);
+    Courier courier = new Courier(cluster, follower::timeLeft);
     TenantBackup order = new TenantBackup();
     order.setSpec(
         new BackupSpec(name, key.reference(cluster), location, file == null ? null : courier.ticket()));

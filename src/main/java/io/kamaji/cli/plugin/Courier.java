@@ -1,5 +1,9 @@
 package io.kamaji.cli.plugin;
 
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.function.Supplier;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -23,7 +27,10 @@ final class Courier {
   private final String token = UUID.randomUUID() + "-" + UUID.randomUUID();
   private final KubernetesClient client;
 
-  Courier(Management cluster) {
+  private final Supplier<Duration> timeLeft;
+
+Courier(Management cluster, Supplier<Duration> timeLeft) {
+this.timeLeft = timeLeft;
     this.client = cluster.client;
   }
 
@@ -50,11 +57,9 @@ final class Courier {
                           channel.write(buffer);
                         }
                       }
-                      body.consume();
-                    })
-                .join();
+                      body.consume(); }).orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
         response.body().consume();
-        response.body().done().join();
+        response.body().done().orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
         if (!response.isSuccessful()) {
           return refusal(response.code());
         }
@@ -82,8 +87,7 @@ final class Courier {
               .getHttpClient()
               .sendAsync(
                   request(path).header("Content-Length", Long.toString(Files.size(file))).put("application/octet-stream", content, Files.size(file)).build(),
-                  String.class)
-              .join();
+                  String.class).orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
     } catch (CompletionException e) {
       return Optional.of(String.valueOf(e.getMessage()));

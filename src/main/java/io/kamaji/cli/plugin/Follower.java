@@ -29,12 +29,18 @@ final class Follower {
       description = "How long to wait; the operator goes on regardless. 0 does not wait.")
   Duration timeout;
 
-  boolean waits() {
+  private final Instant start = Instant.now();
+
+Duration timeLeft() {
+  return Duration.between(Instant.now(), start.plus(timeout));
+}
+
+boolean waits() {
     return !timeout.isZero();
   }
 
   void follow(Management cluster, Supplier<Sight> look) {
-    Instant deadline = Instant.now().plus(timeout);
+    
     String last = "";
     while (waits()) {
       Sight sight = despiteOutage(cluster, look);
@@ -45,7 +51,7 @@ final class Follower {
       if (sight.done()) {
         return;
       }
-      if (Instant.now().isAfter(deadline)) {
+      if (timeLeft().isNegative()) {
         throw new CommandFailure(
             "not done within --timeout; the operator goes on. Last seen: " + last);
       }

@@ -80,7 +80,7 @@ public final class RestoreCommand extends TenantCommand {
     Optional.ofNullable(backup).ifPresent(given -> cluster.refuseIfMissing(TenantBackup.class, given));
 Optional.ofNullable(location).ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
 Optional.ofNullable(dataStore).ifPresent(given -> cluster.refuseIfMissing(DataStore.class, given));
-Courier courier = new Courier(cluster);
+Courier courier = new Courier(cluster, follower::timeLeft);
     TenantRestore order = new TenantRestore();
     order.setSpec(
         new RestoreSpec(
@@ -90,8 +90,7 @@ Courier courier = new Courier(cluster);
             location,
             archive,
             file == null ? null : courier.ticket(),
-            dataStore,
-            newPki,
+            dataStore, overwrite, newPki,
             acceptWatcherRestart));
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantRestore " + created + ".");

@@ -1,5 +1,9 @@
 package io.kamaji.controller.backup;
 
+import java.time.Instant;
+import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
 
 import io.kamaji.api.Annotations;
@@ -32,6 +36,8 @@ import java.util.Optional;
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
 @Singleton
 final class RestorePass {
+/** A restore that began much later would replace data that its user has gone on to rely on. */
+private static final Duration PATIENCE = Duration.ofHours(1);
   private final RestoreArchives archives;
   private final RestoreTarget targets;
   private final RestoredKeys keys;
@@ -77,7 +83,10 @@ final class RestorePass {
     if (status.phase() == Phase.Starting) {
       return start(job);
     }
-    Optional<String> path = archives.awaited(job.resource(), wake);
+    if (isLate(job.resource())) {
+  throw new Refused("Given up after an hour. " + requireNonNullElse(status.message(), "No operator ran."));
+}
+Optional<String> path = archives.awaited(job.resource(), wake);
     if (path.isPresent()) {
       job.report(
           new RestoreStatus(
@@ -99,7 +108,13 @@ final class RestorePass {
     };
   }
 
-  private Next verify(Job<RestoreStatus, TenantRestore> job, Checked archive) {
+  /** A verification that began in time gets as long again to end. */
+private boolean isLate(TenantRestore restore) {
+  Duration allowed = restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
+  return !targets.wasTouched(restore) && clock.instant().isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
+}
+
+private Next verify(Job<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));

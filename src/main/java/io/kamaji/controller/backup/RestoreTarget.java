@@ -1,5 +1,7 @@
 package io.kamaji.controller.backup;
 
+import io.kamaji.model.Migration;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
@@ -41,7 +43,13 @@ final class RestoreTarget {
     if (tenant.isMarkedForDeletion()) {
       throw Lookups.waiting("Waiting for the deletion of the tenant to end.");
     }
-    if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
+    if (!restore.getSpec().overwrite() && !isHeld(restore, tenant)) {
+  throw new Refused("The tenant exists. To replace its data, set spec.overwrite.");
+}
+if (Migration.of(tenant).filter(Migration::awaitsRetry).isPresent()) {
+  throw Lookups.waiting("Waiting for the tenant's failed migration to be settled: set its spec.dataStore back, or try the move again.");
+}
+if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
       throw Lookups.waiting("Waiting for the tenant's migration to end.");
     }
     caches

@@ -1,5 +1,7 @@
 package io.kamaji.controller.backup;
 
+import io.kamaji.model.Blocked;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Pki;
@@ -50,7 +52,7 @@ final class RestoredKeys {
                 tenant ->
                     !tenant.isMarkedForDeletion()
                         && plan.isOriginal(
-                            tenant, lookups.secretOf(tenant, TenantSecret.SERVICE_ACCOUNT)))
+                            tenant, secret -> lookups.secretOf(tenant, secret)))
             .map(tenant -> tenant.getMetadata().getName())
             .toList();
     // Another restore that has claimed the archive's keys has no Secrets to show for it yet.
@@ -89,7 +91,7 @@ final class RestoredKeys {
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
     KeyRing ring =
         plan.ring(
-            new EncryptionSecret(secrets.read(encryption)).ring(),
+            ownRing(encryption),
             pki,
             () -> KeyRing.Key.generate(random));
     // A tenant that has lost its ring needs one again, even for an archive without encryption.
@@ -98,7 +100,16 @@ final class RestoredKeys {
     }
   }
 
-  private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
+  /** Every value is about to be replaced, so a damaged ring is no loss. */
+private KeyRing ownRing(ObjectMeta secret) {
+  try {
+    return new EncryptionSecret(secrets.read(secret)).ring();
+  } catch (Blocked damaged) {
+    return KeyRing.NONE;
+  }
+}
+
+private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
     Issuer issuer = keys.issuer(algorithm);
     return new RootKeys(tenant, isNew, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa);
   }

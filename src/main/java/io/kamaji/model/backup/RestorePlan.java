@@ -1,5 +1,8 @@
 package io.kamaji.model.backup;
 
+import java.util.function.Function;
+import io.kamaji.model.host.ComponentFlags;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
@@ -47,17 +50,19 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
   private static final long WIDEST_MARGIN = 1_000_000;
 
   /** Whether the tenant is the one that was backed up, or has taken its place. */
-  public boolean isOriginal(TenantControlPlane tenant, SecretData serviceAccount) {
-    return tenant.getMetadata().getUid().equals(archive.uid())
-        || (serviceAccount.has("sa.key")
-            && serviceAccount
-                .text("sa.key")
-                .equals(archive.secret(TenantSecret.SERVICE_ACCOUNT.component()).text("sa.key")));
-  }
+  public boolean isOriginal(TenantControlPlane tenant, Function<TenantSecret, SecretData> stored) {
+  // Either may have been rotated since. The cluster's CA is no sign, as tenants may be given the same.
+  return tenant.getMetadata().getUid().equals(archive.uid())
+      || hasArchived(TenantSecret.SERVICE_ACCOUNT, "sa.key", stored)
+      || hasArchived(TenantSecret.FRONT_PROXY_CA, "front-proxy-ca.key", stored);
+}
 
   /** Two clusters under one CA would accept each other's clients. */
   public Pki pki(boolean targetIsOriginal, boolean originalLivesElsewhere) {
-    if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal)) {
+    if (restore.getSpec().newPKI() && targetIsOriginal) {
+  throw new Refused("spec.newPKI: the tenant has the archive's keys already. Rotate them instead.");
+}
+if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal)) {
       return Pki.New;
     }
     return targetIsOriginal ? Pki.Kept : Pki.Archived;
@@ -89,7 +94,9 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
           "The archive was written by Kubernetes %s, so the tenant must run that minor version or the next, not %s. Restore into a new tenant."
               .formatted(written.tag(), target.version().tag()));
     }
-    List<String> ranges = Tenant.of(resource(archive.spec().deepCopy())).networks().serviceCidrs();
+    Tenant archived = Tenant.of(resource(archive.spec().deepCopy()));
+checkEncryption(archived, target);
+List<String> ranges = archived.networks().serviceCidrs();
     if (!target.networks().serviceCidrs().containsAll(ranges)) {
       throw new Refused(
           "The archive's Services have addresses from "
@@ -179,7 +186,22 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
         : archived + Math.min(age * REVISIONS_A_SECOND, WIDEST_MARGIN);
   }
 
-  private KeyRing archivedRing() {
+  private boolean hasArchived(TenantSecret secret, String key, Function<TenantSecret, SecretData> stored) {
+  SecretData data = stored.apply(secret);
+  return data.has(key) && data.text(key).equals(archive.secret(secret.component()).text(key));
+}
+
+private void checkEncryption(Tenant archived, Tenant target) {
+  boolean ownFile = ComponentFlags.isGivenToApiServer(target, EncryptionSecret.FLAG);
+  if (ownFile && !archivedRing().keys().isEmpty()) {
+    throw new Refused("The archive's Secrets are under a key of spec.encryption, which cannot stand beside the tenant's " + EncryptionSecret.FLAG + ".");
+  }
+  if (!ownFile && ComponentFlags.isGivenToApiServer(archived, EncryptionSecret.FLAG)) {
+    throw new Refused("The archive was written with " + EncryptionSecret.FLAG + ", so the tenant needs that flag and its keys too.");
+  }
+}
+
+private KeyRing archivedRing() {
     return new EncryptionSecret(archive.secret(TenantSecret.ENCRYPTION.component())).ring();
   }
 

@@ -38,7 +38,11 @@ public final class ComponentFlags {
             });
   }
 
-  static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
+  public static boolean isGivenToApiServer(Tenant tenant, String flag) {
+  return extraArgs(tenant, Component.API_SERVER).stream().map(Flags::nameOf).anyMatch(flag::equals);
+}
+
+static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
     Oidc oidc = tenant.spec().oidc();
     return Stream.concat(
             operatorFlags(tenant, component, inputs).with(extraArgs(tenant, component)).stream(),
