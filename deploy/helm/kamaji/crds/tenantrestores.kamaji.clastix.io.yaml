@@ -1,4 +1,4 @@
-# sha256: bddf4e0f1d5c99934aecda759d477427c771b6b3f800a208a7ac62151616c6c8
+# sha256: 48427ff0cd2a30e257c334922897b858597a1e6e9116ee5177cc88fd63af93a5
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -86,8 +86,11 @@ spec:
               newPKI:
                 description: "Leaves out the archive's PKI, as is done unasked while the original lives in this namespace."
                 type: boolean
+              overwrite:
+                description: "Needed if the tenant exists, since all its data is replaced."
+                type: boolean
               tenant:
-                description: "Name of a TenantControlPlane in this namespace. If it exists, its data is replaced; if not, it is created from the archive's spec."
+                description: "Name of a TenantControlPlane in this namespace. If there is none, it is created from the archive's spec."
                 pattern: "^[a-z0-9][a-z0-9.-]*$"
                 type: string
             required:

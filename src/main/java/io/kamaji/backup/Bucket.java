@@ -80,9 +80,11 @@ public final class Bucket {
   public InputStream download(String archive) {
     ResponseInputStream answer = open(request(archive, HttpMethod.GET));
     if (answer.statusCode() == HttpURLConnection.HTTP_NOT_FOUND) {
-  throw new ArchiveException(String.valueOf(refusal("read " + archive, answer.statusCode(), textOf(answer)).getMessage()));
-}
-if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
+      throw new ArchiveException(
+          String.valueOf(
+              refusal("read " + archive, answer.statusCode(), textOf(answer)).getMessage()));
+    }
+    if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
       throw refusal("read " + archive, answer.statusCode(), textOf(answer));
     }
     return answer;

@@ -141,13 +141,18 @@ final class GuestClient implements AutoCloseable {
             patch,
             action)
         .<Void>mapEmpty()
-        .recover(error -> isGone(error) ? confirmGone(path, action, error) : Future.failedFuture(error));
+        .recover(
+            error -> isGone(error) ? confirmGone(path, action, error) : Future.failedFuture(error));
   }
 
   // A write is also answered with 404 when the object has outlived its namespace.
   private Future<Void> confirmGone(String path, String action, Throwable refusal) {
     return call(request(HttpMethod.GET, path, METADATA.formatted("")), "", action)
-        .transform(read -> read.failed() && isGone(read.cause()) ? Future.succeededFuture() : Future.failedFuture(refusal));
+        .transform(
+            read ->
+                read.failed() && isGone(read.cause())
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(refusal));
   }
 
   /** Watches the metadata of our objects of one kind. No change is missed once this succeeds. */

@@ -1,11 +1,10 @@
 package io.kamaji.e2e;
 
-import java.nio.file.Files;
-
 import static io.kamaji.e2e.LocalCluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import org.junit.jupiter.api.Order;
@@ -56,15 +55,15 @@ class CaRotationIT {
 
       client.trust(bundle());
       Kubectl renewed = Kubectl.of(LocalCluster.scratchFile(plugin.run("kubeconfig", "rotated")));
-      
+
       assertThat(readySince(renewed)).isEqualTo(readySince);
-runScriptOnWorker();
+      runScriptOnWorker();
       tenant.awaitFalse("CARotated", "WaitingForConfirmation");
       renewed.in("kube-system").run("rollout", "restart", "daemonsets,deployments");
       renewed.in("kube-system").run("rollout", "status", "daemonsets,deployments", "--timeout=3m");
-// Any kubelet that restarts says NotReady until it has reached its runtime.
-renewed.run("wait", "node/" + Worker.NAME, "--for=condition=Ready");
-readySince = readySince(renewed);
+      // Any kubelet that restarts says NotReady until it has reached its runtime.
+      renewed.run("wait", "node/" + Worker.NAME, "--for=condition=Ready");
+      readySince = readySince(renewed);
 
       plugin.run("rotate", "ca", "rotated", "--finish", "--timeout=0");
       killOperatorIn("Serving");
@@ -79,25 +78,30 @@ readySince = readySince(renewed);
       renewed.run("apply", "-f", "hack/cluster/hello.yaml");
       renewed.run("wait", "pod/hello", "--for=condition=Ready", "--timeout=3m");
       assertThat(renewed.run("logs", "hello")).contains("kubernetes.default is");
-assertThat(Files.readAllLines(LocalCluster.STATE.resolve(Worker.NAME + "/logs/kubelet.log")))
-    .isNotEmpty()
-    .filteredOn(line -> line.contains("x509") || line.contains("Unauthorized"))
-    .isEmpty();
+      assertThat(Files.readAllLines(LocalCluster.STATE.resolve(Worker.NAME + "/logs/kubelet.log")))
+          .isNotEmpty()
+          .filteredOn(line -> line.contains("x509") || line.contains("Unauthorized"))
+          .isEmpty();
       assertThat(readySince(renewed)).isEqualTo(readySince);
 
       runScriptOnWorker();
-      assertThat(LocalCluster.script("enter").run(Worker.NAME, "cat", "/etc/kubernetes/pki/ca.crt")).isEqualTo(bundle());
+      assertThat(LocalCluster.script("enter").run(Worker.NAME, "cat", "/etc/kubernetes/pki/ca.crt"))
+          .isEqualTo(bundle());
       eventually("the kubelet serves again").untilAsserted(() -> renewed.run("logs", "hello"));
     }
   }
 
   private static void runScriptOnWorker() {
-  Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
-  long kubelet = Long.parseLong(onWorker.run("pidof", "kubelet").strip());
-  onWorker.run("env", "RESTART_KUBELET=kill " + kubelet, Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(), LocalCluster.scratchFile(bundle()).toString());
-}
+    Command onWorker = LocalCluster.script("enter").with(Worker.NAME);
+    long kubelet = Long.parseLong(onWorker.run("pidof", "kubelet").strip());
+    onWorker.run(
+        "env",
+        "RESTART_KUBELET=kill " + kubelet,
+        Path.of("deploy/rotate-worker-ca").toAbsolutePath().toString(),
+        LocalCluster.scratchFile(bundle()).toString());
+  }
 
-private static void killOperatorIn(String phase) {
+  private static void killOperatorIn(String phase) {
     Command killer = OperatorPod.killer();
     int restarts = restarts();
     namespace

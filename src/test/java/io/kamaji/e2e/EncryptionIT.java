@@ -69,28 +69,39 @@ class EncryptionIT {
   }
 
   @Tag("slow")
-@Test
-void aSecretThatHasOutlivedItsNamespaceIsNotPassedOver() {
-  Tenant tenant = namespace.tenant("orphan").create().awaitReady();
-  Kubectl inside = tenant.inside();
-  inside.run("create", "namespace", "gone");
-  inside.apply("{apiVersion: v1, kind: Secret, metadata: {name: left, namespace: gone, finalizers: [example.com/stuck]}}");
-  inside.run("delete", "namespace", "gone", "--wait=false");
-  eventually("the namespace is forced out").untilAsserted(() -> {
-    com.fasterxml.jackson.databind.node.ObjectNode stuck = inside.get(JsonNode.class, "namespace", "gone").deepCopy();
-    stuck.putObject("spec");
-    inside.command().with("replace", "--raw=/api/v1/namespaces/gone/finalize", "--filename=-").feed(stuck.toString()).output();
-  });
+  @Test
+  void aSecretThatHasOutlivedItsNamespaceIsNotPassedOver() {
+    Tenant tenant = namespace.tenant("orphan").create().awaitReady();
+    Kubectl inside = tenant.inside();
+    inside.run("create", "namespace", "gone");
+    inside.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: left, namespace: gone, finalizers:"
+            + " [example.com/stuck]}}");
+    inside.run("delete", "namespace", "gone", "--wait=false");
+    eventually("the namespace is forced out")
+        .untilAsserted(
+            () -> {
+              com.fasterxml.jackson.databind.node.ObjectNode stuck =
+                  inside.get(JsonNode.class, "namespace", "gone").deepCopy();
+              stuck.putObject("spec");
+              inside
+                  .command()
+                  .with("replace", "--raw=/api/v1/namespaces/gone/finalize", "--filename=-")
+                  .feed(stuck.toString())
+                  .output();
+            });
 
-  tenant.patch("spec: {encryption: {enabled: true}}");
+    tenant.patch("spec: {encryption: {enabled: true}}");
 
-  assertThat(tenant.awaitFalse("SecretsEncrypted", "RewriteFailed")).contains("gone/secrets/left");
-  eventually("the namespace is back").untilAsserted(() -> inside.run("create", "namespace", "gone"));
-  tenant.awaitTrue("SecretsEncrypted");
-  tenant.delete();
-}
+    assertThat(tenant.awaitFalse("SecretsEncrypted", "RewriteFailed"))
+        .contains("gone/secrets/left");
+    eventually("the namespace is back")
+        .untilAsserted(() -> inside.run("create", "namespace", "gone"));
+    tenant.awaitTrue("SecretsEncrypted");
+    tenant.delete();
+  }
 
-private void journey(String name, String store, Path folder, UnaryOperator<String> liveValues) {
+  private void journey(String name, String store, Path folder, UnaryOperator<String> liveValues) {
     Tenant tenant = namespace.tenant(name).with("dataStore: " + store).create().awaitReady();
     Kubectl inside = tenant.inside();
     inside.run("create", "secret", "generic", "kept", "--from-literal=value=" + VALUE);

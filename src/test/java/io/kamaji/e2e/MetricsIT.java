@@ -138,8 +138,11 @@ class MetricsIT {
                 + namespace.name()
                 + ", keySecret: {name: key}}}");
     tenant.awaitFalse("Ready", "Sleeping");
-BundledEtcd.asTenant(namespace.kubectl(), "watched").etcdctl().run("put", "/" + tenant.field("/status/storage/setup/schema") + "/something", "to back up");
-Plugin.archiveKey(namespace);
+    BundledEtcd.asTenant(namespace.kubectl(), "watched")
+        .etcdctl()
+        .run(
+            "put", "/" + tenant.field("/status/storage/setup/schema") + "/something", "to back up");
+    Plugin.archiveKey(namespace);
     namespace
         .kubectl()
         .run(

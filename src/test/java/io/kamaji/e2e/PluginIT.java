@@ -27,7 +27,8 @@ class PluginIT {
   void statusNamesAMissingAddress() {
     namespace
         .tenant("homeless")
-        .with("controlPlane: {service: {serviceType: LoadBalancer}}").with("networkProfile: {loadBalancerClass: example.com/by-hand}")
+        .with("controlPlane: {service: {serviceType: LoadBalancer}}")
+        .with("networkProfile: {loadBalancerClass: example.com/by-hand}")
         .create();
 
     awaitBlocked("homeless", "WaitingForLoadBalancer", "no load balancer address");
@@ -151,7 +152,8 @@ class PluginIT {
             List.of(
                 plugin.attempt("list", "--context=other"),
                 plugin.attempt("status", "nobody"),
-                plugin.attempt("list", "--colour"), plugin.attempt("backup", "listed", "--key-secret=nobody", "--location=any"),
+                plugin.attempt("list", "--colour"),
+                plugin.attempt("backup", "listed", "--key-secret=nobody", "--location=any"),
                 plugin.attempt("list", "--kubeconfig=/none")))
         .allSatisfy(
             result -> {

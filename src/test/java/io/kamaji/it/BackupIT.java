@@ -174,7 +174,9 @@ class BackupIT {
         .withObjectProperty("spec")
         .put("dataStoreSchema", neighbour.schema());
     List<StoredKey> keys =
-        Stream.of("/registry/../" + neighbour.schema() + "/kept", "/registry//" + neighbour.schema() + "/kept")
+        Stream.of(
+                "/registry/../" + neighbour.schema() + "/kept",
+                "/registry//" + neighbour.schema() + "/kept")
             .map(name -> new StoredKey(name, ByteString.copyFromUtf8("forged"), 0))
             .toList();
     ByteArrayOutputStream forged = new ByteArrayOutputStream();
@@ -190,7 +192,8 @@ class BackupIT {
     assertCompleted(desk.restore(name(tenant), "location: s3, archive: " + archive));
 
     assertThat(tenant.keysIn(ETCD))
-        .containsExactlyElementsOf(keys.stream().map(forgery -> forgery.name().substring("/registry/".length())).toList());
+        .containsExactlyElementsOf(
+            keys.stream().map(forgery -> forgery.name().substring("/registry/".length())).toList());
     assertThat(entries(neighbour)).isEqualTo(before);
   }
 
@@ -210,7 +213,8 @@ class BackupIT {
                 number -> {
                   byte[] value = new byte[500_000];
                   random.nextBytes(value);
-                  return new StoredKey("/registry/secrets/" + number, ByteString.copyFrom(value), 0);
+                  return new StoredKey(
+                      "/registry/secrets/" + number, ByteString.copyFrom(value), 0);
                 })
             .toList();
     ByteArrayOutputStream large = new ByteArrayOutputStream();
@@ -227,69 +231,78 @@ class BackupIT {
   }
 
   @ParameterizedTest
-@org.junit.jupiter.params.provider.CsvSource(delimiter = '|', textBlock =
-    """
-    overwrite: false                                       | spec.overwrite
-    newPKI: true                                           | spec.newPKI
-    backup: null, location: s3, archive: nobody/nothing    | NoSuchKey
-    """)
-void aRestoreThatCannotDoAsAskedChangesNothing(String fields, String cause) {
-  MovingTenant tenant = MovingTenant.create(sandbox, 0);
-  String backup = Manifests.nameOf(desk.backUp(name(tenant)));
-  tenant.write(ETCD, "later").text();
+  @org.junit.jupiter.params.provider.CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          overwrite: false                                       | spec.overwrite
+          newPKI: true                                           | spec.newPKI
+          backup: null, location: s3, archive: nobody/nothing    | NoSuchKey
+          """)
+  void aRestoreThatCannotDoAsAskedChangesNothing(String fields, String cause) {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    tenant.write(ETCD, "later").text();
 
-  JsonNode status = desk.restore(name(tenant), "backup: " + backup + ", " + fields);
+    JsonNode status = desk.restore(name(tenant), "backup: " + backup + ", " + fields);
 
-  assertThat(status.path("message").asText()).contains(cause, "Nothing was changed");
-  assertThat(tenant.keysIn(ETCD)).containsExactly("kept", "later");
-}
-
-@Test
-void theTenantsOwnEncryptionAndOursDoNotMix() {
-  MovingTenant ours = MovingTenant.create(sandbox, 0);
-  MovingTenant own = MovingTenant.create(sandbox, 0);
-  encrypt(ours.tenant());
-  own.tenant().patch("{spec: {controlPlane: {deployment: {extraArgs: {apiServer: [--encryption-provider-config=/own.yaml]}}}}}");
-  sandbox.tenants.awaitCondition(name(own), "Ready", "Sleeping");
-
-  for (List<MovingTenant> move : List.of(List.of(ours, own), List.of(own, ours))) {
-    JsonNode status = desk.restore(name(move.get(1)), "backup: " + Manifests.nameOf(desk.backUp(name(move.get(0)))));
-
-    assertThat(status.path("message").asText()).contains("--encryption-provider-config", "Nothing was changed");
+    assertThat(status.path("message").asText()).contains(cause, "Nothing was changed");
+    assertThat(tenant.keysIn(ETCD)).containsExactly("kept", "later");
   }
-}
 
-@Test
-void aRestoreMendsADamagedEncryptionKey() {
-  MovingTenant tenant = MovingTenant.create(sandbox, 0);
-  String key = encrypt(tenant.tenant());
-  String backup = Manifests.nameOf(desk.backUp(name(tenant)));
-  sandbox.secrets.patch(name(tenant) + "-encryption-config", "{stringData: {state: damaged}}");
-  tenant.tenant().awaitWaiting("KeyUnusable");
+  @Test
+  void theTenantsOwnEncryptionAndOursDoNotMix() {
+    MovingTenant ours = MovingTenant.create(sandbox, 0);
+    MovingTenant own = MovingTenant.create(sandbox, 0);
+    encrypt(ours.tenant());
+    own.tenant()
+        .patch(
+            "{spec: {controlPlane: {deployment: {extraArgs: {apiServer:"
+                + " [--encryption-provider-config=/own.yaml]}}}}}");
+    sandbox.tenants.awaitCondition(name(own), "Ready", "Sleeping");
 
-  assertCompleted(desk.restore(name(tenant), "backup: " + backup));
+    for (List<MovingTenant> move : List.of(List.of(ours, own), List.of(own, ours))) {
+      JsonNode status =
+          desk.restore(
+              name(move.get(1)), "backup: " + Manifests.nameOf(desk.backUp(name(move.get(0)))));
 
-  assertThat(tenant.tenant().secret("encryption-config").text("state")).contains(key);
-}
+      assertThat(status.path("message").asText())
+          .contains("--encryption-provider-config", "Nothing was changed");
+    }
+  }
 
-@Test
-void aRestoredOriginalIsKnownAfterItsServiceAccountKeyHasChanged() {
-  MovingTenant tenant = MovingTenant.create(sandbox, 0);
-  String backup = Manifests.nameOf(desk.backUp(name(tenant)));
-  destroy(tenant.tenant());
-  assertCompleted(desk.restore(name(tenant), "backup: " + backup));
-  List<String> keys = rootKeys(tenant.tenant());
-  tenant.tenant().rotate("sa-certificate");
-  eventually(() -> assertThat(rootKeys(tenant.tenant())).isNotEqualTo(keys));
-  sandbox.awaitEarlierPasses();
-  TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
+  @Test
+  void aRestoreMendsADamagedEncryptionKey() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    String key = encrypt(tenant.tenant());
+    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    sandbox.secrets.patch(name(tenant) + "-encryption-config", "{stringData: {state: damaged}}");
+    tenant.tenant().awaitWaiting("KeyUnusable");
 
-  assertCompleted(desk.restore(copy.name(), "backup: " + backup));
+    assertCompleted(desk.restore(name(tenant), "backup: " + backup));
 
-  assertThat(rootKeys(copy)).doesNotContainAnyElementsOf(keys);
-}
+    assertThat(tenant.tenant().secret("encryption-config").text("state")).contains(key);
+  }
 
-@Test void aLocationServesOnlyTheNamespacesThatItNames() {
+  @Test
+  void aRestoredOriginalIsKnownAfterItsServiceAccountKeyHasChanged() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    destroy(tenant.tenant());
+    assertCompleted(desk.restore(name(tenant), "backup: " + backup));
+    List<String> keys = rootKeys(tenant.tenant());
+    tenant.tenant().rotate("sa-certificate");
+    eventually(() -> assertThat(rootKeys(tenant.tenant())).isNotEqualTo(keys));
+    sandbox.awaitEarlierPasses();
+    TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
+
+    assertCompleted(desk.restore(copy.name(), "backup: " + backup));
+
+    assertThat(rootKeys(copy)).doesNotContainAnyElementsOf(keys);
+  }
+
+  @Test
+  void aLocationServesOnlyTheNamespacesThatItNames() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     Backups.LOCATIONS.create(
         Manifests.merged(
@@ -384,16 +397,18 @@ void aRestoredOriginalIsKnownAfterItsServiceAccountKeyHasChanged() {
   }
 
   /** Gives the name of the key, once a sleeping tenant has come as far as it can. */
-private static String encrypt(TestTenant tenant) {
-  tenant.patch("{spec: {encryption: {enabled: true}}}");
-  eventually(() -> {
-    tenant.finishRollout();
-    assertThat(Manifests.condition(tenant.get(), "SecretsEncrypted").path("reason").asText()).isEqualTo("Sleeping");
-  });
-  return Json.parse(tenant.secret("encryption-config").text("state")).path("goal").asText();
-}
+  private static String encrypt(TestTenant tenant) {
+    tenant.patch("{spec: {encryption: {enabled: true}}}");
+    eventually(
+        () -> {
+          tenant.finishRollout();
+          assertThat(Manifests.condition(tenant.get(), "SecretsEncrypted").path("reason").asText())
+              .isEqualTo("Sleeping");
+        });
+    return Json.parse(tenant.secret("encryption-config").text("state")).path("goal").asText();
+  }
 
-private static void destroy(TestTenant tenant) {
+  private static void destroy(TestTenant tenant) {
     sandbox.tenants.delete(tenant.name());
     sandbox.deployments.erase(tenant.name());
     sandbox.tenants.awaitGone(tenant.name());

@@ -77,7 +77,11 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
   /** Plays the Deployment's controller meanwhile, and gives the status at the end. */
   JsonNode restore(String tenant, String fields) {
     return finish(
-        tenant, order(restores, "TenantRestore", "{tenant: %s, overwrite: true, %s}".formatted(tenant, fields)));
+        tenant,
+        order(
+            restores,
+            "TenantRestore",
+            "{tenant: %s, overwrite: true, %s}".formatted(tenant, fields)));
   }
 
   JsonNode finish(String tenant, String restore) {

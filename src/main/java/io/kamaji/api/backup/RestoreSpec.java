@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
     message = "location and archive go together")
 public record RestoreSpec(
     @JsonPropertyDescription(
-            "Name of a TenantControlPlane in this namespace. If there is none, it is created from the archive's spec.")
+            "Name of a TenantControlPlane in this namespace. If there is none, it is created from"
+                + " the archive's spec.")
         @Required
         @Pattern(Names.OBJECT)
         String tenant,
@@ -35,7 +36,8 @@ public record RestoreSpec(
             "The DataStore of a tenant that is created. Defaults to the archive's.")
         @Pattern(Names.OBJECT)
         @Nullable String dataStore,
-@JsonPropertyDescription("Needed if the tenant exists, since all its data is replaced.") boolean overwrite,
+    @JsonPropertyDescription("Needed if the tenant exists, since all its data is replaced.")
+        boolean overwrite,
     @JsonPropertyDescription(
             "Leaves out the archive's PKI, as is done unasked while the original lives in this"
                 + " namespace.")

@@ -1,7 +1,6 @@
 package io.kamaji.cli.plugin;
 
 import io.kamaji.api.backup.BackupLocation;
-
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.TenantBackup;
@@ -39,10 +38,11 @@ public final class BackupCommand extends TenantCommand {
     Courier courier = new Courier(cluster, follower::timeLeft);
     TenantBackup order = new TenantBackup();
     order.setSpec(
-        new BackupSpec(name, key.reference(cluster), location, file == null ? null : courier.ticket()));
-if (location != null) {
-  cluster.refuseIfMissing(BackupLocation.class, location);
-}
+        new BackupSpec(
+            name, key.reference(cluster), location, file == null ? null : courier.ticket()));
+    if (location != null) {
+      cluster.refuseIfMissing(BackupLocation.class, location);
+    }
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantBackup " + created + ".");
     follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));

@@ -1,9 +1,5 @@
 package io.kamaji.cli.plugin;
 
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-import java.util.function.Supplier;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -18,9 +14,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Carries one archive between a file and the operator, through the API server's proxy. */
 final class Courier {
@@ -29,8 +28,8 @@ final class Courier {
 
   private final Supplier<Duration> timeLeft;
 
-Courier(Management cluster, Supplier<Duration> timeLeft) {
-this.timeLeft = timeLeft;
+  Courier(Management cluster, Supplier<Duration> timeLeft) {
+    this.timeLeft = timeLeft;
     this.client = cluster.client;
   }
 
@@ -57,7 +56,10 @@ this.timeLeft = timeLeft;
                           channel.write(buffer);
                         }
                       }
-                      body.consume(); }).orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
+                      body.consume();
+                    })
+                .orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS)
+                .join();
         response.body().consume();
         response.body().done().orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
         if (!response.isSuccessful()) {
@@ -86,8 +88,13 @@ this.timeLeft = timeLeft;
           client
               .getHttpClient()
               .sendAsync(
-                  request(path).header("Content-Length", Long.toString(Files.size(file))).put("application/octet-stream", content, Files.size(file)).build(),
-                  String.class).orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
+                  request(path)
+                      .header("Content-Length", Long.toString(Files.size(file)))
+                      .put("application/octet-stream", content, Files.size(file))
+                      .build(),
+                  String.class)
+              .orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS)
+              .join();
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
     } catch (CompletionException e) {
       return Optional.of(String.valueOf(e.getMessage()));

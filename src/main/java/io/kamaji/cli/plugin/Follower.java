@@ -31,16 +31,16 @@ final class Follower {
 
   private final Instant start = Instant.now();
 
-Duration timeLeft() {
-  return Duration.between(Instant.now(), start.plus(timeout));
-}
+  Duration timeLeft() {
+    return Duration.between(Instant.now(), start.plus(timeout));
+  }
 
-boolean waits() {
+  boolean waits() {
     return !timeout.isZero();
   }
 
   void follow(Management cluster, Supplier<Sight> look) {
-    
+
     String last = "";
     while (waits()) {
       Sight sight = despiteOutage(cluster, look);

@@ -20,7 +20,7 @@ final class KeyOptions {
   String entry;
 
   KeySecret reference(Management cluster) {
-cluster.refuseIfMissing(io.fabric8.kubernetes.api.model.Secret.class, secret);
+    cluster.refuseIfMissing(io.fabric8.kubernetes.api.model.Secret.class, secret);
     return new KeySecret(secret, entry);
   }
 }

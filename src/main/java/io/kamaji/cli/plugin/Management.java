@@ -1,12 +1,10 @@
 package io.kamaji.cli.plugin;
 
-import java.net.HttpURLConnection;
-import io.fabric8.kubernetes.api.model.Namespaced;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.Config;
@@ -29,6 +27,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
 
@@ -60,7 +59,13 @@ final class Management implements AutoCloseable {
         .orElseThrow(
             () ->
                 new CommandFailure(
-                    "%s \"%s\" not found%s".formatted(HasMetadata.getKind(type), name, Namespaced.class.isAssignableFrom(type) ? " in namespace " + namespace : "")));
+                    "%s \"%s\" not found%s"
+                        .formatted(
+                            HasMetadata.getKind(type),
+                            name,
+                            Namespaced.class.isAssignableFrom(type)
+                                ? " in namespace " + namespace
+                                : "")));
   }
 
   <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
@@ -72,17 +77,17 @@ final class Management implements AutoCloseable {
   }
 
   /** The operator would wait for it. The user need not be allowed to read it. */
-void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
-  try {
-    require(type, name);
-  } catch (KubernetesClientException e) {
-    if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-      throw e;
+  void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
+    try {
+      require(type, name);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
     }
   }
-}
 
-List<TenantControlPlane> tenants() {
+  List<TenantControlPlane> tenants() {
     return client.resources(TenantControlPlane.class).inNamespace(namespace).list().getItems();
   }
 

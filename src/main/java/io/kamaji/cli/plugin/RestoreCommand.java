@@ -1,12 +1,11 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.DataStore;
-import io.kamaji.api.backup.TenantBackup;
-
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.model.Text;
 import java.nio.file.Files;
@@ -77,10 +76,13 @@ public final class RestoreCommand extends TenantCommand {
       throw new CommandFailure(
           "tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
     }
-    Optional.ofNullable(backup).ifPresent(given -> cluster.refuseIfMissing(TenantBackup.class, given));
-Optional.ofNullable(location).ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
-Optional.ofNullable(dataStore).ifPresent(given -> cluster.refuseIfMissing(DataStore.class, given));
-Courier courier = new Courier(cluster, follower::timeLeft);
+    Optional.ofNullable(backup)
+        .ifPresent(given -> cluster.refuseIfMissing(TenantBackup.class, given));
+    Optional.ofNullable(location)
+        .ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
+    Optional.ofNullable(dataStore)
+        .ifPresent(given -> cluster.refuseIfMissing(DataStore.class, given));
+    Courier courier = new Courier(cluster, follower::timeLeft);
     TenantRestore order = new TenantRestore();
     order.setSpec(
         new RestoreSpec(
@@ -90,7 +92,9 @@ Courier courier = new Courier(cluster, follower::timeLeft);
             location,
             archive,
             file == null ? null : courier.ticket(),
-            dataStore, overwrite, newPki,
+            dataStore,
+            overwrite,
+            newPki,
             acceptWatcherRestart));
     String created = cluster.createFor(name, order).getMetadata().getName();
     say("Created TenantRestore " + created + ".");

@@ -1,10 +1,7 @@
 package io.kamaji.controller.backup;
 
-import java.time.Instant;
-import java.time.Duration;
-import static java.util.Objects.requireNonNullElse;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DataStoreSpec;
@@ -31,13 +28,16 @@ import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestorePlan;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
 @Singleton
 final class RestorePass {
-/** A restore that began much later would replace data that its user has gone on to rely on. */
-private static final Duration PATIENCE = Duration.ofHours(1);
+  /** A restore that began much later would replace data that its user has gone on to rely on. */
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
   private final RestoreArchives archives;
   private final RestoreTarget targets;
   private final RestoredKeys keys;
@@ -84,9 +84,10 @@ private static final Duration PATIENCE = Duration.ofHours(1);
       return start(job);
     }
     if (isLate(job.resource())) {
-  throw new Refused("Given up after an hour. " + requireNonNullElse(status.message(), "No operator ran."));
-}
-Optional<String> path = archives.awaited(job.resource(), wake);
+      throw new Refused(
+          "Given up after an hour. " + requireNonNullElse(status.message(), "No operator ran."));
+    }
+    Optional<String> path = archives.awaited(job.resource(), wake);
     if (path.isPresent()) {
       job.report(
           new RestoreStatus(
@@ -109,12 +110,16 @@ Optional<String> path = archives.awaited(job.resource(), wake);
   }
 
   /** A verification that began in time gets as long again to end. */
-private boolean isLate(TenantRestore restore) {
-  Duration allowed = restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
-  return !targets.wasTouched(restore) && clock.instant().isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
-}
+  private boolean isLate(TenantRestore restore) {
+    Duration allowed =
+        restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
+    return !targets.wasTouched(restore)
+        && clock
+            .instant()
+            .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
+  }
 
-private Next verify(Job<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Next verify(Job<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));

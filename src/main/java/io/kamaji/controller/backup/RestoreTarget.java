@@ -1,7 +1,5 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.model.Migration;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
@@ -13,6 +11,7 @@ import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.Identity;
+import io.kamaji.model.Migration;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
@@ -44,12 +43,14 @@ final class RestoreTarget {
       throw Lookups.waiting("Waiting for the deletion of the tenant to end.");
     }
     if (!restore.getSpec().overwrite() && !isHeld(restore, tenant)) {
-  throw new Refused("The tenant exists. To replace its data, set spec.overwrite.");
-}
-if (Migration.of(tenant).filter(Migration::awaitsRetry).isPresent()) {
-  throw Lookups.waiting("Waiting for the tenant's failed migration to be settled: set its spec.dataStore back, or try the move again.");
-}
-if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
+      throw new Refused("The tenant exists. To replace its data, set spec.overwrite.");
+    }
+    if (Migration.of(tenant).filter(Migration::awaitsRetry).isPresent()) {
+      throw Lookups.waiting(
+          "Waiting for the tenant's failed migration to be settled: set its spec.dataStore back, or"
+              + " try the move again.");
+    }
+    if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
       throw Lookups.waiting("Waiting for the tenant's migration to end.");
     }
     caches

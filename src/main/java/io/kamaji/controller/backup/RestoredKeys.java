@@ -1,7 +1,5 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.model.Blocked;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Pki;
@@ -9,6 +7,7 @@ import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.controller.KeySource;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.SecretKeeper;
+import io.kamaji.model.Blocked;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.backup.Contents;
 import io.kamaji.model.backup.RestorePlan;
@@ -51,8 +50,7 @@ final class RestoredKeys {
             .filter(
                 tenant ->
                     !tenant.isMarkedForDeletion()
-                        && plan.isOriginal(
-                            tenant, secret -> lookups.secretOf(tenant, secret)))
+                        && plan.isOriginal(tenant, secret -> lookups.secretOf(tenant, secret)))
             .map(tenant -> tenant.getMetadata().getName())
             .toList();
     // Another restore that has claimed the archive's keys has no Secrets to show for it yet.
@@ -89,11 +87,7 @@ final class RestoredKeys {
           });
     }
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
-    KeyRing ring =
-        plan.ring(
-            ownRing(encryption),
-            pki,
-            () -> KeyRing.Key.generate(random));
+    KeyRing ring = plan.ring(ownRing(encryption), pki, () -> KeyRing.Key.generate(random));
     // A tenant that has lost its ring needs one again, even for an archive without encryption.
     if (!ring.keys().isEmpty() || EncryptionSecret.isRecorded(tenant.resource())) {
       secrets.ensure(encryption, (stored, rotate) -> new EncryptionSecret(stored).with(ring));
@@ -101,15 +95,15 @@ final class RestoredKeys {
   }
 
   /** Every value is about to be replaced, so a damaged ring is no loss. */
-private KeyRing ownRing(ObjectMeta secret) {
-  try {
-    return new EncryptionSecret(secrets.read(secret)).ring();
-  } catch (Blocked damaged) {
-    return KeyRing.NONE;
+  private KeyRing ownRing(ObjectMeta secret) {
+    try {
+      return new EncryptionSecret(secrets.read(secret)).ring();
+    } catch (Blocked damaged) {
+      return KeyRing.NONE;
+    }
   }
-}
 
-private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
+  private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
     Issuer issuer = keys.issuer(algorithm);
     return new RootKeys(tenant, isNew, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa);
   }

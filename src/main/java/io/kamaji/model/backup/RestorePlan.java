@@ -1,8 +1,5 @@
 package io.kamaji.model.backup;
 
-import java.util.function.Function;
-import io.kamaji.model.host.ComponentFlags;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
@@ -21,6 +18,7 @@ import io.kamaji.model.KubernetesVersion;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import io.kamaji.model.VersionRule;
+import io.kamaji.model.host.ComponentFlags;
 import io.kamaji.model.host.EncryptionSecret;
 import io.kamaji.model.host.KeyRing;
 import io.kamaji.model.host.RootKeys;
@@ -31,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -51,18 +50,20 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
 
   /** Whether the tenant is the one that was backed up, or has taken its place. */
   public boolean isOriginal(TenantControlPlane tenant, Function<TenantSecret, SecretData> stored) {
-  // Either may have been rotated since. The cluster's CA is no sign, as tenants may be given the same.
-  return tenant.getMetadata().getUid().equals(archive.uid())
-      || hasArchived(TenantSecret.SERVICE_ACCOUNT, "sa.key", stored)
-      || hasArchived(TenantSecret.FRONT_PROXY_CA, "front-proxy-ca.key", stored);
-}
+    // Either may have been rotated since. The cluster's CA is no sign, as tenants may be given the
+    // same.
+    return tenant.getMetadata().getUid().equals(archive.uid())
+        || hasArchived(TenantSecret.SERVICE_ACCOUNT, "sa.key", stored)
+        || hasArchived(TenantSecret.FRONT_PROXY_CA, "front-proxy-ca.key", stored);
+  }
 
   /** Two clusters under one CA would accept each other's clients. */
   public Pki pki(boolean targetIsOriginal, boolean originalLivesElsewhere) {
     if (restore.getSpec().newPKI() && targetIsOriginal) {
-  throw new Refused("spec.newPKI: the tenant has the archive's keys already. Rotate them instead.");
-}
-if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal)) {
+      throw new Refused(
+          "spec.newPKI: the tenant has the archive's keys already. Rotate them instead.");
+    }
+    if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal)) {
       return Pki.New;
     }
     return targetIsOriginal ? Pki.Kept : Pki.Archived;
@@ -95,8 +96,8 @@ if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal))
               .formatted(written.tag(), target.version().tag()));
     }
     Tenant archived = Tenant.of(resource(archive.spec().deepCopy()));
-checkEncryption(archived, target);
-List<String> ranges = archived.networks().serviceCidrs();
+    checkEncryption(archived, target);
+    List<String> ranges = archived.networks().serviceCidrs();
     if (!target.networks().serviceCidrs().containsAll(ranges)) {
       throw new Refused(
           "The archive's Services have addresses from "
@@ -186,22 +187,30 @@ List<String> ranges = archived.networks().serviceCidrs();
         : archived + Math.min(age * REVISIONS_A_SECOND, WIDEST_MARGIN);
   }
 
-  private boolean hasArchived(TenantSecret secret, String key, Function<TenantSecret, SecretData> stored) {
-  SecretData data = stored.apply(secret);
-  return data.has(key) && data.text(key).equals(archive.secret(secret.component()).text(key));
-}
-
-private void checkEncryption(Tenant archived, Tenant target) {
-  boolean ownFile = ComponentFlags.isGivenToApiServer(target, EncryptionSecret.FLAG);
-  if (ownFile && !archivedRing().keys().isEmpty()) {
-    throw new Refused("The archive's Secrets are under a key of spec.encryption, which cannot stand beside the tenant's " + EncryptionSecret.FLAG + ".");
+  private boolean hasArchived(
+      TenantSecret secret, String key, Function<TenantSecret, SecretData> stored) {
+    SecretData data = stored.apply(secret);
+    return data.has(key) && data.text(key).equals(archive.secret(secret.component()).text(key));
   }
-  if (!ownFile && ComponentFlags.isGivenToApiServer(archived, EncryptionSecret.FLAG)) {
-    throw new Refused("The archive was written with " + EncryptionSecret.FLAG + ", so the tenant needs that flag and its keys too.");
-  }
-}
 
-private KeyRing archivedRing() {
+  private void checkEncryption(Tenant archived, Tenant target) {
+    boolean ownFile = ComponentFlags.isGivenToApiServer(target, EncryptionSecret.FLAG);
+    if (ownFile && !archivedRing().keys().isEmpty()) {
+      throw new Refused(
+          "The archive's Secrets are under a key of spec.encryption, which cannot stand beside the"
+              + " tenant's "
+              + EncryptionSecret.FLAG
+              + ".");
+    }
+    if (!ownFile && ComponentFlags.isGivenToApiServer(archived, EncryptionSecret.FLAG)) {
+      throw new Refused(
+          "The archive was written with "
+              + EncryptionSecret.FLAG
+              + ", so the tenant needs that flag and its keys too.");
+    }
+  }
+
+  private KeyRing archivedRing() {
     return new EncryptionSecret(archive.secret(TenantSecret.ENCRYPTION.component())).ring();
   }
 

@@ -39,10 +39,12 @@ public final class ComponentFlags {
   }
 
   public static boolean isGivenToApiServer(Tenant tenant, String flag) {
-  return extraArgs(tenant, Component.API_SERVER).stream().map(Flags::nameOf).anyMatch(flag::equals);
-}
+    return extraArgs(tenant, Component.API_SERVER).stream()
+        .map(Flags::nameOf)
+        .anyMatch(flag::equals);
+  }
 
-static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
+  static List<String> of(Tenant tenant, Component component, PodInputs inputs) {
     Oidc oidc = tenant.spec().oidc();
     return Stream.concat(
             operatorFlags(tenant, component, inputs).with(extraArgs(tenant, component)).stream(),
