@@ -6,6 +6,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.graalvm.nativeimage.RuntimeOptions;
 
 /**
@@ -19,15 +20,21 @@ final class YoungGeneration {
   // The size in bytes can be set only on the command line, and then overrules this.
   private static final String SHARE = "MaximumYoungGenerationSizePercent";
 
+  /** A shrink is a full collection, and a large fleet's bookmarks would cause one each minute. */
+  private static final int REST_PER_SHRINK = 500;
+
   private final int small;
   private final int roomy;
   private final IntConsumer resize;
-  private final Runnable collect;
+  private final Supplier<Duration> collect;
   private long collections;
   private int ticksLeft;
+  private long ticksOfRest;
 
-  /** {@code resize} takes a percentage of the heap. */
-  YoungGeneration(long heap, IntConsumer resize, Runnable collect) {
+  /**
+   * {@code resize} takes a percentage of the heap, and {@code collect} gives the time that it took.
+   */
+  YoungGeneration(long heap, IntConsumer resize, Supplier<Duration> collect) {
     this.small = percentOf(heap, 3 << 20);
     this.roomy = percentOf(heap, 30 << 20);
     this.resize = resize;
@@ -41,7 +48,7 @@ final class YoungGeneration {
           new YoungGeneration(
               Runtime.getRuntime().maxMemory(),
               share -> RuntimeOptions.set(SHARE, share),
-              System::gc);
+              YoungGeneration::collectAll);
       young.shrink();
       young.collections = collected();
       young.keepTicking();
@@ -52,6 +59,7 @@ final class YoungGeneration {
   void tick(long total) {
     long recent = total - collections;
     collections = total;
+    ticksOfRest--;
     if (ticksLeft == 0) {
       if (recent > 1) {
         ticksLeft = TICKS_UNTIL_SMALL;
@@ -60,7 +68,10 @@ final class YoungGeneration {
     } else if (recent > 0) {
       // A lone collection is little work, so it buys little time.
       ticksLeft = Math.min(TICKS_UNTIL_SMALL, ticksLeft + TICKS_UNTIL_SMALL / 4);
-    } else if (--ticksLeft == 0) {
+    } else if (ticksLeft > 1) {
+      ticksLeft--;
+    } else if (ticksOfRest <= 0) {
+      ticksLeft = 0;
       shrink();
     }
   }
@@ -73,7 +84,13 @@ final class YoungGeneration {
   private void shrink() {
     resize.accept(small);
     // Only a collection hands the memory back.
-    collect.run();
+    ticksOfRest = collect.get().multipliedBy(REST_PER_SHRINK).dividedBy(TICK);
+  }
+
+  private static Duration collectAll() {
+    long start = System.nanoTime();
+    System.gc();
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   private static int percentOf(long heap, long bytes) {

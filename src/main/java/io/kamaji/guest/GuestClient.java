@@ -194,7 +194,14 @@ final class GuestClient implements AutoCloseable {
 
   private void follow(HttpClientResponse response, Consumer<JsonNode> onEvent, Runnable onEnd) {
     RecordParser lines =
-        RecordParser.newDelimited("\n", line -> onEvent.accept(parse(line)))
+        RecordParser.newDelimited(
+                "\n",
+                line -> {
+                  // They are all that an idle fleet sends, and only keep the connection alive.
+                  if (!line.toString(UTF_8).startsWith("{\"type\":\"BOOKMARK\"")) {
+                    onEvent.accept(parse(line));
+                  }
+                })
             .maxRecordSize(LARGEST_ANSWER)
             .exceptionHandler(tooLong -> response.request().reset());
     response

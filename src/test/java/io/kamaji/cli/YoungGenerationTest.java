@@ -2,6 +2,7 @@ package io.kamaji.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,19 @@ class YoungGenerationTest {
   private final List<String> sizes = new ArrayList<>();
   private YoungGeneration young = inHeapOf(307);
   private long total;
+  private Duration cost = Duration.ZERO;
+
+  @Test
+  void aCostlyShrinkIsNotRepeatedEachMinute() {
+    cost = Duration.ofMillis(800);
+
+    for (int minute = 0; minute < 10; minute++) {
+      ticks(4, 2);
+      ticks(236, 0);
+    }
+
+    assertThat(sizes).containsExactly("10%", "1%", "collected", "10%", "1%", "collected", "10%");
+  }
 
   @Test
   void staysSmallWhileCollectionsAreRare() {
@@ -56,7 +70,12 @@ class YoungGenerationTest {
 
   private YoungGeneration inHeapOf(long mib) {
     return new YoungGeneration(
-        mib * MIB, share -> sizes.add(share + "%"), () -> sizes.add("collected"));
+        mib * MIB,
+        share -> sizes.add(share + "%"),
+        () -> {
+          sizes.add("collected");
+          return cost;
+        });
   }
 
   private void ticks(int count, int collectionsEach) {
