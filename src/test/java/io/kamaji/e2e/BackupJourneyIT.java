@@ -39,8 +39,9 @@ class BackupJourneyIT {
     Tenant tenant = namespace.tenant("lost").atNodePort(30041).withAddons().create().awaitReady();
     neighbour.awaitReady().inside().run("create", "configmap", "theirs");
     String theirs = "/" + neighbour.field("/status/storage/setup/schema") + "/configmaps/default/";
-    Map<String, String> untouched = BundledEtcd.asRoot().contents(theirs);
-    assertThat(untouched).isNotEmpty();
+    Map<String, String> untouched =
+        eventually("the neighbour has published its CA")
+            .until(() -> BundledEtcd.asRoot().contents(theirs), keys -> keys.size() == 2);
     worker.join(tenant);
     Kubectl old = tenant.inside();
     old.run("create", "configmap", "ours", "--from-literal=note=precious");
