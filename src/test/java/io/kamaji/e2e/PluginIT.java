@@ -93,7 +93,7 @@ class PluginIT {
             "-c",
             join.replace(
                 "kubeadm join",
-                "kubeadm join phase preflight --ignore-preflight-errors=all --dry-run"));
+                "kubeadm join phase preflight --ignore-preflight-errors=all"));
     assertThat(
             LocalCluster.tool("kubectl")
                 .run(
