@@ -1,6 +1,7 @@
 # One case for each CEL rule, under the rule's message. Every value is a merge patch of the spec.
 #   given:  changes a minimal valid manifest, to which accepted and refused are then added
 #   stored: the same, but the manifest is created first, so accepted and refused are updates
+#   refusedName: for a rule about the name
 
 KubeconfigGenerator:
   user needs exactly one of stringValue and fromDefinition:
@@ -169,3 +170,29 @@ KamajiControlPlane:
     given: {network: {loadBalancerConfig: {loadBalancerClass: example.com/one}}}
     accepted: {network: {serviceType: LoadBalancer}}
     refused: {network: {serviceType: ClusterIP}}
+
+TenantBackup:
+  a backup cannot be changed; create another:
+    stored: {location: a}
+    accepted: {location: a}
+    refused: {location: b}
+  location is needed, unless kubectl kamaji has set file:
+    accepted: {location: a}
+    refused: {}
+
+TenantBackupSchedule:
+  the name is a label of the backups, so it has at most 63 characters:
+    given: {location: a, schedule: "@daily"}
+    refusedName: a234567890123456789012345678901234567890123456789012345678901234
+
+TenantRestore:
+  a restore cannot be changed; create another:
+    stored: {backup: a}
+    accepted: {backup: a}
+    refused: {overwrite: true}
+  give either backup, or location and archive:
+    accepted: {backup: a}
+    refused: {backup: a, location: b, archive: c/d}
+  location and archive go together:
+    accepted: {location: b, archive: c/d}
+    refused: {archive: c/d}

@@ -50,15 +50,18 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
     s3.close();
   }
 
-  /** Gives the name of a new resource, whose spec has the key unless it names another. */
+  /** Gives the name of a new resource. */
   String order(Resources kind, String kindName, String spec) {
-    ObjectNode manifest =
+    return Manifests.nameOf(kind.create(manifest(kindName, Machine.uniqueName("order"), spec)));
+  }
+
+  /** Its spec has the key unless it names another. */
+  static ObjectNode manifest(String kind, String name, String spec) {
+    return
         Manifests.merged(
             Manifests.yaml(
                 "{apiVersion: kamaji.clastix.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {keySecret: {name: key}}}"
-                    .formatted(kindName, Machine.uniqueName("order"))),
-            "{spec: " + spec + "}");
-    return Manifests.nameOf(kind.create(manifest));
+                    .formatted(kind, name)), "{spec: " + spec + "}");
   }
 
   /** Gives the completed TenantBackup. */

@@ -1,5 +1,8 @@
 package io.kamaji.it;
 
+import org.junit.jupiter.api.AfterAll;
+import java.util.Locale;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -56,7 +59,7 @@ class CelRulesIT {
           case "KubeconfigGenerator" -> TestGenerator.ALL;
           case "KamajiControlPlane" -> SANDBOX.in(providerApi, "kamajicontrolplanes");
           case TEMPLATE -> SANDBOX.in(providerApi, "kamajicontrolplanetemplates");
-          default -> SANDBOX.tenants;
+          default -> SANDBOX.in("/apis/kamaji.clastix.io/" + version, kind.toLowerCase(Locale.ROOT) + "s");
         };
     JsonNode minimal =
         switch (kind) {
@@ -68,7 +71,8 @@ class CelRulesIT {
           case TEMPLATE ->
               Manifests.merged(
                   Manifests.controlPlane(version, name, "null"), "{kind: " + TEMPLATE + "}");
-          default -> Manifests.tenant(name);
+          case "TenantControlPlane" -> Manifests.tenant(name);
+default -> Backups.manifest(kind, name, "{tenant: any}");
         };
     Function<JsonNode, Http.Answer> attempt;
     if (cases(kind).path(message).has("stored")) {
@@ -79,14 +83,23 @@ class CelRulesIT {
       attempt = patch -> resources.tryCreate(Manifests.merged(given, patch));
     }
 
-    attempt.apply(part.apply("accepted")).accepted();
+    JsonNode badName = cases(kind).path(message).path("refusedName");
+JsonNode refused = badName.isMissingNode() ? part.apply("refused") : Manifests.yaml("{metadata: {name: " + badName + "}}");
+
+attempt.apply(part.apply("accepted")).accepted();
     // A rule that breaks on a missing field also quotes its message.
-    assertThat(attempt.apply(part.apply("refused")).refusal())
+    assertThat(attempt.apply(refused).refusal())
         .contains(message)
         .doesNotContain("evaluating rule");
   }
 
-  private static JsonNode cases(String kind) {
+  /** The operator of a later class would act on them. */
+@AfterAll
+static void removeOrders() {
+  Stream.of("tenantbackups", "tenantrestores").forEach(plural -> SANDBOX.in("/apis/kamaji.clastix.io/v1alpha1", plural).eraseAll());
+}
+
+private static JsonNode cases(String kind) {
     return CASES.path(kind.equals(TEMPLATE) ? "KamajiControlPlane" : kind);
   }
 
