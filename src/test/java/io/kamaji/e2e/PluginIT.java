@@ -92,8 +92,7 @@ class PluginIT {
         .run(
             "-c",
             join.replace(
-                "kubeadm join",
-                "kubeadm join phase preflight --ignore-preflight-errors=all"));
+                "kubeadm join", "kubeadm join phase preflight --ignore-preflight-errors=all"));
     assertThat(
             LocalCluster.tool("kubectl")
                 .run(

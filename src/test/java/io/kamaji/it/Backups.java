@@ -57,11 +57,11 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
 
   /** Its spec has the key unless it names another. */
   static ObjectNode manifest(String kind, String name, String spec) {
-    return
-        Manifests.merged(
-            Manifests.yaml(
-                "{apiVersion: kamaji.clastix.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {keySecret: {name: key}}}"
-                    .formatted(kind, name)), "{spec: " + spec + "}");
+    return Manifests.merged(
+        Manifests.yaml(
+            "{apiVersion: kamaji.clastix.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {keySecret: {name: key}}}"
+                .formatted(kind, name)),
+        "{spec: " + spec + "}");
   }
 
   /** Gives the completed TenantBackup. */

@@ -1,8 +1,5 @@
 package io.kamaji.it;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Locale;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,9 +7,11 @@ import io.kamaji.api.HostPort;
 import io.kamaji.api.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +58,8 @@ class CelRulesIT {
           case "KubeconfigGenerator" -> TestGenerator.ALL;
           case "KamajiControlPlane" -> SANDBOX.in(providerApi, "kamajicontrolplanes");
           case TEMPLATE -> SANDBOX.in(providerApi, "kamajicontrolplanetemplates");
-          default -> SANDBOX.in("/apis/kamaji.clastix.io/" + version, kind.toLowerCase(Locale.ROOT) + "s");
+          default ->
+              SANDBOX.in("/apis/kamaji.clastix.io/" + version, kind.toLowerCase(Locale.ROOT) + "s");
         };
     JsonNode minimal =
         switch (kind) {
@@ -72,7 +72,7 @@ class CelRulesIT {
               Manifests.merged(
                   Manifests.controlPlane(version, name, "null"), "{kind: " + TEMPLATE + "}");
           case "TenantControlPlane" -> Manifests.tenant(name);
-default -> Backups.manifest(kind, name, "{tenant: any}");
+          default -> Backups.manifest(kind, name, "{tenant: any}");
         };
     Function<JsonNode, Http.Answer> attempt;
     if (cases(kind).path(message).has("stored")) {
@@ -84,9 +84,12 @@ default -> Backups.manifest(kind, name, "{tenant: any}");
     }
 
     JsonNode badName = cases(kind).path(message).path("refusedName");
-JsonNode refused = badName.isMissingNode() ? part.apply("refused") : Manifests.yaml("{metadata: {name: " + badName + "}}");
+    JsonNode refused =
+        badName.isMissingNode()
+            ? part.apply("refused")
+            : Manifests.yaml("{metadata: {name: " + badName + "}}");
 
-attempt.apply(part.apply("accepted")).accepted();
+    attempt.apply(part.apply("accepted")).accepted();
     // A rule that breaks on a missing field also quotes its message.
     assertThat(attempt.apply(refused).refusal())
         .contains(message)
@@ -94,12 +97,13 @@ attempt.apply(part.apply("accepted")).accepted();
   }
 
   /** The operator of a later class would act on them. */
-@AfterAll
-static void removeOrders() {
-  Stream.of("tenantbackups", "tenantrestores").forEach(plural -> SANDBOX.in("/apis/kamaji.clastix.io/v1alpha1", plural).eraseAll());
-}
+  @AfterAll
+  static void removeOrders() {
+    Stream.of("tenantbackups", "tenantrestores")
+        .forEach(plural -> SANDBOX.in("/apis/kamaji.clastix.io/v1alpha1", plural).eraseAll());
+  }
 
-private static JsonNode cases(String kind) {
+  private static JsonNode cases(String kind) {
     return CASES.path(kind.equals(TEMPLATE) ? "KamajiControlPlane" : kind);
   }
 
