@@ -113,8 +113,13 @@ final class ApiServer {
             Map.of());
     Http http = Http.secure(address, CA.certificate(), Map.of("Authorization", "Bearer " + TOKEN));
     daemon.awaitUntil(() -> http.get("/readyz").isSuccess());
-    return new Running(address, http, List.of(daemon, etcd.daemon));
+    return new Running(address, http, daemon, etcd);
   }
 
-  record Running(HostPort address, Http http, List<Daemon> daemons) {}
+  record Running(HostPort address, Http http, Daemon daemon, Etcd etcd) {
+    void stop() {
+      daemon.close();
+      etcd.daemon.close();
+    }
+  }
 }

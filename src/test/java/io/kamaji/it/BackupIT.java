@@ -342,6 +342,47 @@ class BackupIT {
   }
 
   @Test
+  void aRestoreThatHasWaitedTooLongIsNotBegun() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    tenant.write(ETCD, "later").text();
+    String restore =
+        desk.order(
+            desk.restores,
+            "TenantRestore",
+            "{tenant: %s, overwrite: true, backup: %s, keySecret: {name: late}}"
+                .formatted(name(tenant), backup));
+    String waiting = "Waiting for Secret " + sandbox.namespace + "/late.";
+    desk.restores.awaitHolding(restore, "{status: {message: '%s'}}".formatted(waiting));
+
+    sandbox.restartOperator(
+        () -> {
+          desk.backdate("tenantrestores", restore);
+          sandbox.secrets.create(
+              Manifests.secret("late", SecretData.EMPTY.with("key", Backups.KEY)));
+        });
+
+    assertThat(desk.finish(name(tenant), restore).path("message").asText())
+        .contains("Given up after an hour", waiting, "Nothing was changed");
+    assertThat(tenant.keysIn(ETCD)).containsExactly("kept", "later");
+  }
+
+  @Test
+  void aBackupThatHasWaitedTooLongFailsWithItsCause() {
+    String backup = desk.order(desk.backups, "TenantBackup", "{tenant: absent, location: s3}");
+    desk.backups.awaitHolding(backup, "{status: {phase: Pending}}");
+
+    desk.backdate("tenantbackups", backup);
+
+    assertThat(
+            desk.backups
+                .awaitHolding(backup, "{status: {phase: Failed}}")
+                .at("/status/message")
+                .asText())
+        .contains("Given up after an hour", "TenantControlPlane absent");
+  }
+
+  @Test
   void aScheduleKeepsItsNewestArchives() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String schedule =

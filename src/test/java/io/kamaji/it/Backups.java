@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kamaji.api.Json;
 import io.kamaji.api.SecretData;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -97,6 +98,19 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
               }
             })
         .path("status");
+  }
+
+  /** Goes through the API server's own etcd, since no request can change a creation time. */
+  void backdate(String plural, String name) {
+    Etcd etcd = ApiServer.MAIN.etcd();
+    String key = "/registry/kamaji.clastix.io/%s/%s/%s".formatted(plural, sandbox.namespace, name);
+    etcd.run(
+        "put",
+        key,
+        Json.write(
+            Manifests.merged(
+                Json.parse(etcd.run("get", key, "--print-value-only")),
+                "{metadata: {creationTimestamp: '2001-01-01T00:00:00Z'}}")));
   }
 
   static JsonNode awaitEnd(Resources kind, String name, Runnable meanwhile) {

@@ -138,7 +138,7 @@ final class Fleet implements AutoCloseable {
 
   @Override
   public void close() {
-    server.daemons().forEach(Daemon::close);
+    server.stop();
     store.close();
   }
 }

@@ -102,7 +102,7 @@ final class Sandbox implements BeforeAllCallback, AfterAllCallback {
       clear();
     } else {
       operators.forEach(OperatorProcess::close);
-      server.daemons().forEach(Daemon::close);
+      server.stop();
     }
   }
 
