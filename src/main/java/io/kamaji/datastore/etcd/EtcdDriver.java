@@ -54,7 +54,7 @@ public final class EtcdDriver implements Driver {
           for (EtcdMembers.Member member : etcd.all()) {
             try {
               String version =
-                  etcd.call(
+                  EtcdMembers.call(
                           member,
                           MaintenanceGrpc.getStatusMethod(),
                           StatusRequest.getDefaultInstance())

@@ -36,7 +36,9 @@ final class EtcdMembers implements AutoCloseable {
 
   private static final String CONNECTION_LOST = "cannot be reached or closed the connection";
   private static final int DEADLINE_SECONDS = 5;
-  private static final int STALE_AUTH_ATTEMPTS = 10;
+
+  /** One change of a user or role costs at most one attempt, and a new tenant makes four. */
+  private static final int STALE_AUTH_ATTEMPTS = 400;
 
   record Member(HostPort address, ManagedChannel channel) {}
 
@@ -108,7 +110,7 @@ final class EtcdMembers implements AutoCloseable {
     }
   }
 
-  <Q, A> A call(Member member, MethodDescriptor<Q, A> method, Q request) {
+  static <Q, A> A call(Member member, MethodDescriptor<Q, A> method, Q request) {
     for (int attempt = 1; ; attempt++) {
       try {
         return ClientCalls.blockingUnaryCall(
