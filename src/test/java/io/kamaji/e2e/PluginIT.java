@@ -4,6 +4,7 @@ import static io.kamaji.e2e.LocalCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.Annotations;
 import io.kamaji.it.Etcd;
 import io.kamaji.it.Postgres;
 import io.kamaji.it.StoreServer.Security;
@@ -123,6 +124,10 @@ class PluginIT {
     new ApiObject(LocalCluster.MANAGEMENT, "datastore/" + target)
         .awaitTrue("kamaji.clastix.io/DataStoreReachable");
     assertThat(plugin.attempt("migrate", "running", "--to=nowhere").refusal()).contains("nowhere");
+    namespace.kubectl().run("annotate", "tcp/running", Annotations.MIGRATION_TIMEOUT + "=1ms");
+    assertThat(plugin.attempt("migrate", "running", "--to", target).refusal())
+        .contains(Annotations.MIGRATION_TIMEOUT);
+    namespace.kubectl().run("annotate", "tcp/running", Annotations.MIGRATION_TIMEOUT + "-");
     Command.Result moved = plugin.attempt("migrate", "running", "--to", target);
     moved.output();
     assertThat(moved.stderr()).contains("Move from DataStore default", "is on DataStore " + target);
