@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Carries one archive between a file and the operator, through the API server's proxy. */
@@ -72,7 +73,7 @@ final class Courier {
         Files.move(partial, file);
         return Optional.empty();
       } catch (CompletionException e) {
-        return Optional.of(String.valueOf(e.getMessage()));
+        return fault(e);
       } finally {
         Files.deleteIfExists(partial);
       }
@@ -97,7 +98,7 @@ final class Courier {
               .join();
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
     } catch (CompletionException e) {
-      return Optional.of(String.valueOf(e.getMessage()));
+      return fault(e);
     } catch (IOException e) {
       throw CommandFailure.of(file, e);
     }
@@ -116,6 +117,13 @@ final class Courier {
         .newHttpRequestBuilder()
         .uri(client.getMasterUrl().toString().replaceFirst("/$", "") + path)
         .header(FileTransfer.HEADER, token);
+  }
+
+  private static Optional<String> fault(CompletionException error) {
+    return Optional.of(
+        error.getCause() instanceof TimeoutException
+            ? "the time ran out"
+            : String.valueOf(error.getMessage()));
   }
 
   private static Optional<String> refusal(int code) {
