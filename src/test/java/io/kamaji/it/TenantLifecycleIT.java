@@ -90,9 +90,17 @@ class TenantLifecycleIT {
         "{controlPlane: {service: {serviceType: NodePort}}, networkProfile: {address:"
             + " 198.51.100.1}}";
     TestTenant tenant = SANDBOX.create(Manifests.tenant(name, spec));
-    assertThat(tenant.awaitWaiting("RequestFailed")).contains("nodePort", "30000-32767");
+    assertThat(tenant.awaitWaiting("RequestFailed"))
+        .contains("6443", "30000-32767", "spec.networkProfile.port");
 
     tenant.patch("{spec: {networkProfile: {port: 30443}}}");
+    tenant.awaitSettled();
+
+    tenant.patch("{spec: {addons: {konnectivity: {}}}}");
+    assertThat(tenant.awaitWaiting("RequestFailed"))
+        .contains("8132", "30000-32767", "spec.addons.konnectivity.server.port");
+
+    tenant.patch("{spec: {addons: {konnectivity: {server: {port: 30444}}}}}");
     tenant.awaitSettled();
   }
 

@@ -1,5 +1,6 @@
 package io.kamaji.controller.tenant;
 
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.NameTakenException;
@@ -11,6 +12,8 @@ import java.util.Set;
 final class Refusals {
   private static final String NAME_TAKEN = "NameTaken";
   private static final String REQUEST_FAILED = "RequestFailed";
+  private static final String NODE_PORTS =
+      ". The node ports are spec.networkProfile.port and spec.addons.konnectivity.server.port.";
 
   private Refusals() {}
 
@@ -20,7 +23,8 @@ final class Refusals {
           Verdict.no(
               REQUEST_FAILED,
               "A request to the management cluster failed, and will be tried again: "
-                  + ApiErrors.describe(refusal)));
+                  + ApiErrors.describe(refusal)
+                  + (concernsNodePort(refusal) ? NODE_PORTS : "")));
     }
     return error instanceof NameTakenException
         ? Optional.of(Verdict.no(NAME_TAKEN, String.valueOf(error.getMessage())))
@@ -30,5 +34,12 @@ final class Refusals {
   /** No event tells when a refusal ends, so the pass must come back by itself. */
   static boolean includes(Verdict verdict) {
     return Set.of(NAME_TAKEN, REQUEST_FAILED).contains(verdict.reason());
+  }
+
+  // Only the API server knows the range, and it names the Service's field, which no user wrote.
+  private static boolean concernsNodePort(KubernetesClientException refusal) {
+    return Optional.ofNullable(refusal.getStatus()).map(Status::getDetails).stream()
+        .flatMap(details -> details.getCauses().stream())
+        .anyMatch(cause -> String.valueOf(cause.getField()).endsWith(".nodePort"));
   }
 }
