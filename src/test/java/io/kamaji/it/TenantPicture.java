@@ -158,9 +158,11 @@ final class TenantPicture {
 
   private static JsonNode withoutAllocatedPorts(JsonNode service) {
     JsonNode copy = service.deepCopy();
-    if (copy.at("/spec/type").asText().equals("LoadBalancer")) {
-      copy.findParents("nodePort").forEach(port -> ((ObjectNode) port).put("nodePort", "any"));
-    }
+    boolean balanced = copy.at("/spec/type").asText().equals("LoadBalancer");
+    // The operator chooses only node ports that equal their ports.
+    copy.findParents("nodePort").stream()
+        .filter(port -> balanced || !port.get("nodePort").equals(port.get("port")))
+        .forEach(port -> ((ObjectNode) port).put("nodePort", "any"));
     return copy;
   }
 
