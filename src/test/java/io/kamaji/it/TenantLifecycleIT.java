@@ -91,7 +91,7 @@ class TenantLifecycleIT {
             + " 198.51.100.1}}";
     TestTenant tenant = SANDBOX.create(Manifests.tenant(name, spec));
     assertThat(tenant.awaitWaiting("RequestFailed"))
-        .contains("6443", "30000-32767", "spec.networkProfile.port");
+        .contains("nodePort", "6443", "30000-32767", "spec.networkProfile.port");
 
     tenant.patch("{spec: {networkProfile: {port: 30443}}}");
     tenant.awaitSettled();
