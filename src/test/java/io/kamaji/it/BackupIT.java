@@ -1,5 +1,6 @@
 package io.kamaji.it;
 
+import static io.kamaji.it.Backups.archive;
 import static io.kamaji.it.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,12 +17,10 @@ import io.kamaji.it.StoreServer.Security;
 import io.kamaji.pki.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
@@ -382,61 +381,6 @@ class BackupIT {
         .contains("Given up after an hour", "TenantControlPlane absent");
   }
 
-  @Test
-  void aScheduleKeepsItsNewestArchives() {
-    MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String schedule =
-        desk.order(
-            desk.schedules,
-            "TenantBackupSchedule",
-            "{tenant: %s, location: s3, keep: 1, schedule: '0 0 1 1 *'}".formatted(name(tenant)));
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
-    JsonNode first = overdue(schedule, "0101-0000");
-    assertThat(desk.s3.has(sandbox.namespace, archive(first))).isTrue();
-    // Creation times are whole seconds.
-    eventually(
-        () ->
-            assertThat(Instant.now())
-                .isAfter(
-                    Instant.parse(first.at("/metadata/creationTimestamp").asText())
-                        .plusSeconds(1)));
-
-    desk.schedules.patch(schedule, "{spec: {schedule: '1 0 1 1 *'}}");
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
-    JsonNode second = overdue(schedule, "0101-0001");
-
-    desk.backups.awaitGone(Manifests.nameOf(first));
-    assertThat(desk.s3.has(sandbox.namespace, archive(first))).isFalse();
-    assertThat(desk.s3.has(sandbox.namespace, archive(second))).isTrue();
-  }
-
-  @Test
-  void aScheduleSaysWhatIsWrongWithItsTimes() {
-    String schedule =
-        desk.order(
-            desk.schedules,
-            "TenantBackupSchedule",
-            "{tenant: any, location: s3, schedule: nightly}");
-
-    assertThat(
-            desk.schedules
-                .awaitCondition(schedule, "Ready", "InvalidSpec")
-                .path("message")
-                .asText())
-        .contains("spec.schedule", "nightly");
-  }
-
-  private static JsonNode overdue(String schedule, String suffix) {
-    desk.schedules.patch(schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
-    Supplier<List<String>> made =
-        () ->
-            desk.backups.names().stream()
-                .filter(name -> name.startsWith(schedule + "-") && name.endsWith(suffix))
-                .toList();
-    eventually(() -> assertThat(made.get()).hasSize(1));
-    return desk.backups.awaitHolding(made.get().get(0), "{status: {phase: Completed}}");
-  }
-
   /** Gives the name of the key, once a sleeping tenant has come as far as it can. */
   private static String encrypt(TestTenant tenant) {
     tenant.patch("{spec: {encryption: {enabled: true}}}");
@@ -479,9 +423,5 @@ class BackupIT {
 
   private static String name(MovingTenant tenant) {
     return tenant.tenant().name();
-  }
-
-  private static String archive(JsonNode backup) {
-    return backup.at("/status/archive").asText();
   }
 }

@@ -122,4 +122,8 @@ final class Backups implements BeforeAllCallback, AfterAllCallback {
         });
     return kind.get(name);
   }
+
+  static String archive(JsonNode backup) {
+    return backup.at("/status/archive").asText();
+  }
 }
