@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kamaji.api.HostPort;
 import io.kamaji.api.Login;
 import io.kamaji.api.StoreNames;
+import io.kamaji.api.StoreUsage;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.Drivers;
@@ -156,6 +157,25 @@ class NatsDriverIT {
     }
     eventually(() -> assertThat(driver.probe().faults()).isEmpty());
     assertThat(exported(data)).containsOnlyKeys("pods/a");
+  }
+
+  /** Busy cores widen the moment between a message's arrival and its hand-over to the reader. */
+  @Test
+  void scansOnABusyMachineMissNoKey() {
+    driver.provision(claim, "");
+    TenantData data = driver.data(claim.names());
+    try (TenantData.Import copy = data.startImport()) {
+      copy.write(IntStream.range(0, 2000).mapToObj(i -> DriverContract.key("a/" + i, "v")).toList());
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+
+    List<CompletableFuture<StoreUsage>> scans =
+        IntStream.range(0, 100)
+            .mapToObj(i -> CompletableFuture.supplyAsync(() -> data.usage(() -> {}), threads))
+            .toList();
+    threads.shutdown();
+
+    assertThat(scans.stream().map(CompletableFuture::join)).containsOnly(new StoreUsage(2000, 2000));
   }
 
   @Test

@@ -8,7 +8,6 @@ import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
 import io.nats.client.JetStreamApiException;
-import io.nats.client.JetStreamStatusCheckedException;
 import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
@@ -32,7 +31,6 @@ final class NatsClient implements AutoCloseable {
     T on(Connection connection)
         throws IOException,
             JetStreamApiException,
-            JetStreamStatusCheckedException,
             InterruptedException;
   }
 
@@ -72,7 +70,7 @@ final class NatsClient implements AutoCloseable {
         return Optional.empty();
       }
       throw new StoreException("NATS answers \"" + e.getErrorDescription() + "\"");
-    } catch (IOException | JetStreamStatusCheckedException | IllegalStateException e) {
+    } catch (IOException | IllegalStateException e) {
       // The next call may find another endpoint.
       disconnect(connection);
       throw new StoreException(

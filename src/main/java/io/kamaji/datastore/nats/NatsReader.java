@@ -1,0 +1,91 @@
+package io.kamaji.datastore.nats;
+
+import io.kamaji.datastore.StoreException;
+import io.nats.client.JetStreamSubscription;
+import io.nats.client.Message;
+import io.nats.client.PullSubscribeOptions;
+import io.nats.client.api.AckPolicy;
+import io.nats.client.api.ConsumerConfiguration;
+import io.nats.client.api.ConsumerInfo;
+import io.nats.client.api.DeliverPolicy;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Hands out the last message of each key, once. The library's own fetch is not used: it counts a
+ * message before it queues it, and so can end a batch without the last one.
+ *
+ * @param count how many keys the bucket had when this was opened
+ */
+record NatsReader(NatsBucket bucket, JetStreamSubscription messages, long count)
+    implements AutoCloseable {
+  private static final int BATCH_BYTES = 16 << 20;
+
+  static NatsReader open(NatsBucket bucket) {
+    ConsumerConfiguration latest =
+        ConsumerConfiguration.builder()
+            .name("kamaji-" + UUID.randomUUID())
+            .filterSubject(bucket.subject(">"))
+            .deliverPolicy(DeliverPolicy.LastPerSubject)
+            .ackPolicy(AckPolicy.None)
+            .memStorage(true)
+            .numReplicas(1)
+            .inactiveThreshold(Duration.ofMinutes(5))
+            .build();
+    return bucket
+        .nats()
+        .call(
+            connection -> {
+              ConsumerInfo made =
+                  NatsBucket.streams(connection).addOrUpdateConsumer(bucket.stream(), latest);
+              JetStreamSubscription messages =
+                  connection
+                      .jetStream(NatsBucket.OPTIONS)
+                      .subscribe(
+                          null, PullSubscribeOptions.fastBind(bucket.stream(), made.getName()));
+              return new NatsReader(bucket, messages, made.getNumPending());
+            });
+  }
+
+  /** Bounded by count, because a server can skip the message that goes over a limit in bytes. */
+  List<Message> next(long most) {
+    return bucket
+        .nats()
+        .call(
+            connection -> {
+              int size =
+                  (int) Math.min(most, Math.max(1, BATCH_BYTES / connection.getMaxPayload()));
+              messages.pull(size);
+              List<Message> batch = new ArrayList<>();
+              while (batch.size() < size) {
+                Message next = messages.nextMessage(NatsClient.DEADLINE);
+                if (next == null) {
+                  throw new IOException("no message came");
+                }
+                batch.add(next);
+              }
+              return batch;
+            });
+  }
+
+  @Override
+  public void close() {
+    try {
+      bucket
+          .nats()
+          .call(
+              connection -> {
+                if (messages.isActive()) {
+                  messages.unsubscribe();
+                }
+                return NatsBucket.streams(connection)
+                    .deleteConsumer(bucket.stream(), messages.getConsumerName());
+              });
+    } catch (StoreException e) {
+      // The server drops it by itself, and the reason why the scan failed matters more.
+    }
+  }
+}
