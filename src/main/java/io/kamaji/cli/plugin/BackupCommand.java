@@ -6,6 +6,7 @@ import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.TenantBackup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,6 +31,8 @@ public final class BackupCommand extends TenantCommand {
   @Mixin KeyOptions key;
   @Mixin Follower follower;
   @Mixin OutputOption output;
+
+  private @Nullable BackupStatus taken;
 
   @Override
   void run(Management cluster) {
@@ -79,18 +82,20 @@ public final class BackupCommand extends TenantCommand {
       throw new CommandFailure("the backup failed: " + status.message());
     }
     String path = status.filePath();
-    if (file != null && !Files.exists(file)) {
-      if (status.phase().isOver()) {
-        throw new CommandFailure("the archive was sent but did not arrive whole; back up again");
+    if (file != null && taken == null && status.phase().isOver()) {
+      throw new CommandFailure("the archive was sent but did not arrive whole; back up again");
+    }
+    // An operator that has restarted offers a new archive, and waits until that is taken.
+    if (file != null && path != null && !status.equals(taken)) {
+      Optional<String> fault = courier.fetch(path, status.bytes(), file);
+      if (fault.isEmpty()) {
+        taken = status;
       }
-      if (path != null) {
-        return new Follower.Sight(
-            courier
-                .fetch(path, status.bytes(), file)
-                .map(fault -> "Fetching the file again: " + fault)
-                .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
-            false);
-      }
+      return new Follower.Sight(
+          fault
+              .map(cause -> "Fetching the file again: " + cause)
+              .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
+          false);
     }
     return new Follower.Sight(status.phase() + ": " + status.message(), status.phase().isOver());
   }

@@ -1,6 +1,9 @@
 package io.kamaji.cli.plugin;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Ends a command with one line for the user, and no stack trace. */
@@ -12,12 +15,19 @@ final class CommandFailure extends RuntimeException {
   }
 
   static CommandFailure of(Path file, IOException error) {
-    String cause =
-        error instanceof java.nio.file.NoSuchFileException
-            ? "no such file or directory"
-            : error instanceof java.nio.file.AccessDeniedException
-                ? "permission denied"
-                : String.valueOf(error.getMessage());
-    return new CommandFailure(file + ": " + cause);
+    return new CommandFailure(file + ": " + cause(error));
+  }
+
+  /** The messages of these three are only the path. */
+  private static String cause(IOException error) {
+    if (error instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    if (error instanceof FileAlreadyExistsException) {
+      return "the file exists";
+    }
+    return error instanceof AccessDeniedException
+        ? "permission denied"
+        : String.valueOf(error.getMessage());
   }
 }

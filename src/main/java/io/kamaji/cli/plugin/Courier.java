@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
@@ -26,8 +27,8 @@ import java.util.function.Supplier;
 final class Courier {
   private final String token = UUID.randomUUID() + "-" + UUID.randomUUID();
   private final KubernetesClient client;
-
   private final Supplier<Duration> timeLeft;
+  private boolean hasFetched;
 
   Courier(Management cluster, Supplier<Duration> timeLeft) {
     this.timeLeft = timeLeft;
@@ -39,7 +40,8 @@ final class Courier {
   }
 
   /**
-   * The file appears only when it is whole and on disk. Gives what went wrong, if a retry may help.
+   * The file appears only when it is whole and on disk, and replaces none but that of an earlier
+   * fetch. Gives what went wrong, if a retry may help.
    */
   Optional<String> fetch(String path, long bytes, Path file) {
     try {
@@ -70,7 +72,12 @@ final class Courier {
           return Optional.of(channel.size() + " of " + bytes + " bytes arrived");
         }
         channel.force(true);
-        Files.move(partial, file);
+        if (hasFetched) {
+          Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.move(partial, file);
+        }
+        hasFetched = true;
         return Optional.empty();
       } catch (CompletionException e) {
         return fault(e);
