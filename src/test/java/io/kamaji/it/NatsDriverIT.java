@@ -165,7 +165,8 @@ class NatsDriverIT {
     driver.provision(claim, "");
     TenantData data = driver.data(claim.names());
     try (TenantData.Import copy = data.startImport()) {
-      copy.write(IntStream.range(0, 2000).mapToObj(i -> DriverContract.key("a/" + i, "v")).toList());
+      copy.write(
+          IntStream.range(0, 2000).mapToObj(i -> DriverContract.key("a/" + i, "v")).toList());
     }
     ExecutorService threads = Executors.newFixedThreadPool(4);
 
@@ -175,7 +176,8 @@ class NatsDriverIT {
             .toList();
     threads.shutdown();
 
-    assertThat(scans.stream().map(CompletableFuture::join)).containsOnly(new StoreUsage(2000, 2000));
+    assertThat(scans.stream().map(CompletableFuture::join))
+        .containsOnly(new StoreUsage(2000, 2000));
   }
 
   @Test

@@ -28,10 +28,7 @@ final class NatsClient implements AutoCloseable {
   static final Duration DEADLINE = Duration.ofSeconds(5);
 
   interface Call<T> {
-    T on(Connection connection)
-        throws IOException,
-            JetStreamApiException,
-            InterruptedException;
+    T on(Connection connection) throws IOException, JetStreamApiException, InterruptedException;
   }
 
   /** JetStream's numbers for the errors that callers expect. */
