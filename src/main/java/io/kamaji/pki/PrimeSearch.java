@@ -9,7 +9,7 @@ import org.bouncycastle.math.Primes;
 
 /**
  * Finds large primes with fewer tests than the JDK, by skipping the multiples of more small ones.
- * The library's Miller-Rabin test alone decides what is prime.
+ * Only the library's Miller-Rabin test accepts a number as prime.
  */
 final class PrimeSearch {
   /** FIPS 186-5, table B.1, for primes of 1024 bits. */
@@ -20,13 +20,13 @@ final class PrimeSearch {
 
   private PrimeSearch() {}
 
-  /** The first prime from this large number on. */
+  /** The first prime from this number on, which has between 18 and 1024 bits. */
   static BigInteger from(BigInteger start, SecureRandom random) {
     for (BigInteger base = start; ; base = base.add(BigInteger.valueOf(WINDOW))) {
       BitSet skipped = multiplesFrom(base);
       for (int at = skipped.nextClearBit(0); at < WINDOW; at = skipped.nextClearBit(at + 1)) {
         BigInteger candidate = base.add(BigInteger.valueOf(at));
-        if (Primes.isMRProbablePrime(candidate, random, ROUNDS)) {
+        if (FermatFilter.passes(candidate) && Primes.isMRProbablePrime(candidate, random, ROUNDS)) {
           return candidate;
         }
       }
