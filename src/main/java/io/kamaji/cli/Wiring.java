@@ -44,7 +44,7 @@ final class Wiring implements KubernetesClientObjectMapperCustomizer, Kubernetes
 
   @Override
   public void customize(Config config) {
-    ClientKeys.nameAlgorithm(config);
+    ClientKeys.explain(config);
   }
 
   // After a rollback, stored resources may hold the fields of a later release.

@@ -9,14 +9,25 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The client takes every PKCS#8 key for an RSA one unless it is told otherwise. */
+/** What the client must be told of a kubeconfig that logs in with a certificate. */
 public final class ClientKeys {
   private ClientKeys() {}
 
-  public static void nameAlgorithm(Config config) {
+  public static void explain(Config config) {
     if (config.getClientKeyData() == null && config.getClientKeyFile() == null) {
       return;
     }
+    nameAlgorithm(config);
+    if (config.getOauthToken() == null
+        && config.getAutoOAuthToken() == null
+        && config.getAuthProvider() == null) {
+      // Until it finds a token, it would read the kubeconfig again for every request.
+      config.setOauthTokenProvider(() -> "");
+    }
+  }
+
+  /** It takes every PKCS#8 key for an RSA one. */
+  private static void nameAlgorithm(Config config) {
     try (InputStream key =
         CertUtils.getInputStreamFromDataOrFile(
             config.getClientKeyData(), config.getClientKeyFile())) {

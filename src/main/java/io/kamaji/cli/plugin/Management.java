@@ -135,7 +135,7 @@ final class Management implements AutoCloseable {
 
   private KubernetesClient open(Config config) {
     try {
-      ClientKeys.nameAlgorithm(config);
+      ClientKeys.explain(config);
     } catch (UncheckedIOException | InvalidPemException e) {
       throw new CommandFailure("the kubeconfig's client key cannot be read");
     }
