@@ -56,6 +56,15 @@ public final class Json {
     }
   }
 
+  /** Reads back what {@link #write} gave, without a tree in between. */
+  public static <T> T readOwn(String text, Class<T> type) {
+    try {
+      return MAPPER.readValue(text, type);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** Binds a tree, or throws {@link IllegalArgumentException} with the path of the bad field. */
   public static <T> T read(JsonNode tree, Class<T> type) {
     try {

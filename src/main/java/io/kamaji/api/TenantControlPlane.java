@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.Optional;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** A Kubernetes control plane that runs as pods in the management cluster. */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
+// The constructor would otherwise work it out, with a dozen patterns, for every instance.
+@Plural("tenantcontrolplanes")
 @ShortNames("tcp")
 @Categories("kamaji")
 @JsonClassDescription(

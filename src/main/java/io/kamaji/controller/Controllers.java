@@ -3,6 +3,8 @@ package io.kamaji.controller;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.api.config.ConfigurationService;
 import io.javaoperatorsdk.operator.api.config.InformerStoppedHandler;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.javaoperatorsdk.operator.api.monitoring.Metrics;
@@ -38,15 +40,22 @@ final class Controllers {
       DataStoreReconciler dataStores,
       Caches caches,
       Settings settings) {
-    Operator operator = new Operator(service);
+    ConfigurationService running =
+        ConfigurationService.newOverriddenConfigurationService(
+            service,
+            changed ->
+                changed
+                    .withKubernetesClient(service.getKubernetesClient())
+                    .withResourceCloner(new NoCopy()));
+    Operator operator = new Operator(running);
     operator.register(
         tenants,
         new OnEveryEvent<>(
-            service, service.getConfigurationFor(tenants), caches.tenants, settings));
+            running, service.getConfigurationFor(tenants), caches.tenants, settings));
     operator.register(
         dataStores,
         new OnEveryEvent<>(
-            service, service.getConfigurationFor(dataStores), caches.dataStores, settings));
+            running, service.getConfigurationFor(dataStores), caches.dataStores, settings));
     return operator;
   }
 
@@ -75,8 +84,10 @@ final class Controllers {
    */
   private static final class OnEveryEvent<T extends HasMetadata>
       extends QuarkusControllerConfiguration<T> {
+    private final ConfigurationService service;
+
     OnEveryEvent(
-        QuarkusConfigurationService service,
+        ConfigurationService service,
         QuarkusControllerConfiguration<T> declared,
         Cache<T> cache,
         Settings settings) {
@@ -99,13 +110,26 @@ final class Controllers {
           declared.getWorkflow(),
           declared.getResourceTypeName(),
           declared.getResourceClass());
-      setParent(service);
+      this.service = service;
+    }
+
+    @Override
+    public ConfigurationService getConfigurationService() {
+      return service;
     }
 
     // The extension drops the annotation's attribute of this name.
     @Override
     public boolean triggerReconcilerOnAllEvents() {
       return true;
+    }
+  }
+
+  /** A reconciler reads only the name of the resource that it is handed. */
+  private static final class NoCopy implements Cloner {
+    @Override
+    public <R extends HasMetadata> R clone(R resource) {
+      return resource;
     }
   }
 

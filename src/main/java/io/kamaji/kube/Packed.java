@@ -29,6 +29,6 @@ final class Packed<T> implements Supplier<T> {
   }
 
   T unpack() {
-    return Json.read(Json.parse(json), type);
+    return Json.readOwn(json, type);
   }
 }
