@@ -94,6 +94,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   @Override
   public synchronized @Nullable T put(String key, T object) {
     object.getMetadata().setManagedFields(null);
+    Repeats.share(object.getMetadata());
     newestSeen = Math.max(newestSeen, version(object));
     T before = open(seen.put(key, hold.apply(object)));
     written.computeIfPresent(key, (unused, own) -> version(own) > version(object) ? own : null);

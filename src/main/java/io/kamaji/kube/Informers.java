@@ -8,7 +8,8 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 
 /** Starts informers that fill a {@link Cache} and, once it is full, never give up. */
 public final class Informers {
-  public static final long PAGE = 500;
+  /** A page is in memory whole, and each Deployment with its managed fields takes about 0.1 MiB. */
+  public static final long PAGE = 100;
 
   private Informers() {}
 

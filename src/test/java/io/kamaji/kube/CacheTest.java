@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.kamaji.api.Json;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CacheTest {
@@ -41,6 +44,34 @@ class CacheTest {
     cache.remember(secret("a", 10));
 
     assertThat(version()).isEmpty();
+  }
+
+  @Test
+  void objectsShareTheMetadataThatTheyRepeatAndKeepWhatDiffers() {
+    Secret first = ofTenant("a", "uid-1");
+    Secret second = ofTenant("b", "uid-1");
+    Secret reborn = ofTenant("c", "uid-2");
+    Stream.of(first, second, reborn).forEach(each -> cache.put(cache.getKey(each), each));
+
+    assertThat(Json.tree(cache.values().toList()))
+        .isEqualTo(
+            Json.tree(
+                List.of(ofTenant("a", "uid-1"), ofTenant("b", "uid-1"), ofTenant("c", "uid-2"))));
+    assertThat(second.getMetadata().getOwnerReferences())
+        .isSameAs(first.getMetadata().getOwnerReferences());
+    assertThat(second.getMetadata().getLabels().get("tenant"))
+        .isSameAs(first.getMetadata().getLabels().get("tenant"));
+  }
+
+  private static Secret ofTenant(String name, String uid) {
+    return Json.read(
+        Json.parse(
+            """
+            {"metadata": {"namespace": "n", "name": "%s", "resourceVersion": "1",
+              "labels": {"tenant": "one"}, "ownerReferences": [{"name": "one", "uid": "%s"}]}}
+            """
+                .formatted(name, uid)),
+        Secret.class);
   }
 
   @Test

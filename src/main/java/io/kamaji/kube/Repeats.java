@@ -1,0 +1,25 @@
+package io.kamaji.kube;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.kamaji.pki.Memo;
+import java.util.List;
+import java.util.function.Function;
+
+/** Lets cached objects share the metadata that all of a tenant's, or all of a kind, repeat. */
+final class Repeats {
+  // String.intern would keep the names of deleted tenants: the executable never clears its table.
+  private static final Memo<String, String> TEXTS = new Memo<>(Function.identity());
+  private static final Memo<List<OwnerReference>, List<OwnerReference>> OWNERS =
+      new Memo<>(Function.identity());
+
+  private Repeats() {}
+
+  static void share(ObjectMeta metadata) {
+    if (metadata.getNamespace() != null) {
+      metadata.setNamespace(TEXTS.of(metadata.getNamespace()));
+    }
+    metadata.getLabels().replaceAll((key, value) -> TEXTS.of(value));
+    metadata.setOwnerReferences(OWNERS.of(List.copyOf(metadata.getOwnerReferences())));
+  }
+}
