@@ -18,6 +18,7 @@ import io.kamaji.api.backup.TenantRestore;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** What every replica knows of the management cluster: our resources and the objects we label. */
 @Singleton
@@ -52,7 +53,11 @@ public final class Caches {
 
   public void start(KubernetesClient client) {
     Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
-    Informers.run(client.secrets().inAnyNamespace().withLabels(ours), secrets);
+    // By far the longest list, in which we and the API server would only take turns.
+    CompletableFuture<Void> secretsListed =
+        CompletableFuture.runAsync(
+            () -> Informers.run(client.secrets().inAnyNamespace().withLabels(ours), secrets),
+            Threads.unbounded("start"));
     Informers.run(client.services().inAnyNamespace().withLabels(ours), services);
     Informers.run(client.configMaps().inAnyNamespace().withLabels(ours), configMaps);
     Informers.run(client.apps().deployments().inAnyNamespace().withLabels(ours), deployments);
@@ -63,6 +68,7 @@ public final class Caches {
             .withLabel(Labels.COMPONENT, "deployment")
             .withLabel(Labels.NAME),
         pods);
+    Threads.await(secretsListed);
   }
 
   /** The tenant's pods, without those that an earlier tenant of the same name left behind. */

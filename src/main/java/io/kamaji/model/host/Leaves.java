@@ -33,7 +33,11 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
     return (stored, rotate) -> {
       if (!rotate
           && keeps(
-              stored, stored.text(stem + ".crt"), stored.text(stem + ".key"), profile, signer)) {
+              isAccepted(stored),
+              stored.text(stem + ".crt"),
+              stored.text(stem + ".key"),
+              profile,
+              signer)) {
         return stored;
       }
       Credential made = issuer.leaf(profile, signer);
@@ -131,7 +135,8 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   // A Secret's kubeconfigs are replaced together, so that none outlives a rotation.
   private SecretContent kubeconfigs(Tenant tenant, Authority ca, User... users) {
     return (stored, rotate) -> {
-      if (!rotate && Arrays.stream(users).allMatch(user -> isCurrent(stored, user, ca))) {
+      boolean checked = isAccepted(stored);
+      if (!rotate && Arrays.stream(users).allMatch(user -> isCurrent(stored, checked, user, ca))) {
         return stored;
       }
       SecretData data = stored;
@@ -150,7 +155,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
     };
   }
 
-  private boolean isCurrent(SecretData stored, User user, Authority ca) {
+  private boolean isCurrent(SecretData stored, boolean checked, User user, Authority ca) {
     return user.servers().entrySet().stream()
         .allMatch(
             entry ->
@@ -162,7 +167,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
                     .filter(
                         kubeconfig ->
                             keeps(
-                                stored,
+                                checked,
                                 kubeconfig.certificate(),
                                 kubeconfig.key(),
                                 user.profile(),
@@ -170,10 +175,13 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
                     .isPresent());
   }
 
+  private boolean isAccepted(SecretData stored) {
+    return accepted.filter(sum -> sum.equals(stored.checksum())).isPresent();
+  }
+
   private boolean keeps(
-      SecretData stored, String certificate, String key, Profile profile, Credential signer) {
-    return (accepted.filter(sum -> sum.equals(stored.checksum())).isPresent()
-            && renewal.keepsChecked(certificate, profile, signer))
+      boolean checked, String certificate, String key, Profile profile, Credential signer) {
+    return (checked && renewal.keepsChecked(certificate, profile, signer))
         || renewal.keep(certificate, key, profile, signer).isPresent();
   }
 }
