@@ -17,6 +17,8 @@ import io.kamaji.cli.plugin.StatusCommand;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -30,41 +32,42 @@ import picocli.CommandLine.ScopeType;
     description =
         "Runs Kubernetes control planes as pods. Installed as kubectl-kamaji, it is also the plugin"
             + " that looks after them.",
-    subcommands = {
-      ManagerCommand.class,
-      ProviderCommand.class,
-      GeneratorCommand.class,
-      ListCommand.class,
-      StatusCommand.class,
-      KubeconfigCommand.class,
-      JoinCommand.class,
-      BackupCommand.class,
-      RestoreCommand.class,
-      MigrateCommand.class,
-      RotateCommand.class,
-      RenderCommand.class,
-      CompletionCommand.class,
-      CompleteCommand.class
-    },
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 110,
     showDefaultValues = true)
 public final class Main {
+  private static final List<Class<?>> PROCESSES =
+      List.of(ManagerCommand.class, ProviderCommand.class, GeneratorCommand.class);
+  private static final List<Class<?>> PLUGIN =
+      List.of(
+          ListCommand.class,
+          StatusCommand.class,
+          KubeconfigCommand.class,
+          JoinCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          MigrateCommand.class,
+          RotateCommand.class,
+          RenderCommand.class,
+          CompletionCommand.class,
+          CompleteCommand.class);
+
   private Main() {}
 
   public static void main(String... args) {
     // The native runtime has consumed these by now; a JVM passes them on, and has its own.
     String[] ours =
         Arrays.stream(args).filter(arg -> !arg.startsWith("-XX:")).toArray(String[]::new);
-    CommandLine commandLine = commandLine();
+    CommandLine commandLine = commandLine(ours);
     System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours)));
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .registerConverter(Duration.class, FlagValues::duration)
+  static CommandLine commandLine(String... given) {
+    CommandLine root = new CommandLine(new Main());
+    subcommandsFor(given).forEach(root::addSubcommand);
+    return root.registerConverter(Duration.class, FlagValues::duration)
         // As in Go, the last of a repeated flag wins, which is how a chart's extraArgs override.
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)
@@ -81,6 +84,16 @@ public final class Main {
                   ? PluginCommand.FAILED
                   : CommandLine.ExitCode.USAGE;
             });
+  }
+
+  /** A process runs inside the parser, and would hold every other command's model for life. */
+  private static List<Class<?>> subcommandsFor(String... args) {
+    for (Class<?> process : PROCESSES) {
+      if (args.length > 0 && process.getAnnotation(Command.class).name().equals(args[0])) {
+        return List.of(process);
+      }
+    }
+    return Stream.concat(PROCESSES.stream(), PLUGIN.stream()).toList();
   }
 
   static final class Version implements CommandLine.IVersionProvider {
