@@ -54,6 +54,11 @@ final class Sandbox implements BeforeAllCallback, AfterAllCallback {
     return new Sandbox(ApiServer.MAIN, sandbox -> {});
   }
 
+  /** The CRDs and nothing else, in a cluster of its own. */
+  static Sandbox emptyElsewhere() {
+    return new Sandbox(ApiServer.startAnother(), sandbox -> {});
+  }
+
   /**
    * An operator behind the webhooks, and a default DataStore. It has one worker, so passes run in
    * the order of their events.
