@@ -165,7 +165,8 @@ final class DataRemoval {
               name,
               connection,
               identity.names(config, connection.access().kind()),
-              token);
+              token,
+              retains);
     } catch (Blocked invalid) {
       return stuck(identity, name, invalid.verdict());
     } catch (StoreException e) {

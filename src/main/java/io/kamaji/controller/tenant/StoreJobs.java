@@ -96,18 +96,17 @@ final class StoreJobs {
         .map(Background.Attempt::get);
   }
 
-  /**
-   * Removes or retains the data, by the tenant's policy. Gives false if the names are another's.
-   */
+  /** Removes or retains the data. Gives false if the names are another's. */
   Optional<Boolean> end(
       Identity identity,
       String store,
       StoreConnection connection,
       StoreNames names,
-      SecretData token) {
+      SecretData token,
+      boolean retains) {
     Claim claim =
         claim(identity, names, token, isOwn(identity, store) && isUnclaimed(identity, token));
-    boolean retains = identity.resource().retainsData();
+
     Supplier<Boolean> work =
         () -> {
           // While this waited for its turn, the user may have chosen to keep the data.
@@ -117,7 +116,7 @@ final class StoreJobs {
               .filter(
                   now ->
                       now.getMetadata().getUid().equals(claim.uid())
-                          && now.retainsData() == retains)
+                          && (retains || !now.retainsData()))
               .isEmpty()) {
             throw new StoreException("the tenant changed before the store was called");
           }
