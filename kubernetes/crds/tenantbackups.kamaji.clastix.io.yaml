@@ -1,4 +1,4 @@
-# sha256: 43e2e9f28bf0360af010557798bc1c3b7aa16fdb85466922505175ff1729e27e
+# sha256: 5cefcde5cae86863053b2c8860918049557479501ca6636c4fff0ad77dec892c
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -94,8 +94,14 @@ spec:
                 description: "Size of the archive."
                 format: int64
                 type: integer
+              cluster:
+                description: "The cluster that the archive holds: the UID of its Namespace kube-system."
+                type: string
               filePath:
                 description: "The path on the API server from which kubectl kamaji takes the file."
+                type: string
+              keyID:
+                description: "Identifies the key that opens the archive. It is no secret."
                 type: string
               keys:
                 description: "Keys written so far."
@@ -113,8 +119,14 @@ spec:
                 - Pending
                 - Running
                 type: string
+              sha256:
+                description: "SHA-256 of the archive, in hex."
+                type: string
               since:
                 description: "When the step began."
+                type: string
+              time:
+                description: "When the data was read."
                 type: string
             required:
             - phase

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import io.kamaji.api.Json;
 import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.datastore.StoredKey;
+import io.kamaji.pki.Digests;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -16,8 +18,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -27,9 +29,6 @@ import java.util.zip.GZIPOutputStream;
 
 /** The archive's format, which docs/backup-format.md describes. */
 public final class Archive {
-  private static final String MAGIC = "kamaji-backup ";
-  private static final byte[] HEADER = (MAGIC + "1\n").getBytes(UTF_8);
-
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int LARGEST_FIELD = 16 << 20;
   private static final int PAGE_BYTES = 2 << 20;
@@ -39,41 +38,65 @@ public final class Archive {
    * What a whole archive holds besides the keys.
    *
    * @param revision no client had seen a higher one when the keys were read
+   * @param systemUid of the Namespace kube-system, which every cluster that has started has
    */
-  public record Summary(ArchiveManifest manifest, long keys, long revision) {}
+  public record Summary(
+      ArchiveManifest manifest, long keys, long revision, Optional<String> systemUid) {
+    /**
+     * Identifies the cluster. It survives a restore, a move and a change of keys, and differs for a
+     * tenant that started empty again. Data that no API server has served goes by its keys.
+     */
+    public String cluster() {
+      return systemUid.orElseGet(
+          () -> Digests.sha256(manifest.secret("sa-certificate").text("sa.key")).substring(0, 32));
+    }
+  }
 
   private Archive() {}
 
   /**
-   * Closes {@code out} only once the archive is whole, and gives the number of keys.
+   * Closes {@code out} only once the archive is whole.
    *
    * @param revision asked for after the last key
    */
-  public static long write(
+  public static Summary write(
       OutputStream out,
       ArchiveKey key,
       ArchiveManifest manifest,
       Consumer<Consumer<List<StoredKey>>> export,
       LongSupplier revision) {
     try {
-      out.write(HEADER);
+      byte[] header = new ArchiveHeader(Optional.of(key.id())).bytes();
+      out.write(header);
       DataOutputStream data =
           new DataOutputStream(
               new BufferedOutputStream(
-                  new GZIPOutputStream(key.sealing(out, HEADER), BUFFER_BYTES), BUFFER_BYTES));
-      writeField(data, Json.write(manifest).getBytes(UTF_8));
+                  new GZIPOutputStream(key.sealing(out, header), BUFFER_BYTES), BUFFER_BYTES));
+      writeField(data, ByteString.copyFromUtf8(Json.write(manifest)));
       LongAdder count = new LongAdder();
+      SystemNamespace system = new SystemNamespace();
       export.accept(
           page -> {
             page.forEach(entry -> writeKey(data, entry));
             count.add(page.size());
+            system.lookIn(page);
           });
+      long reached = revision.getAsLong();
       data.writeInt(0);
       data.writeLong(count.sum());
-      data.writeLong(revision.getAsLong());
+      data.writeLong(reached);
       data.flush();
       data.close();
-      return count.sum();
+      return new Summary(manifest, count.sum(), reached, system.uid());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The {@link ArchiveKey#id} of the key that opens it, unless it is of version 1. */
+  public static Optional<String> keyIdOf(InputStream in) {
+    try {
+      return ArchiveHeader.read(in).keyId();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -82,19 +105,32 @@ public final class Archive {
   /** Each page is authentic, but only a return shows that none is missing. */
   public static Summary read(InputStream in, ArchiveKey key, Consumer<List<StoredKey>> pages) {
     try {
-      requireHeader(in.readNBytes(HEADER.length));
-      InputStream opened = key.opening(in, HEADER);
+      ArchiveHeader header = ArchiveHeader.read(in);
+      String needed = header.keyId().orElseGet(key::id);
+      if (!needed.equals(key.id())) {
+        throw new ArchiveException(
+            "the archive has another key: its ID is %s, and the given key's is %s"
+                .formatted(needed, key.id()));
+      }
+      InputStream opened = key.opening(in, header.bytes());
       DataInputStream data =
           new DataInputStream(
               new BufferedInputStream(new GZIPInputStream(opened, BUFFER_BYTES), BUFFER_BYTES));
       ArchiveManifest manifest = manifest(readField(data));
-      long count = readKeys(data, pages);
+      SystemNamespace system = new SystemNamespace();
+      long count =
+          readKeys(
+              data,
+              page -> {
+                system.lookIn(page);
+                pages.accept(page);
+              });
       long stated = data.readLong();
       long revision = data.readLong();
       if (stated != count || revision < 0 || data.read() >= 0 || opened.read() >= 0) {
         throw malformed();
       }
-      return new Summary(manifest, count, revision);
+      return new Summary(manifest, count, revision, system.uid());
     } catch (IOException e) {
       throw new ArchiveException("the archive is cut short, was altered, or has another key");
     }
@@ -111,7 +147,9 @@ public final class Archive {
       if (secondsLeft < 0) {
         throw malformed();
       }
-      page.add(new StoredKey(new String(name, UTF_8), ByteString.copyFrom(value), secondsLeft));
+      page.add(
+          new StoredKey(
+              new String(name, UTF_8), UnsafeByteOperations.unsafeWrap(value), secondsLeft));
       count++;
       bytes += name.length + value.length;
       if (bytes >= PAGE_BYTES || page.size() == PAGE_KEYS) {
@@ -124,15 +162,6 @@ public final class Archive {
       pages.accept(page);
     }
     return count;
-  }
-
-  private static void requireHeader(byte[] found) {
-    if (!Arrays.equals(found, HEADER)) {
-      throw new ArchiveException(
-          found.length == HEADER.length && new String(found, UTF_8).startsWith(MAGIC)
-              ? "the archive has a format version that this release does not know"
-              : "this is not a backup archive");
-    }
   }
 
   private static ArchiveManifest manifest(byte[] text) {
@@ -160,20 +189,21 @@ public final class Archive {
 
   private static void writeKey(DataOutputStream data, StoredKey key) {
     try {
-      writeField(data, key.name().getBytes(UTF_8));
+      writeField(data, ByteString.copyFromUtf8(key.name()));
       data.writeLong(key.secondsLeft());
-      writeField(data, key.value().toByteArray());
+      writeField(data, key.value());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static void writeField(DataOutputStream data, byte[] field) throws IOException {
-    if (field.length > LARGEST_FIELD) {
+  private static void writeField(DataOutputStream data, ByteString field) throws IOException {
+    if (field.size() > LARGEST_FIELD) {
       throw new ArchiveException("a value is larger than the 16 MiB that an archive allows");
     }
-    data.writeInt(field.length);
-    data.write(field);
+    data.writeInt(field.size());
+    // writeTo would copy the whole value first.
+    field.newInput().transferTo(data);
   }
 
   private static byte[] readField(DataInputStream data) throws IOException {

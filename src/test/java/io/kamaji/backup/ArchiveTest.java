@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -36,7 +37,9 @@ class ArchiveTest {
           "default",
           DataStoreSpec.Kind.etcd,
           "schema",
-          Map.of("ca", Map.of("ca.key", "c2VjcmV0")));
+          Map.of("ca", Map.of("ca.key", "c2VjcmV0")),
+          Map.of(),
+          null);
   private static final List<StoredKey> KEYS =
       List.of(
           new StoredKey("/registry/configmaps/default/\u00e4", ByteString.copyFromUtf8("value"), 0),
@@ -54,7 +57,7 @@ class ArchiveTest {
             KEY,
             found::addAll);
 
-    assertThat(summary).isEqualTo(new Archive.Summary(MANIFEST, 2, 42));
+    assertThat(summary).isEqualTo(new Archive.Summary(MANIFEST, 2, 42, Optional.empty()));
     assertThat(found).isEqualTo(KEYS);
   }
 
@@ -77,7 +80,8 @@ class ArchiveTest {
     byte[] whole = write(List.of(new StoredKey("large", ByteString.copyFrom(value), 0)));
 
     assertThat(Archive.read(new ByteArrayInputStream(whole), KEY, page -> {}).keys()).isOne();
-    assertRefused(Arrays.copyOf(whole, "kamaji-backup 1\n".length() + (2 << 20)));
+    assertRefused(
+        Arrays.copyOf(whole, "kamaji-backup 2\nkey 0123456789abcdef\n".length() + (2 << 20)));
   }
 
   @Test
@@ -85,7 +89,7 @@ class ArchiveTest {
     assertThatThrownBy(
             () ->
                 Archive.read(
-                    new ByteArrayInputStream("kamaji-backup 2\n".getBytes(UTF_8)), KEY, page -> {}))
+                    new ByteArrayInputStream("kamaji-backup 3\n".getBytes(UTF_8)), KEY, page -> {}))
         .hasMessageContaining("format version");
   }
 

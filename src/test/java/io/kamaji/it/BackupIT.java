@@ -149,7 +149,11 @@ class BackupIT {
 
     assertThat(status.path("phase").asText()).isEqualTo("Failed");
     assertThat(status.path("message").asText())
-        .contains("cut short, was altered, or has another key", "Nothing was changed");
+        .contains(
+            damage.equals("wrong-key")
+                ? "has another key: its ID is"
+                : "cut short, was altered, or has another key",
+            "Nothing was changed");
     assertThat(entries(tenant)).isEqualTo(before);
     assertThat(tenant.tenant().get().at("/metadata/annotations")).isEqualTo(metadata);
   }

@@ -5,12 +5,14 @@ import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.EmptyIfAbsent;
 import io.kamaji.api.SecretData;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an archive says of its tenant. This is a stored format: fields may only be added.
  *
  * @param spec as the API server held it, so that no later type has to read it whole
  * @param secrets the entries, in base64, of each Secret that cannot be made again, by component
+ * @param annotations the tenant's; like {@code endpoint}, absent in version 1
  */
 public record ArchiveManifest(
     String time,
@@ -23,7 +25,9 @@ public record ArchiveManifest(
     String dataStore,
     DataStoreSpec.Kind driver,
     String schema,
-    @EmptyIfAbsent Map<String, Map<String, String>> secrets) {
+    @EmptyIfAbsent Map<String, Map<String, String>> secrets,
+    @EmptyIfAbsent Map<String, String> annotations,
+    @Nullable String endpoint) {
 
   public SecretData secret(String component) {
     return new SecretData(secrets.getOrDefault(component, Map.of()));

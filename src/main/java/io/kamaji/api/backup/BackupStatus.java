@@ -1,5 +1,7 @@
 package io.kamaji.api.backup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +11,43 @@ public record BackupStatus(
     @JsonPropertyDescription("The present step, or how it ended.") @Required Phase phase,
     @JsonPropertyDescription("What it is doing or waiting for, or why it failed.")
         @Nullable String message,
-    @JsonPropertyDescription(
-            "The archive's name in this namespace's folder, as a restore gives it.")
-        @Nullable String archive,
+    @JsonPropertyDescription(ArchiveEntry.NAME) @Nullable String archive,
     @JsonPropertyDescription("Keys written so far.") long keys,
     @JsonPropertyDescription("Size of the archive.") long bytes,
     @JsonPropertyDescription("The path on the API server from which kubectl kamaji takes the file.")
         @Nullable String filePath,
-    @JsonPropertyDescription("When the step began.") @Nullable String since) {
+    @JsonPropertyDescription("When the step began.") @Nullable String since,
+    @JsonPropertyDescription(ArchiveEntry.TIME) @Nullable String time,
+    @JsonPropertyDescription(ArchiveEntry.CLUSTER) @Nullable String cluster,
+    @JsonPropertyDescription(ArchiveEntry.SHA256) @Nullable String sha256,
+    @JsonPropertyDescription(ArchiveEntry.KEY_ID) @Nullable String keyID) {
+
+  /** Of a backup that has no archive. */
+  public static BackupStatus of(Phase phase, String message, long keys, String since) {
+    return new BackupStatus(phase, message, null, keys, 0, null, since, null, null, null, null);
+  }
+
+  /** Of a backup whose archive is whole. One that goes to a file has no name. */
+  public static BackupStatus of(Phase phase, String message, ArchiveEntry entry, String since) {
+    return new BackupStatus(
+        phase,
+        message,
+        entry.archive().isEmpty() ? null : entry.archive(),
+        requireNonNullElse(entry.keys(), 0L),
+        entry.bytes(),
+        null,
+        since,
+        entry.time(),
+        entry.cluster(),
+        entry.sha256(),
+        entry.keyID());
+  }
+
+  /** The same archive, in another step. */
+  public BackupStatus in(Phase next, String text, @Nullable String path, String now) {
+    return new BackupStatus(
+        next, text, archive, keys, bytes, path, now, time, cluster, sha256, keyID);
+  }
 
   /** Named as on the wire. */
   public enum Phase {

@@ -7,6 +7,8 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** One backup of one tenant. */
 @Group("kamaji.clastix.io")
@@ -35,12 +37,21 @@ public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
     return getStatus() == null ? BackupStatus.Phase.Pending : getStatus().phase();
   }
 
-  /** With a part of the UID, so that a later backup of the same name overwrites nothing. */
+  /** The archive that it has written or found, else the one that it would write. */
   public String archive() {
-    return getSpec().tenant()
-        + "/"
-        + getMetadata().getName()
-        + "-"
-        + getMetadata().getUid().substring(0, 8);
+    return Optional.ofNullable(getStatus())
+        .map(BackupStatus::archive)
+        .filter(this::couldHaveWritten)
+        .orElseGet(() -> archiveStem() + getMetadata().getUid().substring(0, 8));
+  }
+
+  /** A part of the UID follows, so that no two writers ever use one name. */
+  public String archiveStem() {
+    return getSpec().tenant() + "/" + getMetadata().getName() + "-";
+  }
+
+  /** Whether this backup, under any UID, would give its archive that name. */
+  public boolean couldHaveWritten(String archive) {
+    return archive.matches(Pattern.quote(archiveStem()) + "[0-9a-f]{8}");
   }
 }

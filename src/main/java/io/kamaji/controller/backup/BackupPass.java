@@ -2,6 +2,9 @@ package io.kamaji.controller.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
@@ -23,11 +26,7 @@ import io.kamaji.model.Tenant;
 import io.kamaji.model.backup.Contents;
 import io.kamaji.model.backup.Refused;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,20 +83,17 @@ final class BackupPass {
     Bucket bucket = lookups.bucket(job.namespace(), location);
     Source source = source(job);
     Upload upload = bucket.upload(backup.archive());
-    long keys;
-    long bytes;
+    ArchiveEntry entry;
     try {
-      keys = write(job, source, upload);
-      bytes = upload.commit();
+      HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), upload);
+      Archive.Summary summary = write(job, source, hashed);
+      entry = entry(backup.archive(), source, summary, upload.commit(), hashed.hash().toString());
     } catch (RuntimeException e) {
       upload.abort();
       throw e;
     }
     String message = "Wrote " + backup.archive() + " to BackupLocation " + location + ".";
-    job.end(
-        new BackupStatus(Phase.Completed, message, backup.archive(), keys, bytes, null, now()),
-        false,
-        message);
+    job.end(BackupStatus.of(Phase.Completed, message, entry, now()), false, message);
     return Next.NEVER;
   }
 
@@ -107,10 +103,7 @@ final class BackupPass {
     boolean offered = job.resource().phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
     if (offered && desk.isDone(job.uid())) {
       String message = "Handed the archive to kubectl kamaji.";
-      job.end(
-          new BackupStatus(Phase.Completed, message, null, last.keys(), last.bytes(), null, now()),
-          false,
-          message);
+      job.end(last.in(Phase.Completed, message, null, now()), false, message);
       desk.close(job.uid());
       return Next.NEVER;
     }
@@ -119,21 +112,13 @@ final class BackupPass {
     }
     if (!offered) {
       Source source = source(job);
-      Path file = spool.fileOf(job.uid());
-      try (OutputStream out = Files.newOutputStream(file)) {
-        long keys = write(job, source, out);
-        job.report(
-            new BackupStatus(
-                Phase.AwaitingTransfer,
-                "Waiting for kubectl kamaji to take the archive.",
-                null,
-                keys,
-                Files.size(file),
-                desk.offer(job.uid(), transfer, wake),
-                now()));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      Archive.Summary summary = spool.write(job.uid(), out -> write(job, source, out));
+      String message = "Waiting for kubectl kamaji to take the archive.";
+      ArchiveEntry entry =
+          entry("", source, summary, spool.size(job.uid()), spool.sha256(job.uid()));
+      job.report(
+          BackupStatus.of(Phase.Running, message, entry, now())
+              .in(Phase.AwaitingTransfer, message, desk.offer(job.uid(), transfer, wake), now()));
     }
     return Next.POLL;
   }
@@ -166,9 +151,10 @@ final class BackupPass {
         store.driver().data(tenant.identity().provisionedNames().orElseThrow()));
   }
 
-  private long write(Job<BackupStatus, TenantBackup> job, Source source, OutputStream out) {
+  private Archive.Summary write(
+      Job<BackupStatus, TenantBackup> job, Source source, OutputStream out) {
     LongAdder read = new LongAdder();
-    long keys =
+    Archive.Summary summary =
         Archive.write(
             out,
             source.key(),
@@ -185,7 +171,7 @@ final class BackupPass {
                         }),
             source.data()::revision);
     // It would restore to an empty cluster, and push a good backup out of a schedule.
-    if (keys == 0) {
+    if (summary.keys() == 0) {
       throw Lookups.waiting("The DataStore holds no keys of the tenant.");
     }
     ArchiveManifest before = source.manifest();
@@ -196,20 +182,26 @@ final class BackupPass {
       throw Lookups.waiting(
           "The tenant's keys or its DataStore changed while it was read; starting again.");
     }
-    return keys;
+    return summary;
+  }
+
+  private static ArchiveEntry entry(
+      String name, Source source, Archive.Summary summary, long bytes, String sha256) {
+    return new ArchiveEntry(
+        name,
+        summary.manifest().time(),
+        bytes,
+        summary.keys(),
+        summary.cluster(),
+        sha256,
+        source.key().id());
   }
 
   private BackupStatus status(
       Job<BackupStatus, TenantBackup> job, Phase phase, String message, long keys) {
     BackupStatus last = job.resource().getStatus();
-    return new BackupStatus(
-        phase,
-        message,
-        null,
-        keys,
-        0,
-        null,
-        last != null && last.phase() == phase ? last.since() : now());
+    return BackupStatus.of(
+        phase, message, keys, last != null && last.phase() == phase ? last.since() : now());
   }
 
   private String now() {

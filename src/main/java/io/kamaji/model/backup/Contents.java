@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What of a tenant goes into an archive, besides its data. */
@@ -25,6 +26,8 @@ public final class Contents {
   /** Every other certificate is issued again from these. */
   public static final List<TenantSecret> PKI =
       List.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA, TenantSecret.SERVICE_ACCOUNT);
+
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   private Contents() {}
 
@@ -61,7 +64,11 @@ public final class Contents {
         tenant.identity().boundDataStore().orElseThrow(),
         driver,
         tenant.identity().provisionedNames().orElseThrow().schema(),
-        secrets);
+        secrets,
+        metadata.getAnnotations().entrySet().stream()
+            .filter(entry -> !entry.getKey().equals(LAST_APPLIED))
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+        tenant.resource().statusOrEmpty().controlPlaneEndpoint());
   }
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
