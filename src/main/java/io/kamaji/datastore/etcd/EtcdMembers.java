@@ -34,6 +34,7 @@ import javax.net.ssl.SSLException;
 final class EtcdMembers implements AutoCloseable {
   static final String TOO_LARGE = "exceeds maximum size";
 
+  static final String REQUEST_TOO_LARGE = "request is too large";
   private static final String CONNECTION_LOST = "cannot be reached or closed the connection";
   private static final int DEADLINE_SECONDS = 5;
 
@@ -121,6 +122,10 @@ final class EtcdMembers implements AutoCloseable {
       } catch (StatusRuntimeException e) {
         Status status = e.getStatus();
         String answer = requireNonNullElse(status.getDescription(), "");
+        // Beyond etcd's own limit on a request, gRPC has another.
+        if (answer.contains("message larger than max")) {
+          throw new Refusal(REQUEST_TOO_LARGE);
+        }
         if (answer.contains(TOO_LARGE)) {
           throw new Refusal(TOO_LARGE);
         }

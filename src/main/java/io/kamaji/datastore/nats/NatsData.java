@@ -22,7 +22,7 @@ final class NatsData implements TenantData {
   private static final int HISTORY = 10;
 
   /** As the largest message, this refuses every write. Sealing the stream could not be undone. */
-  private static final int FENCED = 1;
+  static final int FENCED = 1;
 
   private static final int UNLIMITED = -1;
   private static final String TICK = KineRecord.subjectOf("/kamaji/revision");
