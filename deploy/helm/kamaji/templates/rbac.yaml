@@ -99,6 +99,11 @@ rules:
       - kamajicontrolplanetemplates.controlplane.cluster.x-k8s.io
       - clusters.cluster.x-k8s.io
     verbs: [get, list, watch]
+  # A tenant that is deleted because its CRD is keeps its data.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [tenantcontrolplanes.kamaji.clastix.io]
+    verbs: [get]
   {{- if .Values.installCRDs }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]

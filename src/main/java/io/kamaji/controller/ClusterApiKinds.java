@@ -55,13 +55,27 @@ public final class ClusterApiKinds {
         || clusterOf(controlPlane).filter(Cluster::isPaused).isPresent();
   }
 
+  /**
+   * Asked before a control plane is made the owner of an existing object: a deletion that orphans
+   * may have just removed that very reference.
+   */
+  public boolean isStillAlive(HasMetadata controlPlane) {
+    return controlPlanes
+        .readLive(controlPlane.getMetadata().getNamespace(), controlPlane.getMetadata().getName())
+        .filter(
+            live ->
+                live.getMetadata().getUid().equals(controlPlane.getMetadata().getUid())
+                    && !live.isMarkedForDeletion())
+        .isPresent();
+  }
+
   /** Whether the tenant is paused with its control plane. */
   public boolean pauses(TenantControlPlane tenant) {
     if (ClusterApi.controlPlaneOf(tenant).isEmpty()
         && Annotations.on(tenant, Annotations.MAPPED).isEmpty()) {
       return false;
     }
-    // A control plane has no finalizer, so it can be gone while its Cluster is still paused.
+    // A control plane can be gone while its Cluster is still paused.
     return owner(tenant, ClusterApi.controlPlaneOf(tenant), controlPlanes)
         .map(this::isPaused)
         .orElseGet(
@@ -106,7 +120,11 @@ public final class ClusterApiKinds {
   }
 
   private static List<?> orders(GenericKubernetesResource cluster) {
-    return List.of(cluster.getMetadata().getUid(), cluster.getAdditionalProperties());
+    return List.of(
+        cluster.getMetadata().getUid(),
+        cluster.isMarkedForDeletion(),
+        cluster.getMetadata().getAnnotations().containsKey(ClusterApi.PAUSED),
+        cluster.getAdditionalProperties());
   }
 
   private static Optional<GenericKubernetesResource> owner(

@@ -65,14 +65,11 @@ public final class ForeignKind {
   /** An object that another refers to may be ahead of its event, so a miss is read live. */
   public Optional<GenericKubernetesResource> find(String namespace, String name) {
     return open()
-        .flatMap(
-            version ->
-                cache
-                    .find(namespace, name)
-                    .or(
-                        () ->
-                            Optional.ofNullable(
-                                in(version).inNamespace(namespace).withName(name).get())));
+        .flatMap(version -> cache.find(namespace, name).or(() -> readLive(namespace, name)));
+  }
+
+  public Optional<GenericKubernetesResource> readLive(String namespace, String name) {
+    return open().map(version -> in(version).inNamespace(namespace).withName(name).get());
   }
 
   /** Sends a merge patch, if it changes anything, at the version that was read. */

@@ -1,15 +1,21 @@
 package io.kamaji.kube;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.SecretMaker;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.capi.ClusterApi;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.Clock;
@@ -26,11 +32,13 @@ public final class SecretKeeper {
 
   private final KubernetesClient client;
   private final Cache<Secret> cache;
+  private final Cache<TenantControlPlane> tenants;
   private final Clock clock;
 
   SecretKeeper(KubernetesClient client, Caches caches, Clock clock) {
     this.client = client;
     this.cache = caches.secrets;
+    this.tenants = caches.tenants;
     this.clock = clock;
   }
 
@@ -43,7 +51,7 @@ public final class SecretKeeper {
 
   public Optional<Secret> find(String namespace, String name) {
     // A user's own Secret has no label yet, so a cache miss proves nothing.
-    return cache.find(namespace, name).or(() -> live(namespace, name));
+    return cache.find(namespace, name).or(() -> readLive(namespace, name));
   }
 
   public SecretData ensure(ObjectMeta wanted, SecretContent content) {
@@ -59,13 +67,13 @@ public final class SecretKeeper {
         return SecretData.of(create(wanted, type, content));
       } catch (KubernetesClientException e) {
         // Not only for a conflict: a full quota answers before a taken name does.
-        stored = live(wanted.getNamespace(), wanted.getName());
+        stored = readLive(wanted.getNamespace(), wanted.getName());
         if (stored.isEmpty()) {
           throw e;
         }
       }
     }
-    stored = stored.or(() -> live(wanted.getNamespace(), wanted.getName()));
+    stored = stored.or(() -> readLive(wanted.getNamespace(), wanted.getName()));
     for (int attempt = 1; ; attempt++) {
       try {
         return SecretData.of(
@@ -79,7 +87,7 @@ public final class SecretKeeper {
         if (!raced || attempt == ATTEMPTS) {
           throw e;
         }
-        stored = live(wanted.getNamespace(), wanted.getName());
+        stored = readLive(wanted.getNamespace(), wanted.getName());
       }
     }
   }
@@ -87,6 +95,26 @@ public final class SecretKeeper {
   /** Only for a Secret that we made, so a cache miss is trusted. */
   public void remove(String namespace, String name) {
     cache.find(namespace, name).ifPresent(secret -> client.resource(secret).delete());
+  }
+
+  /** Takes the owner off a user's Secret, to which an earlier release, or Kamaji, gave one. */
+  public void disownIfUsers(HasMetadata owner, String name) {
+    String namespace = owner.getMetadata().getNamespace();
+    cache
+        .find(namespace, name)
+        .filter(
+            cached ->
+                cached.hasOwnerReferenceFor(owner) && SecretMaker.recordedOn(cached).isEmpty())
+        .flatMap(unused -> readLive(namespace, name))
+        .filter(live -> SecretMaker.of(live, Labels.PROJECT) == SecretMaker.user)
+        .ifPresent(
+            live -> {
+              live.removeOwnerReference(owner);
+              live.getMetadata()
+                  .getAnnotations()
+                  .put(DeletionAnnotations.MADE_BY, SecretMaker.user.name());
+              cache.remember(client.resource(live).update());
+            });
   }
 
   public void removeFinalizer(Secret secret, String finalizer) {
@@ -100,10 +128,14 @@ public final class SecretKeeper {
 
   private Secret create(ObjectMeta wanted, String type, SecretContent content) {
     SecretData data = content.next(SecretData.EMPTY, false);
+    ObjectMetaBuilder metadata =
+        wanted.edit().addToAnnotations(Annotations.CHECKSUM, data.checksum());
+    if (Ownership.controllerOf(wanted).isPresent()) {
+      metadata.addToAnnotations(DeletionAnnotations.MADE_BY, SecretMaker.operator.name());
+    }
     Secret secret =
         new SecretBuilder()
-            .withMetadata(
-                wanted.edit().addToAnnotations(Annotations.CHECKSUM, data.checksum()).build())
+            .withMetadata(metadata.build())
             .withType(type)
             .withData(data.encoded())
             .build();
@@ -126,10 +158,7 @@ public final class SecretKeeper {
       metadata.addToAnnotations(
           Annotations.ROTATE, clock.instant().truncatedTo(ChronoUnit.SECONDS).toString());
     }
-    // A Secret that another controller made, such as a sealed one, stays that controller's.
-    if (Ownership.controllerOf(stored.getMetadata()).isEmpty()) {
-      metadata.addAllToOwnerReferences(wanted.getOwnerReferences());
-    }
+    Ownership.controllerOf(wanted).ifPresent(owner -> settleOwner(stored, wanted, owner, metadata));
     if (!stored.isMarkedForDeletion()) {
       wanted.getFinalizers().stream()
           .filter(finalizer -> !stored.hasFinalizer(finalizer))
@@ -144,7 +173,57 @@ public final class SecretKeeper {
                 .update());
   }
 
-  /** Owners and finalizers are only ever added. */
+  /** A tenant owns, and so takes with it, only the Secrets that were made for it. */
+  private void settleOwner(
+      Secret stored, ObjectMeta wanted, OwnerReference owner, ObjectMetaBuilder metadata) {
+    boolean owned = stored.hasOwnerReferenceFor(owner.getUid());
+    // A Secret that another controller made, such as a sealed one, stays that controller's.
+    if (!owned && Ownership.controllerOf(stored.getMetadata()).isPresent()) {
+      return;
+    }
+    Optional<SecretMaker> maker = makerOf(stored, wanted);
+    maker.ifPresent(found -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, found.name()));
+    if (maker.equals(Optional.of(SecretMaker.user))) {
+      metadata.removeMatchingFromOwnerReferences(other -> other.getUid().equals(owner.getUid()));
+      if (tenants
+          .find(wanted.getNamespace(), owner.getName())
+          .flatMap(ClusterApi::controlPlaneOf)
+          .isPresent()) {
+        metadata.addToLabels(ClusterApi.MOVE, "");
+      }
+    } else if (!owned && isStillAlive(wanted.getNamespace(), owner)) {
+      metadata.addToOwnerReferences(owner);
+    }
+  }
+
+  /** Empty for a leaf from before makers were recorded, which is not worth a read and a write. */
+  private Optional<SecretMaker> makerOf(Secret stored, ObjectMeta wanted) {
+    if (SecretMaker.recordedOn(stored).isPresent()
+        || !stored.getMetadata().getLabels().containsKey(Labels.PROJECT)) {
+      return Optional.of(SecretMaker.of(stored, Labels.PROJECT));
+    }
+    return wanted.getLabels().containsKey(Labels.CERTIFICATE_LIFECYCLE)
+        ? Optional.empty()
+        : readLive(wanted.getNamespace(), wanted.getName())
+            .map(live -> SecretMaker.of(live, Labels.PROJECT));
+  }
+
+  /**
+   * A deletion that orphans may have just removed the reference, and is recognised by its absence.
+   */
+  private boolean isStillAlive(String namespace, OwnerReference owner) {
+    TenantControlPlane live =
+        client
+            .resources(TenantControlPlane.class)
+            .inNamespace(namespace)
+            .withName(owner.getName())
+            .get();
+    return live != null
+        && live.getMetadata().getUid().equals(owner.getUid())
+        && !live.isMarkedForDeletion();
+  }
+
+  /** An owner is added or removed, never replaced, and finalizers are only ever added. */
   private static boolean isMarkedAlike(ObjectMeta next, ObjectMeta stored) {
     return next.getLabels().equals(stored.getLabels())
         && next.getAnnotations().equals(stored.getAnnotations())
@@ -152,7 +231,8 @@ public final class SecretKeeper {
         && next.getFinalizers().size() == stored.getFinalizers().size();
   }
 
-  private Optional<Secret> live(String namespace, String name) {
+  /** With the managed fields, which the cache drops. */
+  public Optional<Secret> readLive(String namespace, String name) {
     return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get());
   }
 }

@@ -9,10 +9,12 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
 import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.SecretMaker;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.model.host.TenantSecret;
@@ -38,7 +40,12 @@ public record LeftData(TenantControlPlane tenant) {
 
   /** Each would do harm to a restored tenant. */
   private static final Set<String> NOT_RESTORED =
-      Set.of(Annotations.ABANDON_DATA, Annotations.START_EMPTY, Annotations.MIGRATING_FROM);
+      Set.of(
+          Annotations.ABANDON_DATA,
+          Annotations.START_EMPTY,
+          Annotations.MIGRATING_FROM,
+          DeletionAnnotations.RETAINED_BECAUSE,
+          DeletionAnnotations.OWNER_SEEN);
 
   /** Why a store still has the data. */
   public enum Fate {
@@ -84,9 +91,13 @@ public record LeftData(TenantControlPlane tenant) {
     return (stored, rotate) -> {
       SecretData data = stored;
       for (Secret secret : secrets) {
+        ObjectMetaBuilder metadata = identityOf(secret);
+        SecretMaker.recordedOn(secret)
+            .ifPresent(
+                maker -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, maker.name()));
         Secret copy =
             new SecretBuilder()
-                .withMetadata(identityOf(secret).build())
+                .withMetadata(metadata.build())
                 .withType(secret.getType())
                 .withData(secret.getData())
                 .build();

@@ -148,7 +148,7 @@ class ControlPlaneLifecycleIT {
   }
 
   @Test
-  void andOneWhoseControlPlaneWentFirstUntilTheClusterResumes() {
+  void andOneWhoseControlPlaneWentFirstEvenOnceTheClusterResumes() {
     String schema = store(settled(plane));
     pause("Cluster", true);
 
@@ -159,6 +159,7 @@ class ControlPlaneLifecycleIT {
 
     plane.patchCluster("{paused: false}");
     SANDBOX.tenants.awaitGone(plane.name());
+    assertThat(ETCD.keys("/" + schema + "/")).containsExactly("/" + schema + "/key");
     assertThat(ETCD.users()).doesNotContain(schema);
   }
 
@@ -168,8 +169,6 @@ class ControlPlaneLifecycleIT {
 
     SANDBOX.clusters.delete(plane.cluster());
     SANDBOX.controlPlanes.delete(plane.name());
-    // As the garbage collector would.
-    SANDBOX.tenants.delete(plane.name());
 
     SANDBOX.tenants.awaitGone(plane.name());
     assertThat(ETCD.keys("/" + schema + "/")).isEmpty();

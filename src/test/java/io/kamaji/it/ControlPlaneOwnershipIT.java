@@ -128,7 +128,10 @@ class ControlPlaneOwnershipIT {
   @Test
   void norIsThatOfAnEarlierControlPlaneOfTheSameName() {
     plane.create("{}").awaitSucceeded(CREATED);
+    // Paused, it leaves its tenant to the garbage collector, which this API server lacks.
+    plane.patch("{metadata: {annotations: {cluster.x-k8s.io/paused: ''}}}");
     SANDBOX.controlPlanes.delete(plane.name());
+    SANDBOX.controlPlanes.awaitGone(plane.name());
     SANDBOX.clusters.delete(plane.cluster());
     JsonNode earlier = plane.tenant().get();
 

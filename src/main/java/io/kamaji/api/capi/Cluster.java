@@ -41,6 +41,10 @@ public record Cluster(ObjectMeta metadata, @Nullable Spec spec) {
     return spec != null && spec.paused();
   }
 
+  public boolean isBeingDeleted() {
+    return metadata.getDeletionTimestamp() != null;
+  }
+
   public Optional<Network> network() {
     return Optional.ofNullable(spec).map(Spec::clusterNetwork);
   }

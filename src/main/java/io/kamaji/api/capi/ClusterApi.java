@@ -31,6 +31,9 @@ public final class ClusterApi {
   /** On a CRD, this lets clusterctl move its objects. */
   public static final String MOVABLE = "clusterctl.cluster.x-k8s.io";
 
+  /** On an object, this makes clusterctl move it though no Cluster owns it. */
+  public static final String MOVE = "clusterctl.cluster.x-k8s.io/move";
+
   private ClusterApi() {}
 
   public static Optional<OwnerReference> clusterOf(HasMetadata controlPlane) {
@@ -39,6 +42,15 @@ public final class ClusterApi {
 
   public static Optional<OwnerReference> controlPlaneOf(HasMetadata object) {
     return owner(object, CONTROL_PLANE_GROUP, HasMetadata.getKind(KamajiControlPlane.class));
+  }
+
+  /** Whether a deletion of the control plane, or of its Cluster, would be no order to destroy. */
+  public static boolean isPaused(HasMetadata controlPlane, Optional<Cluster> cluster) {
+    return Annotations.on(controlPlane, PAUSED).isPresent()
+        || cluster
+            .filter(
+                found -> found.isPaused() || found.metadata().getAnnotations().containsKey(PAUSED))
+            .isPresent();
   }
 
   public static boolean isDeletedForMove(HasMetadata object) {

@@ -7,7 +7,6 @@ import io.kamaji.api.Json;
 import io.kamaji.api.MergePatch;
 import io.kamaji.api.capi.ApiEndpoint;
 import io.kamaji.api.capi.Cluster;
-import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
 import io.kamaji.model.Blocked;
@@ -16,6 +15,7 @@ import io.kamaji.model.Verdict;
 import io.kamaji.model.capi.ControlPlaneRules;
 import io.kamaji.model.capi.Exposure;
 import io.kamaji.model.capi.Step;
+import io.kamaji.model.deletion.Deletion;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,6 +30,7 @@ final class ControlPlanePass {
   private final TenantStep tenants;
   private final InfrastructureStep infrastructure;
   private final SecretStep secrets;
+  private final RemovalStep removal;
 
   ControlPlanePass(
       ClusterApiKinds clusterApi,
@@ -37,13 +38,15 @@ final class ControlPlanePass {
       RemoteHosts remotes,
       TenantStep tenants,
       InfrastructureStep infrastructure,
-      SecretStep secrets) {
+      SecretStep secrets,
+      RemovalStep removal) {
     this.clusterApi = clusterApi;
     this.local = local;
     this.remotes = remotes;
     this.tenants = tenants;
     this.infrastructure = infrastructure;
     this.secrets = secrets;
+    this.removal = removal;
   }
 
   void run(Progress progress) {
@@ -96,33 +99,62 @@ final class ControlPlanePass {
                     host.orElseThrow())));
   }
 
-  /** True once nothing of ours holds a control plane that is being deleted. */
-  boolean remove(Progress progress) {
+  /** Returns whether the control plane is paused, in which case the pass ends here. */
+  boolean begin(Progress progress) {
     KamajiControlPlane controlPlane = progress.controlPlane();
-    if (!controlPlane.hasFinalizer(Finalizers.REMOTE_TENANT)) {
+    boolean paused = clusterApi.isPaused(controlPlane);
+    if (!controlPlane.isMarkedForDeletion()) {
+      removal.prepare(progress);
+      return paused;
+    }
+    // Letting a local tenant go changes nothing, as it is paused too; a remote one must be written
+    // to.
+    if (paused && controlPlane.hasFinalizer(Finalizers.REMOTE_TENANT)) {
+      removal.judge(progress);
       return true;
     }
-    // After a move, the tenant is that of the control plane's copy in another cluster.
-    if (progress.link().isRemote() && !ClusterApi.isDeletedForMove(controlPlane)) {
-      attempt(progress, Step.FoundExternalReferenceClient, () -> remotes.open(controlPlane))
-          .ifPresent(
-              host ->
-                  judge(
-                      progress,
-                      Step.TenantControlPlaneCreated,
-                      () -> {
-                        tenants.remove(progress, host);
-                        return Optional.empty();
-                      }));
+    return false;
+  }
+
+  /** True once nothing of ours holds a control plane that is being deleted. */
+  boolean remove(Progress progress) {
+    if (!removal.isHeld(progress.controlPlane())) {
+      return true;
     }
+    attempt(progress, Step.TenantControlPlaneCreated, () -> removal.judge(progress))
+        .ifPresent(deletion -> removeTenant(progress, deletion));
     if (!progress.verdicts.isEmpty()) {
       return false;
     }
-    progress.edit(
-        tree ->
-            tree.withArray("/metadata/finalizers")
-                .removeIf(name -> name.asText().equals(Finalizers.REMOTE_TENANT)));
+    removal.release(progress);
     return true;
+  }
+
+  private void removeTenant(Progress progress, Deletion deletion) {
+    if (!progress.link().isRemote()) {
+      // Otherwise the garbage collector deletes it, and with no control plane to show an order it
+      // retains.
+      if (!deletion.retains()) {
+        perform(progress, () -> removal.destroyLocal(progress));
+      }
+    } else if (deletion != Deletion.Moved && deletion != Deletion.Orphaned) {
+      attempt(
+              progress,
+              Step.FoundExternalReferenceClient,
+              () -> remotes.open(progress.controlPlane()))
+          .ifPresent(
+              host -> perform(progress, () -> removal.removeRemote(progress, host, deletion)));
+    }
+  }
+
+  private void perform(Progress progress, Runnable work) {
+    judge(
+        progress,
+        Step.TenantControlPlaneCreated,
+        () -> {
+          work.run();
+          return Optional.empty();
+        });
   }
 
   private Host connect(Progress progress) {

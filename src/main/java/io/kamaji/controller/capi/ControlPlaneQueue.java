@@ -2,6 +2,7 @@ package io.kamaji.controller.capi;
 
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Labels;
 import io.kamaji.api.capi.ClusterApi;
@@ -11,6 +12,7 @@ import io.kamaji.controller.WorkQueue;
 import io.kamaji.kube.Cache;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Threads;
+import io.kamaji.model.capi.ClusterSecret;
 import io.kamaji.model.capi.Mapped;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -66,12 +68,20 @@ final class ControlPlaneQueue {
                 .forEach(
                     secret ->
                         ClusterApi.controlPlaneOf(secret)
+                            .map(OwnerReference::getName)
+                            // A user's own Secret has no owner.
+                            .or(
+                                () ->
+                                    Optional.ofNullable(
+                                        secret
+                                            .getMetadata()
+                                            .getLabels()
+                                            .get(ClusterSecret.TENANT_LABEL)))
                             .ifPresent(
-                                owner ->
+                                name ->
                                     wake(
                                         new ResourceID(
-                                            owner.getName(),
-                                            secret.getMetadata().getNamespace())))));
+                                            name, secret.getMetadata().getNamespace())))));
     remotes.secrets.onChange(
         () ->
             controlPlanes

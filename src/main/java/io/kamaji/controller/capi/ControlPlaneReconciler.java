@@ -94,7 +94,7 @@ final class ControlPlaneReconciler {
 
   private WorkQueue.Next converge(Progress progress) {
     try {
-      if (local.call(() -> clusterApi.isPaused(progress.controlPlane()))) {
+      if (local.call(() -> pass.begin(progress))) {
         report(
             progress,
             "/status/conditions",

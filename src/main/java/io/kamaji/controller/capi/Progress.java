@@ -56,6 +56,12 @@ final class Progress {
     tree.withObject("/metadata/annotations").put(key, value);
   }
 
+  static void removeAnnotation(ObjectNode tree, String key) {
+    if (tree.at("/metadata/annotations") instanceof ObjectNode annotations) {
+      annotations.remove(key);
+    }
+  }
+
   private ObjectNode change(Consumer<ObjectNode> edit) {
     // Through text, where a long and an int of one value are the same.
     JsonNode before = Json.parse(Json.write(stored));

@@ -4,9 +4,11 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
+import io.kamaji.api.SecretMaker;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.controller.ClusterApiKinds;
 import io.kamaji.kube.Cache;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Informers;
@@ -29,9 +31,11 @@ final class SecretStep {
 
   private final KubernetesClient client;
   private final Caches caches;
+  private final ClusterApiKinds clusterApi;
   private boolean watching;
 
-  SecretStep(KubernetesClient client, Caches caches) {
+  SecretStep(KubernetesClient client, Caches caches, ClusterApiKinds clusterApi) {
+    this.clusterApi = clusterApi;
     this.client = client;
     this.caches = caches;
   }
@@ -75,11 +79,18 @@ final class SecretStep {
             ? Optional.of(source)
             : copies
                 .find(namespace, secret.name())
+                .filter(cached -> SecretMaker.recordedOn(cached).isPresent())
                 .or(
                     () ->
                         Optional.ofNullable(
                             client.secrets().inNamespace(namespace).withName(secret.name()).get()));
     Secret wanted = secret.wanted(source, live);
+    KamajiControlPlane owner = secret.controlPlane();
+    if (wanted.hasOwnerReferenceFor(owner)
+        && live.filter(found -> !found.hasOwnerReferenceFor(owner)).isPresent()
+        && !clusterApi.isStillAlive(owner)) {
+      throw new Blocked("Deleting", "This control plane is being deleted.");
+    }
     if (!live.map(Json::tree).equals(Optional.of(Json.tree(wanted)))) {
       (secret.isSource() ? caches.secrets : copies)
           .remember(

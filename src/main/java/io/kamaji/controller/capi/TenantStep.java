@@ -7,11 +7,13 @@ import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.MergePatch;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.controller.ClusterApiKinds;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Desired;
 import io.kamaji.model.Blocked;
@@ -20,6 +22,7 @@ import io.kamaji.model.capi.Exposure;
 import io.kamaji.model.capi.Mapping;
 import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.capi.TenantPlan;
+import io.kamaji.model.capi.TenantReplacement;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -35,8 +38,10 @@ final class TenantStep {
           .build();
 
   private final LocalHost local;
+  private final ClusterApiKinds clusterApi;
 
-  TenantStep(LocalHost local) {
+  TenantStep(LocalHost local, ClusterApiKinds clusterApi) {
+    this.clusterApi = clusterApi;
     this.local = local;
   }
 
@@ -44,9 +49,10 @@ final class TenantStep {
     TenantLink link = progress.link();
     Optional<TenantControlPlane> found = host.tenant(link.namespace(), link.name());
     if (found.isPresent() && !link.owns(found.get())) {
-      throw link.conflict(found.get(), "Remove it, or give this control plane another name.");
+      throw link.conflictOverTenant(found.get());
     }
     progress.tenant = found;
+    recordHistory(progress);
   }
 
   Verdict ensure(Progress progress, Cluster cluster, Host host) {
@@ -54,49 +60,41 @@ final class TenantStep {
     String title = "TenantControlPlane " + link.namespace() + "/" + link.name();
     Optional<TenantControlPlane> live = progress.tenant;
     if (live.filter(HasMetadata::isMarkedForDeletion).isPresent()) {
-      throw new Blocked(
-          "TenantDeleting",
-          title + " is being deleted. A new one, with no data, is made once it has gone.");
+      throw new Blocked("TenantDeleting", title + " is being deleted.");
     }
     if (!link.isRemote() && live.filter(local::hasYetToAdopt).isPresent()) {
       throw new Blocked(
           "WaitingForAdoption", "Waiting for the operator to take " + title + " over from Kamaji.");
     }
     KamajiControlPlane controlPlane = progress.controlPlane();
-    // The kubeconfig may now lead to another cluster, where a new tenant would replace the keys.
-    if (link.isRemote()
-        && live.isEmpty()
-        && controlPlane.statusOrEmpty().wasInitialized()
-        && !Annotations.isTrue(controlPlane, Annotations.START_EMPTY)) {
-      throw new Blocked(
-          "TenantMissing",
-          "%s, which has served, is not in the cluster that the kubeconfig leads to. Correct the kubeconfig, or annotate this control plane %s=true to start again with no data."
-              .formatted(title, Annotations.START_EMPTY));
+    if (live.isEmpty()) {
+      new TenantReplacement(controlPlane).requireAllowed();
+    }
+    if (!link.isRemote()
+        && live.filter(tenant -> !tenant.hasOwnerReferenceFor(controlPlane)).isPresent()
+        && !clusterApi.isStillAlive(controlPlane)) {
+      throw new Blocked("Deleting", "This control plane is being deleted.");
     }
     record(progress, cluster);
     TenantPlan plan = TenantPlan.of(new Exposure(progress.controlPlane(), cluster, live));
     progress.tenant = Optional.of(host.call(() -> write(host, plan, live)));
+    recordHistory(progress);
     return plan.verdict();
   }
 
-  /** Returns when no remote tenant is left, and throws what it waits for until then. */
-  void remove(Progress progress, RemoteHost host) {
-    TenantLink link = progress.link();
-    progress.tenant =
-        host.watch(link.namespace())
-            ? host.tenant(link.namespace(), link.name()).filter(link::owns)
-            : Optional.empty();
-    if (progress.tenant.isPresent()) {
-      TenantControlPlane tenant = progress.tenant.get();
-      if (!tenant.isMarkedForDeletion()) {
-        host.call(() -> host.client().resource(tenant).delete());
-      }
-      throw new Blocked(
-          "Deleting",
-          "Waiting for TenantControlPlane %s/%s to go from the cluster at %s."
-              .formatted(link.namespace(), link.name(), host.access.server()));
-    }
-    host.requireApiServer();
+  private static void recordHistory(Progress progress) {
+    TenantReplacement replacement = new TenantReplacement(progress.controlPlane());
+    progress.edit(
+        tree -> {
+          if (replacement.hasServed(progress.tenant)) {
+            Progress.annotate(tree, DeletionAnnotations.SERVED, "true");
+          }
+          if (replacement.isRequestSpent(progress.tenant)) {
+            Progress.annotate(tree, DeletionAnnotations.REPLACEMENT_SPENT, "true");
+          } else {
+            Progress.removeAnnotation(tree, DeletionAnnotations.REPLACEMENT_SPENT);
+          }
+        });
   }
 
   /** What must be on the control plane before its tenant is written, whatever happens between. */
@@ -107,9 +105,10 @@ final class TenantStep {
         tree -> {
           if (link.isRemote()) {
             Progress.annotate(tree, Annotations.REMOTE_NAME, link.name());
-            if (!controlPlane.hasFinalizer(Finalizers.REMOTE_TENANT)) {
-              tree.withArray("/metadata/finalizers").add(Finalizers.REMOTE_TENANT);
-            }
+          }
+          String finalizer = link.isRemote() ? Finalizers.REMOTE_TENANT : Finalizers.LOCAL_TENANT;
+          if (!controlPlane.hasFinalizer(finalizer)) {
+            tree.withArray("/metadata/finalizers").add(finalizer);
           }
           // Kamaji's provider overwrote the endpoint, so none that it left is a user's own.
           if (progress.tenant.filter(link::inherits).isPresent()

@@ -16,6 +16,7 @@ import io.kamaji.model.Conditions;
 import io.kamaji.model.Identity;
 import io.kamaji.model.LeftData;
 import io.kamaji.model.Verdict;
+import io.kamaji.model.deletion.Deletion;
 import io.kamaji.model.host.StoreSecrets;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Ends a deleted tenant's stay in each of its stores, all at once, as its policy says. */
+/** Ends a deleted tenant's stay in each of its stores, all at once. */
 @Singleton
 final class DataRemoval {
   /** How one store stands; with neither value, nothing of the tenant's is in it. */
@@ -63,7 +64,7 @@ final class DataRemoval {
   }
 
   /** Returns once every store is done with and what stays is recorded; else throws the wait. */
-  void run(Identity identity, SecretData config, SecretData token) {
+  void run(Identity identity, Deletion deletion, SecretData config, SecretData token) {
     TenantControlPlane tenant = identity.resource();
     List<String> places = storesOf(identity, token);
     DataStoreSpec.Kind driver =
@@ -76,7 +77,9 @@ final class DataRemoval {
     StoreNames names = identity.names(config, driver);
     List<String> foreign = new ArrayList<>();
     List<Outcome> outcomes =
-        places.stream().map(store -> end(identity, store, config, token, foreign::add)).toList();
+        places.stream()
+            .map(store -> end(identity, deletion, store, config, token, foreign::add))
+            .toList();
 
     // A store that needs the user comes before one that only needs time.
     Optional<Verdict> waiting =
@@ -98,11 +101,16 @@ final class DataRemoval {
     }
     List<LeftData.Place> left =
         outcomes.stream().flatMap(outcome -> outcome.left().stream()).toList();
+    boolean retained =
+        deletion.retains()
+            || left.stream().anyMatch(place -> place.fate() == LeftData.Fate.Retained);
+    if (retained && identity.recordedNames().isPresent()) {
+      records.keepKeys(tenant);
+    } else {
+      records.dropKeys(tenant);
+    }
     if (!left.isEmpty()) {
       records.report(tenant, names, left);
-    }
-    if (!tenant.retainsData() || identity.recordedNames().isEmpty()) {
-      records.dropKeys(tenant);
     }
   }
 
@@ -132,6 +140,7 @@ final class DataRemoval {
 
   private Outcome end(
       Identity identity,
+      Deletion deletion,
       String name,
       SecretData config,
       SecretData token,
@@ -155,7 +164,7 @@ final class DataRemoval {
         .isPresent()) {
       return stuck(identity, name, StoreLookup.outage(store).orElseThrow());
     }
-    boolean retains = identity.resource().retainsData();
+    boolean retains = deletion.retains();
     Optional<Boolean> owned;
     try {
       StoreConnection connection = stores.connectOrLastValid(store);
@@ -182,7 +191,9 @@ final class DataRemoval {
     if (!owned.get()) {
       foreign.accept(name);
     }
-    return retains && owned.get() ? leave(name, LeftData.Fate.Retained, "") : Outcome.CLEAN;
+    return retains && owned.get()
+        ? leave(name, LeftData.Fate.Retained, deletion.explanation())
+        : Outcome.CLEAN;
   }
 
   private Outcome stuck(Identity identity, String store, Verdict cause) {

@@ -45,10 +45,14 @@ final class LeftRecords {
 
   /** Done while the tenant lives too, since a namespace may lose its Secrets first. */
   void keepKeysIfRetained(TenantControlPlane tenant) {
-    if (!tenant.retainsData()) {
+    if (tenant.retainsData()) {
+      keepKeys(tenant);
+    } else {
       dropKeys(tenant);
-      return;
     }
+  }
+
+  void keepKeys(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
     List<Secret> keys =
         LeftData.KEYS.stream()

@@ -57,7 +57,11 @@ final class OrphanedSecrets {
         && caches
             .tenants
             .find(metadata.getNamespace(), metadata.getLabels().getOrDefault(Labels.NAME, ""))
-            .filter(secret::hasOwnerReferenceFor)
+            // A deletion reads from this Secret whether it orphans, and releases it afterwards.
+            .filter(
+                tenant ->
+                    secret.hasOwnerReferenceFor(tenant)
+                        || (tenant.isMarkedForDeletion() && tenant.hasFinalizer(Finalizers.TENANT)))
             .isEmpty();
   }
 }

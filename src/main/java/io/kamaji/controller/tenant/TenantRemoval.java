@@ -8,18 +8,22 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.controller.Deletions;
 import io.kamaji.controller.Imports;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.kube.SecretKeeper;
 import io.kamaji.model.Blocked;
 import io.kamaji.model.Identity;
+import io.kamaji.model.deletion.Deletion;
 import io.kamaji.model.host.TenantSecret;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The order of steps for a tenant that is being deleted. Its other objects go by garbage
@@ -30,6 +34,13 @@ final class TenantRemoval {
   /** Longer than a pod's grace period; a pod on a dead node never goes. */
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
+  private static final List<TenantSecret> USERS_MAY_BRING =
+      List.of(
+          TenantSecret.CA,
+          TenantSecret.FRONT_PROXY_CA,
+          TenantSecret.SERVICE_ACCOUNT,
+          TenantSecret.ENCRYPTION);
+
   private final KubernetesClient client;
   private final Caches caches;
   private final SecretKeeper secrets;
@@ -38,6 +49,8 @@ final class TenantRemoval {
   private final DataRemoval data;
   private final LeftRecords records;
   private final Imports imports;
+  private final Deletions deletions;
+  private final DeletionEvidence evidence;
   private final Clock clock;
 
   TenantRemoval(
@@ -49,7 +62,11 @@ final class TenantRemoval {
       DataRemoval data,
       LeftRecords records,
       Imports imports,
+      Deletions deletions,
+      DeletionEvidence evidence,
       Clock clock) {
+    this.deletions = deletions;
+    this.evidence = evidence;
     this.imports = imports;
     this.client = client;
     this.caches = caches;
@@ -67,10 +84,21 @@ final class TenantRemoval {
       // The data and the keys are now those of the tenant's copy in another cluster.
       records.dropKeys(tenant);
     } else if (tenant.hasFinalizer(Finalizers.TENANT)) {
-      if (tenant.retainsData()) {
-        records.keepKeysIfRetained(tenant);
+      Optional<Secret> token = find(tenant, TenantSecret.DATASTORE_CLAIM);
+      Deletion deletion =
+          deletions.of(tenant, Stream.concat(config.stream(), token.stream()).toList());
+      if (deletion.retains()) {
+        records.keepKeys(tenant);
       }
-      stopPods(tenant);
+      if (evidence.record(tenant, deletion)) {
+        // That write starts the next pass, which has the tenant as it is now.
+        throw new Undecided();
+      }
+      USERS_MAY_BRING.forEach(
+          secret -> secrets.disownIfUsers(tenant, secret.nameFor(tenant.getMetadata().getName())));
+      if (deletion != Deletion.Orphaned) {
+        stopPods(tenant);
+      }
       if (pass.isMigrating(ResourceID.fromResource(tenant))) {
         throw new Blocked(
             "Deleting", "Waiting for the migration to stop before the data is removed.");
@@ -79,10 +107,7 @@ final class TenantRemoval {
         throw new Blocked(
             "Deleting", "Waiting for the restore to stop before the data is removed.");
       }
-      data.run(
-          new Identity(tenant),
-          valuesOf(config),
-          valuesOf(find(tenant, TenantSecret.DATASTORE_CLAIM)));
+      data.run(new Identity(tenant), deletion, valuesOf(config), valuesOf(token));
     }
     config.ifPresent(secret -> secrets.removeFinalizer(secret, Finalizers.DATASTORE_SECRET));
     writer.release(tenant, Finalizers.TENANT, Finalizers.TENANT_SOOT);
@@ -106,7 +131,7 @@ final class TenantRemoval {
   }
 
   private Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {
-    return secrets.find(
+    return secrets.readLive(
         tenant.getMetadata().getNamespace(), secret.nameFor(tenant.getMetadata().getName()));
   }
 

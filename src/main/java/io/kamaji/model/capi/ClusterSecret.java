@@ -1,10 +1,13 @@
 package io.kamaji.model.capi;
 
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.SecretMaker;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
@@ -20,6 +23,7 @@ import java.util.TreeSet;
 public record ClusterSecret(
     Kind kind, KamajiControlPlane controlPlane, Cluster cluster, TenantControlPlane tenant) {
   public static final String COMPONENT = "capi";
+  public static final String TENANT_LABEL = "kamaji.clastix.io/tcp";
 
   public enum Kind {
     ca,
@@ -44,7 +48,10 @@ public record ClusterSecret(
     return new Blocked(TenantProgress.waitOf(tenant, "WaitingForSecrets"));
   }
 
-  /** The Secret as it should be, given what has its name now. */
+  /**
+   * The Secret as it should be, given what has its name now: as read live, unless it names its
+   * maker.
+   */
   public Secret wanted(Secret source, Optional<Secret> live) {
     SecretData data = content(SecretData.of(source));
     if (isSource()) {
@@ -69,8 +76,21 @@ public record ClusterSecret(
                     .endMetadata()
                     .withType(ClusterApi.SECRET_TYPE)
                     .build());
+    SecretMaker maker =
+        live.map(found -> SecretMaker.of(found, Labels.COMPONENT)).orElse(SecretMaker.operator);
+    ObjectMetaBuilder metadata =
+        before.getMetadata().edit().addToAnnotations(DeletionAnnotations.MADE_BY, maker.name());
+    String uid = controlPlane.getMetadata().getUid();
+    if (maker == SecretMaker.operator) {
+      metadata.withOwnerReferences(link().ownersOf(before.getMetadata()));
+    } else {
+      metadata
+          .removeMatchingFromOwnerReferences(owner -> owner.getUid().equals(uid))
+          .addToAnnotations(DeletionAnnotations.UPDATED_FOR, uid);
+    }
     return before
         .edit()
+        .withMetadata(metadata.build())
         .editMetadata()
         .addToLabels(
             Map.of(
@@ -82,9 +102,8 @@ public record ClusterSecret(
                 kind.name(),
                 "kamaji.clastix.io/cluster",
                 cluster.name(),
-                "kamaji.clastix.io/tcp",
+                TENANT_LABEL,
                 tenant.getMetadata().getName()))
-        .withOwnerReferences(link().ownersOf(before.getMetadata()))
         .endMetadata()
         .addToData(data.encoded())
         .build();
@@ -129,6 +148,8 @@ public record ClusterSecret(
     String key = SecretData.of(live).text("tls.key");
     if (kind == Kind.ca
         && !live.hasOwnerReferenceFor(controlPlane)
+        && !Annotations.on(live, DeletionAnnotations.UPDATED_FOR)
+            .equals(Optional.of(controlPlane.getMetadata().getUid()))
         && !key.isEmpty()
         && !key.equals(data.text("tls.key"))) {
       throw link()

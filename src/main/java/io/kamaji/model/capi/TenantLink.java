@@ -6,9 +6,11 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.capi.Placement;
 import io.kamaji.model.Blocked;
+import io.kamaji.model.Identity;
 import io.kamaji.model.Text;
 import java.util.List;
 import java.util.Optional;
@@ -36,14 +38,36 @@ public record TenantLink(KamajiControlPlane controlPlane) {
         : controlPlane.getMetadata().getName();
   }
 
-  /** A local tenant that nothing controls is ours too, as a restore drops owners. */
+  /**
+   * A restore drops owners, so a local tenant is also known by what it has from a control plane.
+   */
   public boolean owns(TenantControlPlane tenant) {
     if (isRemote()) {
       return Mapped.of(tenant)
           .map(mapped -> mapped.controlPlane().equals(key()))
           .orElse(name().equals(nameAfterUid()));
     }
-    return mayControl(tenant);
+    return mayControl(tenant)
+        && (tenant.hasOwnerReferenceFor(controlPlane)
+            || Mapped.of(tenant).filter(mapped -> mapped.controlPlane().equals(key())).isPresent()
+            || clusterName(controlPlane)
+                .filter(name -> clusterName(tenant).equals(Optional.of(name)))
+                .isPresent()
+            || isRestoredInPlaceOfOurs(tenant));
+  }
+
+  /** For a tenant that is not {@link #owns ours}. */
+  public Blocked conflictOverTenant(TenantControlPlane tenant) {
+    return conflict(
+        tenant,
+        isRemote() || !mayControl(tenant)
+            ? "Remove it, or give this control plane another name."
+            : "Give this control plane another name; or, to have it adopt that tenant and delete it"
+                + " one day, label the tenant "
+                + ClusterApi.CLUSTER_NAME
+                + "="
+                + clusterName(controlPlane).orElse("CLUSTER")
+                + ".");
   }
 
   /** Whether Kamaji's provider made the tenant, and we have yet to write to it. */
@@ -97,6 +121,16 @@ public record TenantLink(KamajiControlPlane controlPlane) {
 
   String key() {
     return controlPlane.getMetadata().getNamespace() + "/" + controlPlane.getMetadata().getName();
+  }
+
+  /** A restore with new keys, or from another tenant's archive, brings no labels. */
+  private boolean isRestoredInPlaceOfOurs(TenantControlPlane tenant) {
+    return new Identity(tenant).restore().isPresent()
+        && new TenantReplacement(controlPlane).hasServed(Optional.empty());
+  }
+
+  private static Optional<String> clusterName(HasMetadata object) {
+    return Text.given(object.getMetadata().getLabels().get(ClusterApi.CLUSTER_NAME));
   }
 
   private String nameAfterUid() {

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Json;
 import io.kamaji.api.MergePatch;
 import io.kamaji.api.TenantControlPlane;
@@ -44,6 +45,10 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
           ClusterApi.DELETE_FOR_MOVE,
           Annotations.FILLED_ENDPOINT,
           Annotations.REMOTE_NAME,
+          DeletionAnnotations.RETAINED_BECAUSE,
+          DeletionAnnotations.OWNER_SEEN,
+          DeletionAnnotations.SERVED,
+          DeletionAnnotations.REPLACEMENT_SPENT,
           Annotations.MAPPED,
           Annotations.DATASTORE_SCHEMA,
           Annotations.DATASTORE_USER,

@@ -1,0 +1,159 @@
+package io.kamaji.controller.capi;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.kamaji.api.DeletionAnnotations;
+import io.kamaji.api.Finalizers;
+import io.kamaji.api.Json;
+import io.kamaji.api.MergePatch;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.TenantSpec;
+import io.kamaji.api.capi.Cluster;
+import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.Deletions;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.capi.TenantLink;
+import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.SeenOwners;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+
+/** Passes the deletion of a control plane on to its tenant, which keeps its data unless ordered. */
+@Singleton
+final class RemovalStep {
+  private static final List<String> FINALIZERS =
+      List.of(Finalizers.LOCAL_TENANT, Finalizers.REMOTE_TENANT);
+
+  private final ClusterApiKinds clusterApi;
+  private final Deletions deletions;
+  private final LocalHost local;
+
+  RemovalStep(ClusterApiKinds clusterApi, Deletions deletions, LocalHost local) {
+    this.clusterApi = clusterApi;
+    this.deletions = deletions;
+    this.local = local;
+  }
+
+  /** Writes on a living control plane what its deletion will need to know of its Cluster. */
+  void prepare(Progress progress) {
+    KamajiControlPlane controlPlane = progress.controlPlane();
+    Optional<Cluster> owner = clusterApi.clusterOf(controlPlane);
+    Optional<CustomResourceDefinition> crd = clusterApi.clusters.definition();
+    if (owner.isEmpty() || crd.isEmpty()) {
+      return;
+    }
+    Cluster cluster = owner.get();
+    progress.edit(
+        tree -> {
+          if (!cluster.isBeingDeleted()) {
+            Progress.removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
+          } else if (ClusterApi.isPaused(controlPlane, owner)) {
+            Progress.annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, Deletion.Paused.name());
+          }
+          if (ClusterApi.isPaused(controlPlane, owner)) {
+            Progress.removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
+          } else {
+            Progress.annotate(
+                tree,
+                DeletionAnnotations.OWNER_SEEN,
+                SeenOwners.ofControlPlane(
+                    controlPlane, cluster.metadata().getUid(), crd.get().getMetadata().getUid()));
+          }
+        });
+  }
+
+  boolean isHeld(KamajiControlPlane controlPlane) {
+    return FINALIZERS.stream().anyMatch(controlPlane::hasFinalizer);
+  }
+
+  /** Why it is being deleted. A cause whose evidence may vanish is written on it. */
+  Deletion judge(Progress progress) {
+    Deletion deletion = deletions.of(progress.controlPlane());
+    if (deletion.mustBeRecorded()) {
+      progress.edit(
+          tree -> Progress.annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, deletion.name()));
+    }
+    return deletion;
+  }
+
+  /**
+   * Returns when the tenant has gone, and throws what it waits for until then. The tenant's
+   * operator destroys data only while it can still see this control plane, and so the order.
+   */
+  void destroyLocal(Progress progress) {
+    TenantLink link = progress.link();
+    // Read live: a cache may still show the owner reference that an orphaning deletion removed.
+    progress.tenant =
+        Optional.ofNullable(
+                local
+                    .client()
+                    .resources(TenantControlPlane.class)
+                    .inNamespace(link.namespace())
+                    .withName(link.name())
+                    .get())
+            .filter(tenant -> tenant.hasOwnerReferenceFor(progress.controlPlane()));
+    progress.tenant.ifPresent(tenant -> deleteAndWait(local, tenant, ""));
+  }
+
+  /** Returns when no remote tenant is left, and throws what it waits for until then. */
+  void removeRemote(Progress progress, RemoteHost host, Deletion deletion) {
+    TenantLink link = progress.link();
+    progress.tenant =
+        host.watch(link.namespace())
+            ? host.tenant(link.namespace(), link.name()).filter(link::owns)
+            : Optional.empty();
+    progress.tenant.ifPresent(
+        tenant ->
+            deleteAndWait(
+                host,
+                deletion.retains() ? retaining(host, tenant) : tenant,
+                " from the cluster at " + host.access.server()));
+    host.requireApiServer();
+  }
+
+  void release(Progress progress) {
+    progress.edit(
+        tree ->
+            tree.withArray("/metadata/finalizers")
+                .removeIf(name -> FINALIZERS.contains(name.asText())));
+  }
+
+  /** By the policy, which the other cluster's operator knows whatever its release. */
+  private static TenantControlPlane retaining(Host host, TenantControlPlane tenant) {
+    if (tenant.retainsData()) {
+      return tenant;
+    }
+    ObjectNode patch = Json.object();
+    patch.putObject("spec").put("dataStoreDeletionPolicy", TenantSpec.DeletionPolicy.Retain.name());
+    TenantControlPlane patched =
+        host.call(
+            () ->
+                host.client()
+                    .resource(tenant)
+                    .patch(ResourceWriter.MERGE, MergePatch.atVersionOf(tenant, patch).toString()));
+    if (!patched.retainsData()) {
+      throw new Blocked(
+          "TenantRefused",
+          "This deletion must keep the tenant's data, but the other cluster's CRD has no"
+              + " spec.dataStoreDeletionPolicy. Delete the tenant there yourself, or leave it"
+              + " running and remove the finalizer "
+              + Finalizers.REMOTE_TENANT
+              + ".");
+    }
+    return patched;
+  }
+
+  private static void deleteAndWait(Host host, TenantControlPlane tenant, String place) {
+    if (!tenant.isMarkedForDeletion()) {
+      host.call(() -> host.client().resource(tenant).delete());
+    }
+    throw new Blocked(
+        "Deleting",
+        "Waiting for TenantControlPlane %s/%s to go%s."
+            .formatted(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName(), place));
+  }
+}

@@ -1,0 +1,76 @@
+package io.kamaji.controller.tenant;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.model.Identity;
+import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.SeenOwners;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Writes down what a tenant's deletion must know, and could no longer find out when it runs. */
+@Singleton
+final class DeletionEvidence {
+  private final ResourceWriter writer;
+  private final Caches caches;
+  private final LeftRecords records;
+
+  DeletionEvidence(ResourceWriter writer, Caches caches, LeftRecords records) {
+    this.writer = writer;
+    this.caches = caches;
+    this.records = records;
+  }
+
+  /** Returns the tenant as it is stored now. */
+  TenantControlPlane whileActive(TenantControlPlane tenant) {
+    return tenant.isMarkedForDeletion() ? tenant : recordOwners(tenant, false);
+  }
+
+  /** Nothing else is written for a paused tenant. */
+  void whilePaused(TenantControlPlane tenant) {
+    if (isMoving(tenant) || new Identity(tenant).recordedNames().isEmpty()) {
+      return;
+    }
+    // A deletion would now retain the data, and it may take the Secrets before the tenant.
+    records.keepKeys(tenant);
+    if (tenant.isMarkedForDeletion()) {
+      record(tenant, Deletion.Paused);
+    } else if (!Annotations.isPaused(tenant)) {
+      recordOwners(tenant, true);
+    }
+  }
+
+  /** A move pauses a tenant, and then removes it without waiting for its finalizer. */
+  void onceGone(TenantControlPlane tenant) {
+    if (isMoving(tenant)) {
+      records.dropKeys(tenant);
+    }
+  }
+
+  /** The first cause stays. Returns whether the tenant was written to. */
+  boolean record(TenantControlPlane tenant, Deletion deletion) {
+    if (!deletion.mustBeRecorded()
+        || Annotations.on(tenant, DeletionAnnotations.RETAINED_BECAUSE).isPresent()) {
+      return false;
+    }
+    writer.annotate(
+        tenant, DeletionAnnotations.RETAINED_BECAUSE, Optional.of(deletion.name()), caches.tenants);
+    return true;
+  }
+
+  private TenantControlPlane recordOwners(TenantControlPlane tenant, boolean ownerIsPaused) {
+    return writer.annotate(
+        tenant,
+        DeletionAnnotations.OWNER_SEEN,
+        SeenOwners.ofTenant(tenant, ownerIsPaused),
+        caches.tenants);
+  }
+
+  private static boolean isMoving(TenantControlPlane tenant) {
+    return Annotations.on(tenant, ClusterApi.DELETE_FOR_MOVE).isPresent();
+  }
+}

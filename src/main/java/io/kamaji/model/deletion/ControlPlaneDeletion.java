@@ -1,0 +1,71 @@
+package io.kamaji.model.deletion;
+
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Labels;
+import io.kamaji.api.SecretMaker;
+import io.kamaji.api.TenantSpec;
+import io.kamaji.api.capi.Cluster;
+import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.capi.KamajiControlPlane;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known of a KamajiControlPlane that is being deleted.
+ *
+ * @param cluster the one that its owner reference names, or else its label
+ * @param secrets its copies of the tenant's Secrets
+ */
+public record ControlPlaneDeletion(
+    KamajiControlPlane controlPlane,
+    Crd crd,
+    Optional<Cluster> cluster,
+    Crd clusterCrd,
+    List<Secret> secrets) {
+
+  public Deletion decide() {
+    if (ClusterApi.isDeletedForMove(controlPlane)) {
+      return Deletion.Moved;
+    }
+    if (controlPlane.hasFinalizer(Deletion.ORPHAN_FINALIZER)
+        || secrets.stream()
+            .anyMatch(secret -> SecretMaker.isOrphan(secret, Labels.COMPONENT, controlPlane))) {
+      return Deletion.Orphaned;
+    }
+    return Deletion.recordedOn(controlPlane).orElseGet(this::cause);
+  }
+
+  private Deletion cause() {
+    if (ClusterApi.isPaused(controlPlane, cluster)) {
+      return Deletion.Paused;
+    }
+    Optional<OwnerReference> owner = ClusterApi.clusterOf(controlPlane);
+    if (crd.going() || (clusterCrd.going() && (owner.isPresent() || cluster.isPresent()))) {
+      return Deletion.CrdDeleted;
+    }
+    // Cluster API deletes a Cluster's control plane even if the deletion of the Cluster orphans.
+    if (cluster
+        .filter(Cluster::isBeingDeleted)
+        .filter(
+            found ->
+                owner.isEmpty()
+                    || found.metadata().getFinalizers().contains(Deletion.ORPHAN_FINALIZER))
+        .isPresent()) {
+      return Deletion.ClusterOrphaned;
+    }
+    if (owner.filter(this::isLost).isPresent()) {
+      return Deletion.OwnerLost;
+    }
+    // The policy may be newer than the last pass that copied it to the tenant.
+    return controlPlane.getSpec() != null
+            && controlPlane.getSpec().dataStoreDeletionPolicy() == TenantSpec.DeletionPolicy.Retain
+        ? Deletion.RetainPolicy
+        : Deletion.Ordered;
+  }
+
+  private boolean isLost(OwnerReference owner) {
+    return cluster.filter(found -> found.metadata().getUid().equals(owner.getUid())).isEmpty()
+        && !SeenOwners.sawCluster(controlPlane, owner.getUid(), clusterCrd.uid());
+  }
+}

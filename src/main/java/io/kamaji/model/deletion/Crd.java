@@ -1,0 +1,18 @@
+package io.kamaji.model.deletion;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Optional;
+
+/**
+ * The state of a CustomResourceDefinition, whose deletion deletes every object of its kind.
+ *
+ * @param uid empty if there is no such CRD
+ * @param going whether it is being deleted, or has been
+ */
+public record Crd(String uid, boolean going) {
+  public static Crd of(Optional<ObjectMeta> metadata) {
+    return metadata
+        .map(found -> new Crd(found.getUid(), found.getDeletionTimestamp() != null))
+        .orElse(new Crd("", true));
+  }
+}

@@ -1,0 +1,65 @@
+package io.kamaji.model.deletion;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Labels;
+import io.kamaji.api.SecretMaker;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.capi.ClusterApi;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known of a tenant that is being deleted. Kubernetes does not say who deleted an object,
+ * so the cause is read from what the deletion left behind.
+ *
+ * @param secrets those for its store. Orphaning strips their owner, while a foreground deletion or
+ *     a namespace's deletes them with the owner still named
+ * @param controlPlane present if a KamajiControlPlane is among its owners
+ */
+public record TenantDeletion(
+    TenantControlPlane tenant, Crd crd, List<Secret> secrets, Optional<Owner> controlPlane) {
+
+  /** What has become of the KamajiControlPlane that a tenant names as its owner. */
+  public sealed interface Owner {
+    record Living(boolean paused) implements Owner {}
+
+    record Deleting(Deletion cause) implements Owner {}
+
+    record Gone(Crd crd, Crd clusterCrd) implements Owner {}
+  }
+
+  public Deletion decide() {
+    if (ClusterApi.isDeletedForMove(tenant)) {
+      return Deletion.Moved;
+    }
+    if (tenant.hasFinalizer(Deletion.ORPHAN_FINALIZER)
+        || secrets.stream()
+            .anyMatch(secret -> SecretMaker.isOrphan(secret, Labels.PROJECT, tenant))) {
+      return Deletion.Orphaned;
+    }
+    if (tenant.retainsData()) {
+      return Deletion.RetainPolicy;
+    }
+    return Deletion.recordedOn(tenant).orElseGet(this::cause);
+  }
+
+  private Deletion cause() {
+    if (crd.going()) {
+      return Deletion.CrdDeleted;
+    }
+    Owner owner = controlPlane.orElse(null);
+    if (owner instanceof Owner.Living living) {
+      return living.paused() ? Deletion.Paused : Deletion.Ordered;
+    }
+    if (owner instanceof Owner.Deleting deleting) {
+      // Only its own annotation shows that a copy of the tenant has taken over.
+      return deleting.cause() == Deletion.Moved ? Deletion.Paused : deleting.cause();
+    }
+    if (owner instanceof Owner.Gone gone && (gone.crd().going() || gone.clusterCrd().going())) {
+      return Deletion.CrdDeleted;
+    }
+    return tenant.getMetadata().getOwnerReferences().isEmpty() || SeenOwners.sawOwners(tenant)
+        ? Deletion.Ordered
+        : Deletion.OwnerLost;
+  }
+}
