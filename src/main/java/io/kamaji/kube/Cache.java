@@ -2,11 +2,11 @@ package io.kamaji.kube;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -34,7 +34,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   public record Change<T>(T object, Optional<T> before, Optional<T> after) {}
 
   private final NavigableMap<String, Supplier<T>> seen = new ConcurrentSkipListMap<>();
-  private final Map<String, T> written = new HashMap<>();
+  private final NavigableMap<String, T> written = new TreeMap<>();
   private final List<Consumer<Change<T>>> listeners = new CopyOnWriteArrayList<>();
   private final Function<T, Supplier<T>> hold;
   private long newestSeen;
@@ -77,12 +77,27 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   }
 
   public Stream<T> withNamePrefix(String namespace, String prefix) {
-    String from = key(namespace, prefix);
-    return seen.subMap(from, from + Character.MAX_VALUE).values().stream().map(Supplier::get);
+    return withKeyPrefix(key(namespace, prefix));
+  }
+
+  /** In the order of their keys, each as {@link #find} gives it. */
+  private Stream<T> withKeyPrefix(String from) {
+    String to = from + Character.MAX_VALUE;
+    NavigableMap<String, Supplier<T>> found = seen.subMap(from, true, to, false);
+    synchronized (this) {
+      Set<String> own = written.subMap(from, to).keySet();
+      if (!own.isEmpty()) {
+        NavigableMap<String, Supplier<T>> merged = new TreeMap<>(found);
+        own.forEach(key -> newest(key).ifPresent(object -> merged.put(key, object)));
+        found = merged;
+      }
+    }
+    return found.values().stream().map(Supplier::get);
   }
 
   /** Notes what the API server returned, and returns it. */
   public synchronized T remember(T object) {
+    written.values().removeIf(own -> version(own) <= newestSeen);
     // Once the watch has passed this version, the object may already be changed or gone.
     if (version(object) > newestSeen) {
       object.getMetadata().setManagedFields(null);
@@ -129,7 +144,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
 
   @Override
   public Stream<T> values() {
-    return seen.values().stream().map(Supplier::get);
+    return withKeyPrefix("");
   }
 
   @Override

@@ -27,6 +27,10 @@ class CacheTest {
     return cache.find("n", "a").map(found -> found.getMetadata().getResourceVersion());
   }
 
+  private static Stream<String> versions(Stream<Secret> secrets) {
+    return secrets.map(found -> found.getMetadata().getResourceVersion());
+  }
+
   @Test
   void showsOurWriteUntilTheWatchCatchesUp() {
     cache.remember(secret("a", 10));
@@ -35,6 +39,21 @@ class CacheTest {
 
     cache.put("n/a", secret("a", 11));
     assertThat(version()).contains("11");
+  }
+
+  @Test
+  void listsShowOurWritesTooUntilTheWatchPassesThem() {
+    cache.put("n/a", secret("a", 8));
+    cache.put("n/c", secret("c", 9));
+    cache.remember(secret("a", 10));
+    cache.remember(secret("b", 11));
+
+    assertThat(versions(cache.values())).containsExactly("10", "11", "9");
+    assertThat(versions(cache.withNamePrefix("n", "b"))).containsExactly("11");
+    assertThat(cache.withNamePrefix("other", "")).isEmpty();
+
+    cache.put("n/a", secret("a", 12));
+    assertThat(versions(cache.values())).containsExactly("12", "9");
   }
 
   @Test
