@@ -62,7 +62,11 @@ public final class Background<K, R> {
       entry.running = true;
       entry.due = false;
       entry.attempt = ++attempts;
-      executor.execute(() -> finish(key, entry, work));
+      try {
+        executor.execute(() -> finish(key, entry, work));
+      } catch (RuntimeException | Error noThread) {
+        fail(key, entry, noThread);
+      }
     }
     return same ? Optional.ofNullable(entry.last) : Optional.empty();
   }
@@ -91,16 +95,23 @@ public final class Background<K, R> {
     try {
       R result = work.get();
       record(key, entry, () -> result, true);
-    } catch (RuntimeException e) {
-      record(
-          key,
-          entry,
-          () -> {
-            throw e;
-          },
-          false);
+    } catch (RuntimeException | Error e) {
+      fail(key, entry, e);
     }
     wake.accept(key);
+  }
+
+  /** An Error is handed on as an exception, which a pass reports and tries again. */
+  private void fail(K key, Entry<R> entry, Throwable cause) {
+    RuntimeException failure =
+        cause instanceof RuntimeException ordinary ? ordinary : new IllegalStateException(cause);
+    record(
+        key,
+        entry,
+        () -> {
+          throw failure;
+        },
+        false);
   }
 
   private synchronized void record(K key, Entry<R> entry, Attempt<R> attempt, boolean succeeded) {

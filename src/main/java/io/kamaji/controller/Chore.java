@@ -36,13 +36,15 @@ public final class Chore {
     try {
       task.run();
       lastFailure = "";
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       next = RETRY;
       String failure =
           e instanceof KubernetesClientException refusal
               ? ApiErrors.describe(refusal)
               : String.valueOf(e.getMessage());
-      if (!failure.equals(lastFailure) && !ApiErrors.isConflict(e)) {
+      boolean lostRace =
+          e instanceof KubernetesClientException refusal && ApiErrors.isConflict(refusal);
+      if (!failure.equals(lastFailure) && !lostRace) {
         LOG.warnf("%s is waiting: %s", name, failure);
       }
       lastFailure = failure;

@@ -38,6 +38,9 @@ public final class Passes {
       }
       next = Optional.of(AFTER_CONFLICT);
       result = ControllerMetrics.Result.REQUEUE;
+    } catch (Error e) {
+      // The SDK tries again only after an Exception.
+      throw new IllegalStateException(e);
     } finally {
       metrics.pass(controller, result, Duration.ofNanos(System.nanoTime() - start));
     }

@@ -62,6 +62,39 @@ class BackgroundTest {
   }
 
   @Test
+  void anErrorIsAFailureLikeAnyOther() {
+    jobs.poll(
+        "key",
+        "a",
+        queued::add,
+        () -> {
+          throw new StackOverflowError();
+        });
+    queued.remove().run();
+    await().until(() -> wakes.get() == 2);
+
+    assertThatThrownBy(() -> poll("a")).hasCauseInstanceOf(StackOverflowError.class);
+    queued.remove().run();
+    assertThat(poll("a")).contains("did a");
+  }
+
+  @Test
+  void workThatGetsNoThreadIsTriedAgain() {
+    jobs.poll(
+        "key",
+        "a",
+        task -> {
+          throw new OutOfMemoryError("unable to create native thread");
+        },
+        () -> "never");
+    await().until(() -> wakes.get() == 1);
+
+    assertThatThrownBy(() -> poll("a")).hasCauseInstanceOf(OutOfMemoryError.class);
+    queued.remove().run();
+    assertThat(poll("a")).contains("did a");
+  }
+
+  @Test
   void aFailureIsReportedWhileItIsTriedAgain() {
     jobs.poll(
         "key",

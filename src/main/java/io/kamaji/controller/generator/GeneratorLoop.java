@@ -74,7 +74,7 @@ public final class GeneratorLoop {
       complain("the cluster lacks their CRD; apply it from kubernetes/crds to use them");
     } catch (KubernetesClientException e) {
       complain(ApiErrors.describe(e));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       if (leadership.isHeld()) {
         LOG.error("the pass over the KubeconfigGenerators failed", e);
       }
