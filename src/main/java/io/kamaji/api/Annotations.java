@@ -47,6 +47,9 @@ public final class Annotations {
   public static final String ENCRYPTED = "kamaji.clastix.io/encrypted";
   public static final String HIGHEST_STARTED_VERSION = "kamaji.clastix.io/highest-started-version";
 
+  /** The minor version of the oldest kubelet when the tenant last answered, if it had any. */
+  public static final String OLDEST_KUBELET = "kamaji.clastix.io/oldest-kubelet";
+
   /** When a tenant that Kamaji made was taken over. */
   public static final String ADOPTED = "kamaji.clastix.io/adopted";
 

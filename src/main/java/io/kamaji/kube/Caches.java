@@ -18,6 +18,7 @@ import io.kamaji.api.backup.TenantRestore;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** What every replica knows of the management cluster: our resources and the objects we label. */
@@ -72,6 +73,13 @@ public final class Caches {
   }
 
   /** The tenant's pods, without those that an earlier tenant of the same name left behind. */
+  /** Not one that an earlier tenant of its name has left behind. */
+  public Optional<Deployment> deploymentOf(TenantControlPlane tenant) {
+    return deployments
+        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
+        .filter(deployment -> deployment.hasOwnerReferenceFor(tenant));
+  }
+
   public List<Pod> podsOf(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
     // A ReplicaSet cuts a long name short before it adds the suffix of a pod.

@@ -45,6 +45,7 @@ public final class Findings {
   @Nullable ConfigMap kubeadmConfig;
   @Nullable ConfigMap clusterInfo;
   boolean storeReleased;
+  boolean migrationWaits;
   private @Nullable Rollout rollout;
 
   /** Present once the pass has applied the whole spec. */
@@ -83,6 +84,11 @@ public final class Findings {
 
   public void migration(MigrationStatus migration) {
     this.migration = migration;
+  }
+
+  /** Something is in the way of a move that is being prepared, so the tenant works as usual. */
+  public void migrationWaits() {
+    migrationWaits = true;
   }
 
   /** The store refused the tenant, so it holds nothing of its. */

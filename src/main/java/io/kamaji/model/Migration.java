@@ -61,6 +61,11 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
         && Objects.equals(status.attempt(), attemptOf(tenant));
   }
 
+  /** Whether it is past its preparation, and not over. */
+  public boolean hasBegun() {
+    return phase().isUnderWay() && phase() != Phase.Preparing;
+  }
+
   /** While this holds, provisioning would let writes in that the move would lose. */
   public boolean isFenced() {
     return phase() == Phase.Copying || stopsPods();

@@ -108,9 +108,11 @@ public record StatusReport(
             .filter(CoreDns::isApplied)
             .isPresent();
     boolean migrating =
-        Conditions.find(conditions, Stage.DataStoreReady.name())
-            .filter(condition -> condition.getReason().equals(Migration.REASON))
-            .isPresent();
+        !findings.migrationWaits
+            && Optional.ofNullable(findings.migration)
+                .or(new Identity(resource)::migration)
+                .filter(migration -> migration.phase().isUnderWay())
+                .isPresent();
     TenantState state =
         migrating
             ? TenantState.Migrating

@@ -2,6 +2,7 @@ package io.kamaji.model;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Worker;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -10,7 +11,6 @@ import java.util.stream.Collectors;
 
 /** Kubernetes's version skew policy, which says how far a kubelet may lag the API server. */
 public final class WorkerSkew {
-  public static final String REASON = "WorkersTooOld";
 
   private static final int NAMED = 10;
   private static final Pattern MINOR = Pattern.compile("v?1\\.([0-9]{1,4})\\b.*");
@@ -31,7 +31,7 @@ public final class WorkerSkew {
     }
     return Optional.of(
         Verdict.no(
-            REASON,
+            "WorkersTooOld",
             "The upgrade to %s is held until every kubelet is 1.%d or newer. Annotate the tenant %s=true to go on anyway, or upgrade or delete: %s%s."
                 .formatted(
                     wanted.tag(),
@@ -39,6 +39,17 @@ public final class WorkerSkew {
                     Annotations.SKIP_SKEW_CHECK,
                     behind.stream().limit(NAMED).collect(Collectors.joining(", ")),
                     behind.size() > NAMED ? " and " + (behind.size() - NAMED) + " more" : "")));
+  }
+
+  public static Optional<Worker> oldest(List<Worker> workers) {
+    return workers.stream()
+        .filter(worker -> minorOf(worker).isPresent())
+        .min(Comparator.comparing(worker -> minorOf(worker).orElseThrow()));
+  }
+
+  /** Such as "v1.30". A worker words its own version, so nothing else of that is kept. */
+  public static Optional<String> oldestMinor(List<Worker> workers) {
+    return oldest(workers).flatMap(WorkerSkew::minorOf).map(minor -> "v1." + minor);
   }
 
   private static Optional<Integer> minorOf(Worker worker) {

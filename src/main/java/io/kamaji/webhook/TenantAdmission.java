@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.DeploymentSettings;
 import io.kamaji.api.Settings;
@@ -18,12 +19,17 @@ import io.kamaji.model.ChangeRules;
 import io.kamaji.model.Component;
 import io.kamaji.model.Defaults;
 import io.kamaji.model.InvalidField;
+import io.kamaji.model.Migration;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.host.ControlPlaneDeployment;
 import io.kamaji.model.host.PodInputs;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -88,12 +94,37 @@ final class TenantAdmission {
         checkGatewayApi();
       }
       return request.allow(
-          Stream.concat(
-                  ChangeRules.warnings(tenant).stream(), wiring.check(before, tenant).stream())
+          Stream.of(
+                  ChangeRules.warnings(tenant),
+                  wiring.check(before, tenant),
+                  old.map(stored -> waits(stored, tenant)).orElse(List.of()))
+              .flatMap(List::stream)
               .toList());
     } catch (InvalidField e) {
       return request.deny(e.getMessage());
     }
+  }
+
+  /** Such an edit is accepted, since it takes effect by itself once the other operation ends. */
+  private List<String> waits(TenantControlPlane stored, Tenant edited) {
+    TenantSpec before = stored.getSpec();
+    if (before == null) {
+      return List.of();
+    }
+    TenantMode mode =
+        TenantMode.of(stored, caches.deploymentOf(stored), Annotations.isPaused(stored));
+    List<String> warnings = new ArrayList<>();
+    if (!before.kubernetes().version().equals(edited.spec().kubernetes().version())) {
+      mode.objectionTo(Operation.UPGRADE)
+          .ifPresent(cause -> warnings.add("spec.kubernetes.version: " + cause));
+    }
+    if (Migration.wantedTarget(edited.resource()).isPresent()
+        && mode.activity() != TenantMode.Activity.MIGRATION_FAILED
+        && !Objects.equals(before.dataStore(), edited.spec().dataStore())) {
+      mode.objectionTo(Operation.MIGRATE)
+          .ifPresent(cause -> warnings.add("spec.dataStore: " + cause));
+    }
+    return warnings;
   }
 
   private void checkGatewayApi() {

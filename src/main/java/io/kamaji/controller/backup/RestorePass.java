@@ -219,7 +219,7 @@ final class RestorePass {
     TenantControlPlane tenant = targets.same(job.resource());
     targets.release(job.resource(), tenant);
     Verdict ready = RestoreTarget.ready(tenant);
-    if (ready.holds() || ready.reason().equals("Sleeping")) {
+    if (targets.isBack(tenant)) {
       return end(
           job,
           Phase.Completed,
@@ -230,7 +230,7 @@ final class RestorePass {
         status(job)
             .saying(
                 "The data is restored. "
-                    + (ready.reason().equals(RestorePlan.REASON)
+                    + (Annotations.on(tenant, Annotations.RESTORING).isPresent()
                         ? "Starting the tenant."
                         : ready.message())));
     return Next.POLL;

@@ -6,16 +6,17 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.TenantModes;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.Identity;
-import io.kamaji.model.Migration;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.operation.Operation;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -25,8 +26,10 @@ final class RestoreTarget {
   private final KubernetesClient client;
   private final Caches caches;
   private final ResourceWriter writer;
+  private final TenantModes modes;
 
-  RestoreTarget(KubernetesClient client, Caches caches, ResourceWriter writer) {
+  RestoreTarget(KubernetesClient client, Caches caches, ResourceWriter writer, TenantModes modes) {
+    this.modes = modes;
     this.client = client;
     this.caches = caches;
     this.writer = writer;
@@ -38,20 +41,14 @@ final class RestoreTarget {
 
   /** Throws {@link Blocked} while something else has the tenant's data in hand. */
   void requireFree(TenantRestore restore, TenantControlPlane tenant) {
-    Identity identity = new Identity(tenant);
-    if (tenant.isMarkedForDeletion()) {
-      throw Lookups.waiting("Waiting for the deletion of the tenant to end.");
-    }
-    if (!restore.getSpec().overwrite() && !isHeld(restore, tenant)) {
+    if (!tenant.isMarkedForDeletion()
+        && !restore.getSpec().overwrite()
+        && !isHeld(restore, tenant)) {
       throw new Refused("The tenant exists. To replace its data, set spec.overwrite.");
     }
-    if (Migration.of(tenant).filter(Migration::awaitsRetry).isPresent()) {
-      throw Lookups.waiting(
-          "Waiting for the tenant's failed migration to be settled: set its spec.dataStore back, or"
-              + " try the move again.");
-    }
-    if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
-      throw Lookups.waiting("Waiting for the tenant's migration to end.");
+    Optional<String> objection = modes.of(tenant).objectionTo(Operation.RESTORE);
+    if (objection.isPresent()) {
+      throw Lookups.waiting(objection.get());
     }
     caches
         .restores
@@ -125,7 +122,13 @@ final class RestoreTarget {
     return Annotations.on(tenant, Annotations.STOPPED_FOR).equals(Optional.of(restore.hold()))
         && new Identity(tenant).provisionedNames().isPresent()
         && Stage.DataStoreReady.of(tenant).map(Verdict::of).filter(Verdict::holds).isPresent()
-        && ready(tenant).reason().equals(RestorePlan.REASON);
+        && !ready(tenant).holds();
+  }
+
+  /** Whether its own controller has applied the spec again. One that is asleep starts no pods. */
+  boolean isBack(TenantControlPlane tenant) {
+    return Annotations.on(tenant, Annotations.STOPPED_FOR).isEmpty()
+        && (ready(tenant).holds() || modes.of(tenant).pods() == 0);
   }
 
   void release(TenantRestore restore, TenantControlPlane tenant) {

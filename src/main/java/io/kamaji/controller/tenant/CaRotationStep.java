@@ -17,6 +17,8 @@ import io.kamaji.model.host.CaRotation;
 import io.kamaji.model.host.CaRotation.Order;
 import io.kamaji.model.host.RootKeys;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import io.kamaji.pki.Keys;
 import jakarta.inject.Singleton;
 import java.security.cert.X509Certificate;
@@ -50,10 +52,15 @@ final class CaRotationStep {
   }
 
   /** The rollout is the one that was given the CA in {@code access}. */
-  Optional<Verdict> advance(Rollout rollout, TenantAccess access) {
+  Optional<Verdict> advance(TenantMode mode, Rollout rollout, TenantAccess access) {
     Tenant tenant = access.tenant();
     CaRotation rotation = access.issued().rotation();
     Optional<Order> order = Order.on(tenant.resource());
+    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
+    if (objection.isPresent()
+        && (rotation.phase().isPresent() || order.equals(Optional.of(Order.START)))) {
+      return objection.map(cause -> Verdict.no("Waiting", cause));
+    }
     if (rotation.phase().isEmpty()) {
       forget(ResourceID.fromResource(tenant.resource()));
       return order.equals(Optional.of(Order.START))

@@ -16,6 +16,8 @@ import io.kamaji.model.Verdict;
 import io.kamaji.model.host.EncryptionSecret;
 import io.kamaji.model.host.KeyRing;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -72,7 +74,12 @@ final class EncryptionStep {
 
   /** The rollout is the one that was given {@code data}. */
   Optional<Verdict> advance(
-      Progress progress, SecretData data, Rollout rollout, TenantAccess access, boolean onKine) {
+      Progress progress,
+      TenantMode mode,
+      SecretData data,
+      Rollout rollout,
+      TenantAccess access,
+      boolean onKine) {
     Tenant tenant = access.tenant();
     EncryptionSecret secret = new EncryptionSecret(data);
     KeyRing ring = secret.ring();
@@ -82,6 +89,10 @@ final class EncryptionStep {
           Verdict.yes(
               "Encrypted",
               "Every Secret is stored under " + ring.writer() + ", which is the only key."));
+    }
+    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
+    if (objection.isPresent()) {
+      return objection.map(cause -> Verdict.no("Waiting", cause));
     }
     if (!rollout.isSettled()) {
       return Optional.of(waitingForPods(ring));

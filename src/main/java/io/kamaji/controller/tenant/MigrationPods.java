@@ -35,19 +35,11 @@ final class MigrationPods {
     this.wakeups = wakeups;
   }
 
-  /**
-   * Whether the Deployment must have no pods. Once stopped, they stay so until the Secrets are
-   * those of the store that the tenant has ended up in.
-   */
-  boolean mustBeStopped(Tenant tenant, Optional<Migration> migration, boolean provisioned) {
-    return migration
-        .filter(
-            found ->
-                found.stopsPods()
-                    || (!provisioned
-                        && found.phase() != MigrationStatus.Phase.Completed
-                        && rollout(tenant).filter(Rollout::isAsleep).isPresent()))
-        .isPresent();
+  /** Once stopped, they stay so until the Secrets are those of the store that the move ended in. */
+  boolean mustStayStopped(Tenant tenant, Optional<Migration> migration, boolean provisioned) {
+    return !provisioned
+        && migration.filter(found -> found.phase() != MigrationStatus.Phase.Completed).isPresent()
+        && rollout(tenant).filter(Rollout::isAsleep).isPresent();
   }
 
   boolean areServing(Tenant tenant) {

@@ -5,6 +5,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.MigrationStatus;
 import io.kamaji.api.MigrationStatus.Phase;
+import io.kamaji.api.TenantControlPlane;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.Transfer;
 import io.kamaji.kube.Caches;
@@ -17,6 +18,8 @@ import io.kamaji.model.Rollout;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
@@ -79,7 +82,7 @@ final class MigrationStep {
     this.clock = clock;
   }
 
-  Stance follow(Progress progress, Tenant tenant) {
+  Stance follow(Progress progress, Tenant tenant, TenantMode mode) {
     Identity identity = tenant.identity();
     Optional<String> wanted = Migration.wantedTarget(tenant.resource());
     progress.wrote(
@@ -89,8 +92,14 @@ final class MigrationStep {
             identity.boundDataStore().filter(unused -> wanted.isPresent()),
             caches.tenants));
     Optional<Migration> last = Migration.of(tenant.resource());
+    if (mode.activity() == TenantMode.Activity.RESTORING) {
+      // The restore writes to the source. A move that was only being prepared goes on afterwards.
+      forget(ResourceID.fromResource(tenant.resource()));
+      progress.findings().migrationWaits();
+      return new Stance(last, Optional.empty());
+    }
     if (last.isPresent() && last.get().phase().isUnderWay()) {
-      return new Stance(last, Optional.of(advance(progress, tenant, last.get())));
+      return new Stance(last, Optional.of(advance(progress, tenant, mode, last.get())));
     }
     forget(ResourceID.fromResource(tenant.resource()));
     if (last.filter(Migration::awaitsRetry).isPresent()) {
@@ -103,9 +112,6 @@ final class MigrationStep {
       if (tenant.adoption().hasKamajisStatus() && kamajisJob.exists(tenant)) {
         kamajisJob.delete(tenant);
       }
-      return new Stance(last, Optional.empty());
-    }
-    if (identity.restore().isPresent()) {
       return new Stance(last, Optional.empty());
     }
     return new Stance(last, Optional.of(begin(progress, tenant, wanted.get())));
@@ -130,8 +136,8 @@ final class MigrationStep {
             });
   }
 
-  boolean mustStopPods(Tenant tenant, Stance stance, boolean provisioned) {
-    return pods.mustBeStopped(tenant, stance.migration(), provisioned);
+  boolean keepsPodsStopped(Tenant tenant, Stance stance, boolean provisioned) {
+    return pods.mustStayStopped(tenant, stance.migration(), provisioned);
   }
 
   boolean isWorking(ResourceID tenant) {
@@ -166,21 +172,21 @@ final class MigrationStep {
     throw enter(progress, first);
   }
 
-  private Verdict advance(Progress progress, Tenant tenant, Migration migration) {
+  private Verdict advance(Progress progress, Tenant tenant, TenantMode mode, Migration migration) {
     Phase phase = migration.phase();
     if (phase.compareTo(Phase.Starting) < 0 && !migration.isWanted()) {
       throw enter(progress, migration.next(Phase.Abandoned, clock.instant()));
     }
     return switch (phase) {
-      case Preparing -> prepare(progress, tenant, migration);
-      case Copying -> copy(progress, tenant, migration);
+      case Preparing -> prepare(progress, tenant, mode, migration);
+      case Copying -> copy(progress, tenant, mode, migration);
       case Stopping -> stop(progress, tenant, migration);
       case Starting -> start(progress, tenant, migration);
       default -> goBack(progress, tenant, migration);
     };
   }
 
-  private Verdict prepare(Progress progress, Tenant tenant, Migration migration) {
+  private Verdict prepare(Progress progress, Tenant tenant, TenantMode mode, Migration migration) {
     recordStores(progress, List.of(migration.status().target()));
     MigrationJobs.State job =
         jobs.poll(
@@ -195,8 +201,11 @@ final class MigrationStep {
               transfer.prepare();
               return true;
             });
-    if (job.failure().isPresent()) {
-      return migration.waiting(job.failure().get() + ".");
+    Optional<String> obstacle =
+        job.failure().map(cause -> cause + ".").or(() -> mode.objectionTo(Operation.MIGRATE));
+    if (obstacle.isPresent()) {
+      progress.findings().migrationWaits();
+      return migration.waiting(obstacle.get());
     }
     if (job.result().isEmpty()) {
       return migration.verdict(
@@ -204,13 +213,20 @@ final class MigrationStep {
               ? "Its revision must rise by another " + job.revisionsToGo() + "."
               : "");
     }
+    if (!isSpecApplied(tenant)) {
+      return migration.verdict("Waiting for the rest of the spec to be applied.");
+    }
     if (copying() >= MOST_COPYING) {
       return migration.verdict("Waiting for the copies of other tenants to end.");
     }
     throw enter(progress, migration.next(Phase.Copying, clock.instant()));
   }
 
-  private Verdict copy(Progress progress, Tenant tenant, Migration before) {
+  private Verdict copy(Progress progress, Tenant tenant, TenantMode mode, Migration before) {
+    if (mode.replacingPods()) {
+      // An edit has come meanwhile. Its pods need a store that takes writes to show that they work.
+      throw enter(progress, before.next(Phase.Preparing, clock.instant()));
+    }
     MigrationJobs.State job =
         poll(
             tenant,
@@ -224,7 +240,7 @@ final class MigrationStep {
     if (migration.isOverdue(clock.instant())) {
       throw fail(progress, migration, migration.timedOut("the copy did not end"));
     }
-    if (job.result().isPresent()) {
+    if (job.result().isPresent() && isSpecApplied(tenant)) {
       throw enter(progress, migration.next(Phase.Stopping, clock.instant()));
     }
     progress.findings().migration(migration.status());
@@ -287,6 +303,15 @@ final class MigrationStep {
 
   private MigrationJobs.State poll(Tenant tenant, Migration migration, Predicate<Transfer> work) {
     return jobs.poll(migration, () -> orders.of(tenant, migration, false), work);
+  }
+
+  /** Until it is, the mode cannot show whether an edit is about to replace the pods. */
+  private static boolean isSpecApplied(Tenant tenant) {
+    TenantControlPlane resource = tenant.resource();
+    return resource
+        .getMetadata()
+        .getGeneration()
+        .equals(resource.statusOrEmpty().observedGeneration());
   }
 
   private long copying() {

@@ -8,6 +8,8 @@ import io.kamaji.kube.ResourceWriter;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -33,31 +35,30 @@ final class RestoreHold {
     this.imports = imports;
   }
 
-  /** Gives why the pass must end here, if it must. */
-  Optional<Verdict> follow(Progress progress, Tenant tenant) {
+  /**
+   * Gives why the pass must end here, if it must.
+   *
+   * @param provisioned whether this pass has found the schema and the user in the store
+   */
+  Optional<Verdict> follow(Progress progress, Tenant tenant, TenantMode mode, boolean provisioned) {
     Optional<String> hold = tenant.identity().restore();
     if (hold.isEmpty()) {
       if (imports.isRunning(tenant.resource())) {
         return Optional.of(
             Verdict.no(RestorePlan.REASON, "Waiting for a restore to stop writing."));
       }
-      progress.wrote(
-          writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
       return Optional.empty();
     }
     caches
-        .deployments
-        .find(tenant.namespace(), tenant.name())
-        .filter(
-            found ->
-                found.hasOwnerReferenceFor(tenant.resource()) && found.getSpec().getReplicas() > 0)
+        .deploymentOf(tenant.resource())
+        .filter(found -> found.getSpec().getReplicas() > 0)
         .ifPresent(
             found ->
                 caches.deployments.remember(
                     client
                         .resource(found)
                         .patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}")));
-    if (pods.haveStopped(tenant)) {
+    if (pods.haveStopped(tenant) && provisioned && mode.allows(Operation.RESTORE)) {
       progress.wrote(
           writer.annotate(progress.resource(), Annotations.STOPPED_FOR, hold, caches.tenants));
     }
@@ -66,5 +67,12 @@ final class RestoreHold {
             RestorePlan.REASON,
             "The pods are stopped for TenantRestore %s. If that is gone, create another; or remove annotation %s to start on whatever data there is."
                 .formatted(hold.get().replaceFirst("/.*", ""), Annotations.RESTORING)));
+  }
+
+  /** Tells a restore that the Deployment follows the spec again, with the restored keys. */
+  void resumed(Progress progress) {
+    progress.wrote(
+        writer.annotate(
+            progress.resource(), Annotations.STOPPED_FOR, Optional.empty(), caches.tenants));
   }
 }

@@ -28,6 +28,8 @@ import io.kamaji.model.guest.CoreDns;
 import io.kamaji.model.guest.JoinObjects;
 import io.kamaji.model.host.PodInputs;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.operation.UpgradeCheck;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -104,7 +106,7 @@ final class TenantPass {
   }
 
   /** Returns how long the tenant can be left alone. */
-  Duration run(Progress progress) {
+  Duration run(Progress progress, TenantMode mode) {
     Findings findings = progress.findings();
     recordHistory(progress);
     Optional<StoreUsage> usage = usages.news(progress.resource());
@@ -114,7 +116,7 @@ final class TenantPass {
 
     progress.enter(Stage.DataStoreReady);
     Tenant tenant = placementStep.ensure(progress, checked);
-    MigrationStep.Stance migration = migrationStep.follow(progress, tenant);
+    MigrationStep.Stance migration = migrationStep.follow(progress, tenant, mode);
     StorageStep.Provisioned storage = storageStep.ensure(tenant, findings, migration.isFenced());
     findings.provisioned(storage.store(), storage.names(), storage.secrets());
     record(
@@ -137,7 +139,7 @@ final class TenantPass {
             .or(overrides::outage)
             .orElse(storage.verdict()));
 
-    Optional<Verdict> restoring = restoreHold.follow(progress, tenant);
+    Optional<Verdict> restoring = restoreHold.follow(progress, tenant, mode, provisioned);
     if (restoring.isPresent()) {
       forget(ResourceID.fromResource(tenant.resource()));
       throw new Blocked(restoring.get());
@@ -164,9 +166,8 @@ final class TenantPass {
     encryption.ifPresent(keys -> secrets.put(TenantSecret.ENCRYPTION, keys));
     findings.judge(Feature.NetworkPolicyApplied, policyStep.ensure(tenant));
     TenantAccess access = new TenantAccess(tenant, exposed.service(), endpoint, issued);
-    UpgradeGate.Decision upgrade = upgradeGate.check(tenant, access);
-    Optional<UpgradeGate.Hold> hold = upgrade.hold();
-    Tenant target = hold.map(held -> tenant.at(held.at())).orElse(tenant);
+    UpgradeCheck.Decision upgrade = upgradeGate.check(progress, mode, access);
+    Tenant target = upgrade.heldAt().map(tenant::at).orElse(tenant);
     PodInputs inputs =
         new PodInputs(
             exposed.advertisedIp(),
@@ -178,25 +179,13 @@ final class TenantPass {
             endpoint,
             inputs,
             findings,
-            migrationStep.mustStopPods(tenant, migration, provisioned));
+            migrationStep.keepsPodsStopped(tenant, migration, provisioned) ? 0 : mode.pods());
+    restoreHold.resumed(progress);
     migrationStep.confirm(progress, migration, rollout, access);
-    upgrade
-        .unchecked()
-        .ifPresent(
-            cause ->
-                writer.event(
-                    progress.resource(),
-                    true,
-                    "WorkersNotChecked",
-                    "Going to "
-                        + tenant.version().tag()
-                        + " without knowing the workers' versions: "
-                        + cause
-                        + "."));
+    upgradeGate.announce(progress, tenant, upgrade);
     Optional<Verdict> unguarded = workloadStep.ensureBudget(target, rollout);
-    hold.ifPresent(held -> findings.heldAt(held.at()));
-    progress.leave(
-        hold.map(UpgradeGate.Hold::verdict).or(() -> unguarded).orElseGet(rollout::verdict));
+    upgrade.heldAt().ifPresent(findings::heldAt);
+    progress.leave(upgrade.objection().or(() -> unguarded).orElseGet(rollout::verdict));
 
     progress.enter(Stage.TenantConfigured);
     Quota quota = new Quota(tenant.resource());
@@ -217,8 +206,8 @@ final class TenantPass {
         encryption.flatMap(
             keys ->
                 encryptionStep.advance(
-                    progress, keys, rollout, access, inputs.store().usesKine())));
-    findings.judge(Feature.CARotated, rotationStep.advance(rollout, access));
+                    progress, mode, keys, rollout, access, inputs.store().usesKine())));
+    findings.judge(Feature.CARotated, rotationStep.advance(mode, rollout, access));
     return migration.needsWatching()
         ? WHILE_MIGRATING
         : certificateStep.untilRenewal(tenant, secrets);

@@ -28,6 +28,8 @@ import io.kamaji.model.Stage;
 import io.kamaji.model.StatusReport;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -132,24 +134,28 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
           if (tenant.isEmpty()) {
             storage.forget(ResourceID.fromResource(trigger));
           }
-          Optional<TenantControlPlane> active = tenant.filter(found -> !pause.holds(found));
-          if (active.filter(found -> !found.isMarkedForDeletion()).isEmpty()) {
+          Optional<TenantMode> mode =
+              tenant
+                  .map(
+                      found -> TenantMode.of(found, caches.deploymentOf(found), pause.holds(found)))
+                  .filter(found -> !found.paused());
+          if (mode.filter(found -> found.activity() != TenantMode.Activity.DELETING).isEmpty()) {
             pass.forget(ResourceID.fromResource(trigger));
             seats.release(ResourceID.fromResource(trigger));
           }
-          return active.flatMap(this::converge);
+          return mode.flatMap(found -> converge(tenant.orElseThrow(), found));
         });
   }
 
-  private Optional<Duration> converge(TenantControlPlane tenant) {
+  private Optional<Duration> converge(TenantControlPlane tenant, TenantMode mode) {
     Progress progress = new Progress(tenant, clock, settings.passTimeout());
     Duration next = WHILE_BLOCKED;
     try {
-      if (tenant.isMarkedForDeletion()) {
+      if (tenant.isMarkedForDeletion() && mode.allows(Operation.DELETE)) {
         removal.run(tenant);
         return Optional.empty();
       }
-      Duration untilRenewal = pass.run(progress);
+      Duration untilRenewal = pass.run(progress, mode);
       if (progress.findings().verdicts().noneMatch(Refusals::includes)) {
         next = untilRenewal;
       }
@@ -212,9 +218,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
             .or(
                 () ->
                     caches
-                        .deployments
-                        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
-                        .filter(deployment -> deployment.hasOwnerReferenceFor(tenant))
+                        .deploymentOf(tenant)
                         .map(deployment -> new Rollout(deployment, caches.podsOf(tenant))));
     TenantStatus status =
         new StatusReport(tenant, progress.findings(), rollout, clock.instant()).status();

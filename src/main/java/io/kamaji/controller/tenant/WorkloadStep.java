@@ -48,18 +48,16 @@ final class WorkloadStep {
     this.objects = objects;
   }
 
-  /** A tenant that a migration has {@code stopped} runs no pods, whatever its spec says. */
+  /** The number of {@code replicas} is not the spec's while an operation has stopped the pods. */
   Rollout ensure(
-      Tenant tenant, Endpoint endpoint, PodInputs inputs, Findings findings, boolean stopped) {
+      Tenant tenant, Endpoint endpoint, PodInputs inputs, Findings findings, int replicas) {
     List<Pod> pods = caches.podsOf(tenant.resource());
     VersionRule.requireSafeRollout(tenant.resource(), tenant.version(), pods);
     Optional<ConfigMap> egress =
         KonnectivityServer.egressSelector(tenant)
             .map(wanted -> objects.apply(wanted, caches.configMaps, List.of()));
     Deployment whole = ControlPlaneDeployment.of(tenant, inputs);
-    if (stopped) {
-      whole.getSpec().setReplicas(0);
-    }
+    whole.getSpec().setReplicas(replicas);
     Rollout rollout = applyInTurn(tenant, inputs, whole, pods);
 
     // Only once no pod needs them.

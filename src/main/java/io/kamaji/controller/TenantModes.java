@@ -1,0 +1,41 @@
+package io.kamaji.controller;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.kube.Caches;
+import io.kamaji.model.operation.TenantMode;
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** Finds a tenant's mode in the caches. */
+@Singleton
+public final class TenantModes {
+  private static final Logger LOG = Logger.getLogger(TenantModes.class);
+
+  private final Caches caches;
+  private final ClusterApiKinds clusterApi;
+
+  TenantModes(Caches caches, ClusterApiKinds clusterApi) {
+    this.caches = caches;
+    this.clusterApi = clusterApi;
+  }
+
+  public TenantMode of(TenantControlPlane tenant) {
+    return TenantMode.of(tenant, caches.deploymentOf(tenant), isPaused(tenant));
+  }
+
+  /** By its own annotation, or with its KamajiControlPlane. */
+  private boolean isPaused(TenantControlPlane tenant) {
+    try {
+      return Annotations.isPaused(tenant) || clusterApi.pauses(tenant);
+    } catch (KubernetesClientException e) {
+      // In doubt, a living tenant is kept up, and a dying one keeps its data.
+      if (tenant.isMarkedForDeletion()) {
+        throw e;
+      }
+      LOG.debugf(e, "cannot tell whether %s is paused", tenant.getMetadata().getName());
+      return false;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.kamaji.model.operation;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.model.Identity;
+import io.kamaji.model.Migration;
+import io.kamaji.model.Rollout;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a tenant is doing, from stored objects alone, so that every process and every restart finds
+ * the same. {@link Operation} says what may happen meanwhile.
+ *
+ * @param paused whether the operator is to leave the tenant alone, whatever its activity
+ * @param replacingPods whether it serves from old pods while those of a new template are not ready
+ * @param pods how many pods it is to run
+ */
+public record TenantMode(Activity activity, boolean paused, boolean replacingPods, int pods) {
+  /** A tenant has the first of these that applies. */
+  public enum Activity {
+    DELETING,
+    /**
+     * From when the source refuses writes. Until then a move is only prepared, and holds nothing.
+     */
+    MIGRATING,
+    RESTORING,
+    /** The spec still names the target of a move that failed. */
+    MIGRATION_FAILED,
+    ASLEEP,
+    ROLLING_OUT,
+    SERVING
+  }
+
+  /** It needs no valid spec, since deletion must work without one. */
+  public static TenantMode of(
+      TenantControlPlane tenant, Optional<Deployment> deployment, boolean paused) {
+    Optional<Migration> migration = Migration.of(tenant);
+    boolean restoring = new Identity(tenant).restore().isPresent();
+    boolean replacingPods =
+        deployment.filter(found -> new Rollout(found, List.of()).isReplacingPods()).isPresent();
+    int replicas =
+        tenant.getSpec() == null ? 0 : tenant.getSpec().controlPlane().deployment().replicas();
+
+    Activity activity;
+    if (tenant.isMarkedForDeletion()) {
+      activity = Activity.DELETING;
+    } else if (migration.filter(Migration::hasBegun).isPresent()) {
+      activity = Activity.MIGRATING;
+    } else if (restoring) {
+      activity = Activity.RESTORING;
+    } else if (migration.filter(Migration::awaitsRetry).isPresent()) {
+      activity = Activity.MIGRATION_FAILED;
+    } else if (replicas == 0) {
+      activity = Activity.ASLEEP;
+    } else {
+      activity = replacingPods ? Activity.ROLLING_OUT : Activity.SERVING;
+    }
+    boolean stopped =
+        activity == Activity.DELETING
+            || restoring
+            || migration.filter(Migration::stopsPods).isPresent();
+    return new TenantMode(activity, paused, replacingPods, stopped ? 0 : replicas);
+  }
+
+  public boolean allows(Operation operation) {
+    return operation.runsDuring(activity) && (!paused || operation.runsWhilePaused());
+  }
+
+  /** Why the operation can neither start nor go on now, as a sentence for its status. */
+  public Optional<String> objectionTo(Operation operation) {
+    if (allows(operation)) {
+      return Optional.empty();
+    }
+    if (operation.runsDuring(activity)) {
+      return Optional.of("Waiting for the tenant, which is paused.");
+    }
+    return Optional.of(
+        switch (activity) {
+          case DELETING -> "Waiting for the deletion of the tenant to end.";
+          case MIGRATING -> "Waiting for the tenant's migration to end.";
+          case RESTORING -> "Waiting for the restore of the tenant to end.";
+          case MIGRATION_FAILED ->
+              "Waiting for the tenant's failed migration to be settled: set its spec.dataStore"
+                  + " back, or try the move again.";
+          case ASLEEP -> "Waiting for the tenant to wake.";
+          case ROLLING_OUT ->
+              "Waiting for the tenant's new pods to become ready, since its old ones could not be"
+                  + " started again. If they never do, take the edit back.";
+          case SERVING -> "Waiting for the tenant to stop serving.";
+        });
+  }
+}

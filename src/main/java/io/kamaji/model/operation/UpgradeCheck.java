@@ -1,0 +1,101 @@
+package io.kamaji.model.operation;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Worker;
+import io.kamaji.model.KubernetesVersion;
+import io.kamaji.model.Rollout;
+import io.kamaji.model.Tenant;
+import io.kamaji.model.Verdict;
+import io.kamaji.model.VersionRule;
+import io.kamaji.model.WorkerSkew;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Whether a tenant's pods may go to the version in its spec.
+ *
+ * @param from the version that they have, or had last
+ */
+public record UpgradeCheck(Tenant tenant, KubernetesVersion from) {
+  /**
+   * What becomes of the spec's version.
+   *
+   * @param heldAt the version at which the pods stay, with {@code objection} saying why
+   * @param unchecked why an upgrade goes on although the workers' versions are unknown
+   */
+  public record Decision(
+      Optional<KubernetesVersion> heldAt, Optional<Verdict> objection, Optional<String> unchecked) {
+    public static final Decision GO =
+        new Decision(Optional.empty(), Optional.empty(), Optional.empty());
+  }
+
+  /**
+   * Present while the spec asks for another version than one that has run. A version that never
+   * started is not worth keeping, nor is one below a version that has written the data.
+   */
+  public static Optional<UpgradeCheck> of(Tenant tenant, Optional<Rollout> rollout) {
+    Optional<KubernetesVersion> highest = VersionRule.highestStarted(tenant.resource(), List.of());
+    return rollout
+        .flatMap(Rollout::version)
+        .or(() -> highest)
+        .filter(from -> !from.equals(tenant.version()))
+        .filter(from -> highest.orElse(from).minor() <= from.minor())
+        .map(from -> new UpgradeCheck(tenant, from));
+  }
+
+  /** The hold that another operation asks for, if one does. */
+  public Optional<Decision> during(TenantMode mode) {
+    boolean hasRun =
+        VersionRule.highestStarted(tenant.resource(), List.of())
+            .filter(highest -> from.compareTo(highest) <= 0)
+            .isPresent();
+    return mode.objectionTo(Operation.UPGRADE)
+        .filter(unused -> hasRun)
+        .map(cause -> hold(Verdict.no("UpgradeWaiting", heldTitle() + cause)));
+  }
+
+  public boolean concernsWorkers() {
+    return from.minor() < tenant.version().minor()
+        && !Annotations.isTrue(tenant.resource(), Annotations.SKIP_SKEW_CHECK);
+  }
+
+  public Decision with(List<Worker> workers) {
+    return WorkerSkew.objection(tenant.version(), workers).map(this::hold).orElse(Decision.GO);
+  }
+
+  /** For a tenant with no pod that could be asked, which only the upgrade may be able to mend. */
+  public Decision withoutPods(String cause) {
+    return byOldestKubelet(cause)
+        .orElse(new Decision(Optional.empty(), Optional.empty(), Optional.of(cause)));
+  }
+
+  /** For a tenant that serves, and so may answer the next time. An upgrade cannot be taken back. */
+  public Decision withoutAnswer(String cause) {
+    return byOldestKubelet(cause)
+        .orElseGet(
+            () ->
+                hold(
+                    Verdict.no(
+                        "WorkersUnknown",
+                        "%sThe tenant has not said which versions its workers run. Annotate it %s=true to go on anyway. The cause: %s."
+                            .formatted(heldTitle(), Annotations.SKIP_SKEW_CHECK, cause))));
+  }
+
+  private Optional<Decision> byOldestKubelet(String cause) {
+    return Annotations.on(tenant.resource(), Annotations.OLDEST_KUBELET)
+        .map(version -> with(List.of(new Worker("the oldest when last seen", version))))
+        .map(
+            decision ->
+                decision.heldAt().isPresent()
+                    ? decision
+                    : new Decision(Optional.empty(), Optional.empty(), Optional.of(cause)));
+  }
+
+  private Decision hold(Verdict objection) {
+    return new Decision(Optional.of(from), Optional.of(objection), Optional.empty());
+  }
+
+  private String heldTitle() {
+    return "The change to " + tenant.version().tag() + " is held. ";
+  }
+}

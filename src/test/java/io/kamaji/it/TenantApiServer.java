@@ -1,0 +1,66 @@
+package io.kamaji.it;
+
+import io.kamaji.api.HostPort;
+import io.kamaji.pki.Pem;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+
+/** A real API server in place of a tenant's pod, with its Secrets and its place in an etcd. */
+final class TenantApiServer implements AutoCloseable {
+  final Daemon daemon;
+  final Http http;
+
+  /** The tenant's address must be a loopback one. */
+  TenantApiServer(TestTenant tenant, Etcd etcd) {
+    HostPort address =
+        new HostPort(Machine.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
+    String token = UUID.randomUUID().toString();
+    BiFunction<String, String, Path> file =
+        (secret, entry) -> Machine.file(tenant.secret(secret).text(entry));
+    daemon =
+        new Daemon(
+            "tenant-apiserver",
+            List.of(
+                Machine.tool("kube-apiserver"),
+                "--etcd-servers=" + etcd.address.url(),
+                "--etcd-prefix=/" + tenant.schema(),
+                "--etcd-cafile=" + file.apply("datastore-certificate", "ca.crt"),
+                "--etcd-certfile=" + file.apply("datastore-certificate", "server.crt"),
+                "--etcd-keyfile=" + file.apply("datastore-certificate", "server.key"),
+                "--etcd-compaction-interval=0",
+                "--bind-address=" + address.host(),
+                "--advertise-address=" + address.host(),
+                "--secure-port=" + address.port(),
+                "--endpoint-reconciler-type=none",
+                "--service-cluster-ip-range=10.96.0.0/16",
+                "--authorization-mode=RBAC",
+                "--client-ca-file=" + file.apply("ca", "ca.crt"),
+                "--token-auth-file=" + Machine.file(token + ",test,test,system:masters\n"),
+                "--tls-cert-file=" + file.apply("api-server-certificate", "apiserver.crt"),
+                "--tls-private-key-file=" + file.apply("api-server-certificate", "apiserver.key"),
+                "--service-account-issuer=" + address.url(),
+                "--service-account-key-file=" + file.apply("sa-certificate", "sa.pub"),
+                "--service-account-signing-key-file=" + file.apply("sa-certificate", "sa.key")),
+            Map.of());
+    http =
+        Http.secure(
+            address,
+            Pem.certificates(tenant.secret("ca").text("ca.crt")).get(0),
+            Map.of("Authorization", "Bearer " + token));
+    daemon.awaitUntil(() -> http.get("/readyz").isSuccess());
+  }
+
+  /** The part of a spec that gives a tenant an address for such a server. */
+  static String networkProfile() {
+    return "networkProfile: {address: %s, port: %d}"
+        .formatted(Machine.LOOPBACK, Machine.freeAddress().port());
+  }
+
+  @Override
+  public void close() {
+    daemon.close();
+  }
+}
