@@ -194,11 +194,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.github.davidmoten</groupId>
-      <artifactId>aws-lightweight-client-java</artifactId>
-      <version>0.1.24</version>
-    </dependency>
-    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
       <exclusions>

@@ -22,17 +22,22 @@ rules:
     resources: [tenantcontrolplanes, datastores, kubeconfiggenerators]
     verbs: [get, list, watch, patch]
   - apiGroups: [kamaji.clastix.io]
-    resources: [backuplocations, tenantbackups, tenantbackupschedules, tenantrestores]
+    resources: [archivelistings, backuplocations, tenantbackups, tenantbackupschedules, tenantrestores]
     verbs: [get, list, watch]
   # A schedule makes and deletes backups, and a restore may make its tenant.
   - apiGroups: [kamaji.clastix.io]
     resources: [tenantbackups]
-    verbs: [create, delete]
+    verbs: [create, patch, delete]
+  - apiGroups: [kamaji.clastix.io]
+    resources: [archivelistings]
+    verbs: [delete]
   - apiGroups: [kamaji.clastix.io]
     resources: [tenantcontrolplanes]
     verbs: [create]
   - apiGroups: [kamaji.clastix.io]
     resources:
+      - archivelistings/status
+      - backuplocations/status
       - tenantbackups/status
       - tenantbackupschedules/status
       - tenantrestores/status
@@ -110,6 +115,7 @@ rules:
     resourceNames:
       - tenantcontrolplanes.kamaji.clastix.io
       - datastores.kamaji.clastix.io
+      - archivelistings.kamaji.clastix.io
       - backuplocations.kamaji.clastix.io
       - tenantbackups.kamaji.clastix.io
       - tenantbackupschedules.kamaji.clastix.io

@@ -1,186 +1,182 @@
 package io.kamaji.backup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.davidmoten.aws.lw.client.Client;
-import com.github.davidmoten.aws.lw.client.HttpMethod;
-import com.github.davidmoten.aws.lw.client.MaxAttemptsExceededException;
-import com.github.davidmoten.aws.lw.client.Request;
-import com.github.davidmoten.aws.lw.client.ResponseInputStream;
-import com.github.davidmoten.aws.lw.client.internal.util.Util;
-import io.kamaji.api.Login;
-import io.kamaji.api.backup.LocationSpec;
-import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.StoreTls;
-import java.io.IOException;
+import com.google.common.io.MoreFiles;
+import io.kamaji.api.backup.ArchiveEntry;
+import io.kamaji.api.backup.Names;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.HttpURLConnection;
-import java.net.URL;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLException;
-import javax.net.ssl.SSLSocketFactory;
-import org.jspecify.annotations.Nullable;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** One namespace's folder in an S3 bucket. Each method throws {@link BucketException}. */
 public final class Bucket {
-  private static final Pattern ERROR_CODE =
-      Pattern.compile("<Error>.*?<Code>([A-Za-z.]{1,64})</Code>", Pattern.DOTALL);
-  private static final int LARGEST_ANSWER = 64 << 10;
+  private static final int PAGE = 1000;
+  private static final int MOST_PAGES = 100;
 
-  /** An answer with a success in both its status and its text. */
-  record Answer(String text, Optional<String> tag) {}
+  private final S3Location location;
+  private final String folder;
 
-  private final Client s3;
-  private final String endpoint;
-  private final List<String> folder;
-
-  public Bucket(LocationSpec.S3 spec, Login login, String namespace) {
-    Optional<SSLSocketFactory> tls =
-        Optional.ofNullable(spec.certificateAuthority())
-            .filter(text -> !text.isBlank())
-            .map(
-                text ->
-                    StoreTls.context(new StoreAccess.Tls(text, Optional.empty(), Optional.empty()))
-                        .getSocketFactory());
-    endpoint = spec.endpoint();
-    folder =
-        Stream.of(spec.bucket(), requireNonNullElse(spec.prefix(), ""), namespace)
-            .flatMap(part -> Stream.of(part.split("/", -1)))
-            .filter(part -> !part.isEmpty())
-            .toList();
-    s3 =
-        Client.s3()
-            .region(spec.region())
-            .accessKey(login.user())
-            .secretKey(login.password())
-            .baseUrlFactory((service, region) -> spec.endpoint())
-            .httpClient(
-                (url, method, headers, body, connect, read) ->
-                    send(tls, url, method, headers, body, connect, read))
-            .connectTimeout(10, TimeUnit.SECONDS)
-            .readTimeout(60, TimeUnit.SECONDS)
-            .retryMaxAttempts(3)
-            .build();
+  Bucket(S3Location location, String folder) {
+    this.location = location;
+    this.folder = folder;
   }
 
-  public Upload upload(String archive) {
-    return new Upload(this, archive);
+  /**
+   * Returns only once the server shows the object, whole and with this description.
+   *
+   * @param progress told now and then how many bytes were sent, and may throw
+   */
+  public void upload(ArchiveEntry entry, Path file, LongConsumer progress) {
+    new Upload(location, keyOf(entry.archive()), "write " + entry.archive(), metadataOf(entry))
+        .send(MoreFiles.asByteSource(file), entry.bytes(), progress);
+    if (!describe(entry.archive()).equals(Optional.of(entry))) {
+      throw new BucketException(
+          "%s accepted %s, but does not hold it whole"
+              .formatted(location.endpoint, entry.archive()));
+    }
   }
 
+  /** Throws {@link ArchiveException} if there is no such archive. */
   public InputStream download(String archive) {
-    ResponseInputStream answer = open(request(archive, HttpMethod.GET));
-    if (answer.statusCode() == HttpURLConnection.HTTP_NOT_FOUND) {
-      throw new ArchiveException(
-          String.valueOf(
-              refusal("read " + archive, answer.statusCode(), textOf(answer)).getMessage()));
+    String key = keyOf(archive);
+    try {
+      return new Download(
+          location.call(
+              "read " + archive, s3 -> s3.getObject(get -> get.bucket(location.bucket).key(key))),
+          location.endpoint);
+    } catch (BucketException e) {
+      throw e.isNotFound() ? new ArchiveException(String.valueOf(e.getMessage())) : e;
     }
-    if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
-      throw refusal("read " + archive, answer.statusCode(), textOf(answer));
-    }
-    return answer;
   }
 
   public void delete(String archive) {
-    call(request(archive, HttpMethod.DELETE), "delete " + archive);
+    String key = keyOf(archive);
+    location.call(
+        "delete " + archive,
+        s3 -> s3.deleteObject(delete -> delete.bucket(location.bucket).key(key)));
   }
 
-  Request request(String archive, HttpMethod method) {
-    return s3.path(
-            Stream.concat(folder.stream(), Stream.of(archive.split("/", -1)))
-                .toArray(String[]::new))
-        .method(method);
+  /** The newest archives whose names start like this, newest first. */
+  public List<ArchiveEntry> list(String namePrefix, int most) {
+    return list(namePrefix, name -> true, most);
   }
 
-  // S3 can report the failure of a long request in the text of a 200.
-  Answer call(Request request, String action) {
-    ResponseInputStream answer = open(request);
-    String text = textOf(answer);
-    if (answer.statusCode() / 100 != 2 || ERROR_CODE.matcher(text).find()) {
-      throw refusal(action, answer.statusCode(), text);
-    }
-    return new Answer(
-        text,
-        answer.headers().entrySet().stream()
-            .filter(header -> "etag".equalsIgnoreCase(header.getKey()))
-            .map(header -> header.getValue().get(0))
-            .findFirst());
+  public List<ArchiveEntry> list(String namePrefix, Predicate<String> wanted, int most) {
+    Queue<S3Object> newest =
+        new PriorityQueue<>(
+            Comparator.comparing(
+                    (S3Object object) -> requireNonNullElse(object.lastModified(), Instant.EPOCH))
+                .thenComparing(S3Object::key));
+    String token = null;
+    int pages = 0;
+    do {
+      if (++pages > MOST_PAGES) {
+        throw new BucketException(
+            "%s has more than %d objects under %s"
+                .formatted(location.endpoint, MOST_PAGES * PAGE, folder + namePrefix));
+      }
+      ListObjectsV2Response page = location.page(folder + namePrefix, token, PAGE);
+      for (S3Object object : page.contents()) {
+        if (nameOf(object).filter(wanted).isPresent()) {
+          newest.add(object);
+        }
+        if (newest.size() > most) {
+          newest.remove();
+        }
+      }
+      token = page.isTruncated() ? page.nextContinuationToken() : null;
+    } while (token != null);
+    return newest.stream()
+        .flatMap(object -> nameOf(object).flatMap(this::describe).stream())
+        .sorted(
+            Comparator.comparing(ArchiveEntry::time)
+                .thenComparing(ArchiveEntry::archive)
+                .reversed())
+        .toList();
   }
 
-  private ResponseInputStream open(Request request) {
+  /** Empty if the object is missing, or is not of the size that it was written with. */
+  public Optional<ArchiveEntry> describe(String archive) {
+    String key = keyOf(archive);
+    HeadObjectResponse object;
     try {
-      return request.responseInputStream();
-    } catch (MaxAttemptsExceededException | UncheckedIOException e) {
-      throw unreachable(e);
+      object =
+          location.call(
+              "read " + archive,
+              s3 -> s3.headObject(head -> head.bucket(location.bucket).key(key)));
+    } catch (BucketException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
     }
+    Map<String, String> metadata = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    metadata.putAll(object.metadata());
+    long bytes = requireNonNullElse(object.contentLength(), 0L);
+    if (bytes == 0 || number(metadata, "bytes").orElse(bytes) != bytes) {
+      return Optional.empty();
+    }
+    Instant time =
+        number(metadata, "time")
+            .map(Instant::ofEpochSecond)
+            .orElse(requireNonNullElse(object.lastModified(), Instant.EPOCH));
+    return Optional.of(
+        new ArchiveEntry(
+            archive,
+            time.truncatedTo(ChronoUnit.SECONDS).toString(),
+            bytes,
+            number(metadata, "keys").orElse(null),
+            hex(metadata, "cluster").orElse(null),
+            hex(metadata, "sha256").orElse(null),
+            hex(metadata, "key-id").orElse(null)));
   }
 
-  private String textOf(ResponseInputStream answer) {
-    try (answer) {
-      return new String(answer.readNBytes(LARGEST_ANSWER), UTF_8);
-    } catch (IOException e) {
-      throw unreachable(e);
-    }
+  private static Map<String, String> metadataOf(ArchiveEntry entry) {
+    return Map.of(
+        "time", String.valueOf(Instant.parse(entry.time()).getEpochSecond()),
+        "bytes", String.valueOf(entry.bytes()),
+        "keys", String.valueOf(entry.keys()),
+        "cluster", requireNonNull(entry.cluster()),
+        "sha256", requireNonNull(entry.sha256()),
+        "key-id", requireNonNull(entry.keyID()));
   }
 
-  private BucketException unreachable(Throwable error) {
-    boolean handshake =
-        Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-            .anyMatch(SSLException.class::isInstance);
-    return new BucketException(
-        endpoint
-            + (handshake
-                ? " fails the TLS handshake; check s3.certificateAuthority"
-                : " does not answer"));
+  private static Optional<Long> number(Map<String, String> metadata, String name) {
+    return Optional.ofNullable(metadata.get(name))
+        .filter(text -> text.matches("[0-9]{1,11}"))
+        .map(Long::valueOf);
   }
 
-  /** Only the code is quoted, since the rest names the access key. */
-  private BucketException refusal(String action, int status, String text) {
-    Matcher code = ERROR_CODE.matcher(text);
-    return new BucketException(
-        "%s refuses to %s: %s"
-            .formatted(endpoint, action, code.find() ? code.group(1) : "status " + status));
+  private static Optional<String> hex(Map<String, String> metadata, String name) {
+    return Optional.ofNullable(metadata.get(name)).filter(text -> text.matches("[0-9a-f-]{1,64}"));
   }
 
-  // The library's own transport cannot be given a CA.
-  private static ResponseInputStream send(
-      Optional<SSLSocketFactory> tls,
-      URL url,
-      String method,
-      Map<String, String> headers,
-      byte @Nullable [] body,
-      int connectMillis,
-      int readMillis)
-      throws IOException {
-    HttpURLConnection connection =
-        Util.createHttpConnection(url, method, headers, connectMillis, readMillis);
-    connection.setInstanceFollowRedirects(false);
-    if (connection instanceof HttpsURLConnection secure) {
-      tls.ifPresent(secure::setSSLSocketFactory);
+  private Optional<String> nameOf(S3Object object) {
+    return Optional.ofNullable(object.key())
+        .filter(key -> key.startsWith(folder) && key.length() <= 1024)
+        .map(key -> key.substring(folder.length()))
+        .filter(name -> name.matches(Names.ARCHIVE));
+  }
+
+  private String keyOf(String archive) {
+    if (!archive.matches(Names.ARCHIVE)) {
+      throw new ArchiveException("an archive's name has the form TENANT/NAME");
     }
-    if (body != null) {
-      connection.setRequestProperty("Content-Type", "application/octet-stream");
-      connection.setFixedLengthStreamingMode(body.length);
-      connection.getOutputStream().write(body);
-    }
-    int status = connection.getResponseCode();
-    InputStream answer =
-        status < HttpURLConnection.HTTP_BAD_REQUEST
-            ? connection.getInputStream()
-            : connection.getErrorStream();
-    return new ResponseInputStream(
-        connection,
-        status,
-        connection.getHeaderFields(),
-        requireNonNullElse(answer, InputStream.nullInputStream()));
+    return folder + archive;
   }
 }

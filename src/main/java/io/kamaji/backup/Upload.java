@@ -1,95 +1,127 @@
 package io.kamaji.backup;
 
-import com.github.davidmoten.aws.lw.client.HttpMethod;
-import com.github.davidmoten.aws.lw.client.Request;
-import com.github.davidmoten.aws.lw.client.xml.XmlElement;
-import com.github.davidmoten.aws.lw.client.xml.builder.Xml;
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
+import com.google.common.io.ByteSource;
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.utils.FunctionalUtils;
+import software.amazon.awssdk.utils.Md5Utils;
 
-/** An object that is sent part by part, and that exists only after {@link #commit}. */
-public final class Upload extends OutputStream {
-  /** The smallest that S3 allows; with its 10,000 parts, that makes 48 GiB. */
-  private static final int PART_BYTES = 5 << 20;
+/**
+ * Sends a file as one object, straight from the disk. Each part has its own deadline, and the
+ * checksum that a bucket under Object Lock demands.
+ */
+record Upload(S3Location location, String key, String action, Map<String, String> metadata) {
+  private static final int PART_BYTES = 8 << 20;
+  private static final String TYPE = "application/octet-stream";
 
-  private final Bucket bucket;
-  private final String archive;
-  private final String id;
-  private final ByteArrayOutputStream part = new ByteArrayOutputStream();
-  private final List<String> tags = new ArrayList<>();
-  private long size;
+  /** A part gets this many times the deadline of a small request, which suits 70 KB a second. */
+  private static final int PATIENCE = 6;
 
-  Upload(Bucket bucket, String archive) {
-    this.bucket = bucket;
-    this.archive = archive;
-    String text =
-        call(bucket.request(archive, HttpMethod.POST).query("uploads").requestBody("")).text();
-    if (!text.contains("<UploadId>")) {
-      throw new BucketException("the endpoint does not answer as S3 does");
+  /** {@code progress} is told the bytes sent before each part, and may throw. */
+  void send(ByteSource file, long size, LongConsumer progress) {
+    if (size <= PART_BYTES) {
+      sending(
+          file,
+          size,
+          (md5, body) ->
+              location.call(
+                  action,
+                  s3 ->
+                      s3.putObject(
+                          put ->
+                              put.bucket(location.bucket)
+                                  .key(key)
+                                  .metadata(metadata)
+                                  .contentMD5(md5)
+                                  .overrideConfiguration(this::patiently),
+                          body)));
+      return;
     }
-    id = XmlElement.parse(text).content("UploadId");
-  }
-
-  @Override
-  public void write(int value) {
-    write(new byte[] {(byte) value}, 0, 1);
-  }
-
-  // Some servers want every part but the last to be of one size.
-  @Override
-  public void write(byte[] bytes, int from, int length) {
-    for (int done = 0; done < length; ) {
-      if (part.size() == PART_BYTES) {
-        sendPart();
-      }
-      int fitting = Math.min(length - done, PART_BYTES - part.size());
-      part.write(bytes, from + done, fitting);
-      done += fitting;
-    }
-    size += length;
-  }
-
-  /** Gives the object's size. */
-  public long commit() {
-    sendPart();
-    Xml list = Xml.create("CompleteMultipartUpload");
-    for (int index = 0; index < tags.size(); index++) {
-      list.element("Part")
-          .element("ETag")
-          .content(tags.get(index))
-          .up()
-          .element("PartNumber")
-          .content(String.valueOf(index + 1));
-    }
-    call(request(HttpMethod.POST).requestBody(list.toString()));
-    return size;
-  }
-
-  public void abort() {
+    String id =
+        location
+            .call(
+                action,
+                s3 ->
+                    s3.createMultipartUpload(
+                        start ->
+                            start
+                                .bucket(location.bucket)
+                                .key(key)
+                                .contentType(TYPE)
+                                .metadata(metadata)))
+            .uploadId();
     try {
-      call(request(HttpMethod.DELETE));
-    } catch (BucketException e) {
-      // Why the upload failed matters more, and the bucket's lifecycle rule is for the parts.
+      List<CompletedPart> parts = new ArrayList<>();
+      for (long sent = 0; sent < size; sent += PART_BYTES) {
+        progress.accept(sent);
+        long length = Math.min(PART_BYTES, size - sent);
+        parts.add(sendPart(id, parts.size() + 1, file.slice(sent, length), length));
+      }
+      location.call(
+          action,
+          s3 ->
+              s3.completeMultipartUpload(
+                  end ->
+                      end.bucket(location.bucket)
+                          .key(key)
+                          .uploadId(id)
+                          .multipartUpload(list -> list.parts(parts))
+                          .overrideConfiguration(this::patiently)));
+    } catch (RuntimeException e) {
+      location.abort(key, id);
+      throw e;
     }
   }
 
-  private void sendPart() {
-    tags.add(
-        call(request(HttpMethod.PUT)
-                .query("partNumber", String.valueOf(tags.size() + 1))
-                .requestBody(part.toByteArray()))
-            .tag()
-            .orElse(""));
-    part.reset();
+  private CompletedPart sendPart(String id, int number, ByteSource bytes, long length) {
+    String tag =
+        sending(
+                bytes,
+                length,
+                (md5, body) ->
+                    location.call(
+                        action,
+                        s3 ->
+                            s3.uploadPart(
+                                part ->
+                                    part.bucket(location.bucket)
+                                        .key(key)
+                                        .uploadId(id)
+                                        .partNumber(number)
+                                        .contentMD5(md5)
+                                        .overrideConfiguration(this::patiently),
+                                body)))
+            .eTag();
+    return CompletedPart.builder().partNumber(number).eTag(tag).build();
   }
 
-  private Request request(HttpMethod method) {
-    return bucket.request(archive, method).query("uploadId", id);
+  /** The SDK reads a body again to sign it or to retry, and does not close every stream. */
+  private static <T> T sending(
+      ByteSource bytes, long length, BiFunction<String, RequestBody, T> request) {
+    try (Closer streams = Closer.create();
+        InputStream hashed = bytes.openStream()) {
+      return request.apply(
+          Md5Utils.md5AsBase64(hashed),
+          RequestBody.fromContentProvider(
+              () -> streams.register(FunctionalUtils.invokeSafely(bytes::openStream)),
+              length,
+              TYPE));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private Bucket.Answer call(Request request) {
-    return bucket.call(request, "write " + archive);
+  private void patiently(AwsRequestOverrideConfiguration.Builder request) {
+    request.apiCallTimeout(location.deadline.multipliedBy(PATIENCE));
   }
 }

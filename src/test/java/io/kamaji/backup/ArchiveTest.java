@@ -23,9 +23,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ArchiveTest {
-  private static final ArchiveKey KEY =
-      ArchiveKey.of("0123456789abcdef0123456789abcdef").orElseThrow();
-  private static final ArchiveManifest MANIFEST =
+  static final ArchiveKey KEY = ArchiveKey.of("0123456789abcdef0123456789abcdef").orElseThrow();
+  static final ArchiveManifest MANIFEST =
       new ArchiveManifest(
           "2030-01-02T03:04:05Z",
           "team",
@@ -59,6 +58,33 @@ class ArchiveTest {
 
     assertThat(summary).isEqualTo(new Archive.Summary(MANIFEST, 2, 42, Optional.empty()));
     assertThat(found).isEqualTo(KEYS);
+  }
+
+  /** The same holds for this file. */
+  @Test
+  void anArchiveOfVersionTwoNamesItsKeyAndOpensWhole() throws IOException {
+    byte[] whole = Files.readAllBytes(Path.of("src/test/resources/backup/version-2.backup"));
+    List<StoredKey> found = new ArrayList<>();
+
+    Archive.Summary summary = Archive.read(new ByteArrayInputStream(whole), KEY, found::addAll);
+
+    assertThat(Archive.keyIdOf(new ByteArrayInputStream(whole))).contains(KEY.id());
+    assertThat(summary.cluster()).isEqualTo("7b0e7d2c-5a41-4c0b-9f3e-2d6a8c1e4b90");
+    assertThat(summary.manifest().annotations()).isEqualTo(Map.of("c", "d"));
+    assertThat(summary.manifest().endpoint()).isEqualTo("alpha.example.com:6443");
+    assertThat(found).hasSize(3).containsAll(KEYS);
+  }
+
+  @Test
+  void aConfigMapCannotPassForTheClustersIdentity() {
+    StoredKey namespace =
+        new StoredKey("/registry/namespaces/kube-system", ByteString.copyFromUtf8("k8s:enc:x"), 0);
+    StoredKey lookalike =
+        new StoredKey("/registry/configmaps/namespaces/kube-system", ByteString.EMPTY, 0);
+
+    assertThat(clusterOf(List.of(lookalike, namespace)))
+        .isEqualTo(clusterOf(List.of(namespace)))
+        .isNotEqualTo(clusterOf(List.of(lookalike)));
   }
 
   @Test
@@ -96,6 +122,10 @@ class ArchiveTest {
   @Test
   void aShortKeyIsNoKey() {
     assertThat(ArchiveKey.of("x".repeat(31) + "\n")).isEmpty();
+  }
+
+  private static String clusterOf(List<StoredKey> keys) {
+    return Archive.read(new ByteArrayInputStream(write(keys)), KEY, page -> {}).cluster();
   }
 
   private static void assertRefused(byte[] archive) {

@@ -18,7 +18,7 @@ public final class Seaweed implements AutoCloseable {
   private static final String BUCKET = "archives";
 
   private final Credential ca = Certificates.issuer().authority("s3");
-  private final HostPort address;
+  final HostPort address;
   private final Daemon daemon;
 
   public Seaweed(String host) {
@@ -93,6 +93,10 @@ public final class Seaweed implements AutoCloseable {
   void write(String namespace, String archive, byte[] content) {
     Path file = Machine.unchecked(() -> Files.write(Machine.file(""), content));
     curl("/fleet/" + namespace + "/" + archive, "--upload-file", file.toString()).text();
+  }
+
+  void delete(String namespace, String archive) {
+    curl("/fleet/" + namespace + "/" + archive, "--request", "DELETE").text();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.kamaji.api.backup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -18,4 +20,11 @@ import io.fabric8.kubernetes.model.annotation.Version;
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",
     type = AdditionalPrinterColumn.Type.DATE)
-public final class BackupLocation extends CustomResource<LocationSpec, Void> {}
+@AdditionalPrinterColumn(
+    name = "Message",
+    jsonPath = ".status.conditions[?(@.type==\"Ready\")].message")
+public final class BackupLocation extends CustomResource<LocationSpec, LocationStatus> {
+  public LocationStatus statusOrEmpty() {
+    return requireNonNullElse(getStatus(), LocationStatus.EMPTY);
+  }
+}

@@ -23,7 +23,7 @@ public record BackupStatus(
     @JsonPropertyDescription(ArchiveEntry.KEY_ID) @Nullable String keyID) {
 
   /** Of a backup that has no archive. */
-  public static BackupStatus of(Phase phase, String message, long keys, String since) {
+  public static BackupStatus of(Phase phase, String message, long keys, @Nullable String since) {
     return new BackupStatus(phase, message, null, keys, 0, null, since, null, null, null, null);
   }
 

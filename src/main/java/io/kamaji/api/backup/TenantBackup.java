@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.kamaji.api.Annotations;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -32,6 +33,14 @@ public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
     implements Namespaced {
   /** The label that names the schedule that made it. */
   public static final String SCHEDULE = "kamaji.clastix.io/schedule";
+
+  /** The annotation that names its archive, since a backup of the cluster drops status. */
+  public static final String WRITTEN = "kamaji.clastix.io/archive";
+
+  /** The archive that this object, or the one that it is a copy of, has written. */
+  public Optional<String> written() {
+    return Annotations.on(this, WRITTEN).filter(this::couldHaveWritten);
+  }
 
   public BackupStatus.Phase phase() {
     return getStatus() == null ? BackupStatus.Phase.Pending : getStatus().phase();

@@ -1,55 +1,58 @@
 package io.kamaji.controller.backup;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingOutputStream;
 import io.kamaji.api.backup.ArchiveEntry;
-import io.kamaji.api.backup.ArchiveManifest;
-import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
 import io.kamaji.api.backup.FileTransfer;
 import io.kamaji.api.backup.TenantBackup;
-import io.kamaji.backup.Archive;
-import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.Bucket;
 import io.kamaji.backup.FileDesk;
 import io.kamaji.backup.Spool;
-import io.kamaji.backup.Upload;
 import io.kamaji.controller.WorkQueue.Next;
-import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.TenantData;
-import io.kamaji.kube.Caches;
 import io.kamaji.model.Conditions;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.backup.Contents;
 import io.kamaji.model.backup.Refused;
 import jakarta.inject.Singleton;
-import java.io.OutputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.Optional;
 
-/** Writes one backup from start to end. One that was cut off starts again. */
+/** Writes one backup from start to end, once. One that was cut off starts again. */
 @Singleton
 final class BackupPass {
   /** A backup that came much later would not be the one that was asked for. */
   private static final Duration PATIENCE = Duration.ofHours(1);
 
-  private final Lookups lookups;
-  private final Caches caches;
+  private static final String HANDED_OVER = "Handed the archive to kubectl kamaji.";
+
+  private final Locations locations;
+  private final Exports exports;
   private final Spool spool;
   private final FileDesk desk;
   private final Clock clock;
 
-  BackupPass(Lookups lookups, Caches caches, Spool spool, FileDesk desk, Clock clock) {
-    this.lookups = lookups;
-    this.caches = caches;
+  BackupPass(Locations locations, Exports exports, Spool spool, FileDesk desk, Clock clock) {
+    this.locations = locations;
+    this.exports = exports;
     this.spool = spool;
     this.desk = desk;
     this.clock = clock;
+  }
+
+  /** Gives a new backup a status before it queues behind others, which may hang. */
+  void acknowledge(Job<BackupStatus, TenantBackup> job) {
+    String location = job.resource().getSpec().location();
+    if (job.resource().getStatus() == null && location != null) {
+      job.report(
+          status(
+              job,
+              Phase.Pending,
+              "Waiting for its turn at BackupLocation "
+                  + location
+                  + "."
+                  + locations.faultOf(location).map(fault -> " " + fault).orElse(""),
+              0));
+    }
   }
 
   Next run(Job<BackupStatus, TenantBackup> job, Runnable wake) {
@@ -57,16 +60,20 @@ final class BackupPass {
     if (backup.phase().isOver()) {
       return Next.NEVER;
     }
+    // One that has run only looks for its archive, for which it is never too late.
     boolean late =
-        clock
-            .instant()
-            .isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE));
+        backup.written().isEmpty()
+            && clock
+                .instant()
+                .isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE));
     try {
       FileTransfer file = backup.getSpec().file();
-      return file == null ? toBucket(job) : toFile(job, file, late, wake);
+      return file == null
+          ? toBucket(job, String.valueOf(backup.getSpec().location()))
+          : toFile(job, file, late, wake);
     } catch (RuntimeException e) {
-      Setback setback = Setback.of(e);
       desk.close(job.uid());
+      Setback setback = Setback.of(e);
       if (!setback.lasting() && !late) {
         job.report(status(job, Phase.Pending, setback.message(), 0));
         return Next.RETRY;
@@ -77,33 +84,70 @@ final class BackupPass {
     }
   }
 
-  private Next toBucket(Job<BackupStatus, TenantBackup> job) {
+  private Next toBucket(Job<BackupStatus, TenantBackup> job, String location) {
     TenantBackup backup = job.resource();
-    String location = requireNonNull(backup.getSpec().location());
-    Bucket bucket = lookups.bucket(job.namespace(), location);
-    Source source = source(job);
-    Upload upload = bucket.upload(backup.archive());
-    ArchiveEntry entry;
-    try {
-      HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), upload);
-      Archive.Summary summary = write(job, source, hashed);
-      entry = entry(backup.archive(), source, summary, upload.commit(), hashed.hash().toString());
-    } catch (RuntimeException e) {
-      upload.abort();
-      throw e;
+    Bucket bucket = locations.bucket(job.namespace(), location);
+    Optional<ArchiveEntry> earlier = earlierArchive(backup, bucket, location);
+    if (earlier.isPresent()) {
+      ArchiveEntry found = earlier.get();
+      return complete(
+          job,
+          found,
+          "A backup of this name wrote %s to BackupLocation %s at %s, so this one does not run again."
+              .formatted(found.archive(), location, found.time()),
+          found.time());
     }
-    String message = "Wrote " + backup.archive() + " to BackupLocation " + location + ".";
-    job.end(BackupStatus.of(Phase.Completed, message, entry, now()), false, message);
+    ArchiveEntry entry = export(job, backup.archive());
+    long keys = Optional.ofNullable(entry.keys()).orElse(0L);
+    String sending = "Sending the archive to BackupLocation " + location;
+    job.report(status(job, Phase.Running, sending + ".", keys));
+    bucket.upload(
+        entry,
+        spool.fileOf(job.uid()),
+        sent ->
+            job.progress(
+                status(
+                    job, Phase.Running, sending + ": " + 100 * sent / entry.bytes() + "%.", keys)));
+    spool.drop(job.uid());
+    return complete(
+        job, entry, "Wrote " + entry.archive() + " to BackupLocation " + location + ".", now());
+  }
+
+  /** An object that GitOps creates again has lost its annotation too, so its name must do. */
+  private static Optional<ArchiveEntry> earlierArchive(
+      TenantBackup backup, Bucket bucket, String location) {
+    Optional<String> written = backup.written();
+    Optional<ArchiveEntry> found =
+        bucket.list(written.orElse(backup.archiveStem()), backup::couldHaveWritten, 1).stream()
+            .findFirst();
+    if (written.isPresent() && found.isEmpty()) {
+      throw new Refused(
+          "This backup has run before, and BackupLocation %s no longer has its archive %s."
+              .formatted(location, written.get()));
+    }
+    return found;
+  }
+
+  private Next complete(
+      Job<BackupStatus, TenantBackup> job, ArchiveEntry entry, String message, String since) {
+    job.annotate(TenantBackup.WRITTEN, entry.archive());
+    job.end(BackupStatus.of(Phase.Completed, message, entry, since), false, message);
     return Next.NEVER;
   }
 
   private Next toFile(
       Job<BackupStatus, TenantBackup> job, FileTransfer transfer, boolean late, Runnable wake) {
-    BackupStatus last = job.resource().getStatus();
-    boolean offered = job.resource().phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
-    if (offered && desk.isDone(job.uid())) {
-      String message = "Handed the archive to kubectl kamaji.";
-      job.end(last.in(Phase.Completed, message, null, now()), false, message);
+    TenantBackup backup = job.resource();
+    boolean offered = backup.phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
+    if (backup.written().isPresent() || (offered && desk.isDone(job.uid()))) {
+      job.annotate(TenantBackup.WRITTEN, backup.written().orElse(backup.archive()));
+      job.end(
+          backup.getStatus() == null
+              // When it ran is lost, and the present time would pass it off as a recent backup.
+              ? BackupStatus.of(Phase.Completed, HANDED_OVER, 0, null)
+              : backup.getStatus().in(Phase.Completed, HANDED_OVER, null, now()),
+          false,
+          HANDED_OVER);
       desk.close(job.uid());
       return Next.NEVER;
     }
@@ -111,90 +155,19 @@ final class BackupPass {
       throw new Refused("Nobody took the archive within an hour.");
     }
     if (!offered) {
-      Source source = source(job);
-      Archive.Summary summary = spool.write(job.uid(), out -> write(job, source, out));
       String message = "Waiting for kubectl kamaji to take the archive.";
-      ArchiveEntry entry =
-          entry("", source, summary, spool.size(job.uid()), spool.sha256(job.uid()));
       job.report(
-          BackupStatus.of(Phase.Running, message, entry, now())
+          BackupStatus.of(Phase.Running, message, export(job, ""), now())
               .in(Phase.AwaitingTransfer, message, desk.offer(job.uid(), transfer, wake), now()));
     }
     return Next.POLL;
   }
 
-  private record Source(ArchiveKey key, ArchiveManifest manifest, TenantData data) {}
-
-  private Source source(Job<BackupStatus, TenantBackup> job) {
-    BackupSpec spec = job.resource().getSpec();
-    ArchiveKey key = lookups.key(job.namespace(), spec.keySecret());
-    Tenant tenant =
-        Tenant.of(
-            caches
-                .tenants
-                .find(job.namespace(), spec.tenant())
-                .orElseThrow(
-                    () ->
-                        Lookups.waiting(
-                            "Waiting for TenantControlPlane "
-                                + spec.tenant()
-                                + ", which does not exist.")));
-    Contents.requireAtRest(tenant);
-    StoreConnection store = lookups.store(tenant.identity().boundDataStore().orElseThrow());
-    return new Source(
-        key,
-        Contents.of(
-            tenant,
-            store.access().kind(),
-            secret -> lookups.secretOf(tenant.resource(), secret),
-            clock.instant()),
-        store.driver().data(tenant.identity().provisionedNames().orElseThrow()));
-  }
-
-  private Archive.Summary write(
-      Job<BackupStatus, TenantBackup> job, Source source, OutputStream out) {
-    LongAdder read = new LongAdder();
-    Archive.Summary summary =
-        Archive.write(
-            out,
-            source.key(),
-            source.manifest(),
-            pages ->
-                source
-                    .data()
-                    .export(
-                        page -> {
-                          pages.accept(page);
-                          read.add(page.size());
-                          job.progress(
-                              status(job, Phase.Running, "Writing the archive.", read.sum()));
-                        }),
-            source.data()::revision);
-    // It would restore to an empty cluster, and push a good backup out of a schedule.
-    if (summary.keys() == 0) {
-      throw Lookups.waiting("The DataStore holds no keys of the tenant.");
-    }
-    ArchiveManifest before = source.manifest();
-    ArchiveManifest after = source(job).manifest();
-    if (!after.uid().equals(before.uid())
-        || !after.secrets().equals(before.secrets())
-        || !after.dataStore().equals(before.dataStore())) {
-      throw Lookups.waiting(
-          "The tenant's keys or its DataStore changed while it was read; starting again.");
-    }
-    return summary;
-  }
-
-  private static ArchiveEntry entry(
-      String name, Source source, Archive.Summary summary, long bytes, String sha256) {
-    return new ArchiveEntry(
+  private ArchiveEntry export(Job<BackupStatus, TenantBackup> job, String name) {
+    return exports.spool(
+        job.resource(),
         name,
-        summary.manifest().time(),
-        bytes,
-        summary.keys(),
-        summary.cluster(),
-        sha256,
-        source.key().id());
+        keys -> job.progress(status(job, Phase.Running, "Reading the tenant's keys.", keys)));
   }
 
   private BackupStatus status(

@@ -5,6 +5,7 @@ import io.kamaji.kube.Cache;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.ResourceWriter;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
@@ -45,6 +46,11 @@ final class Job<S, T extends CustomResource<?, S>> {
 
   String uid() {
     return first.getMetadata().getUid();
+  }
+
+  /** Unlike status, an annotation comes back from a backup of the management cluster. */
+  void annotate(String key, String value) {
+    writer.annotate(resource(), key, Optional.of(value), cache);
   }
 
   void report(S status) {

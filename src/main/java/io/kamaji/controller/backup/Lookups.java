@@ -1,12 +1,9 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.Login;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.KeySecret;
-import io.kamaji.api.backup.LocationSpec;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.Bucket;
 import io.kamaji.datastore.InvalidDataStoreException;
@@ -17,23 +14,22 @@ import io.kamaji.model.Blocked;
 import io.kamaji.model.Text;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.host.TenantSecret;
-import io.kamaji.pki.InvalidPemException;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
 /** Finds what a backup or a restore names, or throws {@link Blocked} or {@link Refused}. */
 @Singleton
 final class Lookups {
-  private static final String ACCESS_KEY = "AWS_ACCESS_KEY_ID";
-  private static final String SECRET_KEY = "AWS_SECRET_ACCESS_KEY";
-
   private final KubernetesClient client;
   private final Caches caches;
+  private final Locations locations;
   private final StoreConnections connections;
 
-  Lookups(KubernetesClient client, Caches caches, StoreConnections connections) {
+  Lookups(
+      KubernetesClient client, Caches caches, Locations locations, StoreConnections connections) {
     this.client = client;
     this.caches = caches;
+    this.locations = locations;
     this.connections = connections;
   }
 
@@ -48,27 +44,7 @@ final class Lookups {
   }
 
   Bucket bucket(String namespace, String name) {
-    LocationSpec spec =
-        Optional.ofNullable(client.resources(BackupLocation.class).withName(name).get())
-            .map(BackupLocation::getSpec)
-            .orElseThrow(() -> waiting("Waiting for BackupLocation " + name + "."));
-    if (!spec.allows(namespace)) {
-      throw new Refused(
-          "BackupLocation " + name + " does not list this namespace in spec.namespaces.");
-    }
-    LocationSpec.Credentials reference = spec.s3().credentialsSecret();
-    SecretData credentials = secret(reference.namespace(), reference.name());
-    try {
-      return new Bucket(
-          spec.s3(),
-          new Login(
-              entry(credentials, reference.name(), ACCESS_KEY),
-              entry(credentials, reference.name(), SECRET_KEY)),
-          namespace);
-    } catch (InvalidPemException e) {
-      throw waiting(
-          "BackupLocation " + name + ": spec.s3.certificateAuthority: " + e.getMessage() + ".");
-    }
+    return locations.bucket(namespace, name);
   }
 
   StoreConnection store(String name) {
@@ -91,6 +67,10 @@ final class Lookups {
         .find(tenant.getMetadata().getNamespace(), secret.nameFor(tenant.getMetadata().getName()))
         .map(SecretData::of)
         .orElse(SecretData.EMPTY);
+  }
+
+  static Blocked missingTenant(String name) {
+    return waiting("Waiting for TenantControlPlane " + name + ", which does not exist.");
   }
 
   static Blocked waiting(String message) {

@@ -12,7 +12,10 @@ import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import io.kamaji.model.VersionRule;
 import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.RootKeys;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -72,16 +75,38 @@ public final class Contents {
   }
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
-  public static void requireAtRest(Tenant tenant) {
+  public static void requireAtRest(Tenant tenant, TenantMode mode) {
     Identity identity = tenant.identity();
-    if (tenant.resource().isMarkedForDeletion() || identity.restore().isPresent()) {
-      throw new Blocked("Waiting", "The tenant is being deleted or restored.");
-    }
-    if (identity.migration().filter(move -> move.phase().isUnderWay()).isPresent()) {
-      throw new Blocked("Waiting", "Waiting for the tenant's migration to end.");
-    }
+    mode.objectionTo(Operation.BACKUP)
+        .ifPresent(
+            objection -> {
+              throw new Blocked("Waiting", objection);
+            });
     if (identity.provisionedNames().isEmpty() || identity.boundDataStore().isEmpty()) {
       throw new Blocked("Waiting", "Waiting for the tenant to get its place in a DataStore.");
+    }
+  }
+
+  /** Throws {@link Blocked} if a restore would refuse one of the keys. */
+  public static void requireUsableKeys(ArchiveManifest manifest, RootKeys roots) {
+    PKI.forEach(secret -> roots.content(secret).next(manifest.secret(secret.component()), false));
+    new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component())).ring();
+  }
+
+  /**
+   * Throws {@link Blocked} if the keys that were read are not a cluster. API servers that outlive
+   * their store go on writing their leases to it, and nothing else.
+   */
+  public static void requireCluster(Tenant tenant, long keys, boolean hasSystemNamespace) {
+    if (keys == 0) {
+      throw new Blocked("Waiting", "The DataStore holds no keys of the tenant.");
+    }
+    if (!hasSystemNamespace
+        && VersionRule.highestStarted(tenant.resource(), List.of()).isPresent()) {
+      throw new Blocked(
+          "Waiting",
+          "The tenant's keys in the DataStore lack the Namespace kube-system. Unless the tenant is"
+              + " just starting, the store has lost its data: restore it.");
     }
   }
 
