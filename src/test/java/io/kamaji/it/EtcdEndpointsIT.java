@@ -10,6 +10,7 @@ import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import java.io.IOException;
 import java.net.ServerSocket;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +40,42 @@ class EtcdEndpointsIT {
       driver.provision(claim, "");
 
       assertThat(etcd.users()).contains(name);
+    }
+  }
+
+  @Test
+  void refusesEveryCallWhileEndpointsBelongToDifferentClusters() {
+    try (Etcd empty = new Etcd(Etcd.CURRENT);
+        EtcdDriver driver = Etcd.driver(Etcd.ROOT, empty.address, etcd.address)) {
+      assertThat(
+              List.<Runnable>of(
+                  () -> driver.provision(claim, ""),
+                  () -> driver.knows(claim.names()),
+                  () -> driver.data(claim.names()).clear(),
+                  () -> driver.remove(claim),
+                  driver::probe))
+          .allSatisfy(
+              call ->
+                  assertThatThrownBy(call::run)
+                      .isInstanceOf(StoreException.class)
+                      .hasMessageContaining("different etcd clusters"));
+      assertThat(empty.keys("")).isEmpty();
+    }
+  }
+
+  @Test
+  void doesNotFailOverToAnotherClusterThatCameUpLater() {
+    try (Etcd first = new Etcd(Etcd.CURRENT);
+        Etcd late = new Etcd(Etcd.CURRENT);
+        EtcdDriver driver = Etcd.driver(Etcd.ROOT, first.address, late.address)) {
+      late.daemon.signal("STOP");
+      driver.provision(claim, "");
+      first.daemon.close();
+      late.daemon.signal("CONT");
+
+      assertThatThrownBy(() -> driver.provision(claim, ""))
+          .hasMessageContaining("different etcd clusters");
+      assertThat(late.keys("")).isEmpty();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.kamaji.controller.etcd;
 
+import io.kamaji.api.Annotations;
 import io.kamaji.api.HostPort;
 import io.kamaji.api.Labels;
 import io.kamaji.api.SecretContent;
@@ -17,22 +18,35 @@ import io.kamaji.pki.Profile;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Issues and renews the certificates of the chart's etcd, and turns its auth on. */
 @Singleton
 public final class BundledEtcd {
   static final String COMPONENT = "etcd";
+  private static final Logger LOG = Logger.getLogger(BundledEtcd.class);
 
   private final OwnSecrets secrets;
   private final KeptEtcd kept;
+  private final EtcdHistory history;
   private final Settings settings;
   private final Leadership leadership;
   private final Caches caches;
+  private boolean warnedOfSize;
 
   BundledEtcd(
-      OwnSecrets secrets, KeptEtcd kept, Settings settings, Leadership leadership, Caches caches) {
+      OwnSecrets secrets,
+      KeptEtcd kept,
+      EtcdHistory history,
+      Settings settings,
+      Leadership leadership,
+      Caches caches) {
     this.secrets = secrets;
     this.kept = kept;
+    this.history = history;
     this.settings = settings;
     this.leadership = leadership;
     this.caches = caches;
@@ -65,7 +79,39 @@ public final class BundledEtcd {
 
   private void converge(Settings.BundledEtcd etcd) {
     EtcdProfiles profiles = new EtcdProfiles(etcd, settings.namespace());
-    etcd.kept().ifPresentOrElse(names -> kept.renew(names, profiles), () -> issue(etcd, profiles));
+    etcd.kept()
+        .ifPresentOrElse(
+            names -> kept.renew(names, profiles), () -> issue(etcd, atFirstSize(profiles)));
+  }
+
+  /**
+   * Members that are added later would elect a leader among themselves, as a second, empty cluster.
+   * A chart that is rendered without sight of the cluster cannot refuse them, so they get no name
+   * in a certificate, without which neither a peer nor a tenant talks to them.
+   */
+  private EtcdProfiles atFirstSize(EtcdProfiles asked) {
+    String name = asked.etcd().name();
+    int size =
+        Stream.of(name + "-server-certs", name + "-peer-certs")
+            .flatMap(
+                secret ->
+                    secrets
+                        .find(secret)
+                        .flatMap(found -> KeptEtcd.Slot.tls(secret).readFrom(SecretData.of(found)))
+                        .stream())
+            .map(leaf -> asked.membersAmong(KeptEtcd.hostsOf(leaf)))
+            .filter(members -> members > 0)
+            .findFirst()
+            .orElse(asked.etcd().replicas());
+    if (size != asked.etcd().replicas() && !warnedOfSize) {
+      warnedOfSize = true;
+      LOG.warnf(
+          "etcd %1$s cannot be resized, and new members get no certificate: set"
+              + " kamaji-etcd.replicas back to %2$d. If its volumes are gone, or you have changed"
+              + " its members with etcdctl, see docs/chart.md instead.",
+          name, size);
+    }
+    return asked.withMembers(size);
   }
 
   private void issue(Settings.BundledEtcd etcd, EtcdProfiles profiles) {
@@ -79,8 +125,9 @@ public final class BundledEtcd {
               .formatted(name));
     }
     // The peer port has no users or roles, so it must not trust the CA that signs for tenants.
-    Authority ca = authority(name + "-ca", name + "-server-certs");
-    Authority peerCa = authority(name + "-peer-ca", name + "-peer-certs");
+    Authority ca =
+        authority(name + "-ca", name + "-server-certs", () -> history.signOfEarlierCa(profiles));
+    Authority peerCa = authority(name + "-peer-ca", name + "-peer-certs", Optional::empty);
     leaf(name + "-server-certs", profiles.server(), ca);
     leaf(name + "-peer-certs", profiles.peer(), peerCa);
     Authority root = Authority.of(leaf(name + "-client-certs", profiles.root(), ca), "tls");
@@ -98,17 +145,24 @@ public final class BundledEtcd {
     }
   }
 
-  private Authority authority(String name, String signed) {
+  private Authority authority(
+      String name, String signed, Supplier<Optional<String>> signOfEarlier) {
     return Authority.of(
         secrets.ensure(
             name,
             COMPONENT,
             (stored, rotate) -> {
-              if (!stored.has("tls.key") && secrets.exists(signed)) {
-                throw new Blocked(
-                    "KeyMissing",
-                    "Secret %s is missing, and the running members trust no other CA. Restore it; or delete Secret %s too, then restart the members."
-                        .formatted(name, signed));
+              if (!stored.has("tls.key") && !rotate) {
+                Optional.of("Secret " + signed + " exists")
+                    .filter(unused -> secrets.exists(signed))
+                    .or(signOfEarlier)
+                    .ifPresent(
+                        sign -> {
+                          throw new Blocked(
+                              "KeyMissing",
+                              "Secret %s is missing, but this etcd has had a CA (%s), and a new one would cut its clients off. Restore the Secret. If it is lost, create it empty with the annotation %s=\"\", then restart the members."
+                                  .formatted(name, sign, Annotations.ROTATE));
+                        });
               }
               return secrets.withAuthority(stored, "tls", name);
             }),

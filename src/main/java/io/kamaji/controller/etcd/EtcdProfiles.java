@@ -3,6 +3,7 @@ package io.kamaji.controller.etcd;
 import io.kamaji.api.Settings;
 import io.kamaji.pki.Profile;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,11 +17,33 @@ record EtcdProfiles(Settings.BundledEtcd etcd, String namespace) {
         .toList();
   }
 
-  Profile server() {
+  /** The names under which a DataStore reaches it. */
+  List<String> serviceHosts() {
     String client = etcd.name() + "-client";
-    Stream<String> others =
-        Stream.of(client + "." + namespace + ".svc", inCluster(client), "localhost", "127.0.0.1");
-    return both("etcd", Stream.concat(members().stream(), others).toList());
+    return Stream.concat(
+            members().stream(), Stream.of(client + "." + namespace + ".svc", inCluster(client)))
+        .toList();
+  }
+
+  /** How many of the names are those of members. */
+  int membersAmong(Stream<String> hosts) {
+    Pattern member =
+        Pattern.compile(
+            Pattern.quote(etcd.name()) + "-[0-9]+\\." + Pattern.quote(etcd.name()) + "\\..*");
+    return (int) hosts.filter(member.asMatchPredicate()).count();
+  }
+
+  EtcdProfiles withMembers(int count) {
+    return new EtcdProfiles(
+        new Settings.BundledEtcd(
+            etcd.name(), count, etcd.clusterDomain(), etcd.clientPort(), etcd.kept()),
+        namespace);
+  }
+
+  Profile server() {
+    return both(
+        "etcd",
+        Stream.concat(serviceHosts().stream(), Stream.of("localhost", "127.0.0.1")).toList());
   }
 
   Profile peer() {

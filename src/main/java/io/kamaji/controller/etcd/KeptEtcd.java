@@ -45,7 +45,7 @@ final class KeptEtcd {
   private static final Duration REMINDER = Duration.ofDays(1);
 
   /** Where a certificate and its key are stored. */
-  private record Slot(String secret, String certificate, String key) {
+  record Slot(String secret, String certificate, String key) {
     static Slot tls(String secret) {
       return new Slot(secret, "tls.crt", "tls.key");
     }
@@ -186,7 +186,7 @@ final class KeptEtcd {
         wanted.validity());
   }
 
-  private static Stream<String> hostsOf(Credential leaf) {
+  static Stream<String> hostsOf(Credential leaf) {
     List<Integer> dnsAndIp = List.of(2, 7);
     try {
       Collection<List<?>> names = leaf.certificate().getSubjectAlternativeNames();

@@ -2,6 +2,7 @@ package io.kamaji.datastore.etcd;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.etcd.jetcd.api.StatusResponse;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
@@ -58,6 +59,7 @@ final class EtcdMembers implements AutoCloseable {
   }
 
   private final List<Member> members;
+  private final EtcdClusterIds clusters;
   private final String user;
   private volatile int preferred;
 
@@ -76,10 +78,16 @@ final class EtcdMembers implements AutoCloseable {
                             .directExecutor()
                             .build()))
             .toList();
+    clusters = new EtcdClusterIds(members);
   }
 
   List<Member> all() {
     return members;
+  }
+
+  /** Throws if the member does not answer. Later calls are refused if it is another cluster's. */
+  StatusResponse status(Member member) {
+    return clusters.status(member);
   }
 
   <Q, A> A call(MethodDescriptor<Q, A> method, Q request) {
@@ -88,10 +96,14 @@ final class EtcdMembers implements AutoCloseable {
     for (int tried = 0; tried < members.size(); tried++) {
       int index = (first + tried) % members.size();
       try {
+        clusters.identify(members.get(index));
+        clusters.requireOneCluster();
         A answer = call(members.get(index), method, request);
         preferred = index;
         return answer;
       } catch (StoreException e) {
+        // It outranks the fault of any one member, and no other member may be tried.
+        clusters.requireOneCluster();
         faults.add(e.getMessage());
         preferred = (index + 1) % members.size();
       }
@@ -160,6 +172,7 @@ final class EtcdMembers implements AutoCloseable {
   <Q, A> void repeat(MethodDescriptor<Q, A> method, Q request, int times) {
     List<CompletableFuture<Void>> calls = new ArrayList<>();
     Member member = members.get(preferred);
+    clusters.requireOneCluster();
     for (int i = 0; i < times; i++) {
       CompletableFuture<Void> ended = new CompletableFuture<>();
       ClientCalls.futureUnaryCall(

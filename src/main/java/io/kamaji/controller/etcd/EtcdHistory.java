@@ -1,0 +1,90 @@
+package io.kamaji.controller.etcd;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.DataStore;
+import io.kamaji.api.HostPort;
+import io.kamaji.kube.Caches;
+import io.kamaji.model.Identity;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells a new etcd from one that has lost its Secrets, which look the same to the chart. */
+@Singleton
+final class EtcdHistory {
+  private final KubernetesClient client;
+  private final Caches caches;
+
+  EtcdHistory(KubernetesClient client, Caches caches) {
+    this.client = client;
+    this.caches = caches;
+  }
+
+  /** What shows that the etcd has had a CA, if anything does. */
+  Optional<String> signOfEarlierCa(EtcdProfiles profiles) {
+    // No member starts without its certificates.
+    return hasRunningMembers(profiles)
+        ? Optional.of("its members are running")
+        : tenantIn(profiles).map(tenant -> "tenant " + tenant + " has its data in it");
+  }
+
+  private boolean hasRunningMembers(EtcdProfiles profiles) {
+    return Optional.ofNullable(
+            client
+                .apps()
+                .statefulSets()
+                .inNamespace(profiles.namespace())
+                .withName(profiles.etcd().name())
+                .get())
+        .map(StatefulSet::getStatus)
+        .map(StatefulSetStatus::getReadyReplicas)
+        .filter(ready -> ready > 0)
+        .isPresent();
+  }
+
+  /** A tenant that is older than the volumes has lost its data with them, and awaits a restore. */
+  private Optional<String> tenantIn(EtcdProfiles profiles) {
+    List<String> stores =
+        caches
+            .dataStores
+            .values()
+            .filter(store -> leadsTo(profiles, store))
+            .map(store -> store.getMetadata().getName())
+            .toList();
+    if (stores.isEmpty()) {
+      return Optional.empty();
+    }
+    Instant volumesMade =
+        Optional.ofNullable(
+                client
+                    .persistentVolumeClaims()
+                    .inNamespace(profiles.namespace())
+                    .withName("data-" + profiles.etcd().name() + "-0")
+                    .get())
+            .map(EtcdHistory::creationOf)
+            .orElse(Instant.EPOCH);
+    return caches
+        .tenants
+        .values()
+        .filter(tenant -> !Collections.disjoint(new Identity(tenant).servingDataStores(), stores))
+        .filter(tenant -> !creationOf(tenant).isBefore(volumesMade))
+        .map(caches.tenants::getKey)
+        .findFirst();
+  }
+
+  private static boolean leadsTo(EtcdProfiles profiles, DataStore store) {
+    return store.getSpec() != null
+        && store.getSpec().endpoints().stream()
+            .flatMap(endpoint -> HostPort.parse(endpoint).stream())
+            .anyMatch(endpoint -> profiles.serviceHosts().contains(endpoint.host()));
+  }
+
+  private static Instant creationOf(HasMetadata object) {
+    return Instant.parse(object.getMetadata().getCreationTimestamp());
+  }
+}
