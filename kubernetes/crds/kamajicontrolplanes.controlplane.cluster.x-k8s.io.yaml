@@ -1,9 +1,10 @@
-# sha256: 2aa5503c3c65038c1ce7e56546fa38cebf1223b9fca094d27660b0ec68b59f01
+# sha256: 0599263d5b2f856d3ce774d66f573cd57ce0eadf82b1e64a9020e15d28d4a601
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   labels:
     cluster.x-k8s.io/v1beta1: v1alpha1
@@ -502,6 +503,9 @@ spec:
               audit:
                 description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
                 properties:
+                  enabled:
+                    description: "Only false turns the log off."
+                    type: boolean
                   level:
                     default: Metadata
                     description: "How much is recorded of a request that no rule matches."
@@ -749,7 +753,7 @@ spec:
                 description: "Name of the DataStore; changing it migrates the data. Defaults to a match of dataStoreSelector, or else the operator's --datastore."
                 type: string
               dataStoreOverrides:
-                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved when an entry is added or removed."
+                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved, so only the entries for events and leases can change later."
                 items:
                   properties:
                     dataStore:
@@ -3296,7 +3300,7 @@ spec:
                 description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
                 properties:
                   enabled:
-                    description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                    description: "Whether Secrets are encrypted. A change rewrites those that are stored. Only false turns it off."
                     type: boolean
                 type: object
               kine:
@@ -3918,6 +3922,7 @@ spec:
                   type: object
                 type: array
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: false
@@ -4403,6 +4408,9 @@ spec:
               audit:
                 description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
                 properties:
+                  enabled:
+                    description: "Only false turns the log off."
+                    type: boolean
                   level:
                     default: Metadata
                     description: "How much is recorded of a request that no rule matches."
@@ -4650,7 +4658,7 @@ spec:
                 description: "Name of the DataStore; changing it migrates the data. Defaults to a match of dataStoreSelector, or else the operator's --datastore."
                 type: string
               dataStoreOverrides:
-                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved when an entry is added or removed."
+                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved, so only the entries for events and leases can change later."
                 items:
                   properties:
                     dataStore:
@@ -7197,7 +7205,7 @@ spec:
                 description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
                 properties:
                   enabled:
-                    description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                    description: "Whether Secrets are encrypted. A change rewrites those that are stored. Only false turns it off."
                     type: boolean
                 type: object
               kine:
@@ -7819,6 +7827,7 @@ spec:
                   type: object
                 type: array
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: true

@@ -1,9 +1,10 @@
-# sha256: 18c58832c75d69bbbac70412c5eb8f903fb3069a828dfee92310206646cb20aa
+# sha256: 4c87f536de46642e6a8708428561b1763227e2a0c20011549f62d58b056eca7f
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   labels:
     cluster.x-k8s.io/v1beta1: v1alpha1
@@ -505,6 +506,9 @@ spec:
                       audit:
                         description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
                         properties:
+                          enabled:
+                            description: "Only false turns the log off."
+                            type: boolean
                           level:
                             default: Metadata
                             description: "How much is recorded of a request that no rule matches."
@@ -738,7 +742,7 @@ spec:
                         description: "Name of the DataStore; changing it migrates the data. Defaults to a match of dataStoreSelector, or else the operator's --datastore."
                         type: string
                       dataStoreOverrides:
-                        description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved when an entry is added or removed."
+                        description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved, so only the entries for events and leases can change later."
                         items:
                           properties:
                             dataStore:
@@ -3285,7 +3289,7 @@ spec:
                         description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
                         properties:
                           enabled:
-                            description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                            description: "Whether Secrets are encrypted. A change rewrites those that are stored. Only false turns it off."
                             type: boolean
                         type: object
                       kine:
@@ -3791,6 +3795,7 @@ spec:
             required:
             - template
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: false
@@ -4273,6 +4278,9 @@ spec:
                       audit:
                         description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
                         properties:
+                          enabled:
+                            description: "Only false turns the log off."
+                            type: boolean
                           level:
                             default: Metadata
                             description: "How much is recorded of a request that no rule matches."
@@ -4506,7 +4514,7 @@ spec:
                         description: "Name of the DataStore; changing it migrates the data. Defaults to a match of dataStoreSelector, or else the operator's --datastore."
                         type: string
                       dataStoreOverrides:
-                        description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved when an entry is added or removed."
+                        description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved, so only the entries for events and leases can change later."
                         items:
                           properties:
                             dataStore:
@@ -7053,7 +7061,7 @@ spec:
                         description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
                         properties:
                           enabled:
-                            description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                            description: "Whether Secrets are encrypted. A change rewrites those that are stored. Only false turns it off."
                             type: boolean
                         type: object
                       kine:
@@ -7559,6 +7567,7 @@ spec:
             required:
             - template
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: true

@@ -1,9 +1,10 @@
-# sha256: 349ef97968cf494342eab996f42b8c323979c2f9017fe471ec3dcf469438146f
+# sha256: f70daf96cbe546e13b8e372f8a7155b37c69840d0d9268d98eef085828b6982d
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: kubeconfiggenerators.kamaji.clastix.io
 spec:
@@ -180,6 +181,7 @@ spec:
             - availableResources
             - resources
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: true

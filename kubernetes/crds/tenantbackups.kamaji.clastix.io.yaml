@@ -1,9 +1,10 @@
-# sha256: 5cefcde5cae86863053b2c8860918049557479501ca6636c4fff0ad77dec892c
+# sha256: 0180755588ae8da665dd74336905ab7d595af38caa713ea529f3a407ddb5651c
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: tenantbackups.kamaji.clastix.io
 spec:
@@ -133,6 +134,7 @@ spec:
             type: object
         required:
         - spec
+        title: "Revision 1"
         type: object
     served: true
     storage: true

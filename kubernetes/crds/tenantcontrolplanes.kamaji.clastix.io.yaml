@@ -1,9 +1,10 @@
-# sha256: adf68aed3dff12d1833a71c0f19f010362ce222ceb10dfb74eb213aef4e5c6f4
+# sha256: d21724d03ca6328f6ca908225d2cdaaa21111a8d72355edcffc2051895645f04
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   labels:
     clusterctl.cluster.x-k8s.io: ""
@@ -308,6 +309,9 @@ spec:
               audit:
                 description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
                 properties:
+                  enabled:
+                    description: "Only false turns the log off."
+                    type: boolean
                   level:
                     default: Metadata
                     description: "How much is recorded of a request that no rule matches."
@@ -3817,7 +3821,7 @@ spec:
                 - Retain
                 type: string
               dataStoreOverrides:
-                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved when an entry is added or removed."
+                description: "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing objects are not moved, so only the entries for events and leases can change later."
                 items:
                   properties:
                     dataStore:
@@ -3893,7 +3897,7 @@ spec:
                 description: "Encryption of the cluster's Secrets in the DataStore, with a key of its own."
                 properties:
                   enabled:
-                    description: "Whether Secrets are encrypted. A change rewrites those that are stored."
+                    description: "Whether Secrets are encrypted. A change rewrites those that are stored. Only false turns it off."
                     type: boolean
                 type: object
               kubernetes:
@@ -4209,6 +4213,14 @@ spec:
               rule: "!has(oldSelf.dataStoreSchema) || has(self.dataStoreSchema)"
             - message: "dataStoreUsername cannot be removed once set"
               rule: "!has(oldSelf.dataStoreUsername) || has(self.dataStoreUsername)"
+            - message: "dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to Delete"
+              rule: "!has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy != 'Retain' || has(self.dataStoreDeletionPolicy)"
+            - message: "encryption.enabled cannot be left out while it is true; to store Secrets in plain text, set it to false"
+              rule: "!has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) || !oldSelf.encryption.enabled || (has(self.encryption) && has(self.encryption.enabled))"
+            - message: "networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to false"
+              rule: "!has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) || !oldSelf.networkPolicy.enabled || (has(self.networkPolicy) && has(self.networkPolicy.enabled))"
+            - message: "audit cannot be left out while it is on; to stop the log, set audit.enabled to false"
+              rule: "!has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) || has(self.audit)"
             - message: "networkProfile.loadBalancerSourceRanges needs serviceType LoadBalancer"
               rule: "!has(self.networkProfile.loadBalancerSourceRanges) || (size(self.networkProfile.loadBalancerSourceRanges) == 0 || self.controlPlane.service.serviceType == 'LoadBalancer')"
             - message: "networkProfile.loadBalancerClass needs serviceType LoadBalancer"
@@ -5230,7 +5242,11 @@ spec:
                     type: object
                 type: object
             type: object
+        title: "Revision 1"
         type: object
+        x-kubernetes-validations:
+        - message: "spec cannot be removed"
+          rule: "!has(oldSelf.spec) || has(self.spec)"
     served: true
     storage: true
     subresources:

@@ -1,9 +1,10 @@
-# sha256: 48427ff0cd2a30e257c334922897b858597a1e6e9116ee5177cc88fd63af93a5
+# sha256: 17de5a33d6929e719532af9df3423cc73f807b1d22101d1d1d68ba62cfb94c0d
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: tenantrestores.kamaji.clastix.io
 spec:
@@ -138,6 +139,7 @@ spec:
             type: object
         required:
         - spec
+        title: "Revision 1"
         type: object
     served: true
     storage: true

@@ -1,9 +1,10 @@
-# sha256: 095b4f6162c3169207720b399f38da7c52c20c3c96d05c7cdea96b50185d5e43
+# sha256: 49ae006389f008602336ed89db6e9675ca524491e36dd606bd54ad6e845f7106
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: datastores.kamaji.clastix.io
 spec:
@@ -117,6 +118,7 @@ spec:
               maxTenants:
                 description: "The store takes no further tenant once it has this many. Lowering it moves nobody."
                 format: int32
+                maximum: 2147483647
                 minimum: 0
                 type: integer
               tlsConfig:
@@ -299,6 +301,7 @@ spec:
             required:
             - ready
             type: object
+        title: "Revision 1"
         type: object
     served: true
     storage: true

@@ -1,9 +1,10 @@
-# sha256: 165f713a350cbc0ea33f1d3abfca176f639e7ad93d55cb070059e2fd674291e1
+# sha256: 62053c4378ef66bd241e774d9b866fc3ffa3bf84c6319ba355f442d9091e9a0f
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: tenantbackupschedules.kamaji.clastix.io
 spec:
@@ -44,6 +45,7 @@ spec:
                 default: 7
                 description: "How many completed backups stay. Older ones are deleted with their archives."
                 format: int32
+                maximum: 2147483647
                 minimum: 1
                 type: integer
               keySecret:
@@ -119,6 +121,7 @@ spec:
             type: object
         required:
         - spec
+        title: "Revision 1"
         type: object
         x-kubernetes-validations:
         - message: "the name is a label of the backups, so it has at most 63 characters"

@@ -35,6 +35,11 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
 {{- end }}
 
+{{/* Takes the root and a path. Helm itself gives an empty text for a file that is missing. */}}
+{{- define "kamaji.file" -}}
+{{- (first .).Files.Get (last .) | required (printf "%s is missing from this copy of the chart: fetch the chart again" (last .)) }}
+{{- end }}
+
 {{/* The port of a bind address; empty for "0". */}}
 {{- define "kamaji.port" -}}
 {{- regexFind ":[1-9][0-9]*$" (toString .) | trimPrefix ":" }}

@@ -5,7 +5,7 @@ metadata:
   name: {{ include "kamaji.fullname" . }}
   namespace: {{ .Release.Namespace }}
   labels: {{- merge (dict) (.Values.prometheusRule.labels | default dict) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
-spec: {{- .Files.Get "monitoring/alerts.yaml" | nindent 2 }}
+spec: {{- include "kamaji.file" (list . "monitoring/alerts.yaml") | nindent 2 }}
 {{- end }}
 {{- if (.Values.grafanaDashboard).enabled }}
 ---
@@ -16,5 +16,5 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{- merge (dict) (.Values.grafanaDashboard.labels | default (dict "grafana_dashboard" "1")) (include "kamaji.labels" . | fromYaml) | toYaml | nindent 4 }}
 data:
-  kamaji.json: {{ .Files.Get "monitoring/dashboard.json" | quote }}
+  kamaji.json: {{ include "kamaji.file" (list . "monitoring/dashboard.json") | quote }}
 {{- end }}

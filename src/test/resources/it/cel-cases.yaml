@@ -54,6 +54,26 @@ TenantControlPlane:
     stored: {dataStore: one}
     accepted: {dataStore: two}
     refused: {dataStore: null}
+  spec cannot be removed:
+    stored: {}
+    accepted: {dataStore: one}
+    refused: null
+  dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to Delete:
+    stored: {dataStoreDeletionPolicy: Retain}
+    accepted: {dataStoreDeletionPolicy: Delete}
+    refused: {dataStoreDeletionPolicy: null}
+  encryption.enabled cannot be left out while it is true; to store Secrets in plain text, set it to false:
+    stored: {encryption: {enabled: true}}
+    accepted: {encryption: {enabled: false}}
+    refused: {encryption: null}
+  networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to false:
+    stored: {networkPolicy: {enabled: true}}
+    accepted: {networkPolicy: {enabled: false}}
+    refused: {networkPolicy: {enabled: null}}
+  audit cannot be left out while it is on; to stop the log, set audit.enabled to false:
+    stored: {audit: {}}
+    accepted: {audit: {enabled: false}}
+    refused: {audit: null}
   dataStoreSchema cannot be removed once set:
     stored: {dataStoreSchema: one}
     accepted: {dataStoreUsername: one}

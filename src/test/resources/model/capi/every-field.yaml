@@ -30,6 +30,7 @@ controlPlane:
     signingAlgorithms: [ES256]
     certificateAuthority: PEM
   audit:
+    enabled: true
     level: Request
     rules:
       - level: None
@@ -126,6 +127,7 @@ tenant:
     signingAlgorithms: [ES256]
     certificateAuthority: PEM
   audit:
+    enabled: true
     level: Request
     rules:
       - level: None

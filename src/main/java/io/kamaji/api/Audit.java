@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a tenant's API server records of each request. A rule has the shape of Kubernetes' own. */
 public record Audit(
+    @JsonPropertyDescription("Only false turns the log off.") @Nullable Boolean enabled,
     @JsonPropertyDescription("How much is recorded of a request that no rule matches.")
         @Default("Metadata")
         Level level,

@@ -11,6 +11,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,35 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value = "!has(oldSelf.dataStoreUsername) || has(self.dataStoreUsername)",
     message = "dataStoreUsername cannot be removed once set")
+@ValidationRule(
+    value =
+        "!has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy != 'Retain' ||"
+            + " has(self.dataStoreDeletionPolicy)",
+    message =
+        "dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to"
+            + " Delete")
+@ValidationRule(
+    value =
+        "!has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) ||"
+            + " !oldSelf.encryption.enabled || (has(self.encryption) &&"
+            + " has(self.encryption.enabled))",
+    message =
+        "encryption.enabled cannot be left out while it is true; to store Secrets in plain text,"
+            + " set it to false")
+@ValidationRule(
+    value =
+        "!has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) ||"
+            + " !oldSelf.networkPolicy.enabled || (has(self.networkPolicy) &&"
+            + " has(self.networkPolicy.enabled))",
+    message =
+        "networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to"
+            + " false")
+@ValidationRule(
+    value =
+        "!has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) ||"
+            + " has(self.audit)",
+    message =
+        "audit cannot be left out while it is on; to stop the log, set audit.enabled to false")
 @ValidationRule(
     value =
         "!has(self.networkProfile.loadBalancerSourceRanges) ||"
@@ -100,7 +130,7 @@ public record TenantSpec(
 
   public static final String OVERRIDES =
       "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing"
-          + " objects are not moved when an entry is added or removed.";
+          + " objects are not moved, so only the entries for events and leases can change later.";
   public static final String ENCRYPTION =
       "Encryption of the cluster's Secrets in the DataStore, with a key of its own.";
   public static final String ISOLATION =
@@ -130,11 +160,12 @@ public record TenantSpec(
 
   public record Encryption(
       @JsonPropertyDescription(
-              "Whether Secrets are encrypted. A change rewrites those that are stored.")
-          boolean enabled) {}
+              "Whether Secrets are encrypted. A change rewrites those that are stored. Only false"
+                  + " turns it off.")
+          @Nullable Boolean enabled) {}
 
   public record Isolation(
-      @JsonPropertyDescription("Whether the NetworkPolicy is kept.") boolean enabled,
+      @JsonPropertyDescription("Whether the NetworkPolicy is kept.") @Nullable Boolean enabled,
       @JsonPropertyDescription(
               "The pod ranges of the management cluster. Without them, some network plugins let"
                   + " other tenants' pods reach the ports that the Service publishes.")
@@ -161,7 +192,17 @@ public record TenantSpec(
       @JsonPropertyDescription("Deny the deletion of objects.") boolean blockDeletion) {}
 
   public boolean encrypts() {
-    return encryption != null && encryption.enabled();
+    return encryption != null && Boolean.TRUE.equals(encryption.enabled());
+  }
+
+  /** A spec that says neither this nor {@link #encrypts} leaves the tenant as it is. */
+  public boolean forbidsEncryption() {
+    return encryption != null && Boolean.FALSE.equals(encryption.enabled());
+  }
+
+  /** The audit log's settings, unless it is off. */
+  public Optional<Audit> auditLog() {
+    return Optional.ofNullable(audit).filter(log -> !Boolean.FALSE.equals(log.enabled()));
   }
 
   /** The operations that are denied, as admission names them. */

@@ -16,14 +16,22 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the cluster's CRDs up to this build's, which Helm does only on a first install. */
+/**
+ * Brings the cluster's CRDs up to this build's, which Helm does only on a first install. It never
+ * takes one back, since the API server would prune the newer fields from every stored object.
+ */
 public final class CrdInstaller {
   private static final Logger LOG = Logger.getLogger(CrdInstaller.class);
   private static final int ATTEMPTS = 3;
+
+  /** The title of a CRD's schema. Unlike an annotation, it is replaced whenever the schema is. */
+  private static final Pattern REVISION = Pattern.compile("title: \"?Revision ([0-9]{1,9})");
+
   private static final List<String> LABELS =
       List.of(ClusterApi.MOVABLE, ClusterApi.OLD_CONTRACT, ClusterApi.CONTRACT);
 
@@ -48,7 +56,18 @@ public final class CrdInstaller {
   public enum State {
     ABSENT,
     OUTDATED,
-    CURRENT
+    CURRENT,
+    NEWER
+  }
+
+  /** The revision in a CRD's file, which rises with each change; 0 if it has none. */
+  public static int revisionIn(String file) {
+    return REVISION
+        .matcher(file)
+        .results()
+        .mapToInt(match -> Integer.parseInt(match.group(1)))
+        .max()
+        .orElse(0);
   }
 
   public State state(String name) {
@@ -57,7 +76,12 @@ public final class CrdInstaller {
     if (live == null) {
       return State.ABSENT;
     }
-    return bundled(name).startsWith(digestLine(Json.parse(live))) ? State.CURRENT : State.OUTDATED;
+    JsonNode crd = Json.parse(live);
+    String ours = bundled(name);
+    if (ours.startsWith(digestLine(crd))) {
+      return State.CURRENT;
+    }
+    return isNewer(crd, ours) ? State.NEWER : State.OUTDATED;
   }
 
   public void install(Class<? extends HasMetadata> type) {
@@ -94,6 +118,11 @@ public final class CrdInstaller {
           .fieldManager(Desired.FIELD_MANAGER)
           .forceConflicts()
           .serverSideApply();
+    } else if (isNewer(Json.tree(live), bundled(wanted.getMetadata().getName()))) {
+      LOG.warnf(
+          "CRD %s is a later release's, and stays; its new fields are kept but not acted on",
+          wanted.getMetadata().getName());
+      return;
     } else {
       live.setSpec(wanted.getSpec());
       // cert-manager would inject a CA into Kamaji's conversion webhook, which is gone.
@@ -108,6 +137,11 @@ public final class CrdInstaller {
     }
     LOG.infof("applied CRD %s", wanted.getMetadata().getName());
     client.resource(wanted).waitUntilCondition(CrdInstaller::isEstablished, 1, TimeUnit.MINUTES);
+  }
+
+  private static boolean isNewer(JsonNode live, String ours) {
+    String title = live.at("/spec/versions/0/schema/openAPIV3Schema/title").asText();
+    return revisionIn("title: " + title) > revisionIn(ours);
   }
 
   static boolean isEstablished(@Nullable CustomResourceDefinition crd) {

@@ -1,5 +1,6 @@
 package io.kamaji.model;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +25,18 @@ public record Flags(Map<String, String> overridable, Map<String, String> fixed) 
   /** Names of the user's flags that lose to the operator's. */
   public List<String> ignored(List<String> extraArgs) {
     return extraArgs.stream().map(Flags::nameOf).filter(fixed::containsKey).distinct().toList();
+  }
+
+  /** Each value that the flag is given, whether after '=' or as the next argument. */
+  public static List<String> valuesOf(String name, List<String> args) {
+    List<String> values = new ArrayList<>();
+    for (int index = 0; index < args.size(); index++) {
+      String[] parts = args.get(index).split("=", 2);
+      if (nameOf(parts[0]).equals(name) && (parts.length == 2 || index + 1 < args.size())) {
+        values.add(parts.length == 2 ? parts[1] : args.get(index + 1));
+      }
+    }
+    return values;
   }
 
   // The programs read '_' in a flag's name as '-'.

@@ -35,7 +35,7 @@ final class SpecRules {
     checkNetwork(tenant);
     checkPods(tenant);
     Optional.ofNullable(tenant.spec().oidc()).ifPresent(oidc -> OidcFlags.check(tenant, oidc));
-    Optional.ofNullable(tenant.spec().audit()).ifPresent(audit -> AuditPolicy.check(tenant, audit));
+    tenant.spec().auditLog().ifPresent(audit -> AuditPolicy.check(tenant, audit));
     Optional.ofNullable(tenant.spec().networkPolicy()).ifPresent(Networks::managementPods);
     if (tenant.spec().encrypts() || EncryptionSecret.isRecorded(tenant.resource())) {
       ComponentFlags.refuseBeside(tenant, "spec.encryption", EncryptionSecret.FLAG::equals);

@@ -7,10 +7,12 @@ import io.kamaji.api.TenantSpec;
 import io.kamaji.controller.OverrideStores;
 import io.kamaji.kube.Caches;
 import io.kamaji.model.InvalidField;
+import io.kamaji.model.LayoutRules;
 import io.kamaji.model.OverrideRules;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
+import io.kamaji.model.host.StorageLayout;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Objects;
@@ -50,6 +52,7 @@ final class WiringAdmission {
         own(tenant).ifPresent(own -> overrides.check(own, target));
       }
     }
+    driver(tenant).ifPresent(driver -> checkLayout(before, tenant, driver));
     return Stream.concat(
             before.flatMap(old -> OverrideRules.warning(old, spec)).stream(),
             driver(tenant).stream().flatMap(driver -> Kine.warnings(tenant, driver).stream()))
@@ -59,6 +62,22 @@ final class WiringAdmission {
   /** Empty while the tenant has no store. */
   Optional<DataStoreSpec.Kind> driver(Tenant tenant) {
     return own(tenant).map(DataStore::getSpec).map(DataStoreSpec::driver);
+  }
+
+  /** By what the pods have, if there are any, so that a spec which they refused can be undone. */
+  private void checkLayout(Optional<TenantSpec> before, Tenant tenant, DataStoreSpec.Kind driver) {
+    List<DataStore> stores = caches.dataStores.values().toList();
+    caches
+        .deployments
+        .find(tenant.namespace(), tenant.name())
+        .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
+        .map(StorageLayout::of)
+        .or(
+            () ->
+                before
+                    .filter(unused -> tenant.identity().hasKeys())
+                    .map(old -> StorageLayout.of(old, driver, stores)))
+        .ifPresent(layout -> LayoutRules.check(layout, tenant, driver, stores));
   }
 
   private Optional<DataStore> own(Tenant tenant) {

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceConversion
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
@@ -20,10 +21,13 @@ import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.kube.CrdInstaller;
 import io.kamaji.model.Yaml;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +35,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,7 +43,10 @@ import java.util.stream.Stream;
 public final class CrdFiles {
 
   public static final List<Path> FOLDERS =
-      List.of(Path.of("kubernetes/crds"), Path.of("deploy/helm/kamaji/crds"));
+      List.of(
+          Path.of("kubernetes/crds"),
+          Path.of("deploy/helm/kamaji/crds"),
+          Path.of("deploy/helm/kamaji-crds/definitions"));
 
   private static final Set<String> TIMES =
       Set.of("lastUpdate", "lastUpdateTime", "lastTransitionTime");
@@ -58,6 +66,7 @@ public final class CrdFiles {
           "seconds",
           "terminationGracePeriodSeconds",
           "deletionGracePeriodSeconds");
+  private static final double LARGEST_INT = Integer.MAX_VALUE;
   private static final String QUANTITY =
       "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$";
 
@@ -76,6 +85,19 @@ public final class CrdFiles {
   static Map<String, String> render() {
     CustomResourceDefinition tenant = define(TenantControlPlane.class);
     tenant.getMetadata().setLabels(Map.of(ClusterApi.MOVABLE, ""));
+    // The rules that keep a protection in the spec would not run on an object with no spec.
+    tenant
+        .getSpec()
+        .getVersions()
+        .get(0)
+        .getSchema()
+        .getOpenAPIV3Schema()
+        .setXKubernetesValidations(
+            List.of(
+                new ValidationRuleBuilder()
+                    .withRule("!has(oldSelf.spec) || has(self.spec)")
+                    .withMessage("spec cannot be removed")
+                    .build()));
     CustomResourceDefinition controlPlane = define(KamajiControlPlane.class);
     ContractCrds.addSeverity(controlPlane);
     return Stream.of(
@@ -105,8 +127,15 @@ public final class CrdFiles {
     CustomResourceDefinition crd = generate(type);
     // The API server fills these in, and the operator compares what it finds with this file.
     crd.getSpec().setConversion(new CustomResourceConversion("None", null));
-    // Deleting a CRD deletes every tenant, so no Helm release may.
-    crd.getMetadata().setAnnotations(Map.of("helm.sh/resource-policy", "keep"));
+    // Deleting a CRD deletes every tenant, so neither Helm nor Argo CD may.
+    crd.getMetadata()
+        .setAnnotations(
+            new TreeMap<>(
+                Map.of(
+                    "helm.sh/resource-policy",
+                    "keep",
+                    "argocd.argoproj.io/sync-options",
+                    "Prune=false,Delete=false")));
     crd.getSpec().getNames().setListKind(HasMetadata.getKind(type) + "List");
 
     CustomResourceDefinitionVersion version = crd.getSpec().getVersions().get(0);
@@ -140,8 +169,27 @@ public final class CrdFiles {
     return crd;
   }
 
+  /** Under the revision of the checked-in file if nothing has changed, and else under the next. */
   private static String text(CustomResourceDefinition crd) {
-    String yaml = Yaml.write(crd).replaceAll("(m(in|ax)imum: [0-9]+)\\.0\n", "$1\n");
+    Path file = FOLDERS.get(0).resolve(crd.getMetadata().getName() + ".yaml");
+    try {
+      String before = Files.exists(file) ? Files.readString(file) : "";
+      int revision = CrdInstaller.revisionIn(before);
+      return text(crd, revision).equals(before) ? before : text(crd, revision + 1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String text(CustomResourceDefinition crd, int revision) {
+    crd.getSpec()
+        .getVersions()
+        .forEach(
+            version -> version.getSchema().getOpenAPIV3Schema().setTitle("Revision " + revision));
+    String yaml =
+        Yaml.write(crd)
+            .replaceAll("(m(in|ax)imum: [0-9]+)\\.0\n", "$1\n")
+            .replace(String.valueOf(LARGEST_INT), String.valueOf(Integer.MAX_VALUE));
     return CrdInstaller.digestLine(Yaml.read(yaml, JsonNode.class).orElseThrow())
         + "# Generated from the Java types by hack/generate.\n"
         + yaml;
@@ -183,7 +231,6 @@ public final class CrdFiles {
 
   private static void refine(String name, JSONSchemaProps schema) {
     if ("integer".equals(schema.getType())) {
-      // Lets the API server refuse a number that the Java field could not hold.
       schema.setFormat(LONGS.contains(name) ? "int64" : "int32");
     }
     // The generator finds a record component's rule twice, on the field and on the accessor.
@@ -193,6 +240,8 @@ public final class CrdFiles {
       schema.setFormat("date-time");
     }
     switch (name) {
+      // The API server does not enforce a format, and these kinds have no webhook that would.
+      case "keep", "maxTenants" -> schema.setMaximum(LARGEST_INT);
       case "content" -> schema.setFormat("byte");
       case "preferredAddressTypes" -> schema.setXKubernetesListType("set");
       case "limits", "requests" ->

@@ -87,7 +87,7 @@ class OidcIT {
                           event -> event.has("requestObject") || event.has("responseObject")));
       tenant.awaitTrue("SecretsEncrypted");
       tenant.awaitTrue("NetworkPolicyApplied");
-      tenant.patch("spec: {networkPolicy: null}");
+      tenant.patch("spec: {networkPolicy: {enabled: false}}");
       eventually("the policy is removed")
           .until(() -> namespace.kubectl().names("networkpolicies").isEmpty());
     }

@@ -19,8 +19,11 @@ final class RotateEncryptionKey extends TenantCommand {
 
   @Override
   void run(Management cluster) {
-    TenantSpec wanted = cluster.tenant(name).getSpec();
-    if (wanted == null || !wanted.encrypts()) {
+    TenantControlPlane before = cluster.tenant(name);
+    TenantSpec wanted = before.getSpec();
+    if (wanted == null
+        || wanted.forbidsEncryption()
+        || !(wanted.encrypts() || EncryptionSecret.isRecorded(before))) {
       throw new CommandFailure("tenant " + name + " has no key: set spec.encryption.enabled");
     }
     String old = goal(cluster);

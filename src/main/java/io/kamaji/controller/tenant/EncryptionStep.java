@@ -2,6 +2,7 @@ package io.kamaji.controller.tenant;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.Labels;
 import io.kamaji.api.SecretData;
 import io.kamaji.controller.Background;
 import io.kamaji.guest.GuestAccess;
@@ -55,7 +56,7 @@ final class EncryptionStep {
   Optional<SecretData> ensure(Progress progress, Tenant tenant, boolean storeHoldsData) {
     if (!tenant.spec().encrypts()
         && !EncryptionSecret.isRecorded(tenant.resource())
-        && !secrets.isOurs(tenant, TenantSecret.ENCRYPTION)) {
+        && !hasKeySecret(tenant)) {
       return Optional.empty();
     }
     boolean isNew = !storeHoldsData && !tenant.identity().hasKeys();
@@ -121,6 +122,15 @@ final class EncryptionStep {
 
   void forget(ResourceID tenant) {
     rewrites.forget(tenant);
+  }
+
+  /** Whoever owns it: a tenant that is created again from an older manifest has no other record. */
+  private boolean hasKeySecret(Tenant tenant) {
+    return caches
+        .secrets
+        .find(tenant.namespace(), TenantSecret.ENCRYPTION.nameFor(tenant.name()))
+        .filter(secret -> tenant.name().equals(secret.getMetadata().getLabels().get(Labels.NAME)))
+        .isPresent();
   }
 
   private Optional<Verdict> rewrite(

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The fields of a TenantControlPlane that its KamajiControlPlane and Cluster decide. All others
@@ -38,6 +39,9 @@ public final class Mapping {
           "dataStoreSchema",
           "dataStoreUsername",
           "dataStoreDeletionPolicy",
+          "encryption",
+          "networkPolicy",
+          "audit",
           NETWORK + "port",
           NETWORK + "serviceCidrs",
           NETWORK + "podCidrs");
@@ -81,6 +85,9 @@ public final class Mapping {
     fields.put("controlPlane.ingress", orMissing(exposure.ingress()));
     fields.put("controlPlane.gateway", orMissing(exposure.gateway()));
 
+    // A section with nothing in it is no order to turn its protection off.
+    Stream.of("encryption", "networkPolicy")
+        .forEach(section -> fields.remove(section, Json.object()));
     fields.replaceAll((field, value) -> isBlank(value) ? MissingNode.getInstance() : value);
     fields
         .entrySet()

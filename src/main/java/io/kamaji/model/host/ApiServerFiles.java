@@ -74,7 +74,9 @@ enum ApiServerFiles {
     Optional.ofNullable(tenant.spec().oidc())
         .flatMap(OidcFlags::authority)
         .ifPresent(text -> contents.put(OIDC_CA, text));
-    Optional.ofNullable(tenant.spec().audit())
+    tenant
+        .spec()
+        .auditLog()
         .ifPresent(audit -> contents.put(AUDIT_POLICY, Json.write(AuditPolicy.of(audit))));
     return contents;
   }

@@ -93,7 +93,7 @@ public final class ComponentFlags {
                 "3s",
                 "--service-account-issuer",
                 SERVICE_ACCOUNT_ISSUER));
-    if (tenant.spec().audit() != null) {
+    if (tenant.spec().auditLog().isPresent()) {
       flags.put("--audit-log-path", "-");
       flags.put(AuditPolicy.FLAG, ApiServerFiles.AUDIT_POLICY.path());
     }

@@ -47,7 +47,7 @@ public record EncryptionSecret(SecretData data) {
     return Annotations.isTrue(tenant, Annotations.ENCRYPTED);
   }
 
-  /** Aims the ring at what the spec asks for. */
+  /** Aims the ring at what the spec asks for. A spec that says nothing leaves its aim as it is. */
   public static SecretContent following(
       Tenant tenant, boolean isNew, Supplier<KeyRing.Key> newKey) {
     return (stored, rotate) -> {
@@ -61,7 +61,10 @@ public record EncryptionSecret(SecretData data) {
       }
       EncryptionSecret secret = new EncryptionSecret(stored);
       KeyRing ring = secret.ring();
-      if (!tenant.spec().encrypts()) {
+      boolean encrypts =
+          tenant.spec().encrypts()
+              || (!tenant.spec().forbidsEncryption() && !ring.goal().equals(KeyRing.PLAIN));
+      if (!encrypts) {
         return secret.with(ring.aimingAtPlain());
       }
       if (isNew && stored.encoded().isEmpty()) {

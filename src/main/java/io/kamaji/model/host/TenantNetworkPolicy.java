@@ -23,7 +23,7 @@ public final class TenantNetworkPolicy {
 
   public static Optional<NetworkPolicy> of(Tenant tenant) {
     return Optional.ofNullable(tenant.spec().networkPolicy())
-        .filter(TenantSpec.Isolation::enabled)
+        .filter(isolation -> Boolean.TRUE.equals(isolation.enabled()))
         .map(
             isolation ->
                 new NetworkPolicyBuilder()

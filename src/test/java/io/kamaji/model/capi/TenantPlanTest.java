@@ -35,6 +35,24 @@ class TenantPlanTest {
   private static final TenantControlPlane INHERITED =
       Manifests.resource(OWNED, "spec: {controlPlane: {service: {serviceType: LoadBalancer}}}");
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{encryption: {}, networkPolicy: {}}"})
+  void aControlPlaneThatLeavesProtectionsOutDropsNone(String older) {
+    TenantControlPlane live =
+        made(
+            controlPlane(
+                "spec: {dataStoreDeletionPolicy: Retain, encryption: {enabled: true},"
+                    + " networkPolicy: {enabled: true}, audit: {}}"));
+
+    assertThat(plan(controlPlane("spec: " + older), live).patchFor(live)).isEmpty();
+    assertThat(
+            plan(controlPlane("spec: {encryption: {enabled: false}}"), live)
+                .wanted()
+                .getSpec()
+                .forbidsEncryption())
+        .isTrue();
+  }
+
   @Test
   void aSecondPassChangesNothing() {
     KamajiControlPlane controlPlane =

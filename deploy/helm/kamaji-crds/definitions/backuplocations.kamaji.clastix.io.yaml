@@ -1,0 +1,99 @@
+# sha256: dbac620caf47c20d8adfe09eadd24feae01dfa1a37e95049d13b865f0abed50f
+# Generated from the Java types by hack/generate.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: keep
+  name: backuplocations.kamaji.clastix.io
+spec:
+  conversion:
+    strategy: None
+  group: kamaji.clastix.io
+  names:
+    kind: BackupLocation
+    categories:
+    - kamaji
+    listKind: BackupLocationList
+    plural: backuplocations
+    singular: backuplocation
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.s3.endpoint"
+      name: Endpoint
+      type: string
+    - jsonPath: ".spec.s3.bucket"
+      name: Bucket
+      type: string
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: "A bucket for backups, and the namespaces that may use it."
+        properties:
+          spec:
+            description: "What is wanted."
+            properties:
+              namespaces:
+                description: "The namespaces whose backups and restores may use it; '*' is all. Each has a folder of its own, and can reach no other."
+                items:
+                  type: string
+                minItems: 1
+                type: array
+              s3:
+                description: "A bucket of any server that speaks S3."
+                properties:
+                  bucket:
+                    description: "Name of the bucket, which must exist."
+                    pattern: "^[A-Za-z0-9][A-Za-z0-9._-]*$"
+                    type: string
+                  certificateAuthority:
+                    description: "PEM certificates of the CA that signed the server's own. Defaults to the well-known ones."
+                    type: string
+                  credentialsSecret:
+                    description: "The Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+                    properties:
+                      name:
+                        description: "Name of the Secret."
+                        pattern: "^[a-z0-9][a-z0-9.-]*$"
+                        type: string
+                      namespace:
+                        description: "Namespace of the Secret."
+                        pattern: "^[a-z0-9][a-z0-9.-]*$"
+                        type: string
+                    required:
+                    - name
+                    - namespace
+                    type: object
+                  endpoint:
+                    description: "The server's URL, such as https://s3.eu-west-1.amazonaws.com. The bucket is addressed by path."
+                    pattern: "^https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+\\])(:[0-9]{1,5})?/?$"
+                    type: string
+                  prefix:
+                    description: "A folder in the bucket."
+                    pattern: "^([A-Za-z0-9][A-Za-z0-9._-]*/?)*$"
+                    type: string
+                  region:
+                    default: us-east-1
+                    description: "The region that requests are signed for."
+                    pattern: "^[A-Za-z0-9_-]+$"
+                    type: string
+                required:
+                - bucket
+                - credentialsSecret
+                - endpoint
+                type: object
+            required:
+            - namespaces
+            - s3
+            type: object
+        required:
+        - spec
+        title: "Revision 1"
+        type: object
+    served: true
+    storage: true

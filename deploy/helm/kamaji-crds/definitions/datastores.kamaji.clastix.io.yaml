@@ -1,0 +1,309 @@
+# sha256: 49ae006389f008602336ed89db6e9675ca524491e36dd606bd54ad6e845f7106
+# Generated from the Java types by hack/generate.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: keep
+  name: datastores.kamaji.clastix.io
+spec:
+  conversion:
+    strategy: None
+  group: kamaji.clastix.io
+  names:
+    kind: DataStore
+    listKind: DataStoreList
+    plural: datastores
+    singular: datastore
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.driver"
+      name: Driver
+      type: string
+    - jsonPath: ".status.ready"
+      name: Ready
+      type: boolean
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    - jsonPath: ".status.conditions[?(@.type==\"kamaji.clastix.io/DataStoreReachable\")].status"
+      name: Reachable
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: "A store that holds the data of many tenants, each under its own schema and user."
+        properties:
+          spec:
+            description: "What is wanted."
+            properties:
+              basicAuth:
+                description: "The administrator's login. etcd does not use it."
+                properties:
+                  password:
+                    description: "The administrator's password."
+                    properties:
+                      content:
+                        description: "The value, base64-encoded. It wins over secretReference."
+                        format: byte
+                        type: string
+                      secretReference:
+                        description: "The Secret that holds the value."
+                        properties:
+                          keyPath:
+                            description: "The key in the Secret's data."
+                            minLength: 1
+                            type: string
+                          name:
+                            description: "Name of the Secret."
+                            type: string
+                          namespace:
+                            description: "Namespace of the Secret."
+                            type: string
+                        required:
+                        - keyPath
+                        type: object
+                    type: object
+                  username:
+                    description: "The administrator's name."
+                    properties:
+                      content:
+                        description: "The value, base64-encoded. It wins over secretReference."
+                        format: byte
+                        type: string
+                      secretReference:
+                        description: "The Secret that holds the value."
+                        properties:
+                          keyPath:
+                            description: "The key in the Secret's data."
+                            minLength: 1
+                            type: string
+                          name:
+                            description: "Name of the Secret."
+                            type: string
+                          namespace:
+                            description: "Namespace of the Secret."
+                            type: string
+                        required:
+                        - keyPath
+                        type: object
+                    type: object
+                required:
+                - password
+                - username
+                type: object
+              closed:
+                description: "Takes no further tenants. Those that it has stay."
+                type: boolean
+              driver:
+                description: "The kind of store. Tenants reach etcd directly, and the others through a kine sidecar."
+                enum:
+                - MySQL
+                - NATS
+                - PostgreSQL
+                - etcd
+                type: string
+                x-kubernetes-validations:
+                - message: "driver cannot be changed"
+                  rule: "self == oldSelf"
+              endpoints:
+                description: "The store's members, each as HOST:PORT with no scheme and IPv6 in brackets."
+                items:
+                  type: string
+                minItems: 1
+                type: array
+              maxTenants:
+                description: "The store takes no further tenant once it has this many. Lowering it moves nobody."
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              tlsConfig:
+                description: "Certificates for TLS. etcd needs all four entries."
+                properties:
+                  certificateAuthority:
+                    description: "The CA that the store's certificates chain to."
+                    properties:
+                      certificate:
+                        description: "The CA's certificate, as PEM."
+                        properties:
+                          content:
+                            description: "The value, base64-encoded. It wins over secretReference."
+                            format: byte
+                            type: string
+                          secretReference:
+                            description: "The Secret that holds the value."
+                            properties:
+                              keyPath:
+                                description: "The key in the Secret's data."
+                                minLength: 1
+                                type: string
+                              name:
+                                description: "Name of the Secret."
+                                type: string
+                              namespace:
+                                description: "Namespace of the Secret."
+                                type: string
+                            required:
+                            - keyPath
+                            type: object
+                        type: object
+                      privateKey:
+                        description: "The CA's key, as PEM. On etcd it signs the tenants' client certificates."
+                        properties:
+                          content:
+                            description: "The value, base64-encoded. It wins over secretReference."
+                            format: byte
+                            type: string
+                          secretReference:
+                            description: "The Secret that holds the value."
+                            properties:
+                              keyPath:
+                                description: "The key in the Secret's data."
+                                minLength: 1
+                                type: string
+                              name:
+                                description: "Name of the Secret."
+                                type: string
+                              namespace:
+                                description: "Namespace of the Secret."
+                                type: string
+                            required:
+                            - keyPath
+                            type: object
+                        type: object
+                    required:
+                    - certificate
+                    type: object
+                  clientCertificate:
+                    description: "The operator's identity. On etcd its common name must be a user with the role root."
+                    properties:
+                      certificate:
+                        description: "The certificate, as PEM."
+                        properties:
+                          content:
+                            description: "The value, base64-encoded. It wins over secretReference."
+                            format: byte
+                            type: string
+                          secretReference:
+                            description: "The Secret that holds the value."
+                            properties:
+                              keyPath:
+                                description: "The key in the Secret's data."
+                                minLength: 1
+                                type: string
+                              name:
+                                description: "Name of the Secret."
+                                type: string
+                              namespace:
+                                description: "Namespace of the Secret."
+                                type: string
+                            required:
+                            - keyPath
+                            type: object
+                        type: object
+                      privateKey:
+                        description: "Its key, as PEM."
+                        properties:
+                          content:
+                            description: "The value, base64-encoded. It wins over secretReference."
+                            format: byte
+                            type: string
+                          secretReference:
+                            description: "The Secret that holds the value."
+                            properties:
+                              keyPath:
+                                description: "The key in the Secret's data."
+                                minLength: 1
+                                type: string
+                              name:
+                                description: "Name of the Secret."
+                                type: string
+                              namespace:
+                                description: "Namespace of the Secret."
+                                type: string
+                            required:
+                            - keyPath
+                            type: object
+                        type: object
+                    required:
+                    - certificate
+                    - privateKey
+                    type: object
+                required:
+                - certificateAuthority
+                type: object
+            required:
+            - driver
+            - endpoints
+            type: object
+            x-kubernetes-validations:
+            - message: "etcd needs tlsConfig.certificateAuthority.privateKey, as content or a secretReference"
+              rule: "(self.driver == \"etcd\") ? (self.tlsConfig != null && (has(self.tlsConfig.certificateAuthority.privateKey.secretReference) || has(self.tlsConfig.certificateAuthority.privateKey.content))) : true"
+            - message: "etcd needs tlsConfig.clientCertificate.certificate, as content or a secretReference"
+              rule: "(self.driver == \"etcd\") ? (self.tlsConfig != null && (has(self.tlsConfig.clientCertificate.certificate.secretReference) || has(self.tlsConfig.clientCertificate.certificate.content))) : true"
+            - message: "etcd needs tlsConfig.clientCertificate.privateKey, as content or a secretReference"
+              rule: "(self.driver == \"etcd\") ? (self.tlsConfig != null && (has(self.tlsConfig.clientCertificate.privateKey.secretReference) || has(self.tlsConfig.clientCertificate.privateKey.content))) : true"
+            - message: "tlsConfig.clientCertificate.certificate needs content or a secretReference"
+              rule: "(self.driver != \"etcd\" && has(self.tlsConfig) && has(self.tlsConfig.clientCertificate)) ? (((has(self.tlsConfig.clientCertificate.certificate.secretReference) || has(self.tlsConfig.clientCertificate.certificate.content)))) : true"
+            - message: "basicAuth.username needs content or a secretReference"
+              rule: "(self.driver != \"etcd\" && has(self.basicAuth)) ? ((has(self.basicAuth.username.secretReference) || has(self.basicAuth.username.content))) : true"
+            - message: "basicAuth.password needs content or a secretReference"
+              rule: "(self.driver != \"etcd\" && has(self.basicAuth)) ? ((has(self.basicAuth.password.secretReference) || has(self.basicAuth.password.content))) : true"
+            - message: "this driver needs tlsConfig or basicAuth"
+              rule: "(self.driver != \"etcd\") ? (has(self.tlsConfig) || has(self.basicAuth)) : true"
+            - message: "a DataStore keeps the driver that it was created with"
+              rule: "oldSelf == null || self.driver == oldSelf.driver"
+          status:
+            description: "What the operator last saw and did."
+            properties:
+              conditions:
+                description: "Whether the store is valid and reachable; for etcd also whether it has auth on, keeps tenants apart and is free of alarms."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: "Generation of the spec that was judged."
+                format: int64
+                type: integer
+              ready:
+                description: "Whether the spec and its Secrets are valid. The conditions say whether the store answers."
+                type: boolean
+              usedBy:
+                description: "The tenants on this store, as NAMESPACE/NAME. It cannot be deleted while there are any."
+                items:
+                  type: string
+                type: array
+            required:
+            - ready
+            type: object
+        title: "Revision 1"
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

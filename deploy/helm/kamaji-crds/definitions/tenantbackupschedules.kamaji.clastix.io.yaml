@@ -1,0 +1,132 @@
+# sha256: 62053c4378ef66bd241e774d9b866fc3ffa3bf84c6319ba355f442d9091e9a0f
+# Generated from the Java types by hack/generate.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: keep
+  name: tenantbackupschedules.kamaji.clastix.io
+spec:
+  conversion:
+    strategy: None
+  group: kamaji.clastix.io
+  names:
+    kind: TenantBackupSchedule
+    categories:
+    - kamaji
+    listKind: TenantBackupScheduleList
+    plural: tenantbackupschedules
+    singular: tenantbackupschedule
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.tenant"
+      name: Tenant
+      type: string
+    - jsonPath: ".spec.schedule"
+      name: Schedule
+      type: string
+    - jsonPath: ".status.lastCompleted"
+      name: "Last completed"
+      type: date
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: "Creates TenantBackups at set times, and deletes old ones. Deleting it leaves its backups."
+        properties:
+          spec:
+            description: "What is wanted."
+            properties:
+              keep:
+                default: 7
+                description: "How many completed backups stay. Older ones are deleted with their archives."
+                format: int32
+                maximum: 2147483647
+                minimum: 1
+                type: integer
+              keySecret:
+                description: "The key that encrypts and authenticates the archive. Without it, nothing can be restored."
+                properties:
+                  key:
+                    default: key
+                    description: "Its entry, which holds at least 32 random characters, as from: openssl rand -base64 32"
+                    type: string
+                  name:
+                    description: "Name of a Secret in this namespace."
+                    pattern: "^[a-z0-9][a-z0-9.-]*$"
+                    type: string
+                required:
+                - name
+                type: object
+              location:
+                description: "Name of the BackupLocation."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+              schedule:
+                description: "The five fields of cron, in UTC, or a word such as @daily."
+                maxLength: 200
+                type: string
+              suspend:
+                description: "Starts and deletes nothing while true."
+                type: boolean
+              tenant:
+                description: "Name of a TenantControlPlane in this namespace."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+            required:
+            - keySecret
+            - location
+            - schedule
+            - tenant
+            type: object
+          status:
+            description: "What the operator last saw and did."
+            properties:
+              conditions:
+                description: "Ready is false while the schedule is invalid, or its newest backup has failed or is stuck."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastCompleted:
+                description: "When the newest completed backup ended."
+                type: string
+              lastScheduled:
+                description: "The last time for which a backup was started."
+                type: string
+            type: object
+        required:
+        - spec
+        title: "Revision 1"
+        type: object
+        x-kubernetes-validations:
+        - message: "the name is a label of the backups, so it has at most 63 characters"
+          rule: "size(self.metadata.name) <= 63"
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,147 @@
+# sha256: 17de5a33d6929e719532af9df3423cc73f807b1d22101d1d1d68ba62cfb94c0d
+# Generated from the Java types by hack/generate.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: keep
+  name: tenantrestores.kamaji.clastix.io
+spec:
+  conversion:
+    strategy: None
+  group: kamaji.clastix.io
+  names:
+    kind: TenantRestore
+    categories:
+    - kamaji
+    listKind: TenantRestoreList
+    plural: tenantrestores
+    singular: tenantrestore
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.tenant"
+      name: Tenant
+      type: string
+    - jsonPath: ".status.phase"
+      name: Phase
+      type: string
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    - jsonPath: ".status.message"
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: "Checks an archive, then puts it into a tenant of this namespace, once."
+        properties:
+          spec:
+            description: "What is wanted."
+            properties:
+              acceptWatcherRestart:
+                description: "Goes on although the store's revision is too far behind to be raised. Kubelets and other watchers must then be restarted."
+                type: boolean
+              archive:
+                description: "The archive in this namespace's folder there, as TENANT/NAME."
+                pattern: "^[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9.-]*$"
+                type: string
+              backup:
+                description: "Name of a TenantBackup in this namespace."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+              dataStore:
+                description: "The DataStore of a tenant that is created. Defaults to the archive's."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+              file:
+                description: "Set by kubectl kamaji, for an archive that is a file where it runs."
+                properties:
+                  tokenSHA256:
+                    description: "SHA-256, in hex, of the token that the command will show."
+                    pattern: "^[0-9a-f]{64}$"
+                    type: string
+                required:
+                - tokenSHA256
+                type: object
+              keySecret:
+                description: "The key that encrypts and authenticates the archive. Without it, nothing can be restored."
+                properties:
+                  key:
+                    default: key
+                    description: "Its entry, which holds at least 32 random characters, as from: openssl rand -base64 32"
+                    type: string
+                  name:
+                    description: "Name of a Secret in this namespace."
+                    pattern: "^[a-z0-9][a-z0-9.-]*$"
+                    type: string
+                required:
+                - name
+                type: object
+              location:
+                description: "Name of a BackupLocation, for an archive whose TenantBackup is gone."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+              newPKI:
+                description: "Leaves out the archive's PKI, as is done unasked while the original lives in this namespace."
+                type: boolean
+              overwrite:
+                description: "Needed if the tenant exists, since all its data is replaced."
+                type: boolean
+              tenant:
+                description: "Name of a TenantControlPlane in this namespace. If there is none, it is created from the archive's spec."
+                pattern: "^[a-z0-9][a-z0-9.-]*$"
+                type: string
+            required:
+            - keySecret
+            - tenant
+            type: object
+            x-kubernetes-validations:
+            - message: "a restore cannot be changed; create another"
+              rule: "self == oldSelf"
+            - message: "give either backup, or location and archive"
+              rule: "[has(self.backup), has(self.archive), has(self.file)].filter(given, given).size() == 1"
+            - message: "location and archive go together"
+              rule: "has(self.location) == has(self.archive)"
+          status:
+            description: "What the operator last saw and did."
+            properties:
+              filePath:
+                description: "The path on the API server to which kubectl kamaji sends the file."
+                type: string
+              message:
+                description: "What it is doing or waiting for, or why it failed."
+                type: string
+              phase:
+                description: "The present step, or how it ended. Before Stopping, nothing has been changed."
+                enum:
+                - Completed
+                - Failed
+                - Importing
+                - Starting
+                - Stopping
+                - Verifying
+                type: string
+              pki:
+                description: "Whose CAs and service-account key the tenant ends up with."
+                enum:
+                - Archived
+                - Kept
+                - New
+                type: string
+              tenantUID:
+                description: "UID of the tenant, once it is held."
+                type: string
+            required:
+            - phase
+            type: object
+        required:
+        - spec
+        title: "Revision 1"
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,100 @@
+package io.kamaji.model.host;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.DataStore;
+import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.HostPort;
+import io.kamaji.api.TenantSpec;
+import io.kamaji.model.Component;
+import io.kamaji.model.Flags;
+import io.kamaji.model.Text;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The settings that decide which stored objects an API server finds and can read.
+ *
+ * @param prefix of every key on SQL and NATS; on etcd the operator sets it, and it never changes
+ * @param overrides for each resource that is kept elsewhere, the URLs of that etcd
+ * @param ownEncryption whether the API server has an encryption file of the user's own
+ */
+public record StorageLayout(
+    String prefix, Map<String, Set<String>> overrides, boolean ownEncryption) {
+  public static final String PREFIX = "--etcd-prefix";
+  public static final String OVERRIDES = "--etcd-servers-overrides";
+  private static final String SERVERS = "--etcd-servers";
+  private static final String DEFAULT_PREFIX = "/registry";
+
+  /** What the spec asks for. The stores give the endpoints of its overrides. */
+  public static StorageLayout of(
+      TenantSpec spec, DataStoreSpec.Kind driver, List<DataStore> stores) {
+    boolean onEtcd = driver == DataStoreSpec.Kind.etcd;
+    StorageLayout flagged =
+        of(
+            Component.API_SERVER.in(spec.controlPlane().deployment().extraArgs()).orElse(List.of()),
+            onEtcd);
+    if (!onEtcd || spec.dataStoreOverrides().isEmpty()) {
+      return flagged;
+    }
+    Map<String, Set<String>> overrides = new HashMap<>();
+    for (TenantSpec.DataStoreOverride override : spec.dataStoreOverrides()) {
+      overrides.put(
+          Text.given(override.resource()).orElse(""),
+          stores.stream()
+              .filter(store -> store.getMetadata().getName().equals(override.dataStore()))
+              .flatMap(store -> urlsOf(store).stream())
+              .collect(Collectors.toSet()));
+    }
+    return new StorageLayout(flagged.prefix, overrides, flagged.ownEncryption);
+  }
+
+  /** What the pods have been given, whether by us or by Kamaji. */
+  public static StorageLayout of(Deployment deployment) {
+    return of(apiServerArgs(deployment), !etcdUrlsOf(deployment).isEmpty());
+  }
+
+  /** The members of the tenant's own store that the pods dial; none if they use kine. */
+  public static Set<String> etcdUrlsOf(Deployment deployment) {
+    return Flags.valuesOf(SERVERS, apiServerArgs(deployment)).stream()
+        .flatMap(list -> Arrays.stream(list.split(",")))
+        .filter(url -> url.startsWith("https://"))
+        .collect(Collectors.toSet());
+  }
+
+  public static Set<String> urlsOf(DataStore store) {
+    return store.getSpec() == null
+        ? Set.of()
+        : store.getSpec().endpoints().stream()
+            .flatMap(endpoint -> HostPort.parse(endpoint).stream())
+            .map(HostPort::url)
+            .collect(Collectors.toSet());
+  }
+
+  private static StorageLayout of(List<String> args, boolean onEtcd) {
+    Map<String, Set<String>> overrides = new HashMap<>();
+    Flags.valuesOf(OVERRIDES, args).stream()
+        .flatMap(list -> Arrays.stream(list.split(",")))
+        .map(entry -> entry.split("#", 2))
+        .filter(entry -> entry.length == 2)
+        .forEach(entry -> overrides.put(entry[0], Set.copyOf(List.of(entry[1].split(";")))));
+    List<String> prefixes = onEtcd ? List.of() : Flags.valuesOf(PREFIX, args);
+    return new StorageLayout(
+        prefixes.isEmpty()
+            ? DEFAULT_PREFIX
+            : "/" + prefixes.get(prefixes.size() - 1).replaceAll("^/+|/+$", ""),
+        overrides,
+        Flags.valuesOf(EncryptionSecret.FLAG, args).stream()
+            .anyMatch(file -> !file.isEmpty() && !file.equals(EncryptionSecret.PATH)));
+  }
+
+  private static List<String> apiServerArgs(Deployment deployment) {
+    return deployment.getSpec().getTemplate().getSpec().getContainers().stream()
+        .filter(container -> container.getName().equals(Component.API_SERVER.container()))
+        .flatMap(container -> container.getArgs().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,59 @@
+package io.kamaji.it;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Renders charts, blind as Argo CD does, or with the sight of the cluster that Helm has. */
+final class Helm {
+  static final Path CHART = Path.of("deploy/helm/kamaji");
+  static final Path CRD_CHART = Path.of("deploy/helm/kamaji-crds");
+
+  private static final Path HOME = Machine.folder();
+
+  private Helm() {}
+
+  static Output template(Path chart, String... flags) {
+    Stream<String> command =
+        Stream.of(
+            "/usr/bin/env",
+            "HOME=" + HOME,
+            Machine.tool("helm"),
+            "template",
+            "kamaji",
+            chart.toString());
+    return Output.of(Stream.concat(command, Stream.of(flags)).toList(), "");
+  }
+
+  static Output templateIn(String namespace, Path chart, String... flags) {
+    Stream<String> cluster =
+        Stream.of(
+            "--dry-run=server",
+            "--take-ownership",
+            "--namespace=" + namespace,
+            "--kubeconfig="
+                + ApiServer.kubeconfig(ApiServer.ADDRESS, ApiServer.CA, ApiServer.OPERATOR));
+    return template(chart, Stream.concat(cluster, Stream.of(flags)).toArray(String[]::new));
+  }
+
+  /** The chart as Flux fetches it from Git: its own folder alone, and no symbolic links. */
+  static Path fetched(Path chart) {
+    return Machine.unchecked(
+        () -> {
+          Path copy = Machine.folder();
+          List<Path> files;
+          try (Stream<Path> all = Files.walk(chart)) {
+            files =
+                all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)).toList();
+          }
+          for (Path file : files) {
+            Path target = copy.resolve(chart.relativize(file));
+            Files.createDirectories(target.getParent());
+            Files.copy(file, target);
+          }
+          return copy;
+        });
+  }
+}
