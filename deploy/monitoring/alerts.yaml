@@ -75,6 +75,14 @@ groups:
         annotations:
           summary: "Schedule {{ $labels.tcp_namespace }}/{{ $labels.schedule }} is making no backups."
           description: "Read kubectl describe tenantbackupschedule -n {{ $labels.tcp_namespace }} {{ $labels.schedule }}. It clears with the next backup that completes."
+      - alert: KamajiBackupTooOld
+        expr: >-
+          time() > max by (tcp_namespace, tcp_name, schedule) (kamaji_backup_schedule_overdue_timestamp_seconds)
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "Schedule {{ $labels.tcp_namespace }}/{{ $labels.schedule }} has no recent good backup of tenant {{ $labels.tcp_name }}."
+          description: "Two of its times have passed since its last backup completed. Read kubectl get tenantbackups -n {{ $labels.tcp_namespace }}, where one may be running without end."
       - alert: KamajiReconcileErrors
         expr: >-
           sum by (controller) (rate(controller_runtime_reconcile_errors_total[10m]) and on (job, instance) kamaji_build_info) > 0

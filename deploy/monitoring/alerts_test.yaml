@@ -142,6 +142,22 @@ tests:
             exp_annotations:
               summary: "Schedule team/nightly is making no backups."
               description: "Read kubectl describe tenantbackupschedule -n team nightly. It clears with the next backup that completes."
+  - name: KamajiBackupTooOld
+    interval: 1m
+    input_series:
+      - series: 'kamaji_backup_schedule_overdue_timestamp_seconds{tcp_namespace="team",tcp_name="a",schedule="stuck"}'
+        values: 1200x60
+      - series: 'kamaji_backup_schedule_overdue_timestamp_seconds{tcp_namespace="team",tcp_name="b",schedule="well"}'
+        values: 1200+60x60
+    alert_rule_test:
+      - {alertname: KamajiBackupTooOld, eval_time: 30m, exp_alerts: []}
+      - alertname: KamajiBackupTooOld
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, schedule: stuck, severity: critical}
+            exp_annotations:
+              summary: "Schedule team/stuck has no recent good backup of tenant a."
+              description: "Two of its times have passed since its last backup completed. Read kubectl get tenantbackups -n team, where one may be running without end."
   - name: KamajiReconcileErrors
     interval: 1m
     input_series:

@@ -1,4 +1,4 @@
-# sha256: dbac620caf47c20d8adfe09eadd24feae01dfa1a37e95049d13b865f0abed50f
+# sha256: b42ddc32becdc72766dfa4e7a7256727037a6cc735ebdd06361e304096635132
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -30,6 +30,9 @@ spec:
     - jsonPath: ".metadata.creationTimestamp"
       name: Age
       type: date
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: Message
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -55,7 +58,7 @@ spec:
                     description: "PEM certificates of the CA that signed the server's own. Defaults to the well-known ones."
                     type: string
                   credentialsSecret:
-                    description: "The Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+                    description: "The Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and with AWS_SESSION_TOKEN if they are temporary."
                     properties:
                       name:
                         description: "Name of the Secret."
@@ -70,7 +73,7 @@ spec:
                     - namespace
                     type: object
                   endpoint:
-                    description: "The server's URL, such as https://s3.eu-west-1.amazonaws.com. The bucket is addressed by path."
+                    description: "The server's URL, such as https://s3.eu-west-1.amazonaws.com, without the bucket."
                     pattern: "^https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+\\])(:[0-9]{1,5})?/?$"
                     type: string
                   prefix:
@@ -82,9 +85,27 @@ spec:
                     description: "The region that requests are signed for."
                     pattern: "^[A-Za-z0-9_-]+$"
                     type: string
+                  virtualHost:
+                    description: "Puts the bucket's name before the endpoint's host name, and not into the path. An endpoint that is an IP address is always addressed by path."
+                    type: boolean
+                  webIdentity:
+                    description: "A role to assume with the token in the operator's AWS_WEB_IDENTITY_TOKEN_FILE."
+                    properties:
+                      endpoint:
+                        description: "URL of the token service, such as https://sts.eu-west-1.amazonaws.com."
+                        pattern: "^https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+\\])(:[0-9]{1,5})?/?$"
+                        type: string
+                      roleARN:
+                        description: "The role's ARN."
+                        maxLength: 2048
+                        minLength: 20
+                        type: string
+                    required:
+                    - endpoint
+                    - roleARN
+                    type: object
                 required:
                 - bucket
-                - credentialsSecret
                 - endpoint
                 type: object
             required:

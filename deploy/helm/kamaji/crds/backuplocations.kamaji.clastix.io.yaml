@@ -1,9 +1,10 @@
-# sha256: 4ad2a13ce247e9bfa9a16eeaa394e69cd7a2647f2004046e573285ce77a76534
+# sha256: b42ddc32becdc72766dfa4e7a7256727037a6cc735ebdd06361e304096635132
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     helm.sh/resource-policy: keep
   name: backuplocations.kamaji.clastix.io
 spec:
@@ -113,6 +114,7 @@ spec:
             type: object
         required:
         - spec
+        title: "Revision 1"
         type: object
     served: true
     storage: true

@@ -3,6 +3,7 @@ package io.kamaji.cli;
 import io.kamaji.api.Settings;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
+import io.kamaji.metrics.BackupGauges;
 import io.kamaji.metrics.ConditionGauges;
 import io.kamaji.metrics.FleetGauges;
 import io.kamaji.metrics.ProcessGauges;
@@ -41,6 +42,7 @@ final class StatusPorts {
     this.settings = settings;
     registry.getPrometheusRegistry().register(new ProcessGauges());
     registry.getPrometheusRegistry().register(new ConditionGauges(caches, leadership::isHeld));
+    registry.getPrometheusRegistry().register(new BackupGauges(caches, leadership::isHeld));
     registry
         .getPrometheusRegistry()
         .register(new FleetGauges(caches, leadership::isHeld, clock, settings.expiryDeadline()));

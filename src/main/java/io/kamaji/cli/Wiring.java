@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.client.Config;
 import io.kamaji.api.Settings;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.ProviderSettings;
 import io.kamaji.kube.ClientKeys;
 import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
@@ -50,6 +51,6 @@ final class Wiring implements KubernetesClientObjectMapperCustomizer, Kubernetes
   // After a rollback, stored resources may hold the fields of a later release.
   @Override
   public void customize(ObjectMapper mapper) {
-    mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    Unreadable.tolerate(mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
   }
 }

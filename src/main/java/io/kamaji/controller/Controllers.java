@@ -10,6 +10,7 @@ import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.kamaji.api.Settings;
+import io.kamaji.api.Unreadable;
 import io.kamaji.controller.datastore.DataStoreReconciler;
 import io.kamaji.controller.tenant.TenantReconciler;
 import io.kamaji.kube.Cache;
@@ -142,6 +143,7 @@ final class Controllers {
                 metadata.getAnnotations(),
                 metadata.getFinalizers(),
                 metadata.getDeletionTimestamp());
-    return !inputs.apply(now.getMetadata()).equals(inputs.apply(before.getMetadata()));
+    return !inputs.apply(now.getMetadata()).equals(inputs.apply(before.getMetadata()))
+        || !Unreadable.in(now).equals(Unreadable.in(before));
   }
 }

@@ -3,6 +3,7 @@ package io.kamaji.controller;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.Unreadable;
 import io.kamaji.kube.Caches;
 import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
@@ -25,10 +26,12 @@ public final class TenantModes {
     return TenantMode.of(tenant, caches.deploymentOf(tenant), isPaused(tenant));
   }
 
-  /** By its own annotation, or with its KamajiControlPlane. */
+  /** By its own annotation, with its KamajiControlPlane, or because it cannot be read. */
   private boolean isPaused(TenantControlPlane tenant) {
     try {
-      return Annotations.isPaused(tenant) || clusterApi.pauses(tenant);
+      return Annotations.isPaused(tenant)
+          || Unreadable.in(tenant).isPresent()
+          || clusterApi.pauses(tenant);
     } catch (KubernetesClientException e) {
       // In doubt, a living tenant is kept up, and a dying one keeps its data.
       if (tenant.isMarkedForDeletion()) {

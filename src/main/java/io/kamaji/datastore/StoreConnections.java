@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kamaji.api.DataStore;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.Unreadable;
 import io.kamaji.kube.Cache;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.WatchedSecrets;
@@ -43,6 +44,11 @@ public final class StoreConnections {
   public synchronized StoreConnection connect(
       DataStore store, Function<WatchedSecrets.Name, Optional<SecretData>> source) {
     String name = store.getMetadata().getName();
+    Unreadable.in(store)
+        .ifPresent(
+            fault -> {
+              throw new InvalidDataStoreException("Unreadable", "it cannot be read", fault);
+            });
     StoreAccess access = new AccessReader(source).read(store.getSpec());
     StoreConnection known = open.get(name);
     if (known != null && known.access().equals(access)) {

@@ -1,12 +1,14 @@
 package io.kamaji.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.api.backup.ScheduleSpec;
 import io.kamaji.kube.Caches;
-import io.kamaji.model.Text;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
-import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -52,30 +54,21 @@ public final class ConditionGauges extends Collector {
             "tcp_namespace",
             "tcp_name",
             "schedule");
-    GaugeMetricFamily completed =
-        new GaugeMetricFamily(
-            "kamaji_backup_schedule_last_completed_timestamp_seconds",
-            "When a backup of each schedule last completed.",
-            List.of("tcp_namespace", "tcp_name", "schedule"));
     caches
         .schedules
         .values()
-        .filter(schedule -> schedule.getStatus() != null)
         .forEach(
-            schedule -> {
-              List<String> labels =
-                  List.of(
-                      schedule.getMetadata().getNamespace(),
-                      schedule.getSpec().tenant(),
-                      schedule.getMetadata().getName());
-              add(schedules, schedule.getStatus().conditions(), labels);
-              Text.given(schedule.getStatus().lastCompleted())
-                  .ifPresent(
-                      time ->
-                          completed.addMetric(
-                              labels, (double) Instant.parse(time).getEpochSecond()));
-            });
-    return List.of(tenants, stores, schedules, completed);
+            schedule ->
+                add(
+                    schedules,
+                    schedule.statusOrEmpty().conditions(),
+                    List.of(
+                        schedule.getMetadata().getNamespace(),
+                        Optional.ofNullable(schedule.getSpec())
+                            .map(ScheduleSpec::tenant)
+                            .orElse(""),
+                        schedule.getMetadata().getName())));
+    return List.of(tenants, stores, schedules);
   }
 
   private static GaugeMetricFamily conditions(String name, String subject, String... labels) {
@@ -95,7 +88,7 @@ public final class ConditionGauges extends Collector {
                         Stream.of(
                             condition.getType().replace("kamaji.clastix.io/", ""),
                             condition.getStatus(),
-                            condition.getReason()))
+                            requireNonNullElse(condition.getReason(), "")))
                     .toList(),
                 1));
   }

@@ -74,7 +74,8 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
                     && gateway.getMetadata().getName().equals(parent.name()))
         .filter(
             gateway ->
-                gateway.getStatus() != null
+                gateway.getSpec() != null
+                    && gateway.getStatus() != null
                     && holds(gateway.getStatus().conditions(), "Programmed"))
         .flatMap(gateway -> gateway.getSpec().listeners().stream())
         .filter(

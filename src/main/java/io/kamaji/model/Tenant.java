@@ -8,6 +8,7 @@ import io.kamaji.api.NetworkProfile;
 import io.kamaji.api.ResourcesStatus;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
+import io.kamaji.api.Unreadable;
 import io.kamaji.pki.Digests;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Renewal;
@@ -22,6 +23,7 @@ public record Tenant(TenantControlPlane resource, KubernetesVersion version, Net
   public static Tenant of(TenantControlPlane resource) {
     resource
         .unreadableSpec()
+        .or(() -> Unreadable.in(resource))
         .ifPresent(
             cause -> {
               throw new InvalidField(cause);

@@ -1,6 +1,7 @@
 package io.kamaji.cli.plugin;
 
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.Unreadable;
 import io.kamaji.model.Text;
 import io.kamaji.model.view.TenantReport;
 import java.time.Duration;
@@ -79,6 +80,8 @@ public final class ListCommand extends ClusterCommand {
         Layout.span(
             Duration.between(
                 Instant.parse(tenant.getMetadata().getCreationTimestamp()), Instant.now())),
-        Optional.ofNullable(report.blockedBy()).map(TenantReport.Obstacle::reason).orElse(""));
+        Unreadable.in(tenant)
+            .or(() -> Optional.ofNullable(report.blockedBy()).map(TenantReport.Obstacle::reason))
+            .orElse(""));
   }
 }

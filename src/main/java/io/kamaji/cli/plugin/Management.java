@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.kamaji.api.Json;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.Unreadable;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.ClientKeys;
 import io.kamaji.kube.SharedEventLoops;
@@ -73,7 +74,16 @@ final class Management implements AutoCloseable {
       throw new CommandFailure(
           "\"" + name + "\" is not a name: use lower-case letters, digits, '-' and '.'");
     }
-    return Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
+    Optional<T> found =
+        Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
+    found
+        .flatMap(Unreadable::in)
+        .ifPresent(
+            fault -> {
+              throw new CommandFailure(
+                  "%s \"%s\" cannot be read: %s".formatted(HasMetadata.getKind(type), name, fault));
+            });
+    return found;
   }
 
   /** The operator would wait for it. The user need not be allowed to read it. */
@@ -145,7 +155,8 @@ final class Management implements AutoCloseable {
         .withConfig(config)
         .withKubernetesSerialization(
             new KubernetesSerialization(
-                new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
+                Unreadable.tolerate(
+                    new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)),
                 false))
         .withHttpClientFactory(new SharedEventLoops(vertx))
         .build();

@@ -9,10 +9,13 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Settings;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.QueuedPasses;
+import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.controller.WorkQueue;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.kube.ApiErrors;
@@ -23,6 +26,7 @@ import io.kamaji.kube.Informers;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.kube.Threads;
+import io.kamaji.metrics.ControllerMetrics;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -52,6 +56,8 @@ public final class BackupLoop {
   private final ResourceWriter writer;
   private final Leadership leadership;
   private final Settings settings;
+  private final UnreadableObjects unreadable;
+  private final ControllerMetrics metrics;
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
   private final WorkQueue<ResourceID> backups;
   private final WorkQueue<ResourceID> schedules;
@@ -65,6 +71,8 @@ public final class BackupLoop {
       ResourceWriter writer,
       Leadership leadership,
       Settings settings,
+      UnreadableObjects unreadable,
+      ControllerMetrics metrics,
       BackupPass backupPass,
       SchedulePass schedulePass,
       RestorePass restorePass,
@@ -74,6 +82,8 @@ public final class BackupLoop {
     this.writer = writer;
     this.leadership = leadership;
     this.settings = settings;
+    this.unreadable = unreadable;
+    this.metrics = metrics;
     backups = queue("backups", caches.backups, TenantBackup::new, backupPass::run);
     schedules =
         queue(
@@ -155,6 +165,8 @@ public final class BackupLoop {
   private <S, T extends CustomResource<?, S>> WorkQueue<ResourceID> queue(
       String name, Cache<T> cache, Supplier<T> blank, BiFunction<Job<S, T>, Runnable, Next> pass) {
     Executor lane = Threads.pool(name, AT_ONCE);
+    String controller = blank.get().getSingular();
+    metrics.declare(controller);
     AtomicReference<WorkQueue<ResourceID>> self = new AtomicReference<>();
     WorkQueue<ResourceID> queue =
         new WorkQueue<>(
@@ -166,9 +178,15 @@ public final class BackupLoop {
                     .filter(unused -> open)
                     .map(
                         found ->
-                            pass.apply(
-                                new Job<>(found, cache, blank, writer, leadership),
-                                () -> requireNonNull(self.get()).wake(id)))
+                            unreadable.setAside(found)
+                                ? Next.NEVER
+                                : QueuedPasses.measured(
+                                    controller,
+                                    metrics,
+                                    () ->
+                                        pass.apply(
+                                            new Job<>(found, cache, blank, writer, leadership),
+                                            () -> requireNonNull(self.get()).wake(id))))
                     .orElse(Next.NEVER);
               } catch (CancellationException e) {
                 return Next.NEVER;
@@ -191,7 +209,11 @@ public final class BackupLoop {
 
   /** What changes with an edit or a namesake, and not with our own reports. */
   private static String identity(HasMetadata resource) {
-    return resource.getMetadata().getUid() + "/" + resource.getMetadata().getGeneration();
+    return resource.getMetadata().getUid()
+        + "/"
+        + resource.getMetadata().getGeneration()
+        + "/"
+        + Unreadable.in(resource).orElse("");
   }
 
   private <T extends HasMetadata> void watch(Class<T> type, Cache<T> cache) {

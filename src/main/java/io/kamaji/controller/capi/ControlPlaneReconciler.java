@@ -3,8 +3,10 @@ package io.kamaji.controller.capi;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.controller.WorkQueue;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.ResourceWriter;
@@ -29,6 +31,7 @@ final class ControlPlaneReconciler {
   private final LocalHost local;
   private final ResourceWriter writer;
   private final ControllerMetrics metrics;
+  private final UnreadableObjects unreadable;
   private final Clock clock;
 
   ControlPlaneReconciler(
@@ -37,12 +40,14 @@ final class ControlPlaneReconciler {
       LocalHost local,
       ResourceWriter writer,
       ControllerMetrics metrics,
+      UnreadableObjects unreadable,
       Clock clock) {
     this.clusterApi = clusterApi;
     this.pass = pass;
     this.local = local;
     this.writer = writer;
     this.metrics = metrics;
+    this.unreadable = unreadable;
     this.clock = clock;
     metrics.declare(NAME);
   }
@@ -76,6 +81,9 @@ final class ControlPlaneReconciler {
   /** Adds one condition to the status that another provider keeps. */
   void sayWaiting(GenericKubernetesResource stored, String message) {
     Progress progress = new Progress(clusterApi.controlPlanes, stored);
+    if (Unreadable.in(progress.controlPlane()).isPresent()) {
+      return;
+    }
     List<Condition> conditions =
         ControlPlaneReport.awaitingLease(progress.controlPlane(), message, clock.instant());
     try {
@@ -93,6 +101,9 @@ final class ControlPlaneReconciler {
   }
 
   private WorkQueue.Next converge(Progress progress) {
+    if (unreadable.setAside(progress.controlPlane())) {
+      return WorkQueue.Next.NEVER;
+    }
     try {
       if (local.call(() -> pass.begin(progress))) {
         report(

@@ -18,6 +18,7 @@ import io.kamaji.api.TenantControlPlane;
 import io.kamaji.controller.Background;
 import io.kamaji.controller.Passes;
 import io.kamaji.controller.SpareStoreKeys;
+import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreConnections;
@@ -64,6 +65,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
   private final ResourceWriter writer;
   private final Leadership leadership;
   private final ControllerMetrics metrics;
+  private final UnreadableObjects unreadable;
   private final Clock clock;
 
   DataStoreReconciler(
@@ -74,6 +76,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
       ResourceWriter writer,
       Leadership leadership,
       ControllerMetrics metrics,
+      UnreadableObjects unreadable,
       Clock clock) {
     this.caches = caches;
     this.connections = connections;
@@ -81,6 +84,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
     this.writer = writer;
     this.leadership = leadership;
     this.metrics = metrics;
+    this.unreadable = unreadable;
     this.clock = clock;
     metrics.declare(NAME);
     leadership.onAcquired(this::wakeAll);
@@ -123,7 +127,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
   }
 
   private void converge(DataStore found) {
-    if (Annotations.isPaused(found)) {
+    if (Annotations.isPaused(found) || unreadable.setAside(found)) {
       return;
     }
     String name = found.getMetadata().getName();

@@ -8,6 +8,7 @@ import io.kamaji.api.GeneratorStatus.Fault;
 import io.kamaji.api.KubeconfigGenerator;
 import io.kamaji.api.Settings;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
@@ -42,6 +43,7 @@ final class GeneratorPass {
   private final Leadership leadership;
   private final ControllerMetrics metrics;
   private final Duration resync;
+  private final UnreadableObjects unreadable;
   private final Clock clock;
 
   GeneratorPass(
@@ -53,6 +55,7 @@ final class GeneratorPass {
       Leadership leadership,
       ControllerMetrics metrics,
       Settings settings,
+      UnreadableObjects unreadable,
       Clock clock) {
     this.watches = watches;
     this.outcomes = outcomes;
@@ -62,6 +65,7 @@ final class GeneratorPass {
     this.leadership = leadership;
     this.metrics = metrics;
     this.resync = settings.resyncPeriod();
+    this.unreadable = unreadable;
     this.clock = clock;
   }
 
@@ -91,6 +95,9 @@ final class GeneratorPass {
   }
 
   private Duration serve(KubeconfigGenerator resource) {
+    if (unreadable.setAside(resource)) {
+      return resync;
+    }
     List<TenantControlPlane> tenants = List.of();
     Generator generator;
     try {
@@ -165,6 +172,10 @@ final class GeneratorPass {
       }
       metrics.error(GeneratorLoop.NAME);
       LOG.warnf("%s: a request failed: %s", subject, ApiErrors.describe(e));
+      return GeneratorLoop.RETRY;
+    } catch (RuntimeException e) {
+      metrics.error(GeneratorLoop.NAME);
+      LOG.errorf(e, "%s: the pass failed", subject);
       return GeneratorLoop.RETRY;
     }
   }

@@ -1,24 +1,29 @@
 package io.kamaji.controller.tenant;
 
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.TenantModes;
+import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.kube.Caches;
 import jakarta.inject.Singleton;
-import org.jboss.logging.Logger;
 
-/** Whether a tenant is to be left alone, by its own annotation or with its KamajiControlPlane. */
+/** Keeps passes away from a tenant that is paused or cannot be read, and wakes it afterwards. */
 @Singleton
 final class TenantPause {
-  private static final Logger LOG = Logger.getLogger(TenantPause.class);
+  private final TenantModes modes;
+  private final UnreadableObjects unreadable;
 
-  private final ClusterApiKinds clusterApi;
-
-  TenantPause(ClusterApiKinds clusterApi, Caches caches, TenantWakeups wakeups) {
-    this.clusterApi = clusterApi;
+  TenantPause(
+      ClusterApiKinds clusterApi,
+      Caches caches,
+      TenantWakeups wakeups,
+      TenantModes modes,
+      UnreadableObjects unreadable) {
+    this.modes = modes;
+    this.unreadable = unreadable;
     clusterApi.onClusterChange(
         cluster ->
             caches
@@ -42,15 +47,6 @@ final class TenantPause {
   }
 
   boolean holds(TenantControlPlane tenant) {
-    try {
-      return Annotations.isPaused(tenant) || clusterApi.pauses(tenant);
-    } catch (KubernetesClientException e) {
-      // In doubt, a living tenant is kept up, and a dying one keeps its data.
-      if (tenant.isMarkedForDeletion()) {
-        throw e;
-      }
-      LOG.debugf(e, "cannot tell whether %s is paused", tenant.getMetadata().getName());
-      return false;
-    }
+    return Annotations.isPaused(tenant) || unreadable.setAside(tenant) || modes.of(tenant).paused();
   }
 }

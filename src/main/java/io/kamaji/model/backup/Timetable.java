@@ -2,10 +2,7 @@ package io.kamaji.model.backup;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
@@ -23,7 +20,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -37,23 +33,6 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
 
   /** Long enough for a queue, after which a backup that has not begun is news. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
-
-  private static final Map<String, String> WORDS =
-      Map.of(
-          "@hourly",
-          "0 * * * *",
-          "@daily",
-          "0 0 * * *",
-          "@midnight",
-          "0 0 * * *",
-          "@weekly",
-          "0 0 * * 0",
-          "@monthly",
-          "0 0 1 * *",
-          "@yearly",
-          "0 0 1 1 *",
-          "@annually",
-          "0 0 1 1 *");
 
   public static Timetable of(
       TenantBackupSchedule schedule, Stream<TenantBackup> inNamespace, Instant now) {
@@ -157,18 +136,6 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   }
 
   private ExecutionTime times() {
-    String text = schedule.getSpec().schedule().strip();
-    try {
-      return ExecutionTime.forCron(
-          new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX))
-              .parse(WORDS.getOrDefault(text, text))
-              .validate());
-    } catch (IllegalArgumentException e) {
-      throw new InvalidField(
-          "spec.schedule",
-          "\""
-              + text
-              + "\" is not five fields of cron, such as \"30 2 * * *\", or a word such as @daily");
-    }
+    return Cron.parse(schedule.getSpec().schedule()).times();
   }
 }

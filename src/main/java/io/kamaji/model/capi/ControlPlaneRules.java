@@ -1,6 +1,7 @@
 package io.kamaji.model.capi;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ControlPlaneNetwork;
 import io.kamaji.api.capi.ControlPlaneSpec;
@@ -83,7 +84,11 @@ public final class ControlPlaneRules {
 
   public static void requireSpec(KamajiControlPlane controlPlane) {
     if (controlPlane.getSpec() == null) {
-      throw new InvalidField(controlPlane.unreadableSpec().orElse("spec: is missing"));
+      throw new InvalidField(
+          controlPlane
+              .unreadableSpec()
+              .or(() -> Unreadable.in(controlPlane))
+              .orElse("spec: is missing"));
     }
   }
 

@@ -1,0 +1,125 @@
+package io.kamaji.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.node.ContainerNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Reads a resource without the spec or status that its type cannot hold; see {@link Unreadable}.
+ */
+final class TolerantDeserializer extends DelegatingDeserializer {
+  private static final String SPEC = "spec";
+  private static final List<String> SECTIONS = List.of(SPEC, "status");
+
+  /** Far beyond any real value, and well within what recursive code can walk. */
+  private static final int DEEPEST = 100;
+
+  /** Their neighbours ask which tenant they are about, so they lose only the field at fault. */
+  private static final Set<Class<?>> KEEP_THE_REST =
+      Set.of(TenantBackup.class, TenantBackupSchedule.class, TenantRestore.class);
+
+  TolerantDeserializer(JsonDeserializer<?> strict) {
+    super(strict);
+  }
+
+  @Override
+  protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> strict) {
+    return new TolerantDeserializer(strict);
+  }
+
+  @Override
+  public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+    JsonNode tree = context.readTree(parser);
+    if (handledType() == GenericKubernetesResource.class) {
+      // Left deeper than a typed resource may be, so that one converted from it is still marked.
+      cutBelow(tree, 2 * DEEPEST);
+      return readStrictly(tree, parser, context);
+    }
+    List<String> faults = new ArrayList<>();
+    for (String section : SECTIONS) {
+      if (cutBelow(tree.path(section), DEEPEST)) {
+        faults.add(section + ": is nested too deeply");
+        ((ObjectNode) tree).remove(section);
+      }
+    }
+    while (true) {
+      try {
+        HasMetadata resource = (HasMetadata) readStrictly(tree, parser, context);
+        faults.stream().findFirst().ifPresent(fault -> Unreadable.mark(resource, fault));
+        return resource;
+      } catch (JsonMappingException e) {
+        List<String> path =
+            e.getPath().stream()
+                .map(
+                    step ->
+                        requireNonNullElse(step.getFieldName(), String.valueOf(step.getIndex())))
+                .toList();
+        if (!remove(tree, path)) {
+          throw e;
+        }
+        // Jackson's own message may quote the value, which may be a password.
+        faults.add(
+            String.join(".", path)
+                + (Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(InputCoercionException.class::isInstance)
+                    ? ": is too large a number"
+                    : ": has a value that this release does not know"));
+      }
+    }
+  }
+
+  private Object readStrictly(JsonNode tree, JsonParser source, DeserializationContext context)
+      throws IOException {
+    try (JsonParser replay = tree.traverse(source.getCodec())) {
+      replay.nextToken();
+      return getDelegatee().deserialize(replay, context);
+    }
+  }
+
+  /** Whether there was anything to remove. */
+  private boolean remove(JsonNode tree, List<String> path) {
+    if (path.isEmpty() || !SECTIONS.contains(path.get(0))) {
+      return false;
+    }
+    if (KEEP_THE_REST.contains(handledType())
+        && path.size() > 1
+        && path.get(0).equals(SPEC)
+        && tree.get(SPEC) instanceof ObjectNode spec
+        && spec.remove(path.get(1)) != null) {
+      return true;
+    }
+    return ((ObjectNode) tree).remove(path.get(0)) != null;
+  }
+
+  /** Empties whatever lies at this depth, and gives whether anything did. */
+  private static boolean cutBelow(JsonNode node, int depth) {
+    if (depth == 0 && node instanceof ContainerNode<?> container) {
+      container.removeAll();
+      return true;
+    }
+    boolean cut = false;
+    for (JsonNode child : node) {
+      cut |= cutBelow(child, depth - 1);
+    }
+    return cut;
+  }
+}

@@ -1,0 +1,109 @@
+package io.kamaji.metrics;
+
+import io.kamaji.api.Unreadable;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.kube.Caches;
+import io.kamaji.model.InvalidField;
+import io.kamaji.model.backup.Cron;
+import io.prometheus.client.Collector;
+import io.prometheus.client.GaugeMetricFamily;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** How old the last good backup of each tenant and of each schedule is, and how old it may be. */
+public final class BackupGauges extends Collector {
+  private static final List<String> SCHEDULE = List.of("tcp_namespace", "tcp_name", "schedule");
+
+  private final Caches caches;
+  private final BooleanSupplier leading;
+
+  public BackupGauges(Caches caches, BooleanSupplier leading) {
+    this.caches = caches;
+    this.leading = leading;
+  }
+
+  @Override
+  public List<MetricFamilySamples> collect() {
+    if (!leading.getAsBoolean()) {
+      return List.of();
+    }
+    GaugeMetricFamily completed =
+        new GaugeMetricFamily(
+            "kamaji_backup_schedule_last_completed_timestamp_seconds",
+            "When a backup of each schedule last completed.",
+            SCHEDULE);
+    GaugeMetricFamily overdue =
+        new GaugeMetricFamily(
+            "kamaji_backup_schedule_overdue_timestamp_seconds",
+            "When each schedule's last good backup is too old: the second of its times after it.",
+            SCHEDULE);
+    for (TenantBackupSchedule schedule : caches.schedules.values().toList()) {
+      if (Unreadable.in(schedule).isEmpty()) {
+        List<String> labels =
+            List.of(
+                schedule.getMetadata().getNamespace(),
+                schedule.getSpec().tenant(),
+                schedule.getMetadata().getName());
+        Optional<Instant> last = time(schedule.statusOrEmpty().lastCompleted());
+        last.ifPresent(time -> add(completed, labels, time));
+        last.or(() -> time(schedule.getMetadata().getCreationTimestamp()))
+            .flatMap(since -> overdueAt(schedule, since))
+            .ifPresent(time -> add(overdue, labels, time));
+      }
+    }
+    return List.of(completed, overdue, tenants());
+  }
+
+  private MetricFamilySamples tenants() {
+    Map<List<String>, Instant> newest = new HashMap<>();
+    for (TenantBackup backup : caches.backups.values().toList()) {
+      if (Unreadable.in(backup).isEmpty() && backup.phase() == BackupStatus.Phase.Completed) {
+        List<String> tenant =
+            List.of(backup.getMetadata().getNamespace(), backup.getSpec().tenant());
+        time(backup.getStatus().since())
+            .ifPresent(time -> newest.merge(tenant, time, (a, b) -> a.isAfter(b) ? a : b));
+      }
+    }
+    GaugeMetricFamily gauge =
+        new GaugeMetricFamily(
+            "kamaji_tenant_control_plane_last_backup_timestamp_seconds",
+            "When the newest of each tenant's TenantBackups completed, scheduled or not.",
+            List.of("tcp_namespace", "tcp_name"));
+    newest.forEach((tenant, time) -> add(gauge, tenant, time));
+    return gauge;
+  }
+
+  /** The first time leaves the backup until the second to complete, however long it takes. */
+  private static Optional<Instant> overdueAt(TenantBackupSchedule schedule, Instant since) {
+    if (schedule.getSpec().suspend()) {
+      return Optional.empty();
+    }
+    try {
+      Cron times = Cron.parse(schedule.getSpec().schedule());
+      return times.after(since).flatMap(times::after);
+    } catch (InvalidField reportedInItsCondition) {
+      return Optional.empty();
+    }
+  }
+
+  /** One odd status must not fail the whole scrape. */
+  private static Optional<Instant> time(@Nullable String text) {
+    try {
+      return Optional.ofNullable(text).map(Instant::parse);
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static void add(GaugeMetricFamily gauge, List<String> labels, Instant time) {
+    gauge.addMetric(labels, (double) time.getEpochSecond());
+  }
+}
