@@ -12,10 +12,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Each flag of writePermissions, as the tenant's administrator meets it. */
+/** The add-ons and the write permissions inside a tenant follow its spec. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class WritePermissionsIT {
+class InsideTenantIT {
   private static final String WEBHOOK = "validatingwebhookconfiguration/kamaji-write-permissions";
+  private static final String SIGN_IN_WITH = "kamaji.clastix.io/kubeconfig-secret-key";
   private static final String STATE = "/status/kubernetesResources/version/status";
   private static final String CONFIG_MAP =
       "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}";
@@ -51,20 +52,65 @@ class WritePermissionsIT {
 
   private static Tenant tenant;
   private static Kubectl inside;
+  private static Kubectl system;
 
   @BeforeAll
   static void createTenant() {
-    tenant = namespace.tenant("limited").create().awaitReady();
-    inside = tenant.inside();
+    // Created asleep, so that the operator's very first call is made as a plain administrator.
+    tenant = namespace.tenant("inside").withAddons().asleep().create();
+    namespace.kubectl().run("annotate", "tcp/inside", SIGN_IN_WITH + "=admin.conf");
+    namespace.kubectl().run("scale", "tcp/inside", "--replicas=1");
+    inside = tenant.awaitReady().inside();
+    system = inside.in("kube-system");
     inside.run("create", "configmap", "kept");
-    inside.in("kube-system").run("create", "configmap", "kept");
+    system.run("create", "configmap", "kept");
     inside.in("kube-node-lease").create("---\n" + LEASE.formatted("kept")).output();
+  }
+
+  @Test
+  @Order(1)
+  void aChangeArrivesAndLeavesTheUsersReplicasAlone() {
+    system.run("scale", "deployment/coredns", "--replicas=3");
+
+    tenant.attemptPatch("spec: {addons: {coreDNS: {imageTag: v1.12.0}}}").output();
+    tenant.awaitReady();
+
+    assertThat(
+            system.run("get", "deployment/coredns", "--output=jsonpath={.spec.replicas} {..image}"))
+        .isEqualTo("3 registry.k8s.io/coredns/coredns:v1.12.0");
+    assertThat(system.run("get", "configmap/kube-proxy", "--output=jsonpath={.data.config\\.conf}"))
+        .contains("clusterCIDR: \"10.245.0.0/16\"", "maxPerCore: 0");
+  }
+
+  @Test
+  @Order(2)
+  void turningAddonsOffRemovesOnlyWhatIsOurs() {
+
+    tenant.attemptPatch("spec: {addons: {coreDNS: null, kubeProxy: null}}").output();
+    tenant.awaitReady();
+
+    assertThat(
+            system.names(
+                "deployments,daemonsets,services,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings",
+                "--selector=kamaji.clastix.io/project"))
+        .isNotEmpty()
+        .noneMatch(name -> name.matches(".*(dns|prox).*"));
+
+    // A new plan makes the operator look at every object again.
+    system.run("create", "configmap", "coredns");
+    tenant.attemptPatch("spec: {kubernetes: {kubelet: {cgroupfs: systemd}}}").output();
+    tenant.awaitReady();
+
+    assertThat(system.names("configmaps"))
+        .contains("configmap/coredns", "configmap/kubelet-config");
+    assertThat(tenant.field("/status/addons/coreDNS/enabled")).isEqualTo("false");
   }
 
   @ParameterizedTest
   @EnumSource
-  @Order(1)
+  @Order(4)
   void aFlagBlocksOnlyItsOperation(Write blocked) {
+    namespace.kubectl().run("annotate", "tcp/inside", SIGN_IN_WITH + "-");
     block(blocked);
 
     for (Write write : Write.values()) {
@@ -79,7 +125,7 @@ class WritePermissionsIT {
   }
 
   @Test
-  @Order(2)
+  @Order(5)
   void theOperatorStillRepairsWhatUsersMayNotCreate() {
     block(Write.CREATE);
     assertOutcome(inside.command().attempt("create", "namespace", "more"), true);
@@ -90,7 +136,7 @@ class WritePermissionsIT {
   }
 
   @Test
-  @Order(3)
+  @Order(6)
   void liftingTheLimitRemovesTheWebhook() {
     assertThat(inside.names(WEBHOOK)).hasSize(1);
 
