@@ -29,7 +29,8 @@ spec:
       expression: "int('0' + {{ $object }}.spec.versions[0].?schema.?openAPIV3Schema.?title.orValue('').find('[0-9]+'))"
     {{- end }}
   validations:
-    - expression: variables.offered >= variables.installed
+    # Kamaji's Cluster API provider has one version where ours has two, and going back to it is a step of its own.
+    - expression: variables.offered >= variables.installed || size(object.spec.versions) < size(oldObject.spec.versions)
       message: >-
         this CRD is older than the installed one, and would prune fields from every stored object. To run an earlier
         release, keep the CRDs and upgrade to its chart with installCRDs=false. To replace them all the same, delete the

@@ -154,6 +154,17 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, delete]
+  {{- if (index .Values "kamaji-etcd").deploy }}
+  # To tell a new etcd from one that has lost its CA.
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    resourceNames: [{{ include "kamaji.etcd.fullname" . }}]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    resourceNames: [data-{{ include "kamaji.etcd.fullname" . }}-0]
+    verbs: [get]
+  {{- end }}
   {{- if include "kamaji.kept.statefulSet" . }}
   # To leave alone what cert-manager still renews.
   - apiGroups: [cert-manager.io]

@@ -15,6 +15,7 @@ public final class Annotations {
   public static final String MIGRATION_TIMEOUT = "kamaji.clastix.io/migration-timeout";
   public static final String RETRY_MIGRATION = "kamaji.clastix.io/retry-migration";
   public static final String ACCEPT_WATCHER_RESTART = "kamaji.clastix.io/accept-watcher-restart";
+  public static final String ACCEPT_HIDDEN_OBJECTS = "kamaji.clastix.io/accept-hidden-objects";
   public static final String ABANDON_DATA = "kamaji.clastix.io/abandon-data";
   public static final String ROTATE = "certs.kamaji.clastix.io/rotate";
   public static final String ROTATE_CA = "kamaji.clastix.io/rotate-ca";

@@ -15,7 +15,6 @@ import java.util.TreeSet;
 
 /** Refuses a spec under which the API server would no longer see objects that it has stored. */
 public final class LayoutRules {
-  private static final String CONSENT = "kamaji.clastix.io/accept-hidden-objects";
   private static final String FLAGS = "spec.controlPlane.deployment.extraArgs.apiServer";
 
   /** A cluster writes these again by itself. */
@@ -69,10 +68,11 @@ public final class LayoutRules {
     String objection = String.join("; ", losses);
     String consent = "change-" + Digests.sha256(objection).substring(0, 8);
     if (!losses.isEmpty()
-        && !Annotations.on(tenant.resource(), CONSENT).equals(Optional.of(consent))) {
+        && !Annotations.on(tenant.resource(), Annotations.ACCEPT_HIDDEN_OBJECTS)
+            .equals(Optional.of(consent))) {
       throw new InvalidField(
           "%s. Undo the change; or, if you have moved those objects or can do without them, set the annotation %s=%s"
-              .formatted(objection, CONSENT, consent));
+              .formatted(objection, Annotations.ACCEPT_HIDDEN_OBJECTS, consent));
     }
   }
 
