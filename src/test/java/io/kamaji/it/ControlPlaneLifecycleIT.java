@@ -133,6 +133,19 @@ class ControlPlaneLifecycleIT {
   }
 
   @Test
+  void aMoveLeavesNoCopyOfTheKeysBehind() {
+    TestTenant tenant = settled(plane);
+    String record = "left-data-" + tenant.uid();
+    pause("Cluster", true);
+    SANDBOX.secrets.awaitHolding(record, "{}");
+
+    tenant.patch(TestControlPlane.FOR_MOVE);
+    SANDBOX.tenants.erase(plane.name());
+
+    SANDBOX.secrets.awaitGone(record);
+  }
+
+  @Test
   void soDoesOneDeletedTheMomentItsClusterIsPaused() {
     String schema = store(settled(plane));
 

@@ -2,6 +2,7 @@ package io.kamaji.controller.tenant;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
+import io.kamaji.api.Finalizers;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.kube.Caches;
@@ -32,7 +33,9 @@ final class DeletionEvidence {
 
   /** Nothing else is written for a paused tenant. */
   void whilePaused(TenantControlPlane tenant) {
-    if (isMoving(tenant) || new Identity(tenant).recordedNames().isEmpty()) {
+    if (isMoving(tenant)
+        || !tenant.hasFinalizer(Finalizers.TENANT)
+        || new Identity(tenant).recordedNames().isEmpty()) {
       return;
     }
     // A deletion would now retain the data, and it may take the Secrets before the tenant.

@@ -67,6 +67,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
   private final TenantPass pass;
   private final TenantRemoval removal;
   private final TenantPause pause;
+  private final DeletionEvidence evidence;
   private final TenantWakeups wakeups;
   private final StoreJobs storage;
   private final Seats seats;
@@ -82,6 +83,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
       TenantPass pass,
       TenantRemoval removal,
       TenantPause pause,
+      DeletionEvidence evidence,
       TenantWakeups wakeups,
       StoreJobs storage,
       Seats seats,
@@ -96,6 +98,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
     this.pass = pass;
     this.removal = removal;
     this.pause = pause;
+    this.evidence = evidence;
     this.wakeups = wakeups;
     this.storage = storage;
     this.seats = seats;
@@ -133,6 +136,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
                   trigger.getMetadata().getNamespace(), trigger.getMetadata().getName());
           if (tenant.isEmpty()) {
             storage.forget(ResourceID.fromResource(trigger));
+            evidence.onceGone(trigger);
           }
           Optional<TenantMode> mode =
               tenant
@@ -142,6 +146,9 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
           if (mode.filter(found -> found.activity() != TenantMode.Activity.DELETING).isEmpty()) {
             pass.forget(ResourceID.fromResource(trigger));
             seats.release(ResourceID.fromResource(trigger));
+          }
+          if (mode.isEmpty()) {
+            tenant.ifPresent(evidence::whilePaused);
           }
           return mode.flatMap(found -> converge(tenant.orElseThrow(), found));
         });
@@ -155,6 +162,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
         removal.run(tenant);
         return Optional.empty();
       }
+      progress.wrote(evidence.whileActive(tenant));
       Duration untilRenewal = pass.run(progress, mode);
       if (progress.findings().verdicts().noneMatch(Refusals::includes)) {
         next = untilRenewal;
