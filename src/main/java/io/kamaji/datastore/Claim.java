@@ -19,6 +19,10 @@ public record Claim(
     LEFTOVERS
   }
 
+  public Claim taking(Takes other) {
+    return new Claim(names, namespace, name, uid, tokenHash, other);
+  }
+
   public boolean adopts() {
     return takes != Takes.NOTHING;
   }

@@ -1,6 +1,7 @@
 package io.kamaji.datastore;
 
 import io.kamaji.api.StoreNames;
+import java.util.Optional;
 
 /**
  * One connection to a store. Every request that it makes ends within a deadline, every call can be
@@ -13,6 +14,28 @@ public interface Driver extends AutoCloseable {
 
   /** Whether the store has a claim on these names, or data under the schema. */
   boolean knows(StoreNames names);
+
+  /** Whether the store has a user of this name. NATS has none for its tenants. */
+  boolean hasUser(StoreNames names);
+
+  /** The claim on the schema, or else on the user, whoever's it is. */
+  Optional<StoredClaim> claimOn(StoreNames names);
+
+  /** Replaces the claim; or does nothing, and says false, if it is no longer {@code stored}. */
+  boolean replaceClaim(StoredClaim stored, StoredClaim wanted);
+
+  /**
+   * It checks no claim, so the names must be known to be the tenant's.
+   *
+   * @param password the user's, which spares the operator a login of its own; it may be empty
+   */
+  SchemaState stateOf(StoreNames names, String password);
+
+  /**
+   * A number that rises each time an API server on the schema renews its leases, or 0 if there is
+   * nothing to renew. It checks no claim.
+   */
+  long lastRenewal(StoreNames names);
 
   /**
    * Claims the names, then makes whatever is missing of the schema, the user and the grant. It
@@ -32,6 +55,16 @@ public interface Driver extends AutoCloseable {
    * tenant; or does nothing, and says false, if they are another's.
    */
   boolean retain(Claim claim);
+
+  /** Whether this tenant holds the claim, and the schema has its live keys. It writes nothing. */
+  default boolean holdsLiveData(StoreNames names, String uid) {
+    return claimOn(names)
+        .filter(stored -> stored.uid().equals(uid))
+        .map(StoredClaim::data)
+        .filter(mark -> mark.role() == DataMark.Role.Live || mark.role() == DataMark.Role.Unmarked)
+        .filter(mark -> !mark.isMissingFrom(stateOf(names, "")))
+        .isPresent();
+  }
 
   /** The keys under a schema. It checks no claim, so the names must have been provisioned. */
   TenantData data(StoreNames names);

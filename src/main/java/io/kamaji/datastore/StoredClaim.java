@@ -1,15 +1,23 @@
 package io.kamaji.datastore;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.Json;
 import io.kamaji.api.StoreNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The value of a claim's two keys.
+ * A claim as the store holds it. Format 1 has none of the last three fields.
  *
- * @param formerUids the tenant's earlier incarnations, which a restore has replaced for good
+ * @param uid the holder
+ * @param formerUids the tenant's earlier incarnations, which a restored copy has replaced
  * @param tokenSha256 hashes of every token that it has had, since a backup may hold any of them
+ * @param silentUids those of {@code formerUids} that never gave the claim up, oldest first. Each
+ *     had no running API server when it was replaced, so it is either gone or asleep.
+ * @param released whether the holder has given the claim up, and left the data for a successor
  */
 public record StoredClaim(
     int format,
@@ -19,49 +27,161 @@ public record StoredClaim(
     String name,
     String uid,
     List<String> formerUids,
-    List<String> tokenSha256) {
-  private static final int FORMAT = 1;
+    List<String> tokenSha256,
+    List<String> silentUids,
+    boolean released,
+    DataMark data) {
+  private static final int FORMAT = 2;
+
+  public StoredClaim {
+    silentUids = requireNonNullElse(silentUids, List.of());
+    data = requireNonNullElse(data, DataMark.of(DataMark.Role.Unmarked));
+  }
+
+  /**
+   * Throws {@link IllegalArgumentException} if it is no claim, and {@link StoreException} if a
+   * newer operator wrote it.
+   */
+  public static StoredClaim read(JsonNode json) {
+    int format = json.path("format").asInt();
+    if (format > FORMAT) {
+      throw new StoreException(
+          "a claim has format %d, and this operator reads up to format %d; upgrade the operator"
+              .formatted(format, FORMAT));
+    }
+    if (format < 1
+        || !Stream.of("schema", "user", "namespace", "name", "uid", "formerUids", "tokenSha256")
+            .allMatch(json::hasNonNull)
+        || (format > 1 && !json.path("data").hasNonNull("role"))) {
+      throw new IllegalArgumentException("a field is missing");
+    }
+    return Json.read(json, StoredClaim.class);
+  }
 
   /** What is stored once the claim, already checked against the old value, is made. */
   public static StoredClaim of(Claim claim, Optional<StoredClaim> old) {
-    Stream<String> uids =
-        old.stream()
-            .flatMap(stored -> Stream.concat(stored.formerUids.stream(), Stream.of(stored.uid)));
-    Stream<String> tokens =
-        Stream.concat(
-            old.stream().flatMap(stored -> stored.tokenSha256.stream()),
-            Stream.of(claim.tokenHash()));
-    return new StoredClaim(
-        FORMAT,
-        claim.names().schema(),
-        claim.names().user(),
-        claim.namespace(),
-        claim.name(),
-        claim.uid(),
-        uids.filter(uid -> !uid.equals(claim.uid())).toList(),
-        tokens.filter(token -> !token.isEmpty()).distinct().toList());
+    StoredClaim before =
+        old.orElseGet(
+            () ->
+                new StoredClaim(
+                    FORMAT,
+                    claim.names().schema(),
+                    claim.names().user(),
+                    claim.namespace(),
+                    claim.name(),
+                    claim.uid(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    false,
+                    DataMark.of(DataMark.Role.New)));
+    return before.takenBy(claim, before.silentUids);
   }
 
   /** Throws unless the claimant is the tenant that made this claim, or a restored copy of it. */
   public void requireHeldBy(Claim claim, String what) {
-    if (!claim.namespace().equals(namespace) || !claim.name().equals(name)) {
-      throw new NameRefusedException(what + " belongs to another tenant");
-    }
-    // Else deleting the original, after a move to another cluster, would wipe the copy's data.
-    if (formerUids.contains(claim.uid())) {
+    requireSameTenant(claim, what);
+    if (hasPassedFrom(claim)) {
       throw new NameRefusedException(what + " has passed to a restored copy of this tenant");
     }
-    if (!claim.uid().equals(uid) && !tokenSha256.contains(claim.tokenHash())) {
-      throw new NameRefusedException(
-          what
-              + " belongs to an earlier tenant of this name; to go on with its data, restore its"
-              + " Secrets, "
+  }
+
+  /** The same, but an incarnation that a copy has replaced passes too. */
+  void requireSameTenant(Claim claim, String what) {
+    objectionTo(claim)
+        .ifPresent(
+            objection -> {
+              throw new NameRefusedException(what + objection);
+            });
+  }
+
+  boolean isOfSameTenant(Claim claim) {
+    return objectionTo(claim).isEmpty();
+  }
+
+  boolean isHeldBy(Claim claim) {
+    return uid.equals(claim.uid()) && isOfSameTenant(claim);
+  }
+
+  boolean hasPassedFrom(Claim claim) {
+    return formerUids.contains(claim.uid());
+  }
+
+  StoredClaim takenBy(Claim claim, List<String> silent) {
+    return new StoredClaim(
+        FORMAT,
+        schema,
+        user,
+        namespace,
+        name,
+        claim.uid(),
+        without(claim.uid(), adding(formerUids, uid)),
+        without("", adding(tokenSha256, claim.tokenHash())),
+        without(claim.uid(), silent),
+        released && uid.equals(claim.uid()),
+        data);
+  }
+
+  /** The silent incarnations once a copy has replaced the holder without its consent. */
+  List<String> silentWithHolder() {
+    return adding(silentUids, uid);
+  }
+
+  /** As it was before the holder replaced the last silent incarnation. */
+  StoredClaim handedBack() {
+    String last = silentUids.get(silentUids.size() - 1);
+    return with(last, without(last, formerUids), without(last, silentUids), false, data);
+  }
+
+  /** Once this incarnation is known to be gone for good. */
+  StoredClaim releasedBy(Claim claim) {
+    return with(
+        uid,
+        formerUids,
+        without(claim.uid(), silentUids),
+        released || uid.equals(claim.uid()),
+        data);
+  }
+
+  StoredClaim inUse() {
+    return with(uid, formerUids, silentUids, false, data);
+  }
+
+  StoredClaim marked(DataMark mark) {
+    return with(uid, formerUids, silentUids, released, mark);
+  }
+
+  private StoredClaim with(
+      String holder, List<String> former, List<String> silent, boolean givenUp, DataMark mark) {
+    return new StoredClaim(
+        FORMAT, schema, user, namespace, name, holder, former, tokenSha256, silent, givenUp, mark);
+  }
+
+  private Optional<String> objectionTo(Claim claim) {
+    if (!claim.namespace().equals(namespace) || !claim.name().equals(name)) {
+      return Optional.of(" belongs to another tenant");
+    }
+    if (!claim.uid().equals(uid)
+        && !hasPassedFrom(claim)
+        && !tokenSha256.contains(claim.tokenHash())) {
+      return Optional.of(
+          " belongs to an earlier tenant of this name; to go on with its data, restore its Secrets,"
+              + " "
               + name
               + "-datastore-claim among them");
     }
-    if (!claim.names().equals(new StoreNames(schema, user))) {
-      throw new NameRefusedException(
-          what + " was claimed as schema \"" + schema + "\" with user \"" + user + "\"");
-    }
+    // A claim on NATS names no user, since that is the DataStore's and may change with it.
+    StoreNames names = new StoreNames(schema, user.isEmpty() ? claim.names().user() : user);
+    return claim.names().equals(names)
+        ? Optional.empty()
+        : Optional.of(" was claimed as schema \"" + schema + "\" with user \"" + user + "\"");
+  }
+
+  private static List<String> adding(List<String> list, String item) {
+    return Stream.concat(list.stream(), Stream.of(item)).distinct().toList();
+  }
+
+  private static List<String> without(String item, List<String> list) {
+    return list.stream().filter(other -> !other.equals(item)).toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.kamaji.datastore;
 
 import io.kamaji.api.Annotations;
+import io.kamaji.api.DataStoreSpec;
 import io.kamaji.kube.Threads;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -18,13 +19,18 @@ public final class Transfer {
    * What to move, and where.
    *
    * @param claim what the tenant holds in the source, and may take in the target
+   * @param from the name of the source's DataStore, as {@code to} is the target's
+   * @param discards whether the user has given up the tenant's own data in the target
    * @param mayLagBehind whether the user accepts a target whose revision cannot be raised
    */
   public record Order(
+      String from,
       StoreConnection source,
+      String to,
       StoreConnection target,
       Claim claim,
       String password,
+      boolean discards,
       boolean changesKeyPaths,
       boolean mayLagBehind) {
     @Override
@@ -36,6 +42,7 @@ public final class Transfer {
   private final Order order;
   private final TenantData source;
   private final TenantData target;
+  private final MoveMarks marks;
   private volatile boolean cancelled;
   private volatile boolean verified;
   private volatile long copied;
@@ -45,6 +52,12 @@ public final class Transfer {
     this.order = order;
     source = order.source().driver().data(order.claim().names());
     target = order.target().driver().data(order.claim().names());
+    marks =
+        new MoveMarks(
+            new ClaimedSchema(order.source().driver(), order.claim(), order.password()),
+            order.from(),
+            new ClaimedSchema(order.target().driver(), order.claim(), order.password()),
+            order.to());
   }
 
   public void cancel() {
@@ -59,10 +72,9 @@ public final class Transfer {
     return revisionsToGo;
   }
 
-  /** Claims the names in the target. */
+  /** Claims the names in the target, for a copy. */
   public void claim() {
-    inLane(
-        order.target(), () -> order.target().driver().provision(order.claim(), order.password()));
+    inLane(order.target(), () -> marks.claimTarget(order.discards()));
   }
 
   /** Brings the target's revision close to the source's while writes go on. */
@@ -87,9 +99,12 @@ public final class Transfer {
     if (verified) {
       return;
     }
+    marks.requireLiveSource();
+    marks.requireCopyInTarget();
     inLane(order.source(), source::fence);
     requireFenced();
-    // The only proof, before the target is emptied, that it is not the source under another name.
+    long fencedAt = source.revision();
+    // The last proof, before the target is emptied, that it is not the source under another name.
     if (!target.acceptsWrites(order.password())) {
       throw new StoreException(
           "the target refuses the tenant's writes now that the source does, so both DataStores may"
@@ -119,6 +134,9 @@ public final class Transfer {
               .formatted(copy.count(), original.count()));
     }
     requireFenced();
+    if (hasOwnRevision()) {
+      inLane(order.target(), () -> marks.recordSourceRevision(fencedAt));
+    }
     verified = true;
   }
 
@@ -127,6 +145,9 @@ public final class Transfer {
     requireFenced();
     catchUp(source.revision() + 1);
     // The last look before the tenant depends on the copy.
+    if (hasOwnRevision()) {
+      marks.requireSourceRevision(source.revision());
+    }
     long wanted = source.lastingKeys();
     long found = target.lastingKeys();
     if (found != wanted) {
@@ -134,13 +155,28 @@ public final class Transfer {
           "the target has changed since the copy: it has %d keys that never expire, and the source %d"
               .formatted(found, wanted));
     }
+    inLane(order.target(), marks::markTargetWhole);
+    inLane(order.source(), marks::leaveSource);
   }
 
-  /** Fences the target, and tells whether going back to the source would lose nothing. */
+  /**
+   * Fences the target, and tells whether going back to the source would lose nothing. If so, the
+   * target is no longer marked as live.
+   */
   public boolean isTargetUntouched() {
     inLane(order.target(), target::fence);
-    return KeyTally.of(target, this::checkCancelled)
-        .hasLastingKeysOf(KeyTally.of(source, this::checkCancelled));
+    boolean untouched =
+        KeyTally.of(target, this::checkCancelled)
+            .hasLastingKeysOf(KeyTally.of(source, this::checkCancelled));
+    if (untouched) {
+      inLane(order.target(), marks::leaveTarget);
+    }
+    return untouched;
+  }
+
+  /** An etcd's revision also moves with its other tenants, and with every key that expires. */
+  private boolean hasOwnRevision() {
+    return order.source().access().kind() != DataStoreSpec.Kind.etcd;
   }
 
   /** Gives how many writes it took. */

@@ -1,7 +1,9 @@
 package io.kamaji.model;
 
 import io.kamaji.api.Annotations;
+import io.kamaji.api.Finalizers;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.model.host.StoreSecrets;
 import io.kamaji.model.host.TenantSecret;
@@ -27,7 +29,9 @@ public record Adoption(TenantControlPlane resource) {
    * @param secrets its Secrets for the store, which tell when a backup has dropped status
    */
   public Optional<Instant> timeToRecord(Function<TenantSecret, SecretData> secrets, Instant now) {
-    boolean restored = new Identity(resource).recordedNames().isEmpty() && areKamajis(secrets);
+    boolean restored =
+        new Identity(resource).recordedNames().isEmpty()
+            && (hasKamajisFinalizer() || areKamajis(secrets));
     return time().or(() -> Optional.of(now).filter(unused -> hasKamajisStatus() || restored));
   }
 
@@ -45,6 +49,13 @@ public record Adoption(TenantControlPlane resource) {
   public boolean isSpecApplied() {
     Long observed = resource.statusOrEmpty().observedGeneration();
     return observed == null || observed.equals(resource.getMetadata().getGeneration());
+  }
+
+  // Kamaji adds it once the tenant has a schema. Before the Secrets arrive it is the only sign.
+  private boolean hasKamajisFinalizer() {
+    return resource.hasFinalizer(Finalizers.TENANT)
+        && Annotations.on(resource, StoreAnnotations.OWN_FINALIZER).isEmpty()
+        && resource.statusOrEmpty().conditions().isEmpty();
   }
 
   // We make the token before we point a tenant at kine.

@@ -43,8 +43,16 @@ public record Identity(TenantControlPlane resource) {
   /** Whether a store that has never heard of the tenant is the wrong one, or has lost its data. */
   public boolean expectsData() {
     return recordedNames().isPresent()
-        && !Annotations.isTrue(resource, Annotations.START_EMPTY)
+        && !OneTimeOrder.pendingOn(resource).contains(OneTimeOrder.START_EMPTY)
         && restore().isEmpty();
+  }
+
+  /** Whether an API server has written to its schema. After a restore only an annotation tells. */
+  public boolean hasServed() {
+    return provisionedNames().isPresent()
+        ? resource.statusOrEmpty().kubeadmPhase() != null
+        : recordedNames().isPresent()
+            && Annotations.on(resource, Annotations.HIGHEST_STARTED_VERSION).isPresent();
   }
 
   /** The restore that holds the tenant, whose data may then be anything. */

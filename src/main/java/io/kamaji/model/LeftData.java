@@ -15,6 +15,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.SecretContent;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.SecretMaker;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.model.host.TenantSecret;
@@ -43,6 +44,8 @@ public record LeftData(TenantControlPlane tenant) {
       Set.of(
           Annotations.ABANDON_DATA,
           Annotations.START_EMPTY,
+          StoreAnnotations.TAKE_OVER,
+          StoreAnnotations.SERVE_COPY,
           Annotations.MIGRATING_FROM,
           DeletionAnnotations.RETAINED_BECAUSE,
           DeletionAnnotations.OWNER_SEEN);

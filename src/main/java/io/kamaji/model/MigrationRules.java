@@ -2,11 +2,16 @@ package io.kamaji.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.kamaji.api.Annotations;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.StoreNames;
+import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Which moves between DataStores are possible. Admission refuses the others; a pass reports them.
@@ -62,6 +67,21 @@ public final class MigrationRules {
           "DataStore %s has an endpoint of %s, which holds the tenant's data"
               .formatted(target.getMetadata().getName(), used.getMetadata().getName()));
     }
+  }
+
+  /**
+   * Whether a move may empty keys in the target that nobody claims. A tenant's user can choose any
+   * schema but a UID, so for a chosen one the DataStore's administrator must agree too.
+   */
+  public static boolean mayEmptyUnclaimed(
+      TenantControlPlane tenant, StoreNames names, DataStore target) {
+    String entry = tenant.getMetadata().getNamespace() + "/" + names.schema();
+    return Annotations.isTrue(tenant, Annotations.CLEANUP_PRIOR_MIGRATION)
+        && (names.schema().equals(tenant.getMetadata().getUid())
+            || Annotations.on(target, StoreAnnotations.ALLOW_CLEANUP).stream()
+                .flatMap(list -> Stream.of(list.split(",")))
+                .map(String::strip)
+                .anyMatch(entry::equals));
   }
 
   /** Only etcd keeps a tenant's keys under a prefix of its own. */

@@ -78,8 +78,12 @@ final class CrashBed implements AutoCloseable {
                           .forEach(account -> all.append(etcd.run(kind, "get", account))));
           all.append(etcd.run("get", "--from-key", ""));
         });
-    // The key that raises a revision is nobody's, and a token's hash is random.
-    return all.toString().replace("kamaji/revision\n\n", "").replaceAll("\\p{XDigit}{64}", "HASH");
+    // The key that raises a revision is nobody's, a token's hash is random, and a claim learns
+    // that its schema is in use whenever the next check comes.
+    return all.toString()
+        .replace("kamaji/revision\n\n", "")
+        .replaceAll("\\p{XDigit}{64}", "HASH")
+        .replaceAll("\"used\":\\w+", "USED");
   }
 
   @Override

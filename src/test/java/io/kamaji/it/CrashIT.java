@@ -98,6 +98,8 @@ class CrashIT {
   private static CleanRun runClean(Operation operation) {
     Run run = new Run(operation, 0, unused -> {});
     awaitDone(operation, run.tenant);
+    // The source of a move is marked as a copy after the move has ended.
+    eventually(() -> assertThat(bed.contents()).doesNotContain("Switching"));
     CleanRun clean = new CleanRun(run.outcome(), bed.wire.writes());
     assertThat(clean.outcome().objects().values()).noneMatch(text -> text.contains("signed by []"));
     run.cleanUp();

@@ -31,8 +31,12 @@ public final class Etcd implements AutoCloseable {
   }
 
   public Etcd(String binary, String host, String... moreFlags) {
-    address = new HostPort(host, Machine.freeAddress().port());
-    Credential server = Certificates.server(CA, host);
+    this(binary, new HostPort(host, Machine.freeAddress().port()), moreFlags);
+  }
+
+  private Etcd(String binary, HostPort address, String... moreFlags) {
+    this.address = address;
+    Credential server = Certificates.server(CA, address.host());
     String peer = "http://" + Machine.freeAddress();
     Stream<String> command =
         Stream.of(
@@ -67,12 +71,15 @@ public final class Etcd implements AutoCloseable {
   }
 
   static EtcdDriver driver(Credential admin, HostPort... endpoints) {
-    return new EtcdDriver(
-        StoreAccess.etcd(
-            List.of(endpoints),
-            CA.certificatePem(),
-            CA,
-            new StoreAccess.Client(admin, admin.certificatePem())));
+    return new EtcdDriver(access(admin, endpoints));
+  }
+
+  static StoreAccess access(Credential admin, HostPort... endpoints) {
+    return StoreAccess.etcd(
+        List.of(endpoints),
+        CA.certificatePem(),
+        CA,
+        new StoreAccess.Client(admin, admin.certificatePem()));
   }
 
   /** The spec of its DataStore, with everything inline. */
@@ -87,6 +94,12 @@ public final class Etcd implements AutoCloseable {
               StoreServer.inline(spec, "/tlsConfig/" + field + "/privateKey", credential.keyPem());
             });
     return spec;
+  }
+
+  /** Ends this one, and starts another at its address, as after the loss of its volumes. */
+  Etcd replacedByEmptyOne() {
+    close();
+    return new Etcd(CURRENT, address);
   }
 
   public void enableAuth() {

@@ -119,8 +119,9 @@ class MigrationStepsIT {
 
     moving.askFor("alias");
 
-    assertThat(moving.awaitFailure()).contains("the same store");
-    assertThat(moving.keysIn(source)).contains("kept");
+    assertThat(moving.tenant().awaitWaiting("MigrationWaiting")).contains("the same store");
+    moving.write(source, "meanwhile").text();
+    assertThat(moving.keysIn(source)).containsExactly("kept", "meanwhile");
   }
 
   @Test

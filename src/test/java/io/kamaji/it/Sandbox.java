@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   static final String DEFAULT_STORE = "default";
 
-  final String namespace = Machine.uniqueName("it");
+  final String namespace;
   final ApiServer.Running server;
   final Resources tenants;
   final Resources controlPlanes;
@@ -36,6 +36,11 @@ final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   private final Consumer<Sandbox> setUp;
 
   private Sandbox(ApiServer.Running server, Consumer<Sandbox> setUp) {
+    this(server, Machine.uniqueName("it"), setUp);
+  }
+
+  private Sandbox(ApiServer.Running server, String namespace, Consumer<Sandbox> setUp) {
+    this.namespace = namespace;
     this.server = server;
     this.setUp = setUp;
     tenants = in("/apis/kamaji.clastix.io/v1alpha1", "tenantcontrolplanes");
@@ -70,6 +75,11 @@ final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   /** The same, in a cluster of its own. */
   static Sandbox elsewhere() {
     return new Sandbox(ApiServer.startAnother(), Sandbox::startServing);
+  }
+
+  /** The same, with another sandbox's namespace, so that its tenants can be restored here. */
+  static Sandbox elsewhereBeside(Sandbox other) {
+    return new Sandbox(ApiServer.startAnother(), other.namespace, Sandbox::startServing);
   }
 
   /** The same, with Cluster API's Clusters, and no lease to wait for. */

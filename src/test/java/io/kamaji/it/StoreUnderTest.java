@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.kamaji.api.Login;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.Drivers;
+import io.kamaji.datastore.StoreAccess;
 import io.kamaji.it.StoreServer.Security;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
  *     tenant, has none
  */
 record StoreUnderTest(
+    StoreAccess access,
     Driver driver,
     BiFunction<Login, String, TenantSession> sessions,
     Optional<BiFunction<Login, String, Output>> directRead,
@@ -64,6 +66,7 @@ record StoreUnderTest(
 
   static StoreUnderTest of(Nats nats) {
     return new StoreUnderTest(
+        nats.access(),
         Drivers.open(nats.access()),
         (login, schema) -> TenantSession.throughKine(nats, nats.kineEndpoint(login, schema)),
         Optional.empty(),
@@ -72,6 +75,7 @@ record StoreUnderTest(
 
   private static StoreUnderTest of(Etcd etcd) {
     return new StoreUnderTest(
+        Etcd.access(Etcd.ROOT, etcd.address),
         Etcd.driver(Etcd.ROOT, etcd.address),
         (login, schema) -> TenantSession.on(etcd, login, schema),
         Optional.of(
@@ -82,6 +86,7 @@ record StoreUnderTest(
   private static StoreUnderTest shared(Variant variant, Supplier<SqlServer> start) {
     SqlServer server = SHARED.computeIfAbsent(variant, unused -> start.get());
     return new StoreUnderTest(
+        server.access(),
         Drivers.open(server.access()),
         (login, schema) -> TenantSession.throughKine(server, server.kineEndpoint(login, schema)),
         Optional.of((login, schema) -> server.as(login, schema, "SELECT name FROM kine")),

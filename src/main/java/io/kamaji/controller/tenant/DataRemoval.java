@@ -5,8 +5,10 @@ import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.DataStoreStatus;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.datastore.ClaimedSchema;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.kube.Caches;
@@ -165,10 +167,10 @@ final class DataRemoval {
       return stuck(identity, name, StoreLookup.outage(store).orElseThrow());
     }
     boolean retains = deletion.retains();
-    Optional<Boolean> owned;
+    Optional<ClaimedSchema.Ending> ending;
     try {
       StoreConnection connection = stores.connectOrLastValid(store);
-      owned =
+      ending =
           jobs.end(
               identity,
               name,
@@ -181,19 +183,27 @@ final class DataRemoval {
     } catch (StoreException e) {
       return stuck(identity, name, StoreLookup.unreachable(store, e.getMessage()));
     }
-    if (owned.isEmpty()) {
+    if (ending.isEmpty()) {
       return Outcome.waitFor(
           Verdict.no(
               WORKING,
               "Removing the tenant's %s from DataStore %s."
                   .formatted(retains ? "access" : "data", name)));
     }
-    if (!owned.get()) {
-      foreign.accept(name);
-    }
-    return retains && owned.get()
-        ? leave(name, LeftData.Fate.Retained, deletion.explanation())
-        : Outcome.CLEAN;
+    return switch (ending.get()) {
+      case Removed -> Outcome.CLEAN;
+      case Retained -> leave(name, LeftData.Fate.Retained, deletion.explanation());
+      case LeftToOriginal ->
+          leave(
+              name,
+              LeftData.Fate.Retained,
+              "The tenant was a restored copy, and its original may still need the data. To destroy it, bring the tenant back, annotate it %s=true, and delete it."
+                  .formatted(StoreAnnotations.TAKE_OVER));
+      case Foreign -> {
+        foreign.accept(name);
+        yield Outcome.CLEAN;
+      }
+    };
   }
 
   private Outcome stuck(Identity identity, String store, Verdict cause) {

@@ -3,6 +3,7 @@ package io.kamaji.controller.tenant;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.MigrationStatus;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.controller.Background;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreException;
@@ -56,8 +57,7 @@ final class MigrationJobs {
       Run run = runOf(id, new Step(migration.phase(), migration.status().since(), order.get()));
       Transfer transfer = run.transfer();
       Optional<Background.Attempt<Boolean>> ended =
-          jobs.poll(
-              id, run, migration.isFenced() ? frozen : preparing, () -> run(id, transfer, work));
+          jobs.poll(id, run, migration.isFenced() ? frozen : preparing, () -> run(id, run, work));
       copied = transfer.copied();
       return new State(
           ended.map(Background.Attempt::get), Optional.empty(), copied, transfer.revisionsToGo());
@@ -90,15 +90,23 @@ final class MigrationJobs {
     return run;
   }
 
-  private boolean run(ResourceID tenant, Transfer transfer, Predicate<Transfer> work) {
+  private boolean run(ResourceID tenant, Run run, Predicate<Transfer> work) {
+    Transfer transfer = run.transfer();
     working.add(tenant);
     try {
       transfer.checkCancelled();
       return work.test(transfer);
     } catch (NameRefusedException e) {
+      Transfer.Order order = run.step().order();
       throw new StoreException(
-          "In the target, %s. If an earlier migration left it there, annotate the tenant %s=true to empty it"
-              .formatted(e.getMessage(), Annotations.CLEANUP_PRIOR_MIGRATION));
+          "In the target, %s. If a migration by Kamaji left it there, annotate the tenant %s=true to empty it. Unless the schema is the tenant's UID, DataStore %s also needs the annotation %s=%s/%s"
+              .formatted(
+                  e.getMessage(),
+                  Annotations.CLEANUP_PRIOR_MIGRATION,
+                  order.to(),
+                  StoreAnnotations.ALLOW_CLEANUP,
+                  order.claim().namespace(),
+                  order.claim().names().schema()));
     } catch (StoreException | CancellationException e) {
       throw e;
     } catch (RuntimeException | LinkageError e) {

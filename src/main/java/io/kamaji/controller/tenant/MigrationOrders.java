@@ -14,6 +14,7 @@ import io.kamaji.model.MigrationRules;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 
 /** Gathers what a migration's steps need, or throws why they cannot have it. */
 @Singleton
@@ -50,24 +51,23 @@ final class MigrationOrders {
     if (migration.phase().compareTo(MigrationStatus.Phase.Stopping) < 0) {
       check(tenant, source, target);
     }
-    if (migration.phase() == MigrationStatus.Phase.Preparing
+    boolean preparing = migration.phase() == MigrationStatus.Phase.Preparing;
+    if (preparing
         && (ownLeftovers
-            || Annotations.isTrue(tenant.resource(), Annotations.CLEANUP_PRIOR_MIGRATION))) {
+            || MigrationRules.mayEmptyUnclaimed(tenant.resource(), claim.names(), target))) {
       requireNobodyElses(tenant, claim.names(), migration.status().target());
-      claim =
-          new Claim(
-              claim.names(),
-              claim.namespace(),
-              claim.name(),
-              claim.uid(),
-              claim.tokenHash(),
-              Claim.Takes.LEFTOVERS);
+      claim = claim.taking(Claim.Takes.LEFTOVERS);
     }
     return new Transfer.Order(
+        migration.status().source(),
         stores.connect(source),
+        migration.status().target(),
         stores.connect(target),
         claim,
         title.password(),
+        preparing
+            && Annotations.on(tenant.resource(), Annotations.CLEANUP_PRIOR_MIGRATION)
+                .equals(Optional.of(migration.status().target())),
         MigrationRules.changesKeyPaths(source, target),
         Annotations.isTrue(tenant.resource(), Annotations.ACCEPT_WATCHER_RESTART));
   }

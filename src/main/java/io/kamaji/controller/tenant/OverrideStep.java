@@ -1,7 +1,6 @@
 package io.kamaji.controller.tenant;
 
 import io.kamaji.api.DataStore;
-import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.controller.OverrideStores;
 import io.kamaji.datastore.Claim;
@@ -67,7 +66,7 @@ final class OverrideStep {
           new StoreWiring.Detour(
               Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
       Optional<Verdict> waiting =
-          StoreLookup.outage(store).or(() -> provision(tenant, own.names(), store, connection));
+          StoreLookup.outage(store).or(() -> provision(tenant, own, store, connection));
       if (waiting.isPresent() && !isInUse(tenant, detour)) {
         throw new Blocked(waiting.get());
       }
@@ -78,17 +77,17 @@ final class OverrideStep {
   }
 
   private Optional<Verdict> provision(
-      Tenant tenant, StoreNames names, DataStore store, StoreConnection connection) {
+      Tenant tenant, StorageStep.Provisioned own, DataStore store, StoreConnection connection) {
     String name = store.getMetadata().getName();
     // The stores share a CA, so the tenant's certificate opens what Kamaji made there in any case.
     Claim claim =
         StoreJobs.claim(
             tenant.identity(),
-            names,
+            own.names(),
             credentials.token(tenant),
             tenant.adoption().time().isPresent());
     try {
-      if (jobs.provision(tenant.identity(), name, connection, claim, "", false).isEmpty()) {
+      if (!jobs.provisionOverride(tenant.identity(), name, connection, claim, own.claim())) {
         throw StorageStep.underWay(tenant, name);
       }
       return Optional.empty();

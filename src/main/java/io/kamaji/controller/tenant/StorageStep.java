@@ -1,21 +1,26 @@
 package io.kamaji.controller.tenant;
 
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.HostPort;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.ClaimedSchema.Served;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredClaim;
+import io.kamaji.datastore.UnusableDataException;
 import io.kamaji.model.Blocked;
 import io.kamaji.model.Findings;
 import io.kamaji.model.Identity;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Tenant;
+import io.kamaji.model.Text;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.host.StoreSecrets;
 import io.kamaji.model.host.StoreWiring;
@@ -28,12 +33,18 @@ import java.util.Optional;
 /** Gives a tenant its schema, user and credentials in its DataStore. */
 @Singleton
 final class StorageStep {
+  /**
+   * The tenant's place in its store.
+   *
+   * @param claim unless the store was not asked in this pass
+   */
   record Provisioned(
       DataStore store,
       List<HostPort> endpoints,
       StoreNames names,
       Map<TenantSecret, SecretData> secrets,
       boolean holdsData,
+      Optional<StoredClaim> claim,
       Verdict verdict) {
     StoreWiring wiring(List<StoreWiring.Detour> overrides, String kineImage) {
       return new StoreWiring(
@@ -58,8 +69,21 @@ final class StorageStep {
   private final StoreJobs jobs;
   private final StoreCredentials credentials;
   private final Seats seats;
+  private final DataHold hold;
+  private final LeftClaims leftClaims;
+  private final LeaseRenewals renewals;
 
-  StorageStep(StoreLookup stores, StoreJobs jobs, StoreCredentials credentials, Seats seats) {
+  StorageStep(
+      StoreLookup stores,
+      StoreJobs jobs,
+      StoreCredentials credentials,
+      Seats seats,
+      DataHold hold,
+      LeftClaims leftClaims,
+      LeaseRenewals renewals) {
+    this.hold = hold;
+    this.leftClaims = leftClaims;
+    this.renewals = renewals;
     this.stores = stores;
     this.jobs = jobs;
     this.credentials = credentials;
@@ -78,7 +102,8 @@ final class StorageStep {
   /**
    * While a migration has the tenant {@code fenced}, its store is not called: that would lift it.
    */
-  Provisioned ensure(Tenant tenant, Findings findings, boolean fenced) {
+  Provisioned ensure(Progress progress, Tenant tenant, boolean fenced) {
+    hold.forgetWithdrawnOrders(progress);
     DataStore store = stores.find(tenant.identity());
     String storeName = store.getMetadata().getName();
     StoreConnection connection = stores.connect(store);
@@ -88,7 +113,7 @@ final class StorageStep {
         Verdict.yes("Provisioned", "The schema and user exist in DataStore " + storeName + ".");
 
     if (fenced) {
-      jobs.forget(tenant.identity(), storeName);
+      jobs.forget(tenant.identity());
       return new Provisioned(
           store,
           access.endpoints(),
@@ -102,24 +127,30 @@ final class StorageStep {
                           "A Secret for the DataStore is missing. It is made again when the"
                               + " migration ends.")),
           true,
+          Optional.empty(),
           exists);
     }
     Optional<Verdict> outage = StoreLookup.outage(store);
     if (outage.isEmpty()) {
       try {
-        Provision provision = provision(tenant, store, connection, names, findings);
+        Served served = provision(progress, tenant, store, connection, names);
+        Provision provision = served.provision();
         return new Provisioned(
             store,
             access.endpoints(),
             names,
             credentials.ensure(tenant, names, access, provision.login()),
             provision.holdsData(),
+            Optional.of(served.claim()),
             exists);
       } catch (StoreException e) {
         outage = Optional.of(StoreLookup.unreachable(store, e.getMessage()));
       }
     }
+    renewals.forget(ResourceID.fromResource(tenant.resource()));
+    hold.requireNotImposed(tenant, storeName);
     // A tenant that has its credentials can be scaled and renewed while the store is out of reach.
+    // Its pods are not sent to new endpoints until those have shown that they hold its data.
     Verdict waiting = outage.orElseThrow();
     return new Provisioned(
         store,
@@ -127,9 +158,10 @@ final class StorageStep {
         names,
         credentials
             .existing(tenant, access)
-            .filter(unused -> credentials.pointAt(tenant, access))
+            .filter(unused -> hold.podsPointAt(tenant, access))
             .orElseThrow(() -> new Blocked(waiting)),
         false,
+        Optional.empty(),
         waiting);
   }
 
@@ -141,12 +173,13 @@ final class StorageStep {
         : new Blocked("Provisioning", "Creating the schema and user in DataStore " + store + ".");
   }
 
-  private Provision provision(
+  private Served provision(
+      Progress progress,
       Tenant tenant,
       DataStore store,
       StoreConnection connection,
-      StoreNames names,
-      Findings findings) {
+      StoreNames names) {
+    Findings findings = progress.findings();
     Identity identity = tenant.identity();
     String storeName = store.getMetadata().getName();
     seats.take(tenant.resource(), store);
@@ -160,31 +193,45 @@ final class StorageStep {
         StoreJobs.claim(identity, names, token, restored || StoreJobs.isUnclaimed(identity, token));
     String password = credentials.password(tenant, access.kind());
     findings.boundTo(store);
-    Optional<Provision> done;
+    StoreJobs.Application application =
+        new StoreJobs.Application(
+            claim,
+            password,
+            restored && StoreCredentials.hasPasswords(access.kind()),
+            !isNew || tenant.adoption().time().isPresent(),
+            () -> leaseStoresOf(tenant));
+    Optional<Served> done;
     try {
-      done =
-          jobs.provision(
-              identity,
-              storeName,
-              connection,
-              claim,
-              password,
-              restored && StoreCredentials.hasPasswords(access.kind()));
-    } catch (NameRefusedException | Blocked e) {
+      done = jobs.provision(identity, storeName, connection, application);
+    } catch (NameRefusedException | UnusableDataException e) {
       if (identity.provisionedNames().isEmpty()) {
         findings.unbound();
+      }
+      if (e instanceof UnusableDataException unusable) {
+        throw hold.impose(progress, tenant, storeName, access, unusable);
       }
       String remedy =
           isNew
               ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"
                   + " neither."
               : "";
-      throw e instanceof Blocked
-          ? e
-          : new Blocked(
-              "NameRefused", "In DataStore " + storeName + ", " + e.getMessage() + "." + remedy);
+      throw new Blocked(
+          "NameRefused", "In DataStore " + storeName + ", " + e.getMessage() + "." + remedy);
     }
-    return done.orElseThrow(() -> underWay(tenant, storeName));
+    Served served = done.orElseThrow(() -> underWay(tenant, storeName));
+    hold.lift(progress);
+    if (identity.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
+      leftClaims.markCopies(tenant, claim, served.claim(), storeName);
+    }
+    return served;
+  }
+
+  private List<StoreConnection> leaseStoresOf(Tenant tenant) {
+    return tenant.spec().dataStoreOverrides().stream()
+        .filter(override -> Text.given(override.resource()).orElse("").endsWith("/leases"))
+        .flatMap(override -> Text.given(override.dataStore()).stream())
+        .map(name -> stores.connect(stores.find(name)))
+        .toList();
   }
 
   private StoreNames names(Tenant tenant, DataStoreSpec.Kind driver) {
@@ -195,7 +242,7 @@ final class StorageStep {
         && !config.has(StoreSecrets.SCHEMA)) {
       throw new Blocked(
           "SecretMissing",
-          "This tenant comes from a backup of Kamaji's. Waiting for Secret %s, which names its data."
+          "This tenant comes from a backup of Kamaji's. Waiting for Secret %s, which names its data. To make a new tenant from the manifest, create it without metadata.finalizers."
               .formatted(TenantSecret.DATASTORE_CONFIG.nameFor(tenant.name())));
     }
     StoreNames names = identity.names(config, driver);

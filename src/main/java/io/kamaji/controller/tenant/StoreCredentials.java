@@ -143,10 +143,9 @@ final class StoreCredentials {
 
   /** Whether kine would dial this store, and not the one that a migration has just left. */
   boolean pointAt(Tenant tenant, StoreAccess access) {
-    return access.kind() == DataStoreSpec.Kind.etcd
-        || config(tenant)
-            .text(StoreSecrets.CONNECTION)
-            .equals(access.endpoints().get(0).toString());
+    return config(tenant)
+        .text(StoreSecrets.CONNECTION)
+        .equals(access.endpoints().get(0).toString());
   }
 
   private SecretData ensureToken(Tenant tenant) {

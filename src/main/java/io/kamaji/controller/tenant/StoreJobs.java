@@ -2,25 +2,30 @@ package io.kamaji.controller.tenant;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.kamaji.api.Annotations;
 import io.kamaji.api.Login;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreNames;
 import io.kamaji.controller.Background;
 import io.kamaji.datastore.Claim;
-import io.kamaji.datastore.Provision;
+import io.kamaji.datastore.ClaimedSchema;
+import io.kamaji.datastore.ClaimedSchema.Ending;
+import io.kamaji.datastore.ClaimedSchema.Served;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.kube.Caches;
 import io.kamaji.metrics.ControllerMetrics;
-import io.kamaji.model.Blocked;
 import io.kamaji.model.Identity;
+import io.kamaji.model.OneTimeOrder;
 import io.kamaji.model.host.StoreSecrets;
 import io.kamaji.pki.Digests;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A tenant's calls to each store, one at a time, on that store's lane. Empty means not done yet.
@@ -29,85 +34,160 @@ import java.util.function.Supplier;
 final class StoreJobs {
   private static final Duration RECHECK = Duration.ofHours(1);
 
+  /**
+   * What a tenant shows to its own store.
+   *
+   * @param onTrial whether the claim takes nothing unless the store accepts the password already
+   * @param expectsData whether the tenant has had these names before
+   * @param leaseStores the overrides that hold its leases, if any
+   */
+  record Application(
+      Claim claim,
+      String password,
+      boolean onTrial,
+      boolean expectsData,
+      Supplier<List<StoreConnection>> leaseStores) {
+    @Override
+    public String toString() {
+      return "Application[" + claim + "]";
+    }
+  }
+
   private record Key(ResourceID tenant, String store) {}
 
+  /** The store is asked again when any of this changes, and so before pods or a restore use it. */
   private record Provisioning(
-      StoreConnection connection, Claim claim, Login login, boolean onTrial) {}
+      StoreConnection connection,
+      Claim claim,
+      Login login,
+      boolean onTrial,
+      Optional<String> restore,
+      Set<OneTimeOrder> orders,
+      boolean wantsPods,
+      boolean configured) {}
 
-  private record Leaving(StoreConnection connection, Claim claim, boolean retains) {}
+  private record Following(
+      StoreConnection connection,
+      Claim claim,
+      Optional<List<String>> silentUids,
+      Optional<String> liveStore) {}
 
-  private final Background<Key, Provision> provisions;
-  private final Background<Key, Boolean> endings;
+  private record Leaving(
+      StoreConnection connection, Claim claim, boolean retains, boolean takeOver) {}
+
+  private final Background<Key, Served> provisions;
+  private final Background<Key, Boolean> otherStores;
+  private final Background<Key, Ending> endings;
+  private final DataChecks checks;
+  private final LeaseRenewals renewals;
   private final ControllerMetrics metrics;
   private final Caches caches;
 
-  StoreJobs(ControllerMetrics metrics, TenantWakeups wakeups, Caches caches) {
+  StoreJobs(
+      ControllerMetrics metrics, TenantWakeups wakeups, LeaseRenewals renewals, Caches caches) {
     this.caches = caches;
+    this.renewals = renewals;
     this.provisions = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
+    this.otherStores = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
     this.endings = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
+    this.checks =
+        new DataChecks(
+            tenant -> {
+              provisions.forgetAll(key -> key.tenant().equals(tenant));
+              wakeups.wake(tenant);
+            });
     this.metrics = metrics;
   }
 
+  /** Provisions the tenant's own store, and has it checked from then on. */
+  Optional<Served> provision(
+      Identity identity, String store, StoreConnection connection, Application application) {
+    Key key = key(identity, store);
+    Claim claim = application.claim();
+    Set<OneTimeOrder> orders = OneTimeOrder.pendingOn(identity.resource());
+    ClaimedSchema.Request request =
+        new ClaimedSchema.Request(
+            application.expectsData(),
+            identity.hasServed(),
+            identity.provisionedNames().isPresent(),
+            identity.restore().isPresent(),
+            orders.contains(OneTimeOrder.START_EMPTY),
+            orders.contains(OneTimeOrder.TAKE_OVER),
+            orders.contains(OneTimeOrder.SERVE_COPY));
+    Provisioning input =
+        new Provisioning(
+            connection,
+            claim,
+            new Login(claim.names().user(), application.password()),
+            application.onTrial(),
+            identity.restore(),
+            orders,
+            identity.resource().getSpec().controlPlane().deployment().replicas() > 0,
+            identity.resource().statusOrEmpty().kubeadmPhase() != null);
+    Optional<Served> served =
+        provisions
+            .poll(
+                key,
+                input,
+                connection.lane(),
+                timed(() -> serve(key.tenant(), connection, application, request)))
+            .map(Background.Attempt::get);
+    ClaimedSchema schema = new ClaimedSchema(connection.driver(), claim, application.password());
+    served.ifPresent(found -> checks.watch(key.tenant(), connection, () -> schema.isStill(found)));
+    return served;
+  }
+
   /**
-   * Only the tenant's own store is expected to know a tenant that has had data.
+   * Provisions a store of the tenant's overrides, and says whether that is done.
    *
-   * @param onTrial whether the claim takes nothing unless the store accepts the password already
+   * @param own the claim in the tenant's own store, unless that is out of reach
    */
-  Optional<Provision> provision(
+  boolean provisionOverride(
       Identity identity,
       String store,
       StoreConnection connection,
       Claim claim,
-      String password,
-      boolean onTrial) {
-    StoreNames names = claim.names();
-    boolean mustKnow = identity.expectsData() && isOwn(identity, store);
-    Supplier<Provision> work =
-        () -> {
-          if (mustKnow && !connection.driver().knows(names)) {
-            throw new Blocked(
-                "DataMissing",
-                ("The DataStore has no trace of schema \"%s\", which this tenant has had. Restore"
-                        + " the store or correct spec.dataStore; or annotate the tenant %s=true to"
-                        + " start again with no data.")
-                    .formatted(names.schema(), Annotations.START_EMPTY));
-          }
-          boolean failed = onTrial && !connection.driver().data(names).acceptsWrites(password);
-          return connection
-              .driver()
-              .provision(
-                  failed
-                      ? new Claim(
-                          names,
-                          claim.namespace(),
-                          claim.name(),
-                          claim.uid(),
-                          claim.tokenHash(),
-                          Claim.Takes.NOTHING)
-                      : claim,
-                  password);
-        };
-    return provisions
-        .poll(
+      Optional<StoredClaim> own) {
+    return follow(
             key(identity, store),
-            new Provisioning(connection, claim, new Login(names.user(), password), onTrial),
-            connection.lane(),
-            timed(work))
-        .map(Background.Attempt::get);
+            new Following(connection, claim, own.map(StoredClaim::silentUids), Optional.empty()),
+            () -> new ClaimedSchema(connection.driver(), claim, "").serveOverride(own))
+        .map(Background.Attempt::get)
+        .isPresent();
   }
 
-  /** Removes or retains the data. Gives false if the names are another's. */
-  Optional<Boolean> end(
+  /** A failure is tried again, and holds nothing up. */
+  void markCopy(
+      Identity identity,
+      String store,
+      StoreConnection connection,
+      Claim claim,
+      StoredClaim live,
+      String liveStore) {
+    var unused =
+        follow(
+            key(identity, store),
+            new Following(
+                connection, claim, Optional.of(live.silentUids()), Optional.of(liveStore)),
+            () ->
+                new ClaimedSchema(connection.driver(), claim, "")
+                    .markIfLeftByMove(live, liveStore));
+  }
+
+  /** Removes or retains the data. */
+  Optional<Ending> end(
       Identity identity,
       String store,
       StoreConnection connection,
       StoreNames names,
       SecretData token,
       boolean retains) {
+    Key key = key(identity, store);
+    checks.forget(key.tenant());
     Claim claim =
         claim(identity, names, token, isOwn(identity, store) && isUnclaimed(identity, token));
-
-    Supplier<Boolean> work =
+    boolean takeOver = OneTimeOrder.pendingOn(identity.resource()).contains(OneTimeOrder.TAKE_OVER);
+    Supplier<Ending> work =
         () -> {
           // While this waited for its turn, the user may have chosen to keep the data.
           if (caches
@@ -120,25 +200,28 @@ final class StoreJobs {
               .isEmpty()) {
             throw new StoreException("the tenant changed before the store was called");
           }
-          return retains ? connection.driver().retain(claim) : connection.driver().remove(claim);
+          return new ClaimedSchema(connection.driver(), claim, "").end(retains, takeOver);
         };
     return endings
         .poll(
-            key(identity, store),
-            new Leaving(connection, claim, retains),
-            connection.lane(),
-            timed(work))
+            key, new Leaving(connection, claim, retains, takeOver), connection.lane(), timed(work))
         .map(Background.Attempt::get);
   }
 
-  /** Whatever was provisioned is provisioned again when it is next asked for. */
-  void forget(Identity identity, String store) {
-    provisions.forget(key(identity, store));
+  /** For a move: whatever was provisioned or marked is done again when it is next asked for. */
+  void forget(Identity identity) {
+    ResourceID tenant = ResourceID.fromResource(identity.resource());
+    checks.forget(tenant);
+    provisions.forgetAll(key -> key.tenant().equals(tenant));
+    List<String> overrides = identity.servingDataStores();
+    otherStores.forgetAll(key -> key.tenant().equals(tenant) && !overrides.contains(key.store()));
   }
 
   void forget(ResourceID tenant) {
-    provisions.forgetAll(key -> key.tenant().equals(tenant));
-    endings.forgetAll(key -> key.tenant().equals(tenant));
+    checks.forget(tenant);
+    renewals.forget(tenant);
+    Stream.of(provisions, otherStores, endings)
+        .forEach(jobs -> jobs.forgetAll(key -> key.tenant().equals(tenant)));
   }
 
   /** Only Kamaji's tenants have names in status but no token; their user exists with no claim. */
@@ -160,6 +243,45 @@ final class StoreJobs {
         metadata.getUid(),
         token.has(StoreSecrets.TOKEN) ? Digests.sha256(token.text(StoreSecrets.TOKEN).strip()) : "",
         kamajis ? Claim.Takes.KAMAJIS : Claim.Takes.NOTHING);
+  }
+
+  private Served serve(
+      ResourceID tenant,
+      StoreConnection connection,
+      Application application,
+      ClaimedSchema.Request request) {
+    Claim claim = application.claim();
+    boolean failed =
+        application.onTrial()
+            && !connection.driver().data(claim.names()).acceptsWrites(application.password());
+    Served served =
+        new ClaimedSchema(
+                connection.driver(),
+                failed ? claim.taking(Claim.Takes.NOTHING) : claim,
+                application.password())
+            .serve(
+                request,
+                () ->
+                    renewals.haveEnded(
+                        tenant,
+                        Stream.concat(
+                                Stream.of(connection), application.leaseStores().get().stream())
+                            .map(store -> store.driver().lastRenewal(claim.names()))
+                            .toList()));
+    renewals.forget(tenant);
+    return served;
+  }
+
+  private Optional<Background.Attempt<Boolean>> follow(Key key, Following input, Runnable work) {
+    return otherStores.poll(
+        key,
+        input,
+        input.connection().lane(),
+        timed(
+            () -> {
+              work.run();
+              return true;
+            }));
   }
 
   private <T> Supplier<T> timed(Supplier<T> work) {

@@ -4,6 +4,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.StoreUsage;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.kube.Caches;
@@ -117,7 +118,7 @@ final class TenantPass {
     progress.enter(Stage.DataStoreReady);
     Tenant tenant = placementStep.ensure(progress, checked);
     MigrationStep.Stance migration = migrationStep.follow(progress, tenant, mode);
-    StorageStep.Provisioned storage = storageStep.ensure(tenant, findings, migration.isFenced());
+    StorageStep.Provisioned storage = storageStep.ensure(progress, tenant, migration.isFenced());
     findings.provisioned(storage.store(), storage.names(), storage.secrets());
     record(
         progress,
@@ -249,6 +250,9 @@ final class TenantPass {
     new Adoption(resource)
         .timeToRecord(secrets, clock.instant())
         .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));
+    if (!resource.hasFinalizer(Finalizers.TENANT)) {
+      history.put(StoreAnnotations.OWN_FINALIZER, "true");
+    }
     record(progress, history);
     progress.wrote(
         writer.unmark(

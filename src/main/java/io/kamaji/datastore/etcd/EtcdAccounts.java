@@ -72,6 +72,10 @@ final class EtcdAccounts {
         .build();
   }
 
+  static Permission readOnly(KeyRange range) {
+    return readWrite(range).toBuilder().setPermType(Permission.Type.READ).build();
+  }
+
   /** Leaves the role with this range and no other. */
   void ensureRole(String role, KeyRange range) {
     List<Permission> held = ensureRole(role);
@@ -116,7 +120,7 @@ final class EtcdAccounts {
 
   /** A grant replaces the role's rights on that range in one step, so reads never fail. */
   void makeReadOnly(String role, KeyRange range) {
-    Permission read = readWrite(range).toBuilder().setPermType(Permission.Type.READ).build();
+    Permission read = readOnly(range);
     if (permissionsOf(role).filter(held -> !held.contains(read)).isPresent()) {
       etcd.call(
           AuthGrpc.getRoleGrantPermissionMethod(),

@@ -39,6 +39,10 @@ final class EtcdClaims {
       Optional<KeyValue> schema,
       Optional<KeyValue> user,
       Optional<KeyValue> retired) {
+    Optional<StoredClaim> claim() {
+      return schema.or(() -> user).map(EtcdClaims::parse);
+    }
+
     boolean isFree() {
       return schema.isEmpty() && user.isEmpty();
     }
@@ -83,11 +87,15 @@ final class EtcdClaims {
 
   /** Makes both keys say the claim, unless someone has changed them since they were read. */
   boolean write(Held held, Claim claim) {
-    StoredClaim wanted = StoredClaim.of(claim, held.schema().map(EtcdClaims::parse));
+    StoredClaim wanted = StoredClaim.of(claim, held.claim());
     if (Stream.of(held.schema(), held.user())
         .allMatch(entry -> entry.map(EtcdClaims::parse).equals(Optional.of(wanted)))) {
       return true;
     }
+    return write(held, wanted);
+  }
+
+  boolean write(Held held, StoredClaim wanted) {
     String value = Json.write(wanted);
     return ifUnchanged(
         held, List.of(put(schemaKey(held.names()), value), put(userKey(held.names()), value)));
@@ -138,7 +146,7 @@ final class EtcdClaims {
 
   private static StoredClaim parse(KeyValue entry) {
     try {
-      return Json.read(Json.parse(entry.getValue().toStringUtf8()), StoredClaim.class);
+      return StoredClaim.read(Json.parse(entry.getValue().toStringUtf8()));
     } catch (IllegalArgumentException e) {
       throw new StoreException("key " + entry.getKey().toStringUtf8() + " does not hold a claim");
     }

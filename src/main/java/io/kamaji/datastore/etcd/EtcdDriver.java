@@ -1,10 +1,8 @@
 package io.kamaji.datastore.etcd;
 
 import io.etcd.jetcd.api.AlarmRequest;
-import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.Permission;
-import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.StatusRequest;
 import io.kamaji.api.Login;
 import io.kamaji.api.StoreNames;
@@ -12,9 +10,11 @@ import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
+import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoreHealth;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.etcd.EtcdClaims.Held;
 import java.util.ArrayList;
@@ -73,6 +73,35 @@ public final class EtcdDriver implements Driver {
   @Override
   public boolean knows(StoreNames names) {
     return etcd.reporting(() -> !claims.read(names).isFree() || holdsData(names));
+  }
+
+  @Override
+  public boolean hasUser(StoreNames names) {
+    return etcd.reporting(() -> accounts.rolesOf(names.user()).isPresent());
+  }
+
+  @Override
+  public Optional<StoredClaim> claimOn(StoreNames names) {
+    return etcd.reporting(() -> claims.read(names).claim());
+  }
+
+  @Override
+  public boolean replaceClaim(StoredClaim stored, StoredClaim wanted) {
+    return etcd.reporting(
+        () -> {
+          Held held = claims.read(new StoreNames(stored.schema(), stored.user()));
+          return held.claim().equals(Optional.of(stored)) && claims.write(held, wanted);
+        });
+  }
+
+  @Override
+  public SchemaState stateOf(StoreNames names, String password) {
+    return etcd.reporting(() -> new EtcdState(etcd, names.schema()).read());
+  }
+
+  @Override
+  public long lastRenewal(StoreNames names) {
+    return etcd.reporting(() -> new EtcdState(etcd, names.schema()).lastRenewal());
   }
 
   @Override
@@ -215,14 +244,6 @@ public final class EtcdDriver implements Driver {
   }
 
   private boolean holdsData(StoreNames names) {
-    KeyRange range = KeyRange.of(names.schema());
-    RangeRequest anyKey =
-        RangeRequest.newBuilder()
-            .setKey(range.start())
-            .setRangeEnd(range.end())
-            .setLimit(1)
-            .setKeysOnly(true)
-            .build();
-    return etcd.call(KVGrpc.getRangeMethod(), anyKey).getKvsCount() > 0;
+    return new EtcdState(etcd, names.schema()).holdsData();
   }
 }

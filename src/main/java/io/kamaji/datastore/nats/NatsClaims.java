@@ -65,7 +65,11 @@ final class NatsClaims {
       return List.of();
     }
     try {
-      return List.copyOf(Json.read(Json.parse(new String(value, UTF_8)), Value.class).claims());
+      return Json.parse(new String(value, UTF_8))
+          .required("claims")
+          .valueStream()
+          .map(StoredClaim::read)
+          .toList();
     } catch (IllegalArgumentException e) {
       throw new StoreException("key " + KEY + " of bucket " + BUCKET + " does not hold claims");
     }

@@ -3,13 +3,19 @@ package io.kamaji.datastore.nats;
 import io.kamaji.api.Login;
 import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
+import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoreAccess;
+import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoreHealth;
 import io.kamaji.datastore.StoredClaim;
+import io.kamaji.datastore.StoredKey;
+import io.nats.client.api.MessageInfo;
 import io.nats.client.api.StreamInfo;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -42,6 +48,41 @@ public final class NatsDriver implements Driver {
   public boolean knows(StoreNames names) {
     return isBucketName(names.schema())
         && (claims.read().on(names.schema()).isPresent() || data(names).holdsData());
+  }
+
+  @Override
+  public boolean hasUser(StoreNames names) {
+    return false;
+  }
+
+  @Override
+  public Optional<StoredClaim> claimOn(StoreNames names) {
+    return claims.read().on(names.schema());
+  }
+
+  @Override
+  public boolean replaceClaim(StoredClaim stored, StoredClaim wanted) {
+    NatsClaims.Held held = claims.read();
+    return held.on(stored.schema()).equals(Optional.of(stored))
+        && claims.write(held, stored.schema(), Optional.of(wanted));
+  }
+
+  @Override
+  public SchemaState stateOf(StoreNames names, String password) {
+    NatsBucket bucket = new NatsBucket(nats, names.schema());
+    boolean fenced =
+        bucket
+            .find()
+            .filter(info -> info.getConfiguration().getMaximumMessageSize() == NatsData.FENCED)
+            .isPresent();
+    return new SchemaState(fenced, fenced, data(names).holdsData(), clusterIdIn(bucket));
+  }
+
+  /** The bucket is the tenant's alone, so any write shows a running server. */
+  @Override
+  public long lastRenewal(StoreNames names) {
+    NatsData data = data(names);
+    return data.holdsData() ? data.revision() : 0;
   }
 
   @Override
@@ -145,6 +186,22 @@ public final class NatsDriver implements Driver {
       throw new NameRefusedException(
           "a NATS account holds one tenant, and this one has another's data; give each"
               + " tenant an account and a DataStore of its own");
+    }
+  }
+
+  private static Optional<String> clusterIdIn(NatsBucket bucket) {
+    try {
+      return bucket
+          .last(KineRecord.subjectOf(StoredKey.PREFIX + ClusterId.KEY))
+          // A deletion of the bucket's own key has no data.
+          .map(MessageInfo::getData)
+          .filter(data -> data.length > 0)
+          .flatMap(data -> KineRecord.decode(data, Duration.ZERO))
+          .map(key -> ClusterId.of(key.value()));
+    } catch (IllegalArgumentException e) {
+      // The cause may quote the value.
+      throw new StoreException(
+          "a message of bucket \"" + bucket.name() + "\" is not in kine's form");
     }
   }
 

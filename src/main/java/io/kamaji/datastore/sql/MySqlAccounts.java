@@ -175,6 +175,19 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
     withPassword(admin, "ALTER USER ?@'%' IDENTIFIED BY ? ACCOUNT UNLOCK", names, password);
   }
 
+  /** The two servers keep the flag in different tables, and show it alike. */
+  @Override
+  public boolean isLockedOut(SqlSession admin, StoreNames names) throws SQLException {
+    return !hasUser(admin, names)
+        || admin.texts("SHOW CREATE USER ?@'%'", names.user()).get(0).contains(" ACCOUNT LOCK");
+  }
+
+  @Override
+  public boolean isFenced(SqlSession admin, SqlSession session, StoreNames names)
+      throws SQLException {
+    return new MySqlGrant(admin, names).isReduced();
+  }
+
   @Override
   public void lockOut(SqlSession admin, StoreNames names) throws SQLException {
     if (hasUser(admin, names)) {

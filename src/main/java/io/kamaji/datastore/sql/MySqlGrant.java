@@ -38,6 +38,10 @@ record MySqlGrant(SqlSession admin, StoreNames names) {
     MySqlSessions.endSessions(admin, names.user());
   }
 
+  boolean isReduced() throws SQLException {
+    return onSchema().stream().anyMatch(held -> !held.isWhole());
+  }
+
   /** Whether the user has rights to this database, and to no other. */
   boolean isOnlyOne() throws SQLException {
     List<Held> held = onSchema();

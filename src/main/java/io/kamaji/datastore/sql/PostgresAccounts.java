@@ -182,6 +182,17 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   }
 
   @Override
+  public boolean isLockedOut(SqlSession admin, StoreNames names) throws SQLException {
+    return !admin.finds("SELECT 1 FROM pg_roles WHERE rolname = ? AND rolcanlogin", names.user());
+  }
+
+  @Override
+  public boolean isFenced(SqlSession admin, SqlSession session, StoreNames names)
+      throws SQLException {
+    return !session.finds("SELECT 1 WHERE has_table_privilege('kine', 'INSERT')");
+  }
+
+  @Override
   public void lockOut(SqlSession admin, StoreNames names) throws SQLException {
     if (hasRole(admin, names.user())) {
       PostgresSessions.lockOut(admin, names.user());

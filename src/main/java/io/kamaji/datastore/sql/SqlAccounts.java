@@ -59,6 +59,15 @@ interface SqlAccounts {
   /** Sets the password, and undoes {@link #lockOut}. */
   void letIn(SqlSession admin, StoreNames names, String password) throws SQLException;
 
+  boolean isLockedOut(SqlSession admin, StoreNames names) throws SQLException;
+
+  /**
+   * Whether the user may not write to kine's table, which exists.
+   *
+   * @param session the user's own, or one from {@link KineTable#open}
+   */
+  boolean isFenced(SqlSession admin, SqlSession session, StoreNames names) throws SQLException;
+
   /** Ends the user's sessions, and allows no new ones. */
   void lockOut(SqlSession admin, StoreNames names) throws SQLException;
 

@@ -43,7 +43,10 @@ final class SqlClaims {
 
   /** Stores the claim, unless someone has written since the read. */
   boolean write(Optional<Held> held, Claim claim) throws SQLException {
-    StoredClaim wanted = StoredClaim.of(claim, held.map(Held::claim));
+    return write(held, StoredClaim.of(claim, held.map(Held::claim)));
+  }
+
+  boolean write(Optional<Held> held, StoredClaim wanted) throws SQLException {
     if (held.map(Held::claim).equals(Optional.of(wanted))) {
       return true;
     }
@@ -79,7 +82,7 @@ final class SqlClaims {
 
   private static Held parse(String text) {
     try {
-      return new Held(Json.read(Json.parse(text), StoredClaim.class), text);
+      return new Held(StoredClaim.read(Json.parse(text)), text);
     } catch (IllegalArgumentException e) {
       throw new StoreException(
           "a row of table claims in database "

@@ -6,10 +6,13 @@ import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
+import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreHealth;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.TenantData;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,6 +70,64 @@ public final class SqlDriver implements Driver {
                 || !new SqlClaims(accounts, admin).on(names).isEmpty();
           }
         });
+  }
+
+  @Override
+  public boolean hasUser(StoreNames names) {
+    return endpoint.reporting(
+        () -> {
+          try (SqlSession admin = accounts.asAdmin()) {
+            SqlAccounts.Found found = accounts.find(admin, names);
+            return found == SqlAccounts.Found.USER_WITH_DATABASE
+                || found == SqlAccounts.Found.OTHER_USER;
+          }
+        });
+  }
+
+  @Override
+  public Optional<StoredClaim> claimOn(StoreNames names) {
+    return endpoint.reporting(
+        () -> {
+          try (SqlSession admin = accounts.asAdmin()) {
+            return new SqlClaims(accounts, admin)
+                .on(names).stream()
+                    .map(SqlClaims.Held::claim)
+                    .max(Comparator.comparing(claim -> claim.schema().equals(names.schema())));
+          }
+        });
+  }
+
+  @Override
+  public boolean replaceClaim(StoredClaim stored, StoredClaim wanted) {
+    return endpoint.reporting(
+        () -> {
+          try (SqlSession admin = accounts.asAdmin()) {
+            SqlClaims claims = new SqlClaims(accounts, admin);
+            Optional<SqlClaims.Held> held =
+                claims.on(new StoreNames(stored.schema(), stored.user())).stream()
+                    .filter(row -> row.claim().equals(stored))
+                    .findFirst();
+            return held.isPresent() && claims.write(held, wanted);
+          }
+        });
+  }
+
+  @Override
+  public SchemaState stateOf(StoreNames names, String password) {
+    return endpoint.reporting(() -> new SqlState(accounts, table, names).read(password));
+  }
+
+  /** The table is the tenant's alone, so any write shows a running server. */
+  @Override
+  public long lastRenewal(StoreNames names) {
+    boolean exists =
+        endpoint.reporting(
+            () -> {
+              try (SqlSession admin = accounts.asAdmin()) {
+                return accounts.hasDatabase(admin, names.schema());
+              }
+            });
+    return exists ? data(names).revision() : 0;
   }
 
   @Override

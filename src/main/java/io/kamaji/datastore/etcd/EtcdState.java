@@ -1,0 +1,63 @@
+package io.kamaji.datastore.etcd;
+
+import com.google.protobuf.ByteString;
+import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.KeyValue;
+import io.etcd.jetcd.api.Permission;
+import io.etcd.jetcd.api.RangeRequest;
+import io.kamaji.datastore.ClusterId;
+import io.kamaji.datastore.SchemaState;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Looks at a schema with a few small reads. */
+record EtcdState(EtcdMembers etcd, String schema) {
+  SchemaState read() {
+    Optional<List<Permission>> rights = new EtcdAccounts(etcd).permissionsOf(schema);
+    Optional<String> clusterId =
+        first(
+                RangeRequest.newBuilder()
+                    .setKey(ByteString.copyFromUtf8("/" + schema + "/" + ClusterId.KEY)))
+            .map(entry -> ClusterId.of(entry.getValue()));
+    return new SchemaState(
+        rights.orElse(List.of()).contains(EtcdAccounts.readOnly(KeyRange.of(schema))),
+        rights.isEmpty(),
+        clusterId.isPresent() || holdsData(),
+        clusterId);
+  }
+
+  boolean holdsData() {
+    return first(namesIn(KeyRange.of(schema))).isPresent();
+  }
+
+  /**
+   * An API server renews its identity Lease in kube-system, and its key under masterleases, every
+   * ten seconds. Either can be turned off.
+   */
+  long lastRenewal() {
+    return Stream.of("/leases/kube-system", "/masterleases")
+        .flatMap(
+            folder ->
+                first(
+                    namesIn(KeyRange.of(schema + folder))
+                        .setSortTarget(RangeRequest.SortTarget.MOD)
+                        .setSortOrder(RangeRequest.SortOrder.DESCEND))
+                    .stream())
+        .mapToLong(KeyValue::getModRevision)
+        .max()
+        .orElse(0);
+  }
+
+  private static RangeRequest.Builder namesIn(KeyRange range) {
+    return RangeRequest.newBuilder()
+        .setKey(range.start())
+        .setRangeEnd(range.end())
+        .setKeysOnly(true);
+  }
+
+  private Optional<KeyValue> first(RangeRequest.Builder request) {
+    return etcd.call(KVGrpc.getRangeMethod(), request.setLimit(1).build()).getKvsList().stream()
+        .findFirst();
+  }
+}
