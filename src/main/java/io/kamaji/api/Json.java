@@ -17,15 +17,14 @@ import java.util.stream.Collectors;
 /** The JSON form of resources and of the documents inside them. */
 public final class Json {
   private static final ObjectMapper MAPPER =
-      Unreadable.tolerate(
-          JsonMapper.builder()
-              .addModule(Reflected.guard())
-              .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-              .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-              .defaultPropertyInclusion(
-                  JsonInclude.Value.construct(
-                      JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-              .build());
+      JsonMapper.builder()
+          .addModule(Reflected.guard())
+          .addModule(Unreadable.module())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+          .defaultPropertyInclusion(
+              JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+          .build();
 
   private Json() {}
 

@@ -30,7 +30,7 @@ public final class Unreadable {
         .map(Object::toString);
   }
 
-  /** Lets the mapper read every resource that an API server can hold. */
+  /** Lets a client's mapper read every resource that an API server can hold. */
   public static ObjectMapper tolerate(ObjectMapper mapper) {
     // The API server bounds an object's size, and with it both of these.
     mapper
@@ -40,21 +40,23 @@ public final class Unreadable {
                 .maxNestingDepth(Integer.MAX_VALUE)
                 .maxNameLength(Integer.MAX_VALUE)
                 .build());
-    return mapper.registerModule(
-        new SimpleModule(Unreadable.class.getName())
-            .setDeserializerModifier(
-                new BeanDeserializerModifier() {
-                  @Override
-                  public JsonDeserializer<?> modifyDeserializer(
-                      DeserializationConfig config,
-                      BeanDescription bean,
-                      JsonDeserializer<?> strict) {
-                    return CustomResource.class.isAssignableFrom(bean.getBeanClass())
-                            || bean.getBeanClass() == GenericKubernetesResource.class
-                        ? new TolerantDeserializer(strict)
-                        : strict;
-                  }
-                }));
+    return mapper.registerModule(module());
+  }
+
+  /** Leaves the parser its limits, which text from anywhere else needs. */
+  static SimpleModule module() {
+    return new SimpleModule(Unreadable.class.getName())
+        .setDeserializerModifier(
+            new BeanDeserializerModifier() {
+              @Override
+              public JsonDeserializer<?> modifyDeserializer(
+                  DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> strict) {
+                return CustomResource.class.isAssignableFrom(bean.getBeanClass())
+                        || bean.getBeanClass() == GenericKubernetesResource.class
+                    ? new TolerantDeserializer(strict)
+                    : strict;
+              }
+            });
   }
 
   static void mark(HasMetadata resource, String fault) {

@@ -100,6 +100,8 @@ class ChartGuardsIT {
               "[{\"op\": \"replace\", \"path\": \"/spec\", \"value\": %s}]"
                   .formatted(Crds.named(Crds.DATASTORE).path("spec")));
       assertThat(tryPatch(present).refusal()).contains("older");
+      assertThat(tryPatch(Crds.CONTROL_PLANE, firstRelease).refusal()).contains("older");
+      tryPatch(Crds.CONTROL_PLANE, kamajisProvider()).accepted();
       assertThat(guard).contains("helm.sh/resource-policy: keep");
     } finally {
       ApiServer.kubectl(guard, "delete", "--filename=-").text();
@@ -142,10 +144,23 @@ class ChartGuardsIT {
         .text();
   }
 
+  /** Its CRD has only one of our versions, and no revision. */
+  private static JsonNode kamajisProvider() {
+    int unstored =
+        Crds.named(Crds.CONTROL_PLANE).at("/spec/versions/0/storage").asBoolean() ? 1 : 0;
+    return Manifests.yaml(
+        "[{op: remove, path: /spec/versions/%d}, {op: remove, path: %s/title}]"
+            .formatted(unstored, SCHEMA));
+  }
+
   private static Http.Answer tryPatch(JsonNode patch) {
+    return tryPatch(Crds.DATASTORE, patch);
+  }
+
+  private static Http.Answer tryPatch(String crd, JsonNode patch) {
     return ApiServer.HTTP.send(
         "PATCH",
-        Resources.CRDS.path() + "/" + Crds.DATASTORE + "?dryRun=All",
+        Resources.CRDS.path() + "/" + crd + "?dryRun=All",
         "application/json-patch+json",
         patch.toString());
   }

@@ -118,11 +118,37 @@ class UnreadableObjectsIT {
             assertThat(ApiServer.HTTP.get(SANDBOX.tenants.path() + "/deep-before").body())
                 .contains("nested too deeply"));
 
-    assertThat(BACKUPS.names()).containsExactly("odd");
+    assertThat(BACKUPS.names()).noneMatch(name -> name.startsWith("odd-"));
     assertThat(SANDBOX.tenants.get("odd").at("/status/storage/migration/phase").asText())
         .isEqualTo("FromALaterRelease");
     assertThat(SANDBOX.secrets.exists("odd-ca")).isFalse();
     assertThat(Etcd.shared(Etcd.CURRENT).keys(MARKER)).hasSize(1);
+  }
+
+  @Test
+  void aScheduleGoesOnPastABackupOfItsOwnThatCannotBeRead() {
+    store(
+        BACKUPS,
+        Manifests.merged(
+            Backups.manifest("TenantBackup", "later", "{tenant: any, location: odd}"),
+            "{metadata: {labels: {kamaji.clastix.io/schedule: onward}}}"),
+        "{status: {phase: FromALaterRelease}}");
+    eventually(
+        () -> assertThat(message(BACKUPS.get("later").path("status"))).contains("status.phase"));
+
+    store(
+        SCHEDULES,
+        Backups.manifest("TenantBackupSchedule", "onward", SCHEDULE),
+        "{metadata: {generation: 2}, status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
+
+    eventually(() -> assertThat(BACKUPS.names()).anyMatch(name -> name.startsWith("onward-")));
+  }
+
+  @Test
+  void thePluginListsThemAndActsOnNone() {
+    assertThat(plugin("list").text())
+        .contains("odd", "status.storage.migration.phase", "deep-before");
+    assertThat(plugin("rotate", "certificates", "odd").refusal()).contains("cannot be read");
   }
 
   @Test
@@ -171,6 +197,21 @@ class UnreadableObjectsIT {
                         "{spec: {keep: 9999999999}}"))
                 .refusal())
         .contains("spec.keep");
+  }
+
+  private static Output plugin(String... arguments) {
+    return Output.of(
+        Stream.of(
+                OperatorProcess.executable(),
+                List.of(arguments),
+                List.of(
+                    "--namespace=" + SANDBOX.namespace,
+                    "--kubeconfig="
+                        + ApiServer.kubeconfig(
+                            ApiServer.ADDRESS, ApiServer.CA, ApiServer.OPERATOR)))
+            .flatMap(List::stream)
+            .toList(),
+        "");
   }
 
   private static String message(JsonNode holder) {

@@ -11,6 +11,7 @@ import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.MergePatch;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
@@ -59,6 +60,11 @@ final class TenantStep {
     TenantLink link = progress.link();
     String title = "TenantControlPlane " + link.namespace() + "/" + link.name();
     Optional<TenantControlPlane> live = progress.tenant;
+    live.flatMap(Unreadable::in)
+        .ifPresent(
+            fault -> {
+              throw new Blocked("TenantUnreadable", title + " cannot be read: " + fault + ".");
+            });
     if (live.filter(HasMetadata::isMarkedForDeletion).isPresent()) {
       throw new Blocked("TenantDeleting", title + " is being deleted.");
     }

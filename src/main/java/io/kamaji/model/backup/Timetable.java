@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.time.ExecutionTime;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
@@ -45,6 +46,8 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
                         .getMetadata()
                         .getName()
                         .equals(backup.getMetadata().getLabels().get(TenantBackup.SCHEDULE)))
+            // One that cannot be read is neither waited for nor deleted.
+            .filter(backup -> Unreadable.in(backup).isEmpty())
             // Those of a tenant that the schedule named before are not its to delete.
             .filter(backup -> backup.getSpec().tenant().equals(schedule.getSpec().tenant()))
             .sorted(
