@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.SecretData;
 import java.util.List;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A KamajiControlPlane with a real tenant: its keys, a pause, a move and its end. */
 class ControlPlaneLifecycleIT {
-  @RegisterExtension static final Sandbox SANDBOX = Sandbox.withClusterApi();
+  @Order(1)
+  @RegisterExtension
+  static final Sandbox SANDBOX = Sandbox.withClusterApi();
+
+  @Order(2)
+  @RegisterExtension
+  static final Backups BACKUPS = new Backups(SANDBOX);
 
   private static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
 
@@ -186,6 +193,30 @@ class ControlPlaneLifecycleIT {
     SANDBOX.tenants.awaitGone(plane.name());
     assertThat(ETCD.keys("/" + schema + "/")).isEmpty();
     assertThat(ETCD.users()).doesNotContain(schema);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRestoreBringsItsDeletedTenantBack(boolean newKeys) {
+    TestTenant tenant = plane.create("{replicas: 0}").tenant();
+    SANDBOX.tenants.awaitCondition(plane.name(), "Ready", "Sleeping");
+    store(tenant);
+    String backup = Manifests.nameOf(BACKUPS.backUp(plane.name()));
+    SANDBOX.controlPlanes.patch(plane.name() + "/status", "{status: {initialized: true}}");
+    plane.await("{status: {initialization: {controlPlaneInitialized: true}}}");
+    SANDBOX.tenants.delete(plane.name());
+    plane.awaitWaiting(TestControlPlane.CREATED, "TenantMissing");
+    tenant.collectGarbage();
+
+    JsonNode status =
+        BACKUPS.restore(plane.name(), "backup: %s, newPKI: %s".formatted(backup, newKeys));
+
+    assertThat(status.path("phase").asText()).as("%s", status).isEqualTo("Completed");
+    plane.awaitSucceeded(TestControlPlane.CREATED);
+    plane.awaitAuthority(tenant);
+    assertThat(tenant.get().at("/metadata/ownerReferences/0/uid"))
+        .isEqualTo(plane.get().at("/metadata/uid"));
+    assertKept(tenant.schema());
   }
 
   private void pause(String means, boolean on) {
