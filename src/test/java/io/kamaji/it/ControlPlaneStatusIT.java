@@ -74,7 +74,7 @@ class ControlPlaneStatusIT {
     plane.await(
         """
         spec: {version: 1.33.4}
-        metadata: {finalizers: null}
+        metadata: {finalizers: [kamaji.clastix.io/local-tenant]}
         status:
           ready: true
           initialized: true
