@@ -1,4 +1,4 @@
-# sha256: 17de5a33d6929e719532af9df3423cc73f807b1d22101d1d1d68ba62cfb94c0d
+# sha256: 672d3b1eeb9f347a22c1354148ec46703b6734c4d17801687ea8e8235c4ef706
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -66,6 +66,10 @@ spec:
                 required:
                 - tokenSHA256
                 type: object
+              fromNamespace:
+                description: "For a copy of another namespace's tenant: the namespace of the key, the TenantBackup and the folder. The restore waits until the key's Secret there has the annotation copy.kamaji.clastix.io/UID, with this restore's UID."
+                pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                type: string
               keySecret:
                 description: "The key that encrypts and authenticates the archive. Without it, nothing can be restored."
                 properties:
@@ -80,6 +84,9 @@ spec:
                 required:
                 - name
                 type: object
+              keysOnly:
+                description: "Puts back only the key Secrets that the tenant has lost. Its data and its pods are left alone."
+                type: boolean
               location:
                 description: "Name of a BackupLocation, for an archive whose TenantBackup is gone."
                 pattern: "^[a-z0-9][a-z0-9.-]*$"
@@ -105,11 +112,33 @@ spec:
               rule: "[has(self.backup), has(self.archive), has(self.file)].filter(given, given).size() == 1"
             - message: "location and archive go together"
               rule: "has(self.location) == has(self.archive)"
+            - message: "keysOnly cannot go with dataStore, fromNamespace or newPKI"
+              rule: "!(has(self.keysOnly) && self.keysOnly) || !(has(self.dataStore) || has(self.fromNamespace) || has(self.newPKI) && self.newPKI)"
           status:
             description: "What the operator last saw and did."
             properties:
+              clients:
+                description: "What the original's clients may notice, once the data is written."
+                properties:
+                  addressRequested:
+                    description: "Whether the restore has set loadBalancerIP to ask for that address."
+                    type: boolean
+                  previousEndpoint:
+                    description: "The original's address, if the archive has it."
+                    type: string
+                  watchersNeedRestart:
+                    description: "Whether kubelets and other watchers may miss events until they are restarted."
+                    type: boolean
+                type: object
               filePath:
                 description: "The path on the API server to which kubectl kamaji sends the file."
+                type: string
+              found:
+                description: "The state of the tenant before this restore held it."
+                enum:
+                - Absent
+                - Held
+                - Whole
                 type: string
               message:
                 description: "What it is doing or waiting for, or why it failed."
@@ -139,7 +168,7 @@ spec:
             type: object
         required:
         - spec
-        title: "Revision 1"
+        title: "Revision 2"
         type: object
     served: true
     storage: true

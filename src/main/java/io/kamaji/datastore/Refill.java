@@ -1,8 +1,6 @@
 package io.kamaji.datastore;
 
 import java.time.Duration;
-import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /**
@@ -15,6 +13,16 @@ public record Refill(TenantData target, long revision, boolean mayLagBehind) {
     return !mayLagBehind && target.writesToReach(revision) > Revisions.MOST_WRITES;
   }
 
+  /** Throws {@link DoesNotFitException} unless the store has the room now. */
+  public void requireRoom(Footprint footprint) {
+    target
+        .objectionTo(footprint, revision)
+        .ifPresent(
+            objection -> {
+              throw new DoesNotFitException(objection);
+            });
+  }
+
   /** Changes no key, so it can be done while the tenant serves. */
   public void raiseRevision(LongConsumer beforeStep) {
     Revisions.raise(target, revision, mayLagBehind, beforeStep);
@@ -25,14 +33,21 @@ public record Refill(TenantData target, long revision, boolean mayLagBehind) {
    *
    * @param pace told the number of keys written before each request, and may throw
    */
-  public void replaceKeys(Consumer<Consumer<List<StoredKey>>> source, LongConsumer pace) {
+  public void replaceKeys(KeyPages source, LongConsumer pace) {
     pace.accept(0);
-    target.clear();
-    raiseRevision(left -> pace.accept(0));
+    TenantData.Import started =
+        target
+            .startAtomicReplacement(revision)
+            .orElseGet(
+                () -> {
+                  target.clear();
+                  raiseRevision(left -> pace.accept(0));
+                  return target.startImport();
+                });
     long start = System.nanoTime();
     KeyTally original = new KeyTally();
-    try (TenantData.Import importing = new OverlappedImport(target.startImport())) {
-      source.accept(
+    try (TenantData.Import importing = new OverlappedImport(started)) {
+      source.read(
           page -> {
             pace.accept(original.count());
             importing.write(page);

@@ -5,9 +5,9 @@ import java.util.function.LongConsumer;
 /**
  * Raises a store's revision, so that no object gets a resourceVersion that a client already knows.
  */
-final class Revisions {
+public final class Revisions {
   /** Each costs etcd some tens of bytes until it compacts, and it does thousands a second. */
-  static final long MOST_WRITES = 5_000_000;
+  public static final long MOST_WRITES = 5_000_000;
 
   static final long STEP = 20_000;
 

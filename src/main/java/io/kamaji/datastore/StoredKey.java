@@ -2,6 +2,7 @@ package io.kamaji.datastore;
 
 import com.google.protobuf.ByteString;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -16,9 +17,19 @@ public record StoredKey(String name, ByteString value, long secondsLeft) {
   private static final List<ByteString> BOUND_TO_PATH =
       Stream.of("k8s:enc:aesgcm:", "k8s:enc:kms:").map(ByteString::copyFromUtf8).toList();
 
+  private static final ByteString SECRETBOX = ByteString.copyFromUtf8("k8s:enc:secretbox:v1:");
+
   /** Whether an encryption provider has sealed the value to its key's full path. */
   public boolean isBoundToPath() {
     return BOUND_TO_PATH.stream().anyMatch(value::startsWith);
+  }
+
+  /** The name of the secretbox key that the value is encrypted with, if it is. */
+  public Optional<String> secretboxKey() {
+    return Optional.of(value)
+        .filter(bytes -> bytes.startsWith(SECRETBOX))
+        .map(bytes -> bytes.substring(SECRETBOX.size(), Math.min(bytes.size(), 256)))
+        .map(rest -> rest.toStringUtf8().split(":", 2)[0]);
   }
 
   /** Values hold the tenant's Secrets. */

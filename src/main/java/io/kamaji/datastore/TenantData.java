@@ -1,5 +1,6 @@
 package io.kamaji.datastore;
 
+import com.google.protobuf.ByteString;
 import io.kamaji.api.StoreUsage;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,14 @@ public interface TenantData {
   /** No resourceVersion that the tenant has seen from this store is higher. */
   long revision();
 
+  /**
+   * A value that changes when the store loses everything, and so starts its revisions again. Only
+   * etcd has one, since only its revision outlives a tenant's schema.
+   */
+  default Optional<String> epoch() {
+    return Optional.empty();
+  }
+
   /** How many writes {@link #raiseRevision} would take. */
   long writesToReach(long revision);
 
@@ -27,6 +36,12 @@ public interface TenantData {
 
   /** Hands over the keys as of one revision, a page at a time, so that memory stays bounded. */
   void export(Consumer<List<StoredKey>> pages);
+
+  /** The value of one live key. */
+  Optional<ByteString> find(String name);
+
+  /** Deletes the keys whose time is up, where neither the store nor kine would. */
+  default void removeExpired(Runnable pace) {}
 
   /** How many keys never expire. It reads no values where the store allows that. */
   default long lastingKeys() {
@@ -40,6 +55,30 @@ public interface TenantData {
 
   /** Why an import would refuse this key. The schema need not exist. */
   Optional<String> objectionTo(StoredKey key);
+
+  /** Equal for two names that the store takes for one. */
+  default String collationKey(String name) {
+    return name;
+  }
+
+  /** The bytes that this key counts towards the store's limits. */
+  default long sizeOf(StoredKey key) {
+    return (long) key.name().length() + key.value().size();
+  }
+
+  /**
+   * Why the store could not take so much now, in place of the schema's keys, and reach the
+   * revision. The schema need not exist.
+   */
+  Optional<String> objectionTo(Footprint footprint, long revision);
+
+  /**
+   * Starts an import whose keys replace the schema's in one step, when it finishes, at revisions
+   * above this one. Empty if the store has no such step. Nothing may be serving from the schema.
+   */
+  default Optional<Import> startAtomicReplacement(long revision) {
+    return Optional.empty();
+  }
 
   /** Starts writing into a schema that was cleared. Nothing may be serving from it. */
   Import startImport();

@@ -14,6 +14,7 @@ import io.kamaji.backup.Archive;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.it.StoreServer.Security;
+import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.pki.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -114,7 +115,8 @@ class BackupIT {
               "dataStore: default, backup: " + Manifests.nameOf(desk.backUp(there.name()))));
 
       assertThat(there.get().at("/status/storage/dataStoreName").asText()).isEqualTo(driver);
-      assertThat(ETCD.run("get", "--prefix", "/" + back.schema() + "/").lines())
+      assertThat(new MovingTenant(back, back.schema()).keysIn(ETCD)).containsExactly("kept");
+      assertThat(ETCD.run("get", "/" + back.schema() + "/kept").lines())
           .containsExactly("/" + back.schema() + "/kept", "data");
       destroy(there);
     }
@@ -229,6 +231,7 @@ class BackupIT {
 
     List<StoredKey> found = new ArrayList<>();
     Archive.read(new ByteArrayInputStream(again), key, found::addAll);
+    found.removeIf(entry -> entry.name().equals(RestoreHistory.KEY));
     assertThat(found.equals(keys)).as("the same %d keys", found.size()).isTrue();
     destroy(tenant.tenant());
   }
@@ -347,22 +350,21 @@ class BackupIT {
   @Test
   void aRestoreThatHasWaitedTooLongIsNotBegun() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    String archive = archive(desk.backUp(name(tenant)));
     tenant.write(ETCD, "later").text();
     String restore =
         desk.order(
             desk.restores,
             "TenantRestore",
-            "{tenant: %s, overwrite: true, backup: %s, keySecret: {name: late}}"
-                .formatted(name(tenant), backup));
-    String waiting = "Waiting for Secret " + sandbox.namespace + "/late.";
+            "{tenant: %s, overwrite: true, location: late, archive: %s}"
+                .formatted(name(tenant), archive));
+    String waiting = "Waiting for BackupLocation late.";
     desk.restores.awaitHolding(restore, "{status: {message: '%s'}}".formatted(waiting));
 
     sandbox.restartOperator(
         () -> {
           desk.backdate("tenantrestores", restore);
-          sandbox.secrets.create(
-              Manifests.secret("late", SecretData.EMPTY.with("key", Backups.KEY)));
+          Backups.LOCATIONS.create(desk.s3.location("late", sandbox.namespace));
         });
 
     assertThat(desk.finish(name(tenant), restore).path("message").asText())

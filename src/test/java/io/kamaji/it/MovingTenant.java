@@ -25,9 +25,11 @@ record MovingTenant(TestTenant tenant, String schema) {
     return etcd.asUser(schema, "put", "/" + schema + "/" + name, "data");
   }
 
+  /** Without the operator's own list of the restores that have run. */
   List<String> keysIn(Etcd etcd) {
     return etcd.keys("/" + schema + "/").stream()
         .map(key -> key.substring(schema.length() + 2))
+        .filter(key -> !key.equals("kamaji/restores"))
         .toList();
   }
 

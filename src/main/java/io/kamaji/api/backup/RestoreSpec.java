@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value = "has(self.location) == has(self.archive)",
     message = "location and archive go together")
+@ValidationRule(
+    value =
+        "!(has(self.keysOnly) && self.keysOnly) || !(has(self.dataStore) || has(self.fromNamespace)"
+            + " || has(self.newPKI) && self.newPKI)",
+    message = "keysOnly cannot go with dataStore, fromNamespace or newPKI")
 public record RestoreSpec(
     @JsonPropertyDescription(
             "Name of a TenantControlPlane in this namespace. If there is none, it is created from"
@@ -32,6 +37,16 @@ public record RestoreSpec(
         @Pattern(Names.ARCHIVE)
         @Nullable String archive,
     @JsonPropertyDescription(FileTransfer.DESCRIPTION) @Nullable FileTransfer file,
+    @JsonPropertyDescription(
+            "For a copy of another namespace's tenant: the namespace of the key, the TenantBackup"
+                + " and the folder. The restore waits until the key's Secret there has the"
+                + " annotation copy.kamaji.clastix.io/UID, with this restore's UID.")
+        @Pattern("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")
+        @Nullable String fromNamespace,
+    @JsonPropertyDescription(
+            "Puts back only the key Secrets that the tenant has lost. Its data and its pods are"
+                + " left alone.")
+        boolean keysOnly,
     @JsonPropertyDescription(
             "The DataStore of a tenant that is created. Defaults to the archive's.")
         @Pattern(Names.OBJECT)

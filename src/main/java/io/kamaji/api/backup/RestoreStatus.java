@@ -16,10 +16,14 @@ public record RestoreStatus(
         @Nullable Pki pki,
     @JsonPropertyDescription("UID of the tenant, once it is held.") @Nullable String tenantUID,
     @JsonPropertyDescription("The path on the API server to which kubectl kamaji sends the file.")
-        @Nullable String filePath) {
+        @Nullable String filePath,
+    @JsonPropertyDescription("The state of the tenant before this restore held it.")
+        @Nullable Found found,
+    @JsonPropertyDescription("What the original's clients may notice, once the data is written.")
+        @Nullable Clients clients) {
 
   public static final RestoreStatus EMPTY =
-      new RestoreStatus(Phase.Verifying, null, null, null, null);
+      new RestoreStatus(Phase.Verifying, null, null, null, null, null, null);
 
   /** Named as on the wire. */
   public enum Phase {
@@ -45,8 +49,49 @@ public record RestoreStatus(
     New
   }
 
+  /** Named as on the wire. */
+  public enum Found {
+    /** The restore creates it. */
+    Absent,
+    /** It has data of its own, to which it returns if the restore fails before it writes. */
+    Whole,
+    /** An earlier restore had not finished with it. */
+    Held
+  }
+
+  /** What the workers and users of the original may notice. */
+  public record Clients(
+      @JsonPropertyDescription("The original's address, if the archive has it.")
+          @Nullable String previousEndpoint,
+      @JsonPropertyDescription(
+              "Whether the restore has set loadBalancerIP to ask for that address.")
+          boolean addressRequested,
+      @JsonPropertyDescription(
+              "Whether kubelets and other watchers may miss events until they are restarted.")
+          boolean watchersNeedRestart) {}
+
   public RestoreStatus in(Phase next, String text) {
-    return new RestoreStatus(next, text, pki, tenantUID, null);
+    return new RestoreStatus(next, text, pki, tenantUID, null, found, clients);
+  }
+
+  public RestoreStatus awaitingFileAt(String path) {
+    return new RestoreStatus(phase, message, pki, tenantUID, path, found, clients);
+  }
+
+  public RestoreStatus with(Pki chosen) {
+    return new RestoreStatus(phase, message, chosen, tenantUID, filePath, found, clients);
+  }
+
+  public RestoreStatus with(Found state) {
+    return new RestoreStatus(phase, message, pki, tenantUID, filePath, state, clients);
+  }
+
+  public RestoreStatus with(@Nullable Clients notice) {
+    return new RestoreStatus(phase, message, pki, tenantUID, filePath, found, notice);
+  }
+
+  public RestoreStatus holding(String uid) {
+    return new RestoreStatus(phase, message, pki, uid, filePath, found, clients);
   }
 
   public RestoreStatus saying(String text) {

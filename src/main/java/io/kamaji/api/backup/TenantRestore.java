@@ -32,4 +32,21 @@ public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStat
   public String hold() {
     return getMetadata().getName() + "/" + getMetadata().getUid();
   }
+
+  /** The namespace of the key, the TenantBackup and the archive's folder. */
+  public String sourceNamespace() {
+    return requireNonNullElse(getSpec().fromNamespace(), getMetadata().getNamespace());
+  }
+
+  public boolean crossesNamespaces() {
+    return !sourceNamespace().equals(getMetadata().getNamespace());
+  }
+
+  /**
+   * The annotation by which the key's Secret lets this restore into its namespace. It names the
+   * UID, since a spec cannot change, while a name can be used again for another archive.
+   */
+  public String consent() {
+    return "copy.kamaji.clastix.io/" + getMetadata().getUid();
+  }
 }

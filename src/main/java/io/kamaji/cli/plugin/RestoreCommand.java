@@ -1,16 +1,25 @@
 package io.kamaji.cli.plugin;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.DataStore;
+import io.kamaji.api.Json;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.KeySecret;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.model.Text;
+import io.kamaji.model.backup.LatestArchive;
+import io.kamaji.model.backup.Refused;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +38,7 @@ public final class RestoreCommand extends TenantCommand {
   @Option(
       names = "--location",
       paramLabel = "NAME",
-      description = "The BackupLocation of --archive.")
+      description = "The BackupLocation of --archive or --latest.")
   @Nullable String location;
 
   @Option(
@@ -37,6 +46,27 @@ public final class RestoreCommand extends TenantCommand {
       paramLabel = "TENANT/NAME",
       description = "An archive whose TenantBackup is gone.")
   @Nullable String archive;
+
+  @Option(names = "--latest", description = "The newest archive of this tenant in --location.")
+  boolean latest;
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "ID",
+      description = "For --latest, if the archives of this name hold more than one cluster.")
+  @Nullable String clusterId;
+
+  @Option(
+      names = "--from-namespace",
+      paramLabel = "NAMESPACE",
+      description =
+          "Makes a copy from there. --key-secret, --backup and --archive are that namespace's.")
+  @Nullable String fromNamespace;
+
+  @Option(
+      names = "--keys-only",
+      description = "Puts back only the key Secrets that the tenant has lost, and touches no data.")
+  boolean keysOnly;
 
   @Option(
       names = {"-f", "--file"},
@@ -72,12 +102,17 @@ public final class RestoreCommand extends TenantCommand {
   @Override
   void run(Management cluster) {
     check();
-    if (!overwrite && cluster.find(TenantControlPlane.class, name).isPresent()) {
+    if (keysOnly) {
+      cluster.tenant(name);
+    } else if (!overwrite && cluster.find(TenantControlPlane.class, name).isPresent()) {
       throw new CommandFailure(
           "tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
     }
-    Optional.ofNullable(backup)
-        .ifPresent(given -> cluster.refuseIfMissing(TenantBackup.class, given));
+    String source = requireNonNullElse(fromNamespace, cluster.namespace);
+    Optional<Secret> consenting = keyToConsentWith(cluster, source);
+    if (backup != null && consenting.isEmpty()) {
+      cluster.refuseIfMissing(TenantBackup.class, backup);
+    }
     Optional.ofNullable(location)
         .ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
     Optional.ofNullable(dataStore)
@@ -87,27 +122,85 @@ public final class RestoreCommand extends TenantCommand {
     order.setSpec(
         new RestoreSpec(
             name,
-            key.reference(cluster),
+            // If the Secret is gone, the operator may have kept the key.
+            new KeySecret(key.secret, key.entry),
             backup,
             location,
-            archive,
+            latest ? latestArchive(cluster) : archive,
             file == null ? null : courier.ticket(),
+            fromNamespace,
+            keysOnly,
             dataStore,
             overwrite,
             newPki,
             acceptWatcherRestart));
-    String created = cluster.createFor(name, order).getMetadata().getName();
+    TenantRestore made = cluster.createFor(name, order);
+    String created = made.getMetadata().getName();
     say("Created TenantRestore " + created + ".");
+    consenting.ifPresent(secret -> cluster.annotate(secret, made.consent(), cluster.namespace));
     follower.follow(cluster, () -> look(cluster.require(TenantRestore.class, created), courier));
+    if (follower.waits()) {
+      ObjectNode withdrawal = Json.object();
+      withdrawal.withObject("/metadata/annotations").putNull(made.consent());
+      consenting.ifPresent(secret -> cluster.merge(secret, withdrawal));
+    }
     print(
         output.write(
             cluster.require(TenantRestore.class, created), () -> "tenantrestore/" + created));
   }
 
+  /** The other namespace's key, read with the user's own rights before anything is created. */
+  private Optional<Secret> keyToConsentWith(Management cluster, String source) {
+    if (source.equals(cluster.namespace)) {
+      return Optional.empty();
+    }
+    if (!Stream.of(source, key.secret).allMatch(Text::isDnsName)) {
+      throw new CommandFailure("--from-namespace and --key-secret must be names");
+    }
+    return Optional.ofNullable(
+            cluster.client.secrets().inNamespace(source).withName(key.secret).get())
+        .or(
+            () -> {
+              throw new CommandFailure(
+                  "Secret \"%s\" not found in namespace %s".formatted(key.secret, source));
+            });
+  }
+
+  private String latestArchive(Management cluster) {
+    try {
+      ArchiveEntry chosen =
+          LatestArchive.of(
+              ArchivesCommand.list(cluster, follower, requireNonNull(location), name)
+                  .getStatus()
+                  .archives(),
+              Optional.ofNullable(clusterId));
+      say("The latest archive is " + chosen.archive() + ", of " + chosen.time() + ".");
+      return chosen.archive();
+    } catch (Refused e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
   private void check() {
-    if (Stream.of(backup, archive, file).filter(Objects::nonNull).count() != 1
-        || (location == null) != (archive == null)) {
-      throw new CommandFailure("give either --backup, or --location and --archive, or --file");
+    if (Stream.of(backup != null, archive != null, latest, file != null)
+                .filter(given -> given)
+                .count()
+            != 1
+        || (location != null) != (archive != null || latest)) {
+      throw new CommandFailure(
+          "give either --backup, or --location and --archive, or --file; --latest stands for"
+              + " --archive");
+    }
+    if (clusterId != null && !latest) {
+      throw new CommandFailure("--cluster goes with --latest");
+    }
+    if (latest && (fromNamespace != null || !follower.waits())) {
+      throw new CommandFailure(
+          "--latest cannot go with --from-namespace or --timeout=0; name the archive");
+    }
+    if (keysOnly && (overwrite || newPki || dataStore != null || fromNamespace != null)) {
+      throw new CommandFailure(
+          "--keys-only cannot go with --overwrite, --new-pki, --datastore or --from-namespace");
     }
     if (file != null && !follower.waits()) {
       throw new CommandFailure(

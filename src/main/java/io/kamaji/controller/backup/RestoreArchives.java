@@ -1,9 +1,9 @@
 package io.kamaji.controller.backup;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.kamaji.api.StoreNames;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
@@ -14,35 +14,57 @@ import io.kamaji.backup.ArchiveException;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.FileDesk;
 import io.kamaji.backup.Spool;
+import io.kamaji.datastore.DoesNotFitException;
+import io.kamaji.datastore.Footprint;
+import io.kamaji.datastore.ImportCheck;
 import io.kamaji.datastore.StoredKey;
-import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.Caches;
+import io.kamaji.model.Blocked;
 import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.model.backup.RestorePlan;
 import jakarta.inject.Singleton;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Brings each restore's archive to the disk and reads it to its end, once for each operator. */
 @Singleton
 final class RestoreArchives {
-  /** An archive that is whole, authentic, and has no key that the named store would refuse. */
-  record Checked(RestorePlan plan, ArchiveKey key, long keys, long revision, String dataStore) {}
+  /** An archive that is whole and authentic. */
+  record Checked(RestorePlan plan, ArchiveKey key, long revision) {}
+
+  private record Measured(String dataStore, Footprint footprint) {}
 
   private final Map<String, Checked> checked = new ConcurrentHashMap<>();
+  private final Map<String, Measured> measured = new ConcurrentHashMap<>();
+
+  /** Those that wait for their key, and need not be fetched again meanwhile. */
+  private final Set<String> downloaded = ConcurrentHashMap.newKeySet();
+
+  private final KubernetesClient client;
+  private final KeptBackupKeys keptKeys;
   private final Lookups lookups;
   private final Caches caches;
   private final Spool spool;
   private final FileDesk desk;
 
-  RestoreArchives(Lookups lookups, Caches caches, Spool spool, FileDesk desk) {
+  RestoreArchives(
+      KubernetesClient client,
+      KeptBackupKeys keptKeys,
+      Lookups lookups,
+      Caches caches,
+      Spool spool,
+      FileDesk desk) {
+    this.client = client;
+    this.keptKeys = keptKeys;
     this.lookups = lookups;
     this.caches = caches;
     this.spool = spool;
@@ -57,42 +79,49 @@ final class RestoreArchives {
         .map(file -> desk.expect(uid, file, wake));
   }
 
-  /** The function gives the store into which a plan would write. */
-  Checked check(Job<RestoreStatus, TenantRestore> job, Function<RestorePlan, String> storeOf) {
+  Checked check(Job<RestoreStatus, TenantRestore> job) {
     Checked known = checked.get(job.uid());
     if (known == null) {
       known = read(job);
       checked.put(job.uid(), known);
     }
-    String store = storeOf.apply(known.plan());
-    if (!store.equals(known.dataStore())) {
-      TenantData target = lookups.store(store).driver().data(new StoreNames(job.uid(), job.uid()));
-      spool.read(
-          job.uid(),
-          known.key(),
-          page ->
-              page.forEach(
-                  key ->
-                      target
-                          .objectionTo(key)
-                          .ifPresent(
-                              objection -> {
-                                throw new Refused(
-                                    "DataStore "
-                                        + store
-                                        + " cannot hold one of the archive's keys: "
-                                        + objection
-                                        + ".");
-                              })));
-      known = new Checked(known.plan(), known.key(), known.keys(), known.revision(), store);
-      checked.put(job.uid(), known);
-    }
     return known;
   }
 
-  void keysOf(String uid, Checked archive, Consumer<List<StoredKey>> pages) {
+  /** Throws {@link DoesNotFitException} if the store would refuse one of the keys. */
+  Footprint measure(String uid, Checked archive, String store) {
+    Measured known = measured.get(uid);
+    if (known == null || !known.dataStore().equals(store)) {
+      known =
+          new Measured(
+              store,
+              ImportCheck.of(
+                  pages -> keysOf(uid, archive, pages),
+                  RevisionWatch.anySchema(lookups.store(store), uid)));
+      measured.put(uid, known);
+    }
+    return known.footprint();
+  }
+
+  /** Hands over the keys that are to be written, and gives the restores that the archive lists. */
+  RestoreHistory keysOf(String uid, Checked archive, Consumer<List<StoredKey>> pages) {
+    AtomicReference<RestoreHistory> history = new AtomicReference<>(RestoreHistory.NONE);
     try {
-      spool.read(uid, archive.key(), pages);
+      spool.read(
+          uid,
+          archive.key(),
+          page -> {
+            List<StoredKey> kept = new ArrayList<>();
+            for (StoredKey key : page) {
+              if (key.name().equals(RestoreHistory.KEY)) {
+                history.set(RestoreHistory.parse(key.value().toStringUtf8()));
+              } else if (RestorePlan.restores(key.name())) {
+                kept.add(key);
+              }
+            }
+            pages.accept(kept);
+          });
+      return requireNonNull(history.get());
     } catch (ArchiveException | UncheckedIOException e) {
       // It was whole a moment ago, so the disk is at fault and another copy will do.
       forget(uid);
@@ -102,15 +131,35 @@ final class RestoreArchives {
 
   void forget(String uid) {
     checked.remove(uid);
+    measured.remove(uid);
+    downloaded.remove(uid);
     desk.close(uid);
   }
 
   private Checked read(Job<RestoreStatus, TenantRestore> job) {
     TenantRestore restore = job.resource();
-    ArchiveKey key = lookups.key(job.namespace(), restore.getSpec().keySecret());
-    if (restore.getSpec().file() == null) {
-      spool.fill(job.uid(), download(job.namespace(), restore.getSpec()));
+    RestoreSpec spec = restore.getSpec();
+    String namespace = restore.sourceNamespace();
+    requireConsent(restore);
+
+    Optional<TenantBackup> backup =
+        Optional.ofNullable(spec.backup()).map(name -> completed(namespace, name));
+    if (spec.file() == null && !downloaded.contains(job.uid())) {
+      spool.fill(
+          job.uid(),
+          lookups
+              .bucket(
+                  namespace,
+                  requireNonNull(
+                      backup.isPresent() ? backup.get().getSpec().location() : spec.location()))
+              .download(
+                  backup
+                      .map(TenantBackup::archive)
+                      .orElseGet(() -> requireNonNull(spec.archive()))));
+      downloaded.add(job.uid());
     }
+    ArchiveKey key = keyOf(restore);
+    downloaded.remove(job.uid());
     AtomicBoolean bound = new AtomicBoolean();
     Archive.Summary summary =
         spool.read(
@@ -120,21 +169,52 @@ final class RestoreArchives {
               job.resource();
               bound.compareAndSet(false, page.stream().anyMatch(StoredKey::isBoundToPath));
             });
+    backup.ifPresent(expected -> requireWrittenBy(expected, summary, job.uid()));
+    boolean started =
+        summary.systemUid().isPresent()
+            || summary.manifest().annotations().containsKey(Annotations.HIGHEST_STARTED_VERSION);
     return new Checked(
-        new RestorePlan(restore, summary.manifest(), bound.get()),
+        new RestorePlan(restore, summary.manifest(), bound.get(), started),
         key,
-        summary.keys(),
-        summary.revision(),
-        "");
+        summary.revision());
   }
 
-  private InputStream download(String namespace, RestoreSpec spec) {
-    String name = spec.backup();
-    if (name == null) {
-      return lookups
-          .bucket(namespace, requireNonNull(spec.location()))
-          .download(requireNonNull(spec.archive()));
+  /** A kept key opens archives only for the namespace that used it. */
+  private ArchiveKey keyOf(TenantRestore restore) {
+    try {
+      return lookups.key(restore.sourceNamespace(), restore.getSpec().keySecret());
+    } catch (Blocked missing) {
+      return spool
+          .keyIdOf(restore.getMetadata().getUid())
+          .filter(unused -> !restore.crossesNamespaces())
+          .flatMap(id -> keptKeys.find(restore.getMetadata().getNamespace(), id))
+          .orElseThrow(() -> missing);
     }
+  }
+
+  /**
+   * Whoever can annotate the key's Secret can read it, and so open the archive themselves. The
+   * answer is the same whether or not the Secret exists.
+   */
+  private void requireConsent(TenantRestore restore) {
+    String secret = restore.getSpec().keySecret().name();
+    if (restore.crossesNamespaces()
+        && Optional.ofNullable(
+                client.secrets().inNamespace(restore.sourceNamespace()).withName(secret).get())
+            .flatMap(found -> Annotations.on(found, restore.consent()))
+            .isEmpty()) {
+      throw Lookups.waiting(
+          "Waiting for namespace %s to allow this copy: kubectl -n %s annotate secret %s %s=%s"
+              .formatted(
+                  restore.sourceNamespace(),
+                  restore.sourceNamespace(),
+                  secret,
+                  restore.consent(),
+                  restore.getMetadata().getNamespace()));
+    }
+  }
+
+  private TenantBackup completed(String namespace, String name) {
     TenantBackup backup =
         caches
             .backups
@@ -143,15 +223,28 @@ final class RestoreArchives {
                 () ->
                     Lookups.waiting(
                         "Waiting for TenantBackup " + name + ", which does not exist."));
-    String location = backup.getSpec().location();
-    if (location == null || backup.phase() == BackupStatus.Phase.Failed) {
+    if (backup.getSpec().location() == null || backup.phase() == BackupStatus.Phase.Failed) {
       throw new Refused("TenantBackup " + name + " has no archive in a BackupLocation.");
     }
     if (!backup.phase().isOver()) {
       throw Lookups.waiting("Waiting for TenantBackup " + name + " to complete.");
     }
-    return lookups
-        .bucket(namespace, location)
-        .download(requireNonNullElse(backup.getStatus().archive(), backup.archive()));
+    return backup;
+  }
+
+  /** A TenantBackup of an earlier release has no digest, only its counts. */
+  private void requireWrittenBy(TenantBackup backup, Archive.Summary found, String uid) {
+    BackupStatus status = backup.getStatus();
+    boolean same =
+        status.sha256() != null
+            ? status.sha256().equals(spool.sha256(uid))
+            : status.keys() == 0
+                || (status.keys() == found.keys()
+                    && status.bytes() == spool.fileOf(uid).toFile().length());
+    if (!same || !found.manifest().name().equals(backup.getSpec().tenant())) {
+      throw new Refused(
+          "Archive %s is not the one that TenantBackup %s wrote. To restore it all the same, name it in spec.location and spec.archive."
+              .formatted(backup.archive(), backup.getMetadata().getName()));
+    }
   }
 }

@@ -4,32 +4,32 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.RestoreStatus.Clients;
+import io.kamaji.api.backup.RestoreStatus.Found;
 import io.kamaji.api.backup.RestoreStatus.Phase;
 import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.controller.Imports;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.controller.backup.RestoreArchives.Checked;
-import io.kamaji.datastore.Refill;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.model.Blocked;
 import io.kamaji.model.Identity;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestoreOutcome;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.backup.RestoredAnnotations;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
@@ -41,6 +41,9 @@ final class RestorePass {
   private final RestoreArchives archives;
   private final RestoreTarget targets;
   private final RestoredKeys keys;
+  private final RestoredData data;
+  private final RestoredAddress addresses;
+  private final FinishedRestores finished;
   private final Lookups lookups;
   private final Imports imports;
   private final Clock clock;
@@ -49,25 +52,44 @@ final class RestorePass {
       RestoreArchives archives,
       RestoreTarget targets,
       RestoredKeys keys,
+      RestoredData data,
+      RestoredAddress addresses,
+      FinishedRestores finished,
       Lookups lookups,
       Imports imports,
       Clock clock) {
     this.archives = archives;
     this.targets = targets;
     this.keys = keys;
+    this.data = data;
+    this.addresses = addresses;
+    this.finished = finished;
     this.lookups = lookups;
     this.imports = imports;
     this.clock = clock;
   }
 
   Next run(Job<RestoreStatus, TenantRestore> job, Runnable wake) {
+    if (status(job).phase().isOver()) {
+      finished.record(job.resource(), status(job).phase());
+      return Next.NEVER;
+    }
     try {
       return advance(job, wake);
     } catch (RestoreTarget.Lost e) {
       return end(job, Phase.Failed, String.valueOf(e.getMessage()));
+    } catch (FinishedRestores.Repeated e) {
+      // A tenant that an earlier restore has left stopped may still lack that restore's keys.
+      if (status(job).found() != Found.Held) {
+        letGo(job);
+      }
+      return end(job, Phase.Completed, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       Setback setback = Setback.of(e);
-      if (setback.lasting() && !targets.wasTouched(job.resource())) {
+      boolean canGoBack =
+          status(job).phase() == Phase.Stopping && status(job).found() == Found.Whole;
+      if (setback.lasting() && (canGoBack || !targets.wasTouched(job.resource()))) {
+        letGo(job);
         return end(job, Phase.Failed, setback.message() + " Nothing was changed.");
       }
       job.report(status(job).saying(setback.message()));
@@ -77,9 +99,7 @@ final class RestorePass {
 
   private Next advance(Job<RestoreStatus, TenantRestore> job, Runnable wake) {
     RestoreStatus status = status(job);
-    if (status.phase().isOver()) {
-      return Next.NEVER;
-    }
+    boolean keysOnly = job.resource().getSpec().keysOnly();
     if (status.phase() == Phase.Starting) {
       return start(job);
     }
@@ -87,23 +107,23 @@ final class RestorePass {
       throw new Refused(
           "Given up after an hour. " + requireNonNullElse(status.message(), "No operator ran."));
     }
+    if (status.phase() == Phase.Verifying && !keysOnly) {
+      finished.requireFirstRun(job.resource());
+    }
     Optional<String> path = archives.awaited(job.resource(), wake);
     if (path.isPresent()) {
       job.report(
-          new RestoreStatus(
-              status.phase(),
-              "Waiting for kubectl kamaji to send the archive.",
-              status.pki(),
-              status.tenantUID(),
-              path.get()));
+          status
+              .saying("Waiting for kubectl kamaji to send the archive.")
+              .awaitingFileAt(path.get()));
       return Next.POLL;
     }
     if (job.resource().getStatus() == null || status.filePath() != null) {
       job.report(status.saying("Reading the whole archive."));
     }
-    Checked archive = archives.check(job, this::storeOf);
+    Checked archive = archives.check(job);
     return switch (status.phase()) {
-      case Verifying -> verify(job, archive);
+      case Verifying -> keysOnly ? recoverKeys(job, archive) : verify(job, archive);
       case Stopping -> stop(job, archive);
       default -> refill(job, archive);
     };
@@ -119,98 +139,119 @@ final class RestorePass {
             .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
   }
 
+  private Next recoverKeys(Job<RestoreStatus, TenantRestore> job, Checked archive) {
+    TenantControlPlane tenant =
+        targets
+            .find(job.resource())
+            .filter(found -> !found.isMarkedForDeletion())
+            .orElseThrow(() -> new Refused("spec.keysOnly: the tenant does not exist."));
+    if (new Identity(tenant).restore().isPresent()) {
+      throw Lookups.waiting("Waiting for the restore that holds the tenant.");
+    }
+    List<String> recovered = keys.recover(archive.plan(), Tenant.of(tenant));
+    return end(
+        job,
+        Phase.Completed,
+        recovered.isEmpty()
+            ? "No key Secret is missing, so nothing was changed. To replace a damaged one, delete"
+                + " it first."
+            : "Put back Secret " + String.join(", ", recovered) + ". The data was not touched.");
+  }
+
   private Next verify(Job<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
+    String storeName = storeOf(plan);
+    finished.requireFirstRun(plan, storeName);
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));
     Pki pki = keys.choose(plan);
     Tenant tenant = Tenant.of(existing.orElseGet(() -> plan.newTenant(pki)));
-    StoreConnection store = lookups.store(archive.dataStore());
+    StoreConnection store = lookups.store(storeName);
     plan.checkTarget(tenant, store.access().kind());
     store.driver().probe();
-
-    // Only etcd is slow to raise, and its revision is the whole store's.
-    if (store.access().kind() == DataStoreSpec.Kind.etcd) {
-      Refill refill = refillOf(archive, pki, anySchema(store, job.uid()));
-      if (refill.isRevisionOutOfReach()) {
-        throw new Refused(
-            "The DataStore's revision is too far behind the archive's to be raised, and watchers"
-                + " would miss events. Choose another, or set spec.acceptWatcherRestart and restart"
-                + " the kubelets afterwards.");
-      }
-      refill.raiseRevision(
-          left ->
-              job.progress(
-                  status(job)
-                      .saying("The DataStore's revision must rise by another " + left + ".")));
-    }
+    StoreNames names =
+        tenant.identity().provisionedNames().orElse(new StoreNames(job.uid(), job.uid()));
+    data.prepare(job, archive, pki, storeName, store.driver().data(names));
     // One at a time, so that two restores of one archive do not both take its keys.
     synchronized (this) {
       if (keys.choose(plan) == pki) {
-        job.report(new RestoreStatus(Phase.Stopping, "The archive is whole.", pki, null, null));
+        job.report(status(job).in(Phase.Stopping, "The archive is whole.").with(pki));
       }
     }
     return Next.SOON;
   }
 
   private Next stop(Job<RestoreStatus, TenantRestore> job, Checked archive) {
-    RestoreStatus status = status(job);
-    if (status.tenantUID() == null) {
+    RestorePlan plan = archive.plan();
+    Pki pki = requireNonNull(status(job).pki());
+    if (status(job).tenantUID() == null) {
       // The tenant may have come or changed since the archive was judged.
       Optional<TenantControlPlane> existing = targets.find(job.resource());
       existing.ifPresent(
           tenant ->
-              archive
-                  .plan()
-                  .checkTarget(
-                      Tenant.of(tenant), lookups.store(archive.dataStore()).access().kind()));
-      TenantControlPlane held = targets.hold(archive.plan(), requireNonNull(status.pki()));
-      job.report(
-          new RestoreStatus(
-              Phase.Stopping, status.message(), status.pki(), held.getMetadata().getUid(), null));
+              plan.checkTarget(Tenant.of(tenant), lookups.store(storeOf(plan)).access().kind()));
+      if (!targets.wasTouched(job.resource())) {
+        job.report(
+            status(job)
+                .with(
+                    existing
+                        .map(
+                            tenant ->
+                                new Identity(tenant).restore().isPresent()
+                                    ? Found.Held
+                                    : Found.Whole)
+                        .orElse(Found.Absent)));
+      }
+      job.report(status(job).holding(targets.hold(plan, pki).getMetadata().getUid()));
     }
     TenantControlPlane tenant = targets.held(job.resource());
-    if (targets.hasStopped(job.resource(), tenant)) {
-      job.report(status(job).in(Phase.Importing, "Writing the keys."));
-      return Next.SOON;
+    if (!targets.hasStopped(job.resource(), tenant)) {
+      job.report(status(job).saying(whyNotStopped(tenant)));
+      return Next.POLL;
     }
-    job.report(
-        status(job)
-            .saying(
-                Annotations.isPaused(tenant)
-                    ? "Waiting for the tenant, which is paused."
-                    : Stage.DataStoreReady.of(tenant)
-                        .map(Verdict::of)
-                        .filter(store -> !store.holds())
-                        .map(store -> "Waiting for the tenant: " + store.message())
-                        .orElse("Waiting for the tenant's pods to stop.")));
-    return Next.POLL;
+    // The last moment at which the old data can be kept. Stopping may have taken long.
+    DataLocation place = DataLocation.of(tenant).orElseThrow();
+    TenantData present = lookups.store(place.dataStore()).driver().data(place.names());
+    finished.requireFirstRun(job.resource(), present);
+    data.prepare(job, archive, pki, place.dataStore(), present);
+    job.report(status(job).in(Phase.Importing, "Writing the keys."));
+    return Next.SOON;
   }
 
   private Next refill(Job<RestoreStatus, TenantRestore> job, Checked archive) {
-    Tenant tenant = Tenant.of(targets.held(job.resource()));
+    RestorePlan plan = archive.plan();
     Pki pki = requireNonNull(status(job).pki());
-    // The names come from status, which only an operator writes, and never from the archive.
-    TenantData data =
-        lookups
-            .store(archive.dataStore())
-            .driver()
-            .data(tenant.identity().provisionedNames().orElseThrow());
-    Refill refill = refillOf(archive, pki, data);
+    boolean created = status(job).found() == Found.Absent;
+    TenantControlPlane held = targets.held(job.resource());
+    Tenant tenant =
+        Tenant.of(targets.annotate(held, RestoredAnnotations.of(plan, pki, created, held)));
+    long total = archives.measure(job.uid(), archive, storeOf(plan)).keys();
     imports.run(
         tenant.resource(),
         () -> {
           targets.held(job.resource());
-          keys.write(archive.plan(), pki, tenant);
-          refill.replaceKeys(
-              pages -> archives.keysOf(job.uid(), archive, pages),
-              written -> {
-                targets.held(job.resource());
-                job.progress(
-                    status(job).saying("Wrote " + written + " of " + archive.keys() + " keys."));
-              });
+          keys.writeRing(plan, pki, tenant);
+          if (pki != Pki.New) {
+            addresses.requestClusterIp(plan.archive(), tenant);
+          }
+          boolean watchersFollow =
+              data.replace(
+                  archive,
+                  pki,
+                  tenant.resource(),
+                  written -> {
+                    targets.held(job.resource());
+                    job.progress(
+                        status(job)
+                            .saying(
+                                "Wrote " + Math.min(written, total) + " of " + total + " keys."));
+                  });
+          keys.writePki(plan, pki, tenant);
+          job.report(
+              status(job)
+                  .in(Phase.Starting, "Wrote " + total + " keys.")
+                  .with(plan.clients(pki, created, watchersFollow).orElse(null)));
         });
-    job.report(status(job).in(Phase.Starting, "Wrote " + archive.keys() + " keys."));
     return Next.SOON;
   }
 
@@ -218,49 +259,32 @@ final class RestorePass {
     archives.forget(job.uid());
     TenantControlPlane tenant = targets.same(job.resource());
     targets.release(job.resource(), tenant);
-    Verdict ready = RestoreTarget.ready(tenant);
-    if (targets.isBack(tenant)) {
-      return end(
-          job,
-          Phase.Completed,
-          "The tenant has the archive's data"
-              + (status(job).pki() == Pki.New ? ", under a PKI of its own." : "."));
+    Optional<Clients> clients = Optional.ofNullable(status(job).clients());
+    // The last message compares addresses, and a new tenant's status follows its Deployment.
+    if (targets.isBack(tenant) && tenant.statusOrEmpty().controlPlaneEndpoint() != null) {
+      return end(job, Phase.Completed, RestoreOutcome.message(status(job), tenant));
     }
+    Optional<String> requested =
+        clients.filter(Clients::addressRequested).map(Clients::previousEndpoint);
+    requested.ifPresent(previous -> addresses.withdrawIfOverdue(tenant, previous));
     job.report(
         status(job)
             .saying(
                 "The data is restored. "
                     + (Annotations.on(tenant, Annotations.RESTORING).isPresent()
                         ? "Starting the tenant."
-                        : ready.message())));
+                        : RestoreTarget.ready(tenant).message())));
     return Next.POLL;
   }
 
-  private Refill refillOf(Checked archive, Pki pki, TenantData target) {
-    ArchiveManifest manifest = archive.plan().archive();
-    long witness =
-        pki == Pki.Kept ? target.revision() : pki == Pki.Archived ? revisionOfSource(manifest) : 0;
-    return new Refill(
-        target,
-        archive.plan().revisionGoal(pki, archive.revision(), witness, clock.instant()),
-        archive.plan().restore().getSpec().acceptWatcherRestart());
-  }
-
-  /** Only etcd has one that outlives the tenant. */
-  private long revisionOfSource(ArchiveManifest manifest) {
-    try {
-      StoreConnection source = lookups.store(manifest.dataStore());
-      return manifest.driver() == DataStoreSpec.Kind.etcd
-              && source.access().kind() == DataStoreSpec.Kind.etcd
-          ? anySchema(source, "any").revision()
-          : 0;
-    } catch (Blocked | StoreException gone) {
-      return 0;
-    }
-  }
-
-  private static TenantData anySchema(StoreConnection etcd, String name) {
-    return etcd.driver().data(new StoreNames(name, name));
+  private static String whyNotStopped(TenantControlPlane tenant) {
+    return Annotations.isPaused(tenant)
+        ? "Waiting for the tenant, which is paused."
+        : Stage.DataStoreReady.of(tenant)
+            .map(Verdict::of)
+            .filter(store -> !store.holds())
+            .map(store -> "Waiting for the tenant: " + store.message())
+            .orElse("Waiting for the tenant's pods to stop.");
   }
 
   private String storeOf(RestorePlan plan) {
@@ -275,9 +299,16 @@ final class RestorePass {
         .orElseGet(plan::dataStoreOfNewTenant);
   }
 
+  private void letGo(Job<RestoreStatus, TenantRestore> job) {
+    targets.find(job.resource()).ifPresent(tenant -> targets.release(job.resource(), tenant));
+  }
+
   private Next end(Job<RestoreStatus, TenantRestore> job, Phase phase, String message) {
+    TenantRestore restore = job.resource();
     job.end(status(job).in(phase, message), phase == Phase.Failed, message);
     archives.forget(job.uid());
+    // Not before the status: if that write failed, the record would refuse this very restore.
+    finished.record(restore, phase);
     return Next.NEVER;
   }
 

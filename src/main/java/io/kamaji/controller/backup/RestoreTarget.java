@@ -3,6 +3,7 @@ package io.kamaji.controller.backup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.Finalizers;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantRestore;
@@ -10,6 +11,7 @@ import io.kamaji.controller.TenantModes;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
+import io.kamaji.model.Blocked;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.Identity;
 import io.kamaji.model.Stage;
@@ -18,6 +20,7 @@ import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.operation.Operation;
 import jakarta.inject.Singleton;
+import java.util.Map;
 import java.util.Optional;
 
 /** The tenant that a restore writes to: finding it, holding it, and letting it go. */
@@ -85,6 +88,10 @@ final class RestoreTarget {
       }
       throw e;
     }
+  }
+
+  TenantControlPlane annotate(TenantControlPlane tenant, Map<String, String> annotations) {
+    return writer.mark(tenant, Finalizers.TENANT, annotations, caches.tenants);
   }
 
   boolean wasTouched(TenantRestore restore) {

@@ -10,6 +10,7 @@ import io.kamaji.kube.SecretKeeper;
 import io.kamaji.model.Blocked;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.KeyRecovery;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.host.EncryptionSecret;
 import io.kamaji.model.host.KeyRing;
@@ -21,7 +22,9 @@ import io.kamaji.pki.Renewal;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Judges an archive's keys, and gives a held tenant those that it is to run with. */
 @Singleton
@@ -72,7 +75,26 @@ final class RestoredKeys {
     return pki;
   }
 
-  void write(RestorePlan plan, Pki pki, Tenant tenant) {
+  /** Gives the names of the Secrets that it has put back. Nothing else of the tenant changes. */
+  List<String> recover(RestorePlan plan, Tenant tenant) {
+    plan.checkArchive(roots(tenant.name(), KeyAlgorithm.ECDSA_P256, false));
+    KeyRecovery recovery =
+        new KeyRecovery(plan, tenant.resource(), secret -> secrets.read(secret.metadata(tenant)));
+    List<TenantSecret> lost = recovery.lost();
+    if (lost.contains(TenantSecret.ENCRYPTION)) {
+      recovery.requireOpens(encryptionKeysInUse(tenant));
+    }
+    for (TenantSecret secret : lost) {
+      secrets.ensure(
+          secret.metadata(tenant),
+          (stored, rotate) ->
+              stored.encoded().isEmpty() ? plan.archive().secret(secret.component()) : stored);
+    }
+    return lost.stream().map(secret -> secret.nameFor(tenant.name())).toList();
+  }
+
+  /** For when the data is in, so that a restore that fails before leaves the old CAs too. */
+  void writePki(RestorePlan plan, Pki pki, Tenant tenant) {
     RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
     for (TenantSecret secret : Contents.PKI) {
       secrets.ensure(
@@ -86,12 +108,34 @@ final class RestoredKeys {
                 : plan.archive().secret(secret.component());
           });
     }
+  }
+
+  /**
+   * Adds the archive's encryption keys, after which the tenant can read its old data or the new.
+   */
+  void writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
+    // A Secret that is another's must stop the restore now, and not once the data is replaced.
+    Contents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
     KeyRing ring = plan.ring(ownRing(encryption), pki, () -> KeyRing.Key.generate(random));
     // A tenant that has lost its ring needs one again, even for an archive without encryption.
     if (!ring.keys().isEmpty() || EncryptionSecret.isRecorded(tenant.resource())) {
       secrets.ensure(encryption, (stored, rotate) -> new EncryptionSecret(stored).with(ring));
     }
+  }
+
+  private Set<String> encryptionKeysInUse(Tenant tenant) {
+    DataLocation place =
+        DataLocation.of(tenant.resource())
+            .orElseThrow(
+                () -> Lookups.waiting("Waiting for the tenant to get its place in a DataStore."));
+    Set<String> names = new HashSet<>();
+    lookups
+        .store(place.dataStore())
+        .driver()
+        .data(place.names())
+        .export(page -> page.forEach(key -> key.secretboxKey().ifPresent(names::add)));
+    return names;
   }
 
   /** Every value is about to be replaced, so a damaged ring is no loss. */

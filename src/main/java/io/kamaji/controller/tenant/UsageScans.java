@@ -8,6 +8,7 @@ import io.kamaji.api.StoreUsage;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.controller.Chore;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
@@ -154,12 +155,13 @@ final class UsageScans {
 
   private void scan(TenantControlPlane tenant, Usages.Share share) {
     Pace pace = new Pace(() -> stillDue(tenant.getMetadata(), share).isPresent());
-    StoreUsage usage =
+    TenantData data =
         stores
             .connect(stores.find(share.store()))
             .driver()
-            .data(new Identity(tenant).provisionedNames().orElseThrow())
-            .usage(pace);
+            .data(new Identity(tenant).provisionedNames().orElseThrow());
+    data.removeExpired(pace);
+    StoreUsage usage = data.usage(pace);
     usages.put(share, new Usages.Measurement(usage, clock.instant(), hasStarted(tenant)));
     failures.remove(share);
     // Its status may have moved during the scan.

@@ -10,6 +10,8 @@ import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.TxnRequest;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.StoreUsage;
+import io.kamaji.datastore.Footprint;
+import io.kamaji.datastore.Revisions;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
@@ -22,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
@@ -30,6 +33,8 @@ final class EtcdData implements TenantData {
   /** Outside every tenant's prefix, like the claims. */
   private static final PutRequest TICK =
       PutRequest.newBuilder().setKey(ByteString.copyFromUtf8("kamaji/revision")).build();
+
+  private static final ByteString EPOCH = ByteString.copyFromUtf8("kamaji/epoch");
 
   private static final int TICKS_AT_ONCE = 1000;
 
@@ -80,6 +85,18 @@ final class EtcdData implements TenantData {
                     RangeRequest.newBuilder().setKey(TICK.getKey()).build())
                 .getHeader()
                 .getRevision());
+  }
+
+  /** The cluster's ID will not do: members that lose their volumes form one with the same ID. */
+  @Override
+  public Optional<String> epoch() {
+    return value(EPOCH).or(this::startEpoch).map(ByteString::toStringUtf8);
+  }
+
+  @Override
+  public Optional<ByteString> find(String name) {
+    return value(
+        range.start().concat(ByteString.copyFromUtf8(name.substring(StoredKey.PREFIX.length()))));
   }
 
   @Override
@@ -156,6 +173,14 @@ final class EtcdData implements TenantData {
   }
 
   @Override
+  public Optional<String> objectionTo(Footprint footprint, long revision) {
+    long missing = writesToReach(revision);
+    // A revision that is out of reach is not raised at all.
+    long ticks = missing > Revisions.MOST_WRITES ? 0 : missing;
+    return etcd.reporting(() -> new EtcdCapacity(access, etcd).objectionTo(footprint, ticks));
+  }
+
+  @Override
   public Import startImport() {
     return new EtcdImport(etcd, range);
   }
@@ -168,6 +193,36 @@ final class EtcdData implements TenantData {
             new EtcdScan(etcd, range)
                 .read(pace, page -> page.forEach(entry -> sizes.accept(entry.getValue().size()))));
     return new StoreUsage(sizes.getCount(), sizes.getSum());
+  }
+
+  private Optional<ByteString> value(ByteString key) {
+    return etcd.reporting(
+        () ->
+            etcd
+                .call(KVGrpc.getRangeMethod(), RangeRequest.newBuilder().setKey(key).build())
+                .getKvsList()
+                .stream()
+                .findFirst()
+                .map(entry -> entry.getValue()));
+  }
+
+  private Optional<ByteString> startEpoch() {
+    TxnRequest putIfAbsent =
+        TxnRequest.newBuilder()
+            .addCompare(
+                Compare.newBuilder()
+                    .setKey(EPOCH)
+                    .setTarget(Compare.CompareTarget.VERSION)
+                    .setVersion(0))
+            .addSuccess(
+                RequestOp.newBuilder()
+                    .setRequestPut(
+                        PutRequest.newBuilder()
+                            .setKey(EPOCH)
+                            .setValue(ByteString.copyFromUtf8(UUID.randomUUID().toString()))))
+            .build();
+    etcd.run(() -> etcd.call(KVGrpc.getTxnMethod(), putIfAbsent));
+    return value(EPOCH);
   }
 
   private StoreAccess.Client tenantCertificate() {

@@ -82,7 +82,14 @@ final class EtcdImport implements TenantData.Import {
                       .setValue(key.value())
                       .setLease(leaseFor(key.secondsLeft()))));
     }
-    etcd.call(KVGrpc.getTxnMethod(), all.build());
+    if (keys.size() <= 1) {
+      etcd.call(KVGrpc.getTxnMethod(), all.build());
+    } else if (etcd.callUnless(EtcdMembers.REQUEST_TOO_LARGE, KVGrpc.getTxnMethod(), all.build())
+        .isEmpty()) {
+      // The server's limit is below the default.
+      put(keys.subList(0, keys.size() / 2));
+      put(keys.subList(keys.size() / 2, keys.size()));
+    }
   }
 
   private long leaseFor(long seconds) {

@@ -42,6 +42,19 @@ final class KineRecord {
     return S2Stream.compress(record.toString().getBytes(UTF_8));
   }
 
+  /** What kine writes to delete the key that this message holds, if the key's time is up. */
+  static Optional<byte[]> tombstoneIfExpired(byte[] message, long revision, Duration age) {
+    JsonNode record = Json.parse(new String(S2Stream.decompress(message), UTF_8));
+    long lease = record.at("/KV/Lease").asLong();
+    if (record.path("Delete").asBoolean() || lease <= 0 || age.toSeconds() < lease) {
+      return Optional.empty();
+    }
+    ObjectNode tombstone =
+        Json.object().put("PrevRevision", revision).put("Create", false).put("Delete", true);
+    tombstone.set("KV", record.path("KV"));
+    return Optional.of(S2Stream.compress(tombstone.toString().getBytes(UTF_8)));
+  }
+
   /** Empty for a deletion and for kine's own keys. Throws {@link IllegalArgumentException}. */
   static Optional<StoredKey> decode(byte[] message, Duration age) {
     JsonNode record = Json.parse(new String(S2Stream.decompress(message), UTF_8));

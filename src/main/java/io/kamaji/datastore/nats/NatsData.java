@@ -1,14 +1,18 @@
 package io.kamaji.datastore.nats;
 
+import com.google.protobuf.ByteString;
 import io.kamaji.api.StoreUsage;
+import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.nats.client.Connection;
 import io.nats.client.Message;
 import io.nats.client.api.DiscardPolicy;
+import io.nats.client.api.MessageInfo;
 import io.nats.client.api.StreamInfo;
 import io.nats.client.impl.Headers;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -27,6 +31,9 @@ final class NatsData implements TenantData {
   private static final int UNLIMITED = -1;
   private static final String TICK = KineRecord.subjectOf("/kamaji/revision");
   private static final int MOST_IN_FLIGHT = 1000;
+
+  /** With the bucket's name and a reply subject, it fits the default {@code max_control_line}. */
+  private static final int LONGEST_SUBJECT = 3700;
 
   private final NatsBucket bucket;
 
@@ -108,6 +115,22 @@ final class NatsData implements TenantData {
   }
 
   @Override
+  public Optional<ByteString> find(String name) {
+    return bucket
+        .last(KineRecord.subjectOf(name))
+        .map(MessageInfo::getData)
+        .filter(message -> message.length > 0)
+        .flatMap(message -> KineRecord.decode(message, Duration.ZERO))
+        .map(StoredKey::value);
+  }
+
+  /** kine expires only what the same process wrote, so neither an import nor an earlier pod's. */
+  @Override
+  public void removeExpired(Runnable pace) {
+    new NatsScan(bucket).removeExpired(pace);
+  }
+
+  @Override
   public void clear() {
     bucket.purgeBefore(revision() + 1);
     // kine does not start until it has read a message with the stream's last number.
@@ -116,10 +139,19 @@ final class NatsData implements TenantData {
 
   @Override
   public Optional<String> objectionTo(StoredKey key) {
-    long largest = bucket.nats().call(Connection::getMaxPayload);
-    return KineRecord.encode(key).length > largest
-        ? Optional.of("it is larger than the server's max_payload of " + largest + " bytes")
+    return KineRecord.subjectOf(key.name()).length() > LONGEST_SUBJECT
+        ? Optional.of("its name is too long for a subject on NATS")
         : Optional.empty();
+  }
+
+  @Override
+  public long sizeOf(StoredKey key) {
+    return KineRecord.encode(key).length;
+  }
+
+  @Override
+  public Optional<String> objectionTo(Footprint footprint, long revision) {
+    return new NatsCapacity(bucket).objectionTo(footprint);
   }
 
   @Override

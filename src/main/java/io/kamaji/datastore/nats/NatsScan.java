@@ -3,7 +3,10 @@ package io.kamaji.datastore.nats;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.nats.client.Message;
+import io.nats.client.PublishOptions;
 import io.nats.client.api.StreamState;
+import io.nats.client.impl.Headers;
+import io.nats.client.impl.NatsMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +24,25 @@ record NatsScan(NatsBucket bucket) {
   void read(Runnable pace, Consumer<List<StoredKey>> pages) {
     try (NatsReader reader = NatsReader.open(bucket)) {
       drain(reader, reader.count(), Long.MAX_VALUE, pace, pages);
+    }
+  }
+
+  /**
+   * Deletes as kine does: a tombstone for the watchers, then the bucket's own marker. Neither is
+   * written if the key has changed meanwhile.
+   */
+  void removeExpired(Runnable pace) {
+    try (NatsReader reader = NatsReader.open(bucket)) {
+      for (long left = reader.count(); left > 0; ) {
+        for (Message message : reader.next(left)) {
+          if (left-- % MOST_KEYS == 0) {
+            pace.run();
+          }
+          if (live(message).filter(key -> key.secondsLeft() == 1).isPresent()) {
+            removeIfExpired(message);
+          }
+        }
+      }
     }
   }
 
@@ -71,14 +93,40 @@ record NatsScan(NatsBucket bucket) {
     }
   }
 
+  private void removeIfExpired(Message message) {
+    long revision = message.metaData().streamSequence();
+    KineRecord.tombstoneIfExpired(message.getData(), revision, age(message))
+        .flatMap(tombstone -> publishAfter(revision, message, new Headers(), tombstone))
+        .ifPresent(
+            written ->
+                publishAfter(
+                    written, message, new Headers().put(NatsBucket.OPERATION, "DEL"), new byte[0]));
+  }
+
+  /** Gives the new revision of the message's key, unless it is no longer at this one. */
+  private Optional<Long> publishAfter(long revision, Message of, Headers headers, byte[] value) {
+    Message next =
+        NatsMessage.builder().subject(of.getSubject()).headers(headers).data(value).build();
+    PublishOptions unchanged =
+        PublishOptions.builder().expectedLastSubjectSequence(revision).build();
+    return bucket
+        .nats()
+        .callUnless(
+            connection ->
+                connection.jetStream(NatsBucket.OPTIONS).publish(next, unchanged).getSeqno(),
+            NatsClient.Answer.CHANGED_MEANWHILE);
+  }
+
+  private static Duration age(Message message) {
+    return Duration.between(message.metaData().timestamp().toInstant(), Instant.now());
+  }
+
   private Optional<StoredKey> live(Message message) {
     if (message.hasHeaders() && message.getHeaders().containsKey(NatsBucket.OPERATION)) {
       return Optional.empty();
     }
     try {
-      return KineRecord.decode(
-          message.getData(),
-          Duration.between(message.metaData().timestamp().toInstant(), Instant.now()));
+      return KineRecord.decode(message.getData(), age(message));
     } catch (IllegalArgumentException e) {
       // The cause may quote the value.
       throw new StoreException(

@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
-/** Appends keys to a cleared table, each as if it had just been created. */
+/** Appends keys to a cleared or a new table, each as if it had just been created. */
 final class KineImport implements TenantData.Import {
   private static final int MOST_ROWS = 500;
 
@@ -22,16 +23,30 @@ final class KineImport implements TenantData.Import {
   private final SqlEndpoint endpoint;
   private final KineTable table;
   private final SqlSession session;
+  private final StoreNames names;
+  private final boolean staged;
+  private String into = "kine";
   private long lastId;
+  private boolean finished;
 
-  KineImport(SqlEndpoint endpoint, KineTable table, StoreNames names) throws SQLException {
+  /**
+   * @param replacingAbove if given, the keys go to a new table, which takes the old one's place
+   *     when it is whole, and has only revisions above this one and the old table's
+   */
+  KineImport(SqlEndpoint endpoint, KineTable table, StoreNames names, OptionalLong replacingAbove)
+      throws SQLException {
     this.endpoint = endpoint;
     this.table = table;
+    this.names = names;
+    staged = replacingAbove.isPresent();
     session = table.open(names);
     session.startingWith(
         () -> {
           table.create(session);
-          lastId = KineRows.revision(session);
+          lastId = Math.max(KineRows.revision(session), replacingAbove.orElse(0));
+          if (staged) {
+            into = table.stage(session);
+          }
         });
   }
 
@@ -59,17 +74,27 @@ final class KineImport implements TenantData.Import {
   public void finish() {
     lastId++;
     endpoint.run(
-        () ->
+        () -> {
+          if (staged) {
+            KineRows.standAt(session, into, lastId);
+            table.swap(session, lastId);
+          } else {
             session.inTransaction(
                 () -> {
-                  KineRows.standAt(session, "kine", lastId);
+                  KineRows.standAt(session, into, lastId);
                   table.continueAfter(session, lastId);
-                }));
+                });
+          }
+        });
+    finished = true;
   }
 
   @Override
   public void close() {
     session.close();
+    if (staged && !finished) {
+      endpoint.run(() -> table.discardStaged(names));
+    }
   }
 
   private void insert(List<StoredKey> keys) {
@@ -92,7 +117,7 @@ final class KineImport implements TenantData.Import {
         () -> {
           try {
             session.execute(
-                "INSERT INTO kine" + KineRows.COLUMNS + " VALUES " + rows, values.toArray());
+                "INSERT INTO " + into + KineRows.COLUMNS + " VALUES " + rows, values.toArray());
           } catch (SQLException e) {
             if (e.getErrorCode() == MYSQL_DUPLICATE) {
               throw new StoreException(

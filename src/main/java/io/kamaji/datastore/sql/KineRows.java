@@ -1,6 +1,10 @@
 package io.kamaji.datastore.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.ByteString;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** kine's table is a log. A row's id is its revision, and a key's last row is its state. */
 final class KineRows {
@@ -26,6 +30,14 @@ final class KineRows {
         revision,
         COMPACTION,
         revision);
+  }
+
+  static Optional<ByteString> find(SqlSession session, String name) throws SQLException {
+    return session.first(
+        row -> ByteString.copyFrom(requireNonNullElse(row.getBytes(1), new byte[0])),
+        "SELECT value FROM kine WHERE deleted = 0 AND id = (SELECT MAX(id) FROM kine WHERE name ="
+            + " ?)",
+        name);
   }
 
   static boolean holdsData(SqlSession session) throws SQLException {

@@ -22,7 +22,7 @@ final class KineScan {
   private static final int PAGE_BYTES = 2 << 20;
 
   /** What MySQL's column holds, and several times what an API server writes. */
-  private static final int LARGEST_VALUE = (16 << 20) - 1;
+  static final int LARGEST_VALUE = (16 << 20) - 1;
 
   /** Walks the index on name and id, so that a page costs the same wherever it starts. */
   private static final String LAST_ROWS =

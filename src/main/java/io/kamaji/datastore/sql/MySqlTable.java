@@ -4,6 +4,7 @@ import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -55,13 +56,35 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
   }
 
   @Override
-  public void replace(SqlSession session, long revision) throws SQLException {
+  public void widen(SqlSession session) throws SQLException {
+    if (session.finds(
+        "SELECT 1 FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name ="
+            + " 'kine' AND column_name = 'id' AND data_type = 'int'")) {
+      session.execute(
+          "ALTER TABLE kine MODIFY id BIGINT UNSIGNED AUTO_INCREMENT, MODIFY create_revision BIGINT"
+              + " UNSIGNED, MODIFY prev_revision BIGINT UNSIGNED");
+    }
+  }
+
+  @Override
+  public String stage(SqlSession session) throws SQLException {
     create(session);
     session.execute("DROP TABLE IF EXISTS kine_next, kine_last");
     session.execute("CREATE TABLE kine_next" + DEFINITION);
-    KineRows.standAt(session, "kine_next", revision);
+    return "kine_next";
+  }
+
+  @Override
+  public void swap(SqlSession session, long lastId) throws SQLException {
     session.execute("RENAME TABLE kine TO kine_last, kine_next TO kine");
     session.execute("DROP TABLE kine_last");
+  }
+
+  @Override
+  public void discardStaged(StoreNames names) throws SQLException {
+    try (SqlSession session = open(names)) {
+      session.execute("DROP TABLE IF EXISTS kine_next");
+    }
   }
 
   /** InnoDB has done so on seeing the row. */
@@ -89,5 +112,18 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
     return key.length() > LONGEST_KEY || key.chars().anyMatch(letter -> letter > 127)
         ? Optional.of("on MySQL a key is at most " + LONGEST_KEY + " ASCII characters")
         : Optional.empty();
+  }
+
+  /** The column's collation ignores case and trailing spaces. */
+  @Override
+  public String collationKey(String key) {
+    return key.toLowerCase(Locale.ROOT).stripTrailing();
+  }
+
+  @Override
+  public long largestRow(SqlSession admin) throws SQLException {
+    return Math.min(
+        KineScan.LARGEST_VALUE,
+        admin.first(row -> row.getLong(1), "SELECT @@max_allowed_packet").orElseThrow());
   }
 }

@@ -52,24 +52,42 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
   }
 
   @Override
-  public void replace(SqlSession session, long revision) throws SQLException {
-    session.inTransaction(
-        () -> {
-          session.execute("DROP TABLE IF EXISTS kine CASCADE");
-          session.execute(DEFINITION);
-          KineRows.standAt(session, "kine", revision);
-          continueAfter(session, revision);
-        });
+  public void widen(SqlSession session) throws SQLException {
+    if (session.finds(
+        "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass('kine') AND attname = 'id' AND"
+            + " atttypid = 'integer'::regtype")) {
+      session.inTransaction(
+          () -> {
+            session.execute(
+                "ALTER TABLE kine ALTER id TYPE bigint, ALTER create_revision TYPE bigint, ALTER"
+                    + " prev_revision TYPE bigint");
+            session.execute("ALTER SEQUENCE " + sequence(session) + " AS bigint");
+          });
+    }
   }
+
+  @Override
+  public String stage(SqlSession session) throws SQLException {
+    session.execute("START TRANSACTION");
+    session.execute("DROP TABLE IF EXISTS kine CASCADE");
+    session.execute(DEFINITION);
+    return "kine";
+  }
+
+  @Override
+  public void swap(SqlSession session, long lastId) throws SQLException {
+    continueAfter(session, lastId);
+    session.execute("COMMIT");
+  }
+
+  /** The server has rolled it back. */
+  @Override
+  public void discardStaged(StoreNames names) {}
 
   /** Unlike setval, this is undone with its transaction. */
   @Override
   public void continueAfter(SqlSession session, long id) throws SQLException {
-    String sequence =
-        session
-            .texts("SELECT COALESCE(pg_get_serial_sequence('kine', 'id'), 'kine_id_seq')")
-            .get(0);
-    session.execute("ALTER SEQUENCE " + sequence + " RESTART WITH " + (id + 1));
+    session.execute("ALTER SEQUENCE " + sequence(session) + " RESTART WITH " + (id + 1));
   }
 
   @Override
@@ -106,6 +124,22 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
         ? Optional.of(
             "on PostgreSQL a key has at most " + LONGEST_KEY + " bytes, none of them zero")
         : Optional.empty();
+  }
+
+  @Override
+  public String collationKey(String key) {
+    return key;
+  }
+
+  @Override
+  public long largestRow(SqlSession admin) {
+    return KineScan.LARGEST_VALUE;
+  }
+
+  private static String sequence(SqlSession session) throws SQLException {
+    return session
+        .texts("SELECT COALESCE(pg_get_serial_sequence('kine', 'id'), 'kine_id_seq')")
+        .get(0);
   }
 
   /** The user stays the owner, which kine needs in order to start. */

@@ -1,12 +1,15 @@
 package io.kamaji.datastore.sql;
 
+import com.google.protobuf.ByteString;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.StoreUsage;
+import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** The table that kine keeps a tenant in. Until kine has run there is none. */
@@ -64,6 +67,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
           try (SqlSession session = table.open(names)) {
             if (revision > revision(session)) {
               table.create(session);
+              table.widen(session);
               session.inTransaction(
                   () -> {
                     KineRows.standAt(session, "kine", revision);
@@ -114,7 +118,46 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public Import startImport() {
-    return endpoint.reporting(() -> new KineImport(endpoint, table, names));
+    return endpoint.reporting(() -> new KineImport(endpoint, table, names, OptionalLong.empty()));
+  }
+
+  @Override
+  public Optional<Import> startAtomicReplacement(long revision) {
+    return Optional.of(
+        endpoint.reporting(
+            () -> new KineImport(endpoint, table, names, OptionalLong.of(revision))));
+  }
+
+  @Override
+  public String collationKey(String name) {
+    return table.collationKey(name);
+  }
+
+  /** No query tells how full the disk is, so a replacement keeps the old table until its end. */
+  @Override
+  public Optional<String> objectionTo(Footprint footprint, long revision) {
+    long largest =
+        endpoint.reporting(
+            () -> {
+              try (SqlSession admin = accounts.asAdmin()) {
+                return table.largestRow(admin);
+              }
+            });
+    return footprint.largestBytes() > largest
+        ? Optional.of(
+            "key %s has %d bytes, and the server takes at most %d"
+                .formatted(footprint.largestKey(), footprint.largestBytes(), largest))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<ByteString> find(String name) {
+    return endpoint.reporting(
+        () -> {
+          try (SqlSession session = table.open(names)) {
+            return table.exists(session) ? KineRows.find(session, name) : Optional.empty();
+          }
+        });
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.model.Blocked;
@@ -24,7 +25,6 @@ import io.kamaji.model.host.KeyRing;
 import io.kamaji.model.host.RootKeys;
 import io.kamaji.model.host.TenantSecret;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,17 +36,29 @@ import java.util.function.Supplier;
  * What a restore makes of an archive, and whether it may.
  *
  * @param boundToPath whether some value can be read only at the path where it was written
+ * @param hasStarted whether an API server has run on the archive's data
  */
-public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolean boundToPath) {
+public record RestorePlan(
+    TenantRestore restore, ArchiveManifest archive, boolean boundToPath, boolean hasStarted) {
   /** The reason of the tenant's condition while it is held. */
   public static final String REASON = "Restoring";
 
-  /**
-   * For a store that is gone: a busy tenant's revisions in a second, and the most that is assumed.
-   */
-  private static final long REVISIONS_A_SECOND = 50;
+  /** Where API servers announce themselves. The original's would join the Service of a copy. */
+  private static final List<String> API_SERVER_LEASES =
+      List.of(
+          "/registry/masterleases/",
+          "/registry/peerserverleases/",
+          "/registry/leases/kube-system/apiserver-");
 
-  private static final long WIDEST_MARGIN = 1_000_000;
+  /** Whether the archive's key of this name is written. */
+  public static boolean restores(String key) {
+    return API_SERVER_LEASES.stream().noneMatch(key::startsWith);
+  }
+
+  /** Whether the tenant is to stand where the archive's stood, with its names and its address. */
+  public boolean replacesOriginal(Pki pki) {
+    return pki != Pki.New && restore.getSpec().tenant().equals(archive.name());
+  }
 
   /** Whether the tenant is the one that was backed up, or has taken its place. */
   public boolean isOriginal(TenantControlPlane tenant, Function<TenantSecret, SecretData> stored) {
@@ -63,7 +75,9 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
       throw new Refused(
           "spec.newPKI: the tenant has the archive's keys already. Rotate them instead.");
     }
-    if (restore.getSpec().newPKI() || (originalLivesElsewhere && !targetIsOriginal)) {
+    if (restore.getSpec().newPKI()
+        || restore.crossesNamespaces()
+        || (originalLivesElsewhere && !targetIsOriginal)) {
       return Pki.New;
     }
     return targetIsOriginal ? Pki.Kept : Pki.Archived;
@@ -71,8 +85,10 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
 
   /** Throws {@link Refused} if the archive itself will not do. */
   public void checkArchive(RootKeys roots) {
-    if (!archive.namespace().equals(restore.getMetadata().getNamespace())) {
-      throw new Refused("The archive is of a tenant in another namespace.");
+    if (!archive.namespace().equals(restore.sourceNamespace())) {
+      throw new Refused(
+          "The archive is of a tenant in another namespace. For a copy, give that in"
+              + " spec.fromNamespace.");
     }
     try {
       Instant.parse(archive.time());
@@ -130,7 +146,7 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     if (!(archive.spec().deepCopy() instanceof ObjectNode spec)) {
       throw new Refused("The archive has no spec.");
     }
-    boolean successor = pki != Pki.New && restore.getSpec().tenant().equals(archive.name());
+    boolean successor = replacesOriginal(pki);
     spec.put("dataStore", dataStoreOfNewTenant());
     if (!dataStoreOfNewTenant().equals(archive.dataStore())) {
       spec.remove("dataStoreOverrides");
@@ -155,10 +171,20 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
                   "allowAddressAsExternalIP",
                   "loadBalancerClass",
                   "loadBalancerSourceRanges"));
+    } else {
+      PreviousAddress.assignedIp(archive, "LoadBalancer")
+          .ifPresent(ip -> spec.withObject("/controlPlane/service").put("loadBalancerIP", ip));
     }
     TenantControlPlane tenant = resource(spec);
     tenant.getMetadata().setLabels(successor ? archive.labels() : Map.of());
     return tenant;
+  }
+
+  /** Empty for a copy, which has none of the original's clients. */
+  public Optional<RestoreStatus.Clients> clients(Pki pki, boolean created, boolean watchersFollow) {
+    boolean requested = created && PreviousAddress.assignedIp(archive, "LoadBalancer").isPresent();
+    return Optional.of(new RestoreStatus.Clients(archive.endpoint(), requested, !watchersFollow))
+        .filter(unused -> pki != Pki.New);
   }
 
   /** The target's keys with the archive's among them. A copy moves on to a key of its own. */
@@ -170,21 +196,6 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     return pki == Pki.New
         ? KeyRing.startingWith(newKey.get()).alsoReading(archived)
         : archived.alsoReading(archived);
-  }
-
-  /**
-   * The revision that the target must reach, for clients that knew the original.
-   *
-   * @param witness the present revision of a store that served the original to its end, or 0
-   */
-  public long revisionGoal(Pki pki, long archived, long witness, Instant now) {
-    if (pki == Pki.New) {
-      return 0;
-    }
-    long age = Math.max(60, Duration.between(Instant.parse(archive.time()), now).toSeconds());
-    return witness >= archived
-        ? witness
-        : archived + Math.min(age * REVISIONS_A_SECOND, WIDEST_MARGIN);
   }
 
   private boolean hasArchived(
@@ -210,7 +221,7 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
     }
   }
 
-  private KeyRing archivedRing() {
+  KeyRing archivedRing() {
     return new EncryptionSecret(archive.secret(TenantSecret.ENCRYPTION.component())).ring();
   }
 
@@ -229,7 +240,7 @@ public record RestorePlan(TenantRestore restore, ArchiveManifest archive, boolea
   private TenantControlPlane resource(JsonNode spec) {
     ObjectNode tree = Json.object();
     tree.putObject("metadata")
-        .put("namespace", archive.namespace())
+        .put("namespace", restore.getMetadata().getNamespace())
         .put("name", restore.getSpec().tenant())
         .put("uid", "")
         .putObject("annotations")

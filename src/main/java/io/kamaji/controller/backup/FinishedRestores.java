@@ -1,0 +1,193 @@
+package io.kamaji.controller.backup;
+
+import com.google.protobuf.ByteString;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.StoreNames;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.RestoreStatus.Phase;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.datastore.Driver;
+import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.kube.Caches;
+import io.kamaji.kube.ResourceWriter;
+import io.kamaji.model.Blocked;
+import io.kamaji.model.Identity;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestoreHistory;
+import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.host.StoreSecrets;
+import io.kamaji.model.host.TenantSecret;
+import jakarta.inject.Singleton;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Knows a finished restore when GitOps or a backup of the management cluster creates it again.
+ * There are three records, since each accident spares another: in the tenant's data, on the tenant,
+ * and in the operator's namespace.
+ */
+@Singleton
+final class FinishedRestores {
+  private static final String COMPONENT = "finished-restore";
+  private static final String PUT_BACK_BY_VELERO = "velero.io/restore-name";
+  static final String REMEDY = "To restore again, create a TenantRestore under a new name.";
+
+  private final OperatorRecords records;
+  private final RestoreTarget targets;
+  private final Lookups lookups;
+  private final ResourceWriter writer;
+  private final Caches caches;
+
+  FinishedRestores(
+      OperatorRecords records,
+      RestoreTarget targets,
+      Lookups lookups,
+      ResourceWriter writer,
+      Caches caches) {
+    this.records = records;
+    this.targets = targets;
+    this.lookups = lookups;
+    this.writer = writer;
+    this.caches = caches;
+  }
+
+  /**
+   * Called at each sight of it, which covers an earlier release's, and a tenant that comes later.
+   */
+  void record(TenantRestore restore, Phase outcome) {
+    Optional<TenantControlPlane> found =
+        targets.find(restore).filter(tenant -> !tenant.isMarkedForDeletion());
+    if (found.isEmpty() || restore.getSpec().keysOnly()) {
+      return;
+    }
+    TenantControlPlane tenant = found.get();
+    boolean completed = outcome == Phase.Completed;
+    DataLocation.of(tenant)
+        .ifPresent(
+            place ->
+                records.put(
+                    COMPONENT,
+                    completed
+                        ? RestoreHistory.fingerprint(restore)
+                        : RestoreHistory.fingerprintOfAttempt(restore),
+                    Map.of(
+                        "restore", caches.restores.getKey(restore),
+                        "dataStore", place.dataStore(),
+                        "schema", place.names().schema(),
+                        "user", place.names().user())));
+    RestoreHistory history = RestoreHistory.on(tenant);
+    if (completed && !history.isFull() && !Annotations.isPaused(tenant)) {
+      writer.annotate(
+          tenant,
+          RestoreHistory.ANNOTATION,
+          Optional.of(history.and(RestoreHistory.of(restore)).text()),
+          caches.tenants);
+    }
+  }
+
+  /** Throws {@link Repeated} or {@link Refused} if it has finished before. It needs no archive. */
+  void requireFirstRun(TenantRestore restore) {
+    Optional<TenantControlPlane> tenant = targets.find(restore);
+    tenant
+        .flatMap(DataLocation::of)
+        .ifPresent(place -> lookIn(place.dataStore(), place.names(), restore));
+    List<DataLocation> recorded =
+        Stream.of(RestoreHistory.fingerprint(restore), RestoreHistory.fingerprintOfAttempt(restore))
+            .flatMap(id -> records.find(COMPONENT, id).stream())
+            .map(ConfigMap::getData)
+            .map(
+                data ->
+                    new DataLocation(
+                        data.getOrDefault("dataStore", ""),
+                        new StoreNames(
+                            data.getOrDefault("schema", ""), data.getOrDefault("user", ""))))
+            .toList();
+    recorded.forEach(place -> lookIn(place.dataStore(), place.names(), restore));
+    if (tenant.filter(found -> RestoreHistory.on(found).has(restore)).isPresent()
+        || recorded.stream().anyMatch(place -> stillExists(place, tenant))) {
+      throw new Refused("A restore of this name and spec has finished before. " + REMEDY);
+    }
+    if (restore.getMetadata().getLabels().containsKey(PUT_BACK_BY_VELERO)) {
+      throw new Refused("Velero has put this restore back, so it is an old order. " + REMEDY);
+    }
+  }
+
+  /** For a tenant that has yet to arrive, or to find its data: looks where that data may be. */
+  void requireFirstRun(RestorePlan plan, String dataStore) {
+    TenantRestore restore = plan.restore();
+    if (targets.find(restore).flatMap(DataLocation::of).isPresent()) {
+      return;
+    }
+    String configured =
+        caches
+            .secrets
+            .find(
+                restore.getMetadata().getNamespace(),
+                TenantSecret.DATASTORE_CONFIG.nameFor(restore.getSpec().tenant()))
+            .map(secret -> SecretData.of(secret).text(StoreSecrets.SCHEMA))
+            .orElse("");
+    for (String store : new LinkedHashSet<>(List.of(dataStore, plan.archive().dataStore()))) {
+      Stream.of(configured, plan.archive().schema())
+          .filter(schema -> Identity.objectionToName(schema).isEmpty())
+          .distinct()
+          .forEach(schema -> lookIn(store, new StoreNames(schema, schema), restore));
+    }
+  }
+
+  /** The last word, for a tenant that is held on the data that is about to be replaced. */
+  void requireFirstRun(TenantRestore restore, TenantData data) {
+    if (historyIn(data).has(restore)) {
+      throw new Repeated();
+    }
+  }
+
+  static RestoreHistory historyIn(TenantData data) {
+    return RestoreHistory.parse(
+        data.find(RestoreHistory.KEY).map(ByteString::toStringUtf8).orElse(""));
+  }
+
+  /** The names may be a user's word, so a schema is opened only if its claim is this tenant's. */
+  private void lookIn(String store, StoreNames names, TenantRestore restore) {
+    try {
+      Driver driver = lookups.store(store).driver();
+      driver
+          .claimOn(names)
+          .filter(
+              claim ->
+                  claim.namespace().equals(restore.getMetadata().getNamespace())
+                      && claim.name().equals(restore.getSpec().tenant()))
+          .ifPresent(
+              claim ->
+                  requireFirstRun(
+                      restore, driver.data(new StoreNames(claim.schema(), claim.user()))));
+    } catch (Blocked | StoreException lostOrDown) {
+      // That may be why the restore is made. Data that it would replace is asked again when held.
+    }
+  }
+
+  private boolean stillExists(DataLocation place, Optional<TenantControlPlane> tenant) {
+    return tenant
+            .flatMap(DataLocation::of)
+            .map(DataLocation::names)
+            .equals(Optional.of(place.names()))
+        || (caches.dataStores.find(null, place.dataStore()).isPresent()
+            && lookups.store(place.dataStore()).driver().knows(place.names()));
+  }
+
+  /** The tenant's data came from this very restore. */
+  static final class Repeated extends RuntimeException {
+    Repeated() {
+      super(
+          "This restore has filled the tenant before, so nothing was changed now. " + REMEDY,
+          null,
+          false,
+          false);
+    }
+  }
+}

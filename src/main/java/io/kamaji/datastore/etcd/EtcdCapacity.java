@@ -1,0 +1,144 @@
+package io.kamaji.datastore.etcd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.etcd.jetcd.api.AlarmRequest;
+import io.etcd.jetcd.api.Compare;
+import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.MaintenanceGrpc;
+import io.etcd.jetcd.api.PutRequest;
+import io.etcd.jetcd.api.RequestOp;
+import io.etcd.jetcd.api.StatusRequest;
+import io.etcd.jetcd.api.StatusResponse;
+import io.etcd.jetcd.api.TxnRequest;
+import io.kamaji.api.HostPort;
+import io.kamaji.datastore.Footprint;
+import io.kamaji.datastore.StoreAccess;
+import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoreTls;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.Comparator;
+import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
+
+/** Whether an etcd can take an import. Filling it would stop the writes of all its tenants. */
+record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
+  /** A record's revisions and lengths, its prefix, and its entry in a page. */
+  private static final int BYTES_A_WRITE = 150;
+
+  // Fields of StatusResponse that jetcd's messages lack. The quota is there since etcd 3.6.
+  private static final int SIZE_IN_USE_FIELD = 9;
+  private static final int QUOTA_FIELD = 12;
+
+  private static final int LONGEST_PREFIX = 65;
+  private static final String QUOTA_METRIC = "etcd_server_quota_backend_bytes ";
+  private static final int MOST_METRICS = 50_000;
+  private static final int TIMEOUT_MILLIS = 5000;
+
+  /**
+   * @param ticks the writes that raise the revision
+   */
+  Optional<String> objectionTo(Footprint footprint, long ticks) {
+    // Deleted keys keep their room until etcd compacts, and no page is filled to its end.
+    long needed = (footprint.bytes() + (footprint.keys() + ticks) * BYTES_A_WRITE) * 5 / 4;
+    return alarm().or(() -> lackOfRoom(needed)).or(() -> tooLarge(footprint));
+  }
+
+  private Optional<String> alarm() {
+    return etcd
+        .call(MaintenanceGrpc.getAlarmMethod(), AlarmRequest.getDefaultInstance())
+        .getAlarmsList()
+        .stream()
+        .findFirst()
+        .map(alarm -> "etcd takes no writes while it has the alarm " + alarm.getAlarm().name());
+  }
+
+  private Optional<String> lackOfRoom(long needed) {
+    return etcd.all().stream()
+        .flatMap(member -> freeBytes(member).stream())
+        .min(Comparator.naturalOrder())
+        .filter(free -> free < needed)
+        .map(
+            free ->
+                "etcd has room for %d more bytes under its --quota-backend-bytes, and about %d are needed"
+                    .formatted(Math.max(0, free), needed));
+  }
+
+  /** Empty for a member that does not answer, or has no quota. */
+  private Optional<Long> freeBytes(EtcdMembers.Member member) {
+    StatusResponse status;
+    try {
+      status =
+          EtcdMembers.call(
+              member, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
+    } catch (StoreException e) {
+      return Optional.empty();
+    }
+    return number(status, QUOTA_FIELD)
+        .or(() -> quotaInMetrics(member.address()))
+        .filter(quota -> quota > 0)
+        .map(quota -> quota - number(status, SIZE_IN_USE_FIELD).orElse(status.getDbSize()));
+  }
+
+  private static Optional<Long> number(StatusResponse status, int field) {
+    return status.getUnknownFields().getField(field).getVarintList().stream().findFirst();
+  }
+
+  private Optional<Long> quotaInMetrics(HostPort address) {
+    try {
+      HttpsURLConnection request =
+          (HttpsURLConnection)
+              URI.create(address.url() + "/metrics").toURL().openConnection(Proxy.NO_PROXY);
+      request.setSSLSocketFactory(StoreTls.context(access.tls().orElseThrow()).getSocketFactory());
+      request.setInstanceFollowRedirects(false);
+      request.setConnectTimeout(TIMEOUT_MILLIS);
+      request.setReadTimeout(TIMEOUT_MILLIS);
+      try (BufferedReader metrics =
+          new BufferedReader(new InputStreamReader(request.getInputStream(), UTF_8))) {
+        return metrics
+            .lines()
+            .limit(MOST_METRICS)
+            .filter(line -> line.startsWith(QUOTA_METRIC))
+            .findFirst()
+            .map(line -> (long) Double.parseDouble(line.substring(QUOTA_METRIC.length())));
+      } finally {
+        request.disconnect();
+      }
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** etcd does not tell its limit, but applies it to a transaction that would change nothing. */
+  private Optional<String> tooLarge(Footprint footprint) {
+    ByteString key = ByteString.copyFromUtf8("kamaji/trial");
+    TxnRequest never =
+        TxnRequest.newBuilder()
+            .addCompare(
+                Compare.newBuilder()
+                    .setKey(key)
+                    .setTarget(Compare.CompareTarget.VERSION)
+                    .setResult(Compare.CompareResult.LESS)
+                    .setVersion(0))
+            .addSuccess(
+                RequestOp.newBuilder()
+                    .setRequestPut(
+                        PutRequest.newBuilder()
+                            .setKey(key)
+                            .setValue(
+                                ByteString.copyFrom(
+                                    new byte[(int) footprint.largestBytes() + LONGEST_PREFIX]))))
+            .build();
+    return etcd.callUnless(EtcdMembers.REQUEST_TOO_LARGE, KVGrpc.getTxnMethod(), never).isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            "key %s has %d bytes, which is over etcd's --max-request-bytes"
+                .formatted(footprint.largestKey(), footprint.largestBytes()));
+  }
+}

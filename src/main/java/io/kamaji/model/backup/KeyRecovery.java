@@ -1,0 +1,102 @@
+package io.kamaji.model.backup;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.SecretData;
+import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.TenantStatus;
+import io.kamaji.api.TenantStatus.StoredSecret;
+import io.kamaji.model.Identity;
+import io.kamaji.model.host.Authority;
+import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
+import io.kamaji.model.host.RootKeys;
+import io.kamaji.model.host.TenantSecret;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Which of a tenant's lost key Secrets an archive can replace. A key that was changed after the
+ * backup is refused: the old one would be trusted by nothing, or would trust what was revoked.
+ *
+ * @param stored the tenant's Secrets as they are, empty where one is lost
+ */
+public record KeyRecovery(
+    RestorePlan plan, TenantControlPlane tenant, Function<TenantSecret, SecretData> stored) {
+
+  /** Throws {@link Refused} unless the archive has each of them as the tenant last had it. */
+  public List<TenantSecret> lost() {
+    if (!isSameCluster()) {
+      throw new Refused("The archive is of another cluster than this tenant's.");
+    }
+    boolean encrypted =
+        EncryptionSecret.isRecorded(tenant)
+            || (!plan.archivedRing().keys().isEmpty() && !new Identity(tenant).hasKeys());
+    List<TenantSecret> lost =
+        Stream.concat(
+                Contents.PKI.stream(),
+                Stream.of(TenantSecret.ENCRYPTION).filter(unused -> encrypted))
+            .filter(secret -> stored.apply(secret).encoded().isEmpty())
+            .toList();
+    for (TenantSecret secret : lost) {
+      if (!isCurrent(secret, plan.archive().secret(secret.component()))) {
+        throw outdated(secret);
+      }
+    }
+    return lost;
+  }
+
+  /** Throws {@link Refused} unless the archive has the encryption keys of these names. */
+  public void requireOpens(Set<String> keysInUse) {
+    Set<String> archived =
+        plan.archivedRing().keys().stream().map(KeyRing.Key::name).collect(Collectors.toSet());
+    if (!archived.containsAll(keysInUse)) {
+      throw outdated(TenantSecret.ENCRYPTION);
+    }
+  }
+
+  private boolean isSameCluster() {
+    Optional<String> fingerprint = Annotations.on(tenant, Annotations.CA_FINGERPRINT);
+    return plan.isOriginal(tenant, stored)
+        || fingerprint
+            .map(archivedFingerprint()::equals)
+            // Applied from its manifest, it has no record of its keys but is on the same data.
+            .orElseGet(
+                () ->
+                    new Identity(tenant)
+                        .provisionedNames()
+                        .filter(names -> names.schema().equals(plan.archive().schema()))
+                        .isPresent());
+  }
+
+  private boolean isCurrent(TenantSecret secret, SecretData archived) {
+    Optional<TenantStatus.Certificates> recorded =
+        Optional.ofNullable(tenant.statusOrEmpty().certificates());
+    Optional<StoredSecret> last =
+        switch (secret) {
+          case SERVICE_ACCOUNT -> recorded.map(TenantStatus.Certificates::sa);
+          case FRONT_PROXY_CA -> recorded.map(TenantStatus.Certificates::frontProxyCA);
+          default -> Optional.empty();
+        };
+    return !archived.encoded().isEmpty()
+        && last.map(StoredSecret::checksum).map(archived.checksum()::equals).orElse(true)
+        && (secret != TenantSecret.CA
+            || Annotations.on(tenant, Annotations.CA_FINGERPRINT)
+                .map(archivedFingerprint()::equals)
+                .orElse(true));
+  }
+
+  private String archivedFingerprint() {
+    return Authority.of(plan.archive().secret(TenantSecret.CA.component()), RootKeys.CA)
+        .fingerprint();
+  }
+
+  private Refused outdated(TenantSecret secret) {
+    return new Refused(
+        "Secret %s was changed after this backup. Use a later one, or restore the data too."
+            .formatted(secret.nameFor(tenant.getMetadata().getName())));
+  }
+}

@@ -1,0 +1,57 @@
+package io.kamaji.model.backup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.kamaji.api.HostPort;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.model.Addresses;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for the address at which workers and kubeconfigs look for a tenant that was lost. */
+public final class PreviousAddress {
+  /** Longer than a cloud takes to make a load balancer. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  private PreviousAddress() {}
+
+  /** The IP that the original's Service was given, unless its spec fixed the address. */
+  public static Optional<String> assignedIp(ArchiveManifest archive, String serviceType) {
+    JsonNode service = archive.spec().at("/controlPlane/service");
+    boolean assigned =
+        service.path("serviceType").asText().equals(serviceType)
+            && service.path("loadBalancerIP").asText("").isEmpty()
+            && archive.spec().at("/networkProfile/address").asText("").isEmpty();
+    return Optional.ofNullable(archive.endpoint())
+        .flatMap(HostPort::parse)
+        .map(HostPort::host)
+        .filter(host -> assigned && Addresses.ip(host).isPresent());
+  }
+
+  /** Whether a load balancer that was asked for an address seems unable to give it. */
+  public static boolean isOverdue(Service service, Instant now) {
+    return Optional.ofNullable(service.getStatus())
+            .map(ServiceStatus::getLoadBalancer)
+            .map(LoadBalancerStatus::getIngress)
+            .orElse(List.of())
+            .isEmpty()
+        && now.isAfter(Instant.parse(service.getMetadata().getCreationTimestamp()).plus(PATIENCE));
+  }
+
+  /** What the user must be told, if the address is not known to be the old one. */
+  public static Optional<String> notice(@Nullable String previous, @Nullable String present) {
+    if (present == null || present.equals(previous)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        (previous == null
+                ? "Its address is %s, and the archive does not say what it was.".formatted(present)
+                : "Its address is %s, and was %s.".formatted(present, previous))
+            + " Workers and kubeconfigs that use another must be given this one.");
+  }
+}

@@ -1,0 +1,104 @@
+package io.kamaji.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.ByteString;
+import io.kamaji.api.Json;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.backup.Archive;
+import io.kamaji.backup.ArchiveKey;
+import io.kamaji.datastore.StoredKey;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Random;
+
+/** The steps that tests of restores share. */
+record RestoreBed(Sandbox sandbox, Backups desk) {
+  static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
+  static final String MARKER = "configmaps/default/marker";
+
+  /** A sleeping tenant with the key "kept". */
+  MovingTenant tenant() {
+    return MovingTenant.create(sandbox, 0);
+  }
+
+  /** A sleeping tenant with no keys, and these changes to its spec. */
+  TestTenant tenant(String spec) {
+    TestTenant tenant =
+        sandbox.create(
+            Manifests.merged(
+                Manifests.tenant(Machine.uniqueName("restored"), spec),
+                "{spec: {controlPlane: {deployment: {replicas: 0}}}}"));
+    sandbox.tenants.awaitCondition(tenant.name(), "Ready", "Sleeping");
+    return tenant;
+  }
+
+  /** Gives the field by which a restore names a new backup. */
+  String backUp(TestTenant tenant) {
+    return "backup: " + Manifests.nameOf(desk.backUp(tenant.name()));
+  }
+
+  /** Gives the fields that name an archive like this backup's, but with other keys. */
+  String archiveWith(JsonNode backup, String manifestPatch, List<StoredKey> keys) {
+    String name = backup.at("/spec/tenant").asText() + "/" + Machine.uniqueName("made");
+    desk.s3.write(sandbox.namespace, name, rewritten(backup, manifestPatch, keys));
+    return "location: s3, archive: " + name;
+  }
+
+  byte[] rewritten(JsonNode backup, String manifestPatch, List<StoredKey> keys) {
+    ArchiveKey key = ArchiveKey.of(Backups.KEY).orElseThrow();
+    Archive.Summary original =
+        Archive.read(
+            new ByteArrayInputStream(desk.s3.read(sandbox.namespace, Backups.archive(backup))),
+            key,
+            page -> {});
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Archive.write(
+        bytes,
+        key,
+        Json.read(
+            Manifests.merged(Json.tree(original.manifest()), manifestPatch), ArchiveManifest.class),
+        pages -> pages.accept(keys),
+        original::revision);
+    return bytes.toByteArray();
+  }
+
+  /** Gives the status of a restore that must complete. */
+  JsonNode restore(TestTenant tenant, String fields) {
+    return completed(desk.restore(tenant.name(), fields));
+  }
+
+  void destroy(TestTenant tenant) {
+    sandbox.tenants.delete(tenant.name());
+    sandbox.deployments.erase(tenant.name());
+    sandbox.tenants.awaitGone(tenant.name());
+    sandbox.deployments.erase(tenant.name());
+    tenant.collectGarbage();
+  }
+
+  static JsonNode completed(JsonNode status) {
+    assertThat(status.path("phase").asText()).as("%s", status).isEqualTo("Completed");
+    return status;
+  }
+
+  static void assertRefused(JsonNode status, String... words) {
+    assertThat(status.path("phase").asText()).as("%s", status).isEqualTo("Failed");
+    assertThat(status.path("message").asText()).contains("Nothing was changed").contains(words);
+  }
+
+  /** With a value that does not compress. */
+  static StoredKey key(String name, int bytes) {
+    byte[] value = new byte[bytes];
+    new Random(name.hashCode()).nextBytes(value);
+    return new StoredKey(StoredKey.PREFIX + name, ByteString.copyFrom(value), 0);
+  }
+
+  /** With the revision of each key's last write. */
+  static String entries(Etcd etcd, String schema) {
+    return Json.parse(etcd.run("get", "--prefix", "/" + schema + "/", "--write-out=json"))
+        .path("kvs")
+        .toString();
+  }
+}
