@@ -17,6 +17,7 @@ import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.deletion.ControlPlaneDeletion;
 import io.kamaji.model.deletion.Crd;
 import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.OrphanMarker;
 import io.kamaji.model.deletion.TenantDeletion;
 import io.kamaji.model.deletion.TenantDeletion.Owner;
 import jakarta.inject.Singleton;
@@ -54,12 +55,24 @@ public final class Deletions {
   }
 
   public Deletion of(KamajiControlPlane controlPlane) {
+    // The Cluster comes first: once its orphan finalizer has gone, the marker has lost its owner.
+    Optional<Cluster> cluster = clusterOf(controlPlane);
+    Optional<Secret> marker =
+        clusterName(controlPlane)
+            .map(
+                name ->
+                    client
+                        .secrets()
+                        .inNamespace(controlPlane.getMetadata().getNamespace())
+                        .withName(OrphanMarker.nameFor(name))
+                        .get());
     return new ControlPlaneDeletion(
             controlPlane,
             crd(CONTROL_PLANE_CRD),
-            clusterOf(controlPlane),
+            cluster,
             crd(CLUSTER_CRD),
-            copiesOf(controlPlane))
+            copiesOf(controlPlane),
+            marker)
         .decide();
   }
 
@@ -77,10 +90,14 @@ public final class Deletions {
         .orElseGet(() -> new Owner.Gone(crd(CONTROL_PLANE_CRD), crd(CLUSTER_CRD)));
   }
 
-  private Optional<Cluster> clusterOf(KamajiControlPlane controlPlane) {
+  private static Optional<String> clusterName(KamajiControlPlane controlPlane) {
     return ClusterApi.clusterOf(controlPlane)
         .map(OwnerReference::getName)
-        .or(() -> Text.given(controlPlane.getMetadata().getLabels().get(ClusterApi.CLUSTER_NAME)))
+        .or(() -> Text.given(controlPlane.getMetadata().getLabels().get(ClusterApi.CLUSTER_NAME)));
+  }
+
+  private Optional<Cluster> clusterOf(KamajiControlPlane controlPlane) {
+    return clusterName(controlPlane)
         .flatMap(
             name -> clusterApi.clusters.readLive(controlPlane.getMetadata().getNamespace(), name))
         .map(found -> Json.read(Json.tree(found), Cluster.class));

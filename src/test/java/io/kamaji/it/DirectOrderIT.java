@@ -209,14 +209,35 @@ class DirectOrderIT {
   void aClusterThatOrphansRetainsThoughClusterApiDeletesItsControlPlane() {
     TestControlPlane plane = plane();
     Marked tenant = mark(plane);
+    JsonNode owned = Manifests.ownedBy(SANDBOX.clusters.get(plane.cluster()), false);
     SANDBOX.clusters.patch(plane.cluster(), "{metadata: {finalizers: [cluster.x-k8s.io/cluster]}}");
 
     delete(SANDBOX.clusters, plane.cluster(), "Orphan");
-    plane.await("{metadata: {ownerReferences: null}}");
+    SANDBOX.clusters.awaitHolding(
+        plane.cluster(), "{metadata: {finalizers: [cluster.x-k8s.io/cluster]}}");
+    // Cluster API owns its control plane again at once, even while the Cluster is being deleted.
+    SANDBOX.controlPlanes.patch(plane.name(), owned);
     SANDBOX.controlPlanes.delete(plane.name());
 
     assertRetained(tenant);
     SANDBOX.clusters.erase(plane.cluster());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Background", "Foreground"})
+  void oneThatDoesNotOrphanDestroys(String propagation) {
+    TestControlPlane plane = plane();
+    Marked tenant = mark(plane);
+    SANDBOX.clusters.patch(plane.cluster(), "{metadata: {finalizers: [cluster.x-k8s.io/cluster]}}");
+
+    delete(SANDBOX.clusters, plane.cluster(), propagation);
+    if (propagation.equals("Background")) {
+      SANDBOX.controlPlanes.delete(plane.name());
+    }
+
+    assertDestroyed(tenant);
+    SANDBOX.clusters.erase(plane.cluster());
+    SANDBOX.secrets.awaitGone(plane.cluster() + "-orphan-marker");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.kamaji.controller.capi;
 
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Json;
@@ -7,6 +8,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.SecretMaker;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
+import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
 import io.kamaji.kube.Cache;
@@ -17,6 +19,7 @@ import io.kamaji.model.Identity;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.capi.ClusterSecret;
 import io.kamaji.model.capi.Step;
+import io.kamaji.model.deletion.OrphanMarker;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,6 +59,8 @@ final class SecretStep {
         faults.add(e.verdict());
       }
     }
+    ClusterApi.clusterOf(controlPlane)
+        .ifPresent(owner -> ensureMarker(cluster.metadata().getNamespace(), owner));
     return faults.stream()
         .findFirst()
         .orElse(
@@ -96,6 +101,35 @@ final class SecretStep {
           .remember(
               live.isEmpty() ? client.resource(wanted).create() : client.resource(wanted).update());
     }
+  }
+
+  private void ensureMarker(String namespace, OwnerReference cluster) {
+    String name = OrphanMarker.nameFor(cluster.getName());
+    Optional<Secret> stored =
+        copies
+            .find(namespace, name)
+            .or(
+                () ->
+                    Optional.ofNullable(
+                        client.secrets().inNamespace(namespace).withName(name).get()));
+    OrphanMarker.repair(namespace, cluster, stored)
+        // Read live, so that the owner which a deletion has just removed is not put back.
+        .filter(
+            unused ->
+                clusterApi
+                    .clusters
+                    .readLive(namespace, cluster.getName())
+                    .filter(
+                        live ->
+                            live.getMetadata().getUid().equals(cluster.getUid())
+                                && !live.isMarkedForDeletion())
+                    .isPresent())
+        .ifPresent(
+            marker ->
+                copies.remember(
+                    stored.isEmpty()
+                        ? client.resource(marker).create()
+                        : client.resource(marker).update()));
   }
 
   private synchronized void watch() {

@@ -23,6 +23,7 @@ import java.util.TreeSet;
 public record ClusterSecret(
     Kind kind, KamajiControlPlane controlPlane, Cluster cluster, TenantControlPlane tenant) {
   public static final String COMPONENT = "capi";
+  public static final String ROLE_LABEL = "kamaji.clastix.io/secret";
   public static final String TENANT_LABEL = "kamaji.clastix.io/tcp";
 
   public enum Kind {
@@ -98,7 +99,7 @@ public record ClusterSecret(
                 cluster.name(),
                 Labels.COMPONENT,
                 COMPONENT,
-                "kamaji.clastix.io/secret",
+                ROLE_LABEL,
                 kind.name(),
                 "kamaji.clastix.io/cluster",
                 cluster.name(),

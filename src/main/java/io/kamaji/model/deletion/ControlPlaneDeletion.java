@@ -16,13 +16,15 @@ import java.util.Optional;
  *
  * @param cluster the one that its owner reference names, or else its label
  * @param secrets its copies of the tenant's Secrets
+ * @param marker the Secret with the name of that Cluster's {@link OrphanMarker}
  */
 public record ControlPlaneDeletion(
     KamajiControlPlane controlPlane,
     Crd crd,
     Optional<Cluster> cluster,
     Crd clusterCrd,
-    List<Secret> secrets) {
+    List<Secret> secrets,
+    Optional<Secret> marker) {
 
   public Deletion decide() {
     if (ClusterApi.isDeletedForMove(controlPlane)) {
@@ -44,14 +46,7 @@ public record ControlPlaneDeletion(
     if (crd.going() || (clusterCrd.going() && (owner.isPresent() || cluster.isPresent()))) {
       return Deletion.CrdDeleted;
     }
-    // Cluster API deletes a Cluster's control plane even if the deletion of the Cluster orphans.
-    if (cluster
-        .filter(Cluster::isBeingDeleted)
-        .filter(
-            found ->
-                owner.isEmpty()
-                    || found.metadata().getFinalizers().contains(Deletion.ORPHAN_FINALIZER))
-        .isPresent()) {
+    if (clusterOrphans(owner)) {
       return Deletion.ClusterOrphaned;
     }
     if (owner.filter(this::isLost).isPresent()) {
@@ -62,6 +57,19 @@ public record ControlPlaneDeletion(
             && controlPlane.getSpec().dataStoreDeletionPolicy() == TenantSpec.DeletionPolicy.Retain
         ? Deletion.RetainPolicy
         : Deletion.Ordered;
+  }
+
+  /** Cluster API deletes a Cluster's control plane even if the deletion of the Cluster orphans. */
+  private boolean clusterOrphans(Optional<OwnerReference> owner) {
+    boolean marked = marker.filter(OrphanMarker::isOrphaned).isPresent();
+    return cluster
+        .map(
+            found ->
+                found.isBeingDeleted()
+                    && (marked
+                        || owner.isEmpty()
+                        || found.metadata().getFinalizers().contains(Deletion.ORPHAN_FINALIZER)))
+        .orElse(marked && owner.isPresent());
   }
 
   private boolean isLost(OwnerReference owner) {

@@ -72,7 +72,8 @@ class DeletionTest {
     assertThat(new TenantDeletion(tenant(), GOING, List.of(), Optional.empty()).decide())
         .isEqualTo(Deletion.CrdDeleted);
     assertThat(
-            new ControlPlaneDeletion(controlPlane(), GOING, cluster("{}"), PRESENT, List.of())
+            new ControlPlaneDeletion(
+                    controlPlane(), GOING, cluster("{}"), PRESENT, List.of(), Optional.empty())
                 .decide())
         .isEqualTo(Deletion.CrdDeleted);
     assertThat(decide(controlPlane(), cluster("{}"), GOING)).isEqualTo(Deletion.CrdDeleted);
@@ -105,7 +106,8 @@ class DeletionTest {
     assertThat(new TenantDeletion(tenant(), PRESENT, secrets, Optional.empty()).decide())
         .isEqualTo(expected);
     assertThat(
-            new ControlPlaneDeletion(controlPlane(), PRESENT, cluster("{}"), PRESENT, secrets)
+            new ControlPlaneDeletion(
+                    controlPlane(), PRESENT, cluster("{}"), PRESENT, secrets, Optional.empty())
                 .decide())
         .isEqualTo(expected);
   }
@@ -140,6 +142,33 @@ class DeletionTest {
     assertThat(decide(ownerless, cluster("metadata: {" + DELETING + "}"), PRESENT))
         .isEqualTo(Deletion.ClusterOrphaned);
     assertThat(decide(ownerless, Optional.empty(), PRESENT)).isEqualTo(Deletion.Ordered);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+[]               | {deletionTimestamp: now} | ClusterOrphaned
+[]               |                          | ClusterOrphaned
+[]               | {name: restored}         | Ordered
+[{uid: cluster}] | {deletionTimestamp: now} | Ordered
+""")
+  void theMarkerShowsThatEvenIfTheClusterOwnsItsControlPlaneAgain(
+      String owners, String cluster, Deletion expected) {
+    Secret marker =
+        secret("labels: {kamaji.clastix.io/secret: orphan-marker}", "ownerReferences: " + owners);
+
+    assertThat(
+            new ControlPlaneDeletion(
+                    controlPlane(SAW_CLUSTER),
+                    PRESENT,
+                    Optional.ofNullable(cluster).flatMap(edit -> cluster("metadata: " + edit)),
+                    PRESENT,
+                    List.of(),
+                    Optional.of(marker))
+                .decide())
+        .isEqualTo(expected);
   }
 
   @Test
@@ -226,7 +255,9 @@ class DeletionTest {
 
   private static Deletion decide(
       KamajiControlPlane controlPlane, Optional<Cluster> cluster, Crd clusterCrd) {
-    return new ControlPlaneDeletion(controlPlane, PRESENT, cluster, clusterCrd, List.of()).decide();
+    return new ControlPlaneDeletion(
+            controlPlane, PRESENT, cluster, clusterCrd, List.of(), Optional.empty())
+        .decide();
   }
 
   private static TenantControlPlane tenant(String... metadata) {
