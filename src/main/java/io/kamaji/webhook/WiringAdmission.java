@@ -3,6 +3,7 @@ package io.kamaji.webhook;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.controller.OverrideStores;
 import io.kamaji.kube.Caches;
@@ -13,6 +14,7 @@ import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import io.kamaji.model.host.Kine;
 import io.kamaji.model.host.StorageLayout;
+import io.kamaji.model.host.TenantSecret;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +66,7 @@ final class WiringAdmission {
     return own(tenant).map(DataStore::getSpec).map(DataStoreSpec::driver);
   }
 
-  /** By what the pods have, if there are any, so that a spec which they refused can be undone. */
+  /** By what the pods have or had, if that is known, so that a refused spec can be undone. */
   private void checkLayout(Optional<TenantSpec> before, Tenant tenant, DataStoreSpec.Kind driver) {
     List<DataStore> stores = caches.dataStores.values().toList();
     caches
@@ -72,6 +74,17 @@ final class WiringAdmission {
         .find(tenant.namespace(), tenant.name())
         .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
         .map(StorageLayout::of)
+        .or(
+            () ->
+                caches
+                    .secrets
+                    .find(tenant.namespace(), TenantSecret.DATASTORE_CLAIM.nameFor(tenant.name()))
+                    .filter(
+                        claim ->
+                            claim.getMetadata().getOwnerReferences().isEmpty()
+                                || claim.hasOwnerReferenceFor(tenant.resource()))
+                    .map(SecretData::of)
+                    .flatMap(StorageLayout::readFrom))
         .or(
             () ->
                 before

@@ -80,6 +80,18 @@ class EtcdEndpointsIT {
   }
 
   @Test
+  void theProbeFindsAnotherClusterThatCameUpLater() {
+    try (Etcd late = new Etcd(Etcd.CURRENT);
+        EtcdDriver driver = Etcd.driver(Etcd.ROOT, etcd.address, late.address)) {
+      late.daemon.signal("STOP");
+      driver.provision(claim, "");
+      late.daemon.signal("CONT");
+
+      assertThatThrownBy(driver::probe).hasMessageContaining("different etcd clusters");
+    }
+  }
+
+  @Test
   void namesEveryEndpointWhenNoneAnswers() {
     HostPort first = Machine.freeAddress();
     HostPort second = Machine.freeAddress();

@@ -51,6 +51,7 @@ final class TenantPass {
   private final PlacementStep placementStep;
   private final MigrationStep migrationStep;
   private final StorageStep storageStep;
+  private final LayoutStep layoutStep;
   private final OverrideStep overrideStep;
   private final ExposureStep exposureStep;
   private final CertificateStep certificateStep;
@@ -72,6 +73,7 @@ final class TenantPass {
       PlacementStep placementStep,
       MigrationStep migrationStep,
       StorageStep storageStep,
+      LayoutStep layoutStep,
       OverrideStep overrideStep,
       ExposureStep exposureStep,
       CertificateStep certificateStep,
@@ -91,6 +93,7 @@ final class TenantPass {
     this.placementStep = placementStep;
     this.migrationStep = migrationStep;
     this.storageStep = storageStep;
+    this.layoutStep = layoutStep;
     this.overrideStep = overrideStep;
     this.exposureStep = exposureStep;
     this.certificateStep = certificateStep;
@@ -127,6 +130,7 @@ final class TenantPass {
             storage.names().schema(),
             Annotations.DATASTORE_USER,
             storage.names().user()));
+    layoutStep.check(tenant, storage);
     OverrideStep.Provisioned overrides =
         overrideStep.ensure(
             tenant,

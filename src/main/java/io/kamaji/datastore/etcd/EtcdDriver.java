@@ -3,7 +3,6 @@ package io.kamaji.datastore.etcd;
 import io.etcd.jetcd.api.AlarmRequest;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.Permission;
-import io.etcd.jetcd.api.StatusRequest;
 import io.kamaji.api.Login;
 import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
@@ -53,12 +52,7 @@ public final class EtcdDriver implements Driver {
           SortedSet<String> weak = new TreeSet<>();
           for (EtcdMembers.Member member : etcd.all()) {
             try {
-              String version =
-                  EtcdMembers.call(
-                          member,
-                          MaintenanceGrpc.getStatusMethod(),
-                          StatusRequest.getDefaultInstance())
-                      .getVersion();
+              String version = etcd.status(member).getVersion();
               if (!isolatesTenants(version)) {
                 weak.add(version);
               }

@@ -3,15 +3,20 @@ package io.kamaji.model.host;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.DataStore;
 import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.EmptyIfAbsent;
 import io.kamaji.api.HostPort;
+import io.kamaji.api.Json;
+import io.kamaji.api.SecretData;
 import io.kamaji.api.TenantSpec;
 import io.kamaji.model.Component;
 import io.kamaji.model.Flags;
 import io.kamaji.model.Text;
+import io.kamaji.model.Yaml;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -23,11 +28,13 @@ import java.util.stream.Collectors;
  * @param ownEncryption whether the API server has an encryption file of the user's own
  */
 public record StorageLayout(
-    String prefix, Map<String, Set<String>> overrides, boolean ownEncryption) {
+    String prefix, @EmptyIfAbsent Map<String, Set<String>> overrides, boolean ownEncryption) {
   public static final String PREFIX = "--etcd-prefix";
   public static final String OVERRIDES = "--etcd-servers-overrides";
   private static final String SERVERS = "--etcd-servers";
   private static final String DEFAULT_PREFIX = "/registry";
+  private static final String ENTRY = "layout";
+  private static final StorageLayout PLAIN = new StorageLayout(DEFAULT_PREFIX, Map.of(), false);
 
   /** What the spec asks for. The stores give the endpoints of its overrides. */
   public static StorageLayout of(
@@ -54,15 +61,25 @@ public record StorageLayout(
 
   /** What the pods have been given, whether by us or by Kamaji. */
   public static StorageLayout of(Deployment deployment) {
-    return of(apiServerArgs(deployment), !etcdUrlsOf(deployment).isEmpty());
+    List<String> args = apiServerArgs(deployment);
+    // kine is reached through a socket, or in Kamaji's early releases without TLS.
+    return of(
+        args, Flags.valuesOf(SERVERS, args).stream().anyMatch(url -> url.startsWith("https://")));
   }
 
-  /** The members of the tenant's own store that the pods dial; none if they use kine. */
-  public static Set<String> etcdUrlsOf(Deployment deployment) {
-    return Flags.valuesOf(SERVERS, apiServerArgs(deployment)).stream()
-        .flatMap(list -> Arrays.stream(list.split(",")))
-        .filter(url -> url.startsWith("https://"))
-        .collect(Collectors.toSet());
+  /** What {@link #recordedIn} left in a claim Secret, unless that is missing or damaged. */
+  public static Optional<StorageLayout> readFrom(SecretData claim) {
+    return Optional.of(claim)
+        .filter(data -> data.has(ENTRY))
+        .flatMap(data -> Yaml.read(data.text(ENTRY), StorageLayout.class))
+        .filter(layout -> layout.prefix != null);
+  }
+
+  /** The claim Secret with this layout. Most tenants have the plain one, which costs no write. */
+  public SecretData recordedIn(SecretData claim) {
+    return !claim.has(StoreSecrets.TOKEN) || readFrom(claim).orElse(PLAIN).equals(this)
+        ? claim
+        : claim.with(ENTRY, Json.write(this));
   }
 
   public static Set<String> urlsOf(DataStore store) {
