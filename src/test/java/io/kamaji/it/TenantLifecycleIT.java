@@ -52,6 +52,18 @@ class TenantLifecycleIT {
   }
 
   @Test
+  void theKeysAreCopiedOnlyForTheLengthOfAPause() {
+    TestTenant tenant = SANDBOX.settledTenant(name);
+    String copy = "left-data-" + tenant.uid();
+
+    tenant.patch(TestTenant.PAUSE);
+    SANDBOX.secrets.awaitHolding(copy, "{}");
+
+    tenant.patch(TestTenant.RESUME);
+    SANDBOX.secrets.awaitGone(copy);
+  }
+
+  @Test
   void waitsForADataStoreThatAppearsLater() {
     TestTenant tenant =
         SANDBOX.create(

@@ -80,6 +80,8 @@ class TrialCopyIT {
     TestTenant copy = ClusterBackup.of(original).restoreInto(TRIAL);
     copy.awaitSettled();
     String record = "left-data-" + copy.uid();
+    // As when its namespace is deleted.
+    TRIAL.secrets.delete(copy.name() + "-ca");
 
     delete(copy);
 

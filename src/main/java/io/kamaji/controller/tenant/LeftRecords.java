@@ -7,6 +7,7 @@ import io.kamaji.api.Settings;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.controller.OwnSecrets;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.kube.Applier;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
@@ -16,6 +17,7 @@ import io.kamaji.model.host.EncryptionSecret;
 import io.kamaji.model.host.TenantSecret;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Keeps, in the operator's namespace, what must outlive a tenant and its namespace. */
@@ -43,11 +45,16 @@ final class LeftRecords {
     this.namespace = settings.namespace();
   }
 
-  /** Done while the tenant lives too, since a namespace may lose its Secrets first. */
-  void keepKeysIfRetained(TenantControlPlane tenant) {
-    if (tenant.retainsData()) {
+  /**
+   * Done while the tenant lives, since a namespace may lose its Secrets first. A restored copy
+   * retains whatever its policy, for as long as its original may be asleep.
+   *
+   * @param claim empty while the store is away, when keys that were kept stay
+   */
+  void keepKeysIfRetained(TenantControlPlane tenant, Optional<StoredClaim> claim) {
+    if (tenant.retainsData() || claim.filter(held -> !held.silentUids().isEmpty()).isPresent()) {
       keepKeys(tenant);
-    } else {
+    } else if (claim.isPresent()) {
       dropKeys(tenant);
     }
   }

@@ -162,7 +162,7 @@ final class TenantPass {
     findings.checksums(certificateStep.kubeconfigChecksums(tenant));
     Optional<SecretData> encryption = encryptionStep.ensure(progress, tenant, storage.holdsData());
     recordAuthority(progress, issued);
-    leftRecords.keepKeysIfRetained(progress.resource());
+    leftRecords.keepKeysIfRetained(progress.resource(), storage.claim());
     progress.leave(Verdict.yes("Issued", "Every certificate and kubeconfig is valid."));
 
     progress.enter(Stage.ControlPlaneReady);
