@@ -1,4 +1,4 @@
-# sha256: 62053c4378ef66bd241e774d9b866fc3ffa3bf84c6319ba355f442d9091e9a0f
+# sha256: deed36dd7487a584a4efce09239499991e2284de17362de4d254a6e7fa36ec0d
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -42,8 +42,7 @@ spec:
             description: "What is wanted."
             properties:
               keep:
-                default: 7
-                description: "How many completed backups stay. Older ones are deleted with their archives."
+                description: "How many completed backups stay. Older ones are deleted with their archives, except the last of each cluster. If omitted, it stays as it last was, and is 7 at first."
                 format: int32
                 maximum: 2147483647
                 minimum: 1
@@ -87,7 +86,7 @@ spec:
             description: "What the operator last saw and did."
             properties:
               conditions:
-                description: "Ready is false while the schedule is invalid, or its newest backup has failed or is stuck."
+                description: "Ready is false while the schedule is invalid, lacks its tenant, location or key, or its newest backup has failed or is stuck."
                 items:
                   properties:
                     lastTransitionTime:
@@ -112,6 +111,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              keep:
+                description: "The number of backups that it keeps."
+                format: int32
+                maximum: 2147483647
+                type: integer
               lastCompleted:
                 description: "When the newest completed backup ended."
                 type: string
@@ -121,7 +125,7 @@ spec:
             type: object
         required:
         - spec
-        title: "Revision 1"
+        title: "Revision 2"
         type: object
         x-kubernetes-validations:
         - message: "the name is a label of the backups, so it has at most 63 characters"

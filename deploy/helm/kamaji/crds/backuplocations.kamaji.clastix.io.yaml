@@ -1,4 +1,4 @@
-# sha256: b42ddc32becdc72766dfa4e7a7256727037a6cc735ebdd06361e304096635132
+# sha256: 562d25cfd47e0cbb023873968006247ac83b3e41eb54493caddc3a9af12040d0
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -108,13 +108,48 @@ spec:
                 - bucket
                 - endpoint
                 type: object
+                x-kubernetes-validations:
+                - message: "give either credentialsSecret or webIdentity"
+                  rule: "has(self.credentialsSecret) != has(self.webIdentity)"
             required:
             - namespaces
             - s3
             type: object
+          status:
+            description: "What the operator last saw and did."
+            properties:
+              conditions:
+                description: "Ready is true while the credentials can list the bucket and write to it."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+            type: object
         required:
         - spec
-        title: "Revision 1"
+        title: "Revision 2"
         type: object
     served: true
     storage: true
+    subresources:
+      status: {}

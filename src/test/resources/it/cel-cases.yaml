@@ -191,6 +191,18 @@ KamajiControlPlane:
     accepted: {network: {serviceType: LoadBalancer}}
     refused: {network: {serviceType: ClusterIP}}
 
+ArchiveListing:
+  a listing cannot be changed; create another:
+    stored: {location: a}
+    accepted: {location: a}
+    refused: {location: b}
+
+BackupLocation:
+  give either credentialsSecret or webIdentity:
+    given: {namespaces: [a], s3: {endpoint: "https://s3.invalid", bucket: a}}
+    accepted: {s3: {credentialsSecret: {namespace: a, name: b}}}
+    refused: {}
+
 TenantBackup:
   a backup cannot be changed; create another:
     stored: {location: a}

@@ -1,27 +1,16 @@
 package io.kamaji.backup;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UnknownFieldSet;
-import io.kamaji.api.Json;
+import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.pki.Digests;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the Namespace kube-system among a tenant's keys. An API server creates it when it first
- * starts on an empty store and never deletes it, so its UID identifies the cluster.
- */
+/** Finds the Namespace that gives the {@link ClusterId} among an archive's keys. */
 final class SystemNamespace {
   /** What precedes it depends on the API server's --etcd-prefix. */
-  private static final String NAME = "/namespaces/kube-system";
-
-  private static final ByteString PROTOBUF = ByteString.copyFromUtf8("k8s\0");
-
-  /** The field numbers of Unknown.raw, Namespace.metadata and ObjectMeta.uid. */
-  private static final List<Integer> PATH_TO_UID = List.of(2, 1, 5);
+  private static final String NAME = "/" + ClusterId.KEY;
 
   private @Nullable StoredKey found;
 
@@ -41,26 +30,7 @@ final class SystemNamespace {
         .map(StoredKey::value)
         .map(
             value ->
-                uidIn(value)
-                    .filter(uid -> uid.matches("[0-9a-f-]{36}"))
+                ClusterId.uidIn(value)
                     .orElseGet(() -> Digests.sha256(value.toByteArray()).substring(0, 32)));
-  }
-
-  private static Optional<String> uidIn(ByteString value) {
-    try {
-      if (!value.startsWith(PROTOBUF)) {
-        return Optional.of(Json.parse(value.toStringUtf8()).at("/metadata/uid").asText());
-      }
-      ByteString message = value.substring(PROTOBUF.size());
-      for (int field : PATH_TO_UID) {
-        message =
-            UnknownFieldSet.parseFrom(message).getField(field).getLengthDelimitedList().stream()
-                .findFirst()
-                .orElse(ByteString.EMPTY);
-      }
-      return Optional.of(message.toStringUtf8());
-    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-      return Optional.empty();
-    }
   }
 }

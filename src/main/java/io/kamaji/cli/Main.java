@@ -1,6 +1,7 @@
 package io.kamaji.cli;
 
 import io.kamaji.api.Build;
+import io.kamaji.cli.plugin.ArchivesCommand;
 import io.kamaji.cli.plugin.BackupCommand;
 import io.kamaji.cli.plugin.CompleteCommand;
 import io.kamaji.cli.plugin.CompletionCommand;
@@ -47,6 +48,7 @@ public final class Main {
           KubeconfigCommand.class,
           JoinCommand.class,
           BackupCommand.class,
+          ArchivesCommand.class,
           RestoreCommand.class,
           MigrateCommand.class,
           RotateCommand.class,

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
+import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
@@ -104,6 +105,7 @@ public final class CrdFiles {
             tenant,
             define(DataStore.class),
             define(KubeconfigGenerator.class),
+            withSpec(define(ArchiveListing.class)),
             withSpec(define(BackupLocation.class)),
             withSpec(define(TenantBackup.class)),
             withSpec(define(TenantBackupSchedule.class)),
@@ -153,12 +155,7 @@ public final class CrdFiles {
     JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
     root.setDescription(type.getAnnotation(JsonClassDescription.class).value());
     root.getProperties().get("spec").setDescription("What is wanted.");
-    if (type == BackupLocation.class) {
-      root.getProperties().remove("status");
-      version.setSubresources(null);
-    } else {
-      root.getProperties().get("status").setDescription("What the operator last saw and did.");
-    }
+    root.getProperties().get("status").setDescription("What the operator last saw and did.");
     refine("", root);
     JSONSchemaProps spec = root.getProperties().get("spec");
     restoreDefaults(specOf(type), spec);

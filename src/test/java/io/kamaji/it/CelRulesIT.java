@@ -55,6 +55,7 @@ class CelRulesIT {
     Resources resources =
         switch (kind) {
           case "DataStore" -> Resources.DATASTORES;
+          case "BackupLocation" -> Backups.LOCATIONS;
           case "KubeconfigGenerator" -> TestGenerator.ALL;
           case "KamajiControlPlane" -> SANDBOX.in(providerApi, "kamajicontrolplanes");
           case TEMPLATE -> SANDBOX.in(providerApi, "kamajicontrolplanetemplates");
@@ -72,6 +73,8 @@ class CelRulesIT {
               Manifests.merged(
                   Manifests.controlPlane(version, name, "null"), "{kind: " + TEMPLATE + "}");
           case "TenantControlPlane" -> Manifests.tenant(name);
+          case "ArchiveListing", "BackupLocation" ->
+              Manifests.merged(Backups.manifest(kind, name, "{}"), "{spec: {keySecret: null}}");
           default -> Backups.manifest(kind, name, "{tenant: any}");
         };
     Function<JsonNode, Http.Answer> attempt;
@@ -99,7 +102,7 @@ class CelRulesIT {
   /** The operator of a later class would act on them. */
   @AfterAll
   static void removeOrders() {
-    Stream.of("tenantbackups", "tenantrestores")
+    Stream.of("archivelistings", "tenantbackups", "tenantrestores")
         .forEach(plural -> SANDBOX.in("/apis/kamaji.clastix.io/v1alpha1", plural).eraseAll());
   }
 

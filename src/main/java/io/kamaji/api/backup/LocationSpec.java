@@ -5,6 +5,7 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public record LocationSpec(
   private static final String ENDPOINT =
       "^https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+\\])(:[0-9]{1,5})?/?$";
 
+  @ValidationRule(
+      value = "has(self.credentialsSecret) != has(self.webIdentity)",
+      message = "give either credentialsSecret or webIdentity")
   public record S3(
       @JsonPropertyDescription(
               "The server's URL, such as https://s3.eu-west-1.amazonaws.com, without the bucket.")

@@ -1,11 +1,11 @@
 package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
 
 /** When to back up, and how many backups to keep. */
 public record ScheduleSpec(
@@ -21,8 +21,9 @@ public record ScheduleSpec(
         String location,
     @JsonPropertyDescription(KeySecret.DESCRIPTION) @Required KeySecret keySecret,
     @JsonPropertyDescription(
-            "How many completed backups stay. Older ones are deleted with their archives.")
-        @Default("7")
+            "How many completed backups stay. Older ones are deleted with their archives, except"
+                + " the last of each cluster. If omitted, it stays as it last was, and is 7 at"
+                + " first.")
         @Min(1)
-        int keep,
+        @Nullable Integer keep,
     @JsonPropertyDescription("Starts and deletes nothing while true.") boolean suspend) {}

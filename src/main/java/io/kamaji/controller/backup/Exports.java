@@ -1,5 +1,6 @@
 package io.kamaji.controller.backup;
 
+import io.kamaji.api.StoreNames;
 import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.BackupSpec;
@@ -142,7 +143,12 @@ final class Exports {
         manifest,
         new RootKeys(
             tenant.name(), false, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa));
-    return new Source(
-        tenant, manifest, store.driver().data(tenant.identity().provisionedNames().orElseThrow()));
+    StoreNames names = tenant.identity().provisionedNames().orElseThrow();
+    if (!store.driver().holdsLiveData(names, manifest.uid())) {
+      throw Lookups.waiting(
+          "The DataStore has lost the tenant's data, or holds it for another incarnation of the"
+              + " tenant. See the tenant's condition DataStoreReady.");
+    }
+    return new Source(tenant, manifest, store.driver().data(names));
   }
 }

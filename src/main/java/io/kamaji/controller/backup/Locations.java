@@ -2,6 +2,7 @@ package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.SecretData;
+import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.LocationSpec;
 import io.kamaji.backup.Bucket;
@@ -85,6 +86,10 @@ final class Locations {
 
   private static LocationSpec.S3 specFor(
       String namespace, String name, Optional<BackupLocation> location) {
+    Optional<String> fault = location.flatMap(Unreadable::in);
+    if (fault.isPresent()) {
+      throw Lookups.waiting("BackupLocation " + name + " cannot be read: " + fault.get() + ".");
+    }
     LocationSpec spec =
         location
             .map(BackupLocation::getSpec)

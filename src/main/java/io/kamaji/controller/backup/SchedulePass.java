@@ -2,35 +2,51 @@ package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.KeySecret;
+import io.kamaji.api.backup.ScheduleSpec;
 import io.kamaji.api.backup.ScheduleStatus;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.kube.Caches;
+import io.kamaji.model.Blocked;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.InvalidField;
 import io.kamaji.model.Stage;
 import io.kamaji.model.Verdict;
+import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.Timetable;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Starts a schedule's backup when it is due, and deletes those that it no longer keeps. */
 @Singleton
 final class SchedulePass {
+  /** Each look at a key is a request, and each schedule has a pass every few seconds. */
+  private static final Duration KEY_TRUSTED = Duration.ofMinutes(2);
+
+  private record Key(String namespace, KeySecret secret) {}
+
+  private final Map<Key, Instant> keysSeen = new ConcurrentHashMap<>();
+  private final Locations locations;
   private final KubernetesClient client;
   private final Caches caches;
   private final Lookups lookups;
   private final Clock clock;
 
-  SchedulePass(KubernetesClient client, Caches caches, Lookups lookups, Clock clock) {
+  SchedulePass(
+      KubernetesClient client, Caches caches, Lookups lookups, Locations locations, Clock clock) {
     this.client = client;
     this.caches = caches;
     this.lookups = lookups;
+    this.locations = locations;
     this.clock = clock;
   }
 
@@ -43,12 +59,17 @@ final class SchedulePass {
     Verdict verdict;
     try {
       verdict = timetable.verdict();
+      if (!schedule.getSpec().suspend()) {
+        verdict = lack(job.namespace(), schedule.getSpec()).orElse(verdict);
+      }
       Optional<Instant> due = timetable.due();
       if (due.isPresent()) {
         create(timetable.backupFor(due.get()));
         lastScheduled = Conditions.timestamp(due.get());
       }
-      timetable.expired().stream().filter(backup -> !isBeingRestored(backup)).forEach(this::delete);
+      timetable.expired().stream()
+          .filter(backup -> !isBeingRestored(backup) && isReachable(backup))
+          .forEach(this::delete);
     } catch (InvalidField e) {
       verdict = Verdict.no("InvalidSpec", e.getMessage());
     } catch (RuntimeException e) {
@@ -61,8 +82,34 @@ final class SchedulePass {
                         old.conditions(), schedule.getMetadata().getGeneration(), timetable.now())
                     .of(Stage.READY, verdict)),
             lastScheduled,
-            timetable.lastCompleted().orElse(old.lastCompleted())));
+            timetable.lastCompleted().orElse(old.lastCompleted()),
+            timetable.keep()));
     return Next.POLL;
+  }
+
+  /** What the next backup would wait for. */
+  private Optional<Verdict> lack(String namespace, ScheduleSpec spec) {
+    try {
+      if (caches.tenants.find(namespace, spec.tenant()).isEmpty()) {
+        throw Lookups.missingTenant(spec.tenant());
+      }
+      locations.requireUsable(namespace, spec.location());
+      keysSeen.values().removeIf(time -> time.plus(KEY_TRUSTED).isBefore(clock.instant()));
+      Key key = new Key(namespace, spec.keySecret());
+      if (!keysSeen.containsKey(key)) {
+        lookups.key(namespace, spec.keySecret());
+        keysSeen.put(key, clock.instant());
+      }
+      return Optional.empty();
+    } catch (Blocked | Refused e) {
+      return Optional.of(Verdict.no("Waiting", String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** Each call to a frozen server would hold up the other schedules for a whole deadline. */
+  private boolean isReachable(TenantBackup backup) {
+    return backup.phase() != BackupStatus.Phase.Completed
+        || Optional.ofNullable(backup.getSpec().location()).flatMap(locations::faultOf).isEmpty();
   }
 
   private void create(TenantBackup backup) {

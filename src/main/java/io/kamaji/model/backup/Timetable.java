@@ -19,9 +19,12 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +33,7 @@ import java.util.stream.Stream;
  * @param backups the schedule's own, newest first
  */
 public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backups, Instant now) {
+  private static final int DEFAULT_KEEP = 7;
   private static final int FAILURES_KEPT = 3;
 
   /** Long enough for a queue, after which a backup that has not begun is news. */
@@ -51,8 +55,7 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
             // Those of a tenant that the schedule named before are not its to delete.
             .filter(backup -> backup.getSpec().tenant().equals(schedule.getSpec().tenant()))
             .sorted(
-                Comparator.comparing(
-                        (TenantBackup backup) -> backup.getMetadata().getCreationTimestamp())
+                Comparator.comparing(Timetable::timeOf)
                     .thenComparing(backup -> backup.getMetadata().getName())
                     .reversed())
             .toList(),
@@ -70,7 +73,10 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
         .lastExecution(now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(ZoneOffset.UTC))
         .map(ZonedDateTime::toInstant)
         .filter(time -> time.isAfter(served) && !schedule.getSpec().suspend())
-        .filter(unused -> backups.stream().allMatch(backup -> backup.phase().isOver()));
+        .filter(
+            unused ->
+                backups.stream()
+                    .allMatch(backup -> backup.phase().isOver() || backup.written().isPresent()));
   }
 
   public TenantBackup backupFor(Instant time) {
@@ -89,14 +95,32 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
     return backup;
   }
 
-  /** Failures are counted apart, so that they never push out a good backup. */
+  /** An edit that only omits the field must not delete archives. */
+  public int keep() {
+    return Stream.of(schedule.getSpec().keep(), schedule.statusOrEmpty().keep())
+        .filter(keep -> keep != null && keep > 0)
+        .findFirst()
+        .orElse(DEFAULT_KEEP);
+  }
+
+  /**
+   * The last archive of each cluster stays, since the tenant of this name may be an empty successor
+   * of one that was lost. Failures are counted apart, so that they never push out a good backup.
+   */
   public List<TenantBackup> expired() {
-    return schedule.getSpec().suspend()
-        ? List.of()
-        : Stream.concat(
-                in(Phase.Completed).skip(schedule.getSpec().keep()),
-                in(Phase.Failed).skip(FAILURES_KEPT))
-            .toList();
+    if (schedule.getSpec().suspend()) {
+      return List.of();
+    }
+    List<TenantBackup> expired = new ArrayList<>(in(Phase.Failed).skip(FAILURES_KEPT).toList());
+    Set<Optional<String>> clusters = new HashSet<>();
+    int newer = 0;
+    for (TenantBackup backup : in(Phase.Completed).toList()) {
+      boolean lastOfCluster = clusters.add(Optional.ofNullable(backup.getStatus().cluster()));
+      if (newer++ >= keep() && !lastOfCluster) {
+        expired.add(backup);
+      }
+    }
+    return expired;
   }
 
   public Optional<String> lastCompleted() {
@@ -132,6 +156,13 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
                             .map(BackupStatus::message)
                             .orElse("it has not begun.")))
         .orElse(Verdict.yes("Scheduled", "The next backup is due at " + next + "."));
+  }
+
+  /** A backup that was created again is as old as its archive. */
+  private static String timeOf(TenantBackup backup) {
+    return Optional.ofNullable(backup.getStatus())
+        .map(BackupStatus::time)
+        .orElse(backup.getMetadata().getCreationTimestamp());
   }
 
   private Stream<TenantBackup> in(Phase phase) {
