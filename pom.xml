@@ -25,6 +25,7 @@
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
     <it.jvm>${java.home}/bin/java</it.jvm>
+    <it.reports>${project.build.directory}/failsafe-reports</it.reports>
     <it.excludedGroups>slow</it.excludedGroups>
   </properties>
 
@@ -403,6 +404,7 @@
             </executions>
             <configuration>
               <jvm>${it.jvm}</jvm>
+              <reportsDirectory>${it.reports}</reportsDirectory>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <excludedGroups>${it.excludedGroups}</excludedGroups>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>

@@ -31,7 +31,7 @@ import java.util.zip.GZIPOutputStream;
 public final class Archive {
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int LARGEST_FIELD = 16 << 20;
-  private static final int PAGE_BYTES = 1 << 20;
+  private static final int PAGE_BYTES = 512 << 10;
   private static final int PAGE_KEYS = 1000;
 
   /**

@@ -10,7 +10,9 @@ import io.kamaji.api.DataStoreStatus;
 import io.kamaji.api.GeneratorStatus;
 import io.kamaji.api.Json;
 import io.kamaji.api.KubeconfigGenerator;
+import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.ListingStatus;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantRestore;
@@ -44,6 +46,10 @@ public final class UnreadableStatus {
               resource instanceof TenantBackup
                   ? BackupStatus.Phase.Pending
                   : RestoreStatus.Phase.Verifying));
+      return status.put("message", message);
+    }
+    if (resource instanceof ArchiveListing) {
+      status.putIfAbsent("phase", Json.tree(ListingStatus.Phase.Failed));
       return status.put("message", message);
     }
     if (resource instanceof KubeconfigGenerator) {

@@ -179,6 +179,30 @@ class BackupAccidentsIT {
   }
 
   @Test
+  void aScheduleDoesNotTakeTheArchiveOfTheSameRunInAnotherManagementCluster() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    String schedule = schedule(tenant, 1);
+    JsonNode theirs = runAt(schedule, 0);
+    desk.backups.delete(Manifests.nameOf(theirs));
+
+    JsonNode ours = runAt(schedule, 0);
+
+    assertThat(archive(ours)).isNotEqualTo(archive(theirs));
+    assertThat(Stream.of(theirs, ours)).allMatch(BackupAccidentsIT::isStored);
+  }
+
+  @Test
+  void aBackupWaitsWhileItWouldLackTheKeyOfAnEncryptedValue() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 0);
+    ETCD.run("put", "/" + tenant.schema() + "/secrets/default/a", "k8s:enc:secretbox:v1:gone:x");
+
+    String backup = order(tenant, "s3");
+
+    awaitUnfinished(backup, tenant.tenant().name() + "-encryption-config");
+    desk.backups.delete(backup);
+  }
+
+  @Test
   void aManifestThatOmitsKeepLeavesItAsItWas() {
     String schedule = schedule(MovingTenant.create(sandbox, 0), 30);
 

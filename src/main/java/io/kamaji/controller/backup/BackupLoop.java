@@ -12,7 +12,6 @@ import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.backup.HeapCeiling;
 import io.kamaji.controller.WorkQueue;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.controller.backup.PassQueues.Kind;
@@ -76,7 +75,6 @@ public final class BackupLoop {
     this.queues = queues;
     this.leadership = leadership;
     this.settings = settings;
-    HeapCeiling ceiling = new HeapCeiling();
     probes =
         queues.of(
             new Kind<>(
@@ -92,7 +90,7 @@ public final class BackupLoop {
                 TenantBackup::new,
                 backup -> Optional.ofNullable(backup.getSpec().location()),
                 backupPass::acknowledge,
-                (job, wake) -> ceiling.during(() -> backupPass.run(job, wake))));
+                backupPass::run));
     schedules =
         queues.of(
             new Kind<>(
@@ -108,7 +106,7 @@ public final class BackupLoop {
                 TenantRestore::new,
                 this::locationOf,
                 job -> {},
-                (job, wake) -> ceiling.during(() -> restorePass.run(job, wake))));
+                restorePass::run));
     queues.of(
         new Kind<>(
             listings,
@@ -211,8 +209,7 @@ public final class BackupLoop {
         .or(
             () ->
                 Optional.ofNullable(restore.getSpec().backup())
-                    .flatMap(
-                        name -> caches.backups.find(restore.getMetadata().getNamespace(), name))
+                    .flatMap(name -> caches.backups.find(restore.sourceNamespace(), name))
                     .map(TenantBackup::getSpec)
                     .map(BackupSpec::location));
   }

@@ -10,6 +10,7 @@ import io.kamaji.backup.FileDesk;
 import io.kamaji.backup.Spool;
 import io.kamaji.controller.WorkQueue.Next;
 import io.kamaji.model.Conditions;
+import io.kamaji.model.backup.EarlierArchive;
 import io.kamaji.model.backup.Refused;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -23,6 +24,7 @@ final class BackupPass {
   /** A backup that came much later would not be the one that was asked for. */
   private static final Duration PATIENCE = Duration.ofHours(1);
 
+  private static final int MOST_NAMESAKES = 10;
   private static final String HANDED_OVER = "Handed the archive to kubectl kamaji.";
 
   private final Locations locations;
@@ -113,12 +115,14 @@ final class BackupPass {
         job, entry, "Wrote " + entry.archive() + " to BackupLocation " + location + ".", now());
   }
 
-  /** An object that GitOps creates again has lost its annotation too, so its name must do. */
   private static Optional<ArchiveEntry> earlierArchive(
       TenantBackup backup, Bucket bucket, String location) {
     Optional<String> written = backup.written();
     Optional<ArchiveEntry> found =
-        bucket.list(written.orElse(backup.archiveStem()), backup::couldHaveWritten, 1).stream()
+        bucket
+            .list(written.orElse(backup.archiveStem()), backup::couldHaveWritten, MOST_NAMESAKES)
+            .stream()
+            .filter(entry -> EarlierArchive.belongsTo(backup, entry))
             .findFirst();
     if (written.isPresent() && found.isEmpty()) {
       throw new Refused(

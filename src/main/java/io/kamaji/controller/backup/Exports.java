@@ -21,6 +21,8 @@ import io.kamaji.pki.Renewal;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
@@ -92,6 +94,7 @@ final class Exports {
   private Archive.Summary write(TenantBackup backup, ArchiveKey key, LongConsumer progress) {
     Source source = source(backup);
     LongAdder read = new LongAdder();
+    Set<String> keysInUse = new HashSet<>();
     Archive.Summary summary =
         spool.write(
             backup.getMetadata().getUid(),
@@ -107,10 +110,13 @@ final class Exports {
                                 page -> {
                                   pages.accept(page);
                                   read.add(page.size());
+                                  page.forEach(
+                                      entry -> entry.secretboxKey().ifPresent(keysInUse::add));
                                   progress.accept(read.sum());
                                 }),
                     source.data()::revision));
     Contents.requireCluster(source.tenant(), summary.keys(), summary.systemUid().isPresent());
+    Contents.requireReadable(source.tenant(), source.manifest(), keysInUse);
     ArchiveManifest before = source.manifest();
     ArchiveManifest after = source(backup).manifest();
     if (!after.uid().equals(before.uid())

@@ -133,7 +133,11 @@ final class SchedulePass {
   private boolean isBeingRestored(TenantBackup backup) {
     return caches
         .restores
-        .withNamePrefix(backup.getMetadata().getNamespace(), "")
+        .values()
+        .filter(
+            restore ->
+                restore.getSpec() != null
+                    && restore.sourceNamespace().equals(backup.getMetadata().getNamespace()))
         .filter(restore -> !restore.statusOrEmpty().phase().isOver())
         .map(TenantRestore::getSpec)
         .anyMatch(

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Reads a range as of one revision, in pages of about the same size in bytes. */
 record EtcdScan(EtcdMembers etcd, KeyRange range) {
-  private static final long PAGE_BYTES = 2 << 20;
+  private static final long PAGE_BYTES = 1 << 20;
 
   /**
    * A page may run from small values into ones of 1.5 MiB, and is then asked for again, shorter.
@@ -33,7 +33,7 @@ record EtcdScan(EtcdMembers etcd, KeyRange range) {
 
   private void read(
       RangeRequest.Builder request, long most, Runnable pace, Consumer<List<KeyValue>> pages) {
-    request.setKey(range.start()).setRangeEnd(range.end()).setLimit(64);
+    request.setKey(range.start()).setRangeEnd(range.end()).setLimit(8);
     while (true) {
       pace.run();
       Optional<RangeResponse> reply =

@@ -11,7 +11,9 @@ import io.kamaji.model.Identity;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
 import io.kamaji.model.VersionRule;
+import io.kamaji.model.host.ComponentFlags;
 import io.kamaji.model.host.EncryptionSecret;
+import io.kamaji.model.host.KeyRing;
 import io.kamaji.model.host.RootKeys;
 import io.kamaji.model.host.TenantSecret;
 import io.kamaji.model.operation.Operation;
@@ -19,6 +21,7 @@ import io.kamaji.model.operation.TenantMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -45,7 +48,11 @@ public final class Contents {
     Stream.concat(
             PKI.stream(),
             Stream.of(TenantSecret.ENCRYPTION)
-                .filter(unused -> EncryptionSecret.isRecorded(tenant.resource())))
+                // A tenant that was just restored has its keys before it has the record of them.
+                .filter(
+                    secret ->
+                        EncryptionSecret.isRecorded(tenant.resource())
+                            || !stored.apply(secret).encoded().isEmpty()))
         .forEach(
             secret -> {
               SecretData data = stored.apply(secret);
@@ -91,6 +98,22 @@ public final class Contents {
   public static void requireUsableKeys(ArchiveManifest manifest, RootKeys roots) {
     PKI.forEach(secret -> roots.content(secret).next(manifest.secret(secret.component()), false));
     new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component())).ring();
+  }
+
+  /** Throws {@link Blocked} unless the archive has the keys that its values are encrypted with. */
+  public static void requireReadable(
+      Tenant tenant, ArchiveManifest manifest, Set<String> keysInUse) {
+    List<String> archived =
+        new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component()))
+            .ring().keys().stream().map(KeyRing.Key::name).toList();
+    if (!archived.containsAll(keysInUse)
+        && !ComponentFlags.isGivenToApiServer(tenant, EncryptionSecret.FLAG)) {
+      throw new Blocked(
+          "KeyMissing",
+          "Some of the tenant's Secrets are encrypted with a key that Secret "
+              + TenantSecret.ENCRYPTION.nameFor(tenant.name())
+              + " lacks: restore that Secret.");
+    }
   }
 
   /**
