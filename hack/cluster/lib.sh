@@ -102,3 +102,18 @@ jdk_home() {
 
 # jdk_version FOLDER
 jdk_version() { sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$1/release"; }
+
+# integration_tests FOLDER LAUNCHER... -- MAVEN_ARGUMENT...: runs the *IT classes in a JVM that LAUNCHER starts.
+# Only that JVM changes its network; Maven keeps its own, to fetch what it needs.
+integration_tests() {
+  local java=$1/bin/java launcher=() jdk
+  shift
+  while [[ $1 != -- ]]; do launcher+=("$1"); shift; done
+  shift
+  jdk=$(jdk_home)
+  mkdir -p "${java%/*}"
+  # Failsafe would make the wrapper's folder JAVA_HOME.
+  printf '#!/bin/bash\nJAVA_HOME=%q exec %s %q "$@"\n' "$jdk" "${launcher[*]@Q}" "$jdk/bin/java" > "$java"
+  chmod +x "$java"
+  KAMAJI_TOOLS=$TOOLS ./mvnw -B -Pcluster verify -DskipUnitTests "-Dit.jvm=$java" "$@"
+}

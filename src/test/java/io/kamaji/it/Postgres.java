@@ -14,6 +14,8 @@ public final class Postgres extends SqlServer {
   /** Before release 16 changed who may administer a role. Only slow tests have it. */
   public static final String OLD = "postgres-14";
 
+  private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
+
   /** PostgreSQL does not run as root. Nobody gets to read, since the tools are in root's home. */
   private static final List<String> UNPRIVILEGED =
       List.of(
@@ -46,7 +48,9 @@ public final class Postgres extends SqlServer {
           case MUTUAL_TLS -> "hostssl all all all scram-sha-256 clientcert=verify-ca";
         });
     Path password = write("password", AWKWARD_PASSWORD);
-    Output.of(List.of("/bin/chown", "-R", "65534:65534", folder.toString()), "").text();
+    if (IS_ROOT) {
+      Output.of(List.of("/bin/chown", "-R", "65534:65534", folder.toString()), "").text();
+    }
     Output.of(
             unprivileged(
                 "initdb",
@@ -109,7 +113,10 @@ public final class Postgres extends SqlServer {
   }
 
   private List<String> unprivileged(String program, String... arguments) {
-    return Stream.of(UNPRIVILEGED, List.of(bin + "/" + program), List.of(arguments))
+    return Stream.of(
+            IS_ROOT ? UNPRIVILEGED : List.<String>of(),
+            List.of(bin + "/" + program),
+            List.of(arguments))
         .flatMap(List::stream)
         .toList();
   }
