@@ -89,14 +89,10 @@ class BackupJourneyIT {
     assertThat(neighbour.inside().names("configmap", "theirs")).hasSize(1);
   }
 
-  /** Only a kubelet whose watch works again starts a new pod. */
   private static void assertBack(Kubectl old, String pod) throws IOException {
     eventually("the old kubeconfig works")
         .untilAsserted(() -> assertThat(old.configValue("ours", "note")).isEqualTo("precious"));
-    old.apply(
-        Files.readString(Path.of("hack/cluster/hello.yaml"))
-            .replace("{name: hello,", "{name: " + pod + ","));
-    old.run("wait", "pod/" + pod, "--for=condition=Ready", "--timeout=4m");
+    Worker.runPod(old, pod);
     old.run("wait", "node/" + Worker.NAME, "--for=condition=Ready", "--timeout=2m");
   }
 }

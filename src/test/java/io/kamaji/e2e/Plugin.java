@@ -14,11 +14,15 @@ final class Plugin {
   private Plugin() {}
 
   static Command kubectl() {
+    return environment().with("kubectl");
+  }
+
+  /** Takes more variables, and then a program to run with them. */
+  static Command environment() {
     return Command.of(Path.of("/usr/bin/env"))
         .with(
             "PATH=" + FOLDER + ":" + LocalCluster.TOOLS + ":/usr/bin:/bin",
-            "KUBECONFIG=" + LocalCluster.STATE.resolve("admin.conf"),
-            "kubectl");
+            "KUBECONFIG=" + LocalCluster.STATE.resolve("admin.conf"));
   }
 
   static Command in(TenantNamespace namespace) {

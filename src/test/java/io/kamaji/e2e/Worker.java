@@ -1,5 +1,7 @@
 package io.kamaji.e2e;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -16,6 +18,14 @@ final class Worker implements AfterAllCallback {
   /** The same by Cluster API's bootstrap data alone; the kubeconfig only serves to watch it. */
   void boot(Path kubeconfig, Path cloudConfig) {
     LocalCluster.script("worker").run(kubeconfig.toString(), "8", cloudConfig.toString());
+  }
+
+  /** A node's Ready condition can be stale; only a kubelet whose watch works starts a new pod. */
+  static void runPod(Kubectl inside, String name) throws IOException {
+    inside.apply(
+        Files.readString(Path.of("hack/cluster/hello.yaml"))
+            .replace("{name: hello,", "{name: " + name + ","));
+    inside.run("wait", "pod/" + name, "--for=condition=Ready", "--timeout=4m");
   }
 
   void remove() {
