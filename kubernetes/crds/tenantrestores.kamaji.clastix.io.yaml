@@ -1,4 +1,4 @@
-# sha256: 672d3b1eeb9f347a22c1354148ec46703b6734c4d17801687ea8e8235c4ef706
+# sha256: 43b18b15230cc38bbc8116e1274b7be0c333f3b98bf0727da2245d215fe00f88
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -137,7 +137,7 @@ spec:
                 description: "The state of the tenant before this restore held it."
                 enum:
                 - Absent
-                - Held
+                - Incomplete
                 - Whole
                 type: string
               message:
@@ -168,7 +168,7 @@ spec:
             type: object
         required:
         - spec
-        title: "Revision 2"
+        title: "Revision 3"
         type: object
     served: true
     storage: true

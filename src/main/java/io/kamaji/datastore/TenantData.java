@@ -40,6 +40,9 @@ public interface TenantData {
   /** The value of one live key. */
   Optional<ByteString> find(String name);
 
+  /** Adds a key that never expires, unless one has its name. The schema may be serving. */
+  void create(String name, ByteString value);
+
   /** Deletes the keys whose time is up, where neither the store nor kine would. */
   default void removeExpired(Runnable pace) {}
 

@@ -83,6 +83,7 @@ class KineUpkeepIT {
           TenantSession.throughKine(
               server, server.kineEndpoint(driver.provision(claim, PASSWORD).login(), "tenant"))) {
         assertThat(tenant.put("marker", "written")).isGreaterThan(100);
+        assertCreatesWhileServing(data, tenant);
       }
     }
   }
@@ -135,8 +136,17 @@ class KineUpkeepIT {
             });
         tenant.put("events/brief", "again");
         assertThat(tenant.get("events/brief")).isEqualTo("again");
+        assertCreatesWhileServing(data, tenant);
       }
     }
+  }
+
+  private static void assertCreatesWhileServing(TenantData data, TenantSession tenant) {
+    data.create("/registry/kamaji/mark", ByteString.copyFromUtf8("first"));
+    data.create("/registry/kamaji/mark", ByteString.copyFromUtf8("second"));
+
+    assertThat(data.find("/registry/kamaji/mark")).contains(ByteString.copyFromUtf8("first"));
+    assertThat(tenant.put("after", "value")).isEqualTo(data.revision());
   }
 
   private static SqlServer start(String kind) {

@@ -246,6 +246,47 @@ class RestoreChecksIT {
   }
 
   @Test
+  void dataThatOutlivedItsTenantIsNeitherReplacedUnaskedNorInTheWay() {
+    TestTenant tenant = bed.tenant("{dataStoreSchema: outlived, dataStoreUsername: outlived}");
+    MovingTenant old = new MovingTenant(tenant, "outlived");
+    old.write(ETCD, "kept").text();
+    String backup = bed.backUp(tenant);
+    old.write(ETCD, MARKER).text();
+    tenant.patch(TestTenant.PAUSE);
+    sandbox.awaitEarlierPasses();
+    sandbox.tenants.erase(tenant.name());
+    sandbox.deployments.erase(tenant.name());
+
+    assertRefused(desk.restore(tenant.name(), "overwrite: false, " + backup), "spec.overwrite");
+
+    tenant.secrets().forEach(secret -> sandbox.secrets.erase(Manifests.nameOf(secret)));
+    tenant.collectGarbage();
+    sandbox.awaitEarlierPasses();
+    bed.restore(tenant, "overwrite: false, " + backup);
+    assertThat(new MovingTenant(tenant, tenant.schema()).keysIn(ETCD)).containsExactly("kept");
+    assertThat(old.keysIn(ETCD)).containsExactly(MARKER, "kept");
+  }
+
+  @Test
+  void aRestoreThatHoldsItsTenantForHoursWithoutStartingLetsItGo() {
+    MovingTenant tenant = MovingTenant.create(sandbox, 1);
+    String restore =
+        desk.order(
+            desk.restores,
+            "TenantRestore",
+            "{tenant: %s, overwrite: true, %s}"
+                .formatted(tenant.tenant().name(), bed.backUp(tenant.tenant())));
+    tenant.tenant().awaitWaiting("Restoring");
+    tenant.write(ETCD, MARKER).text();
+
+    desk.backdate("tenantrestores", restore);
+
+    assertRefused(Backups.awaitEnd(desk.restores, restore, () -> {}).path("status"), "Given up");
+    sandbox.deployments.awaitHolding(tenant.tenant().name(), "{spec: {replicas: 1}}");
+    assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept");
+  }
+
+  @Test
   void ofTwoRestoresOfOneArchiveOnlyOneTakesItsCa() {
     TestTenant lost = bed.tenant().tenant();
     SecretData ca = lost.secret("ca");

@@ -1,5 +1,6 @@
 package io.kamaji.it;
 
+import static io.kamaji.it.Eventually.eventually;
 import static io.kamaji.it.RestoreBed.ETCD;
 import static io.kamaji.it.RestoreBed.MARKER;
 import static io.kamaji.it.RestoreBed.assertRefused;
@@ -106,7 +107,9 @@ class RestoreOnceIT {
   void oneThatAnEarlierReleaseFinishedDoesNotRunAgain() {
     MovingTenant bare = bed.tenant();
     MovingTenant annotated = bed.tenant();
-    List<MovingTenant> tenants = List.of(bare, annotated);
+    MovingTenant started = bed.tenant();
+    started.write(ETCD, "namespaces/kube-system").text();
+    List<MovingTenant> tenants = List.of(bare, annotated, started);
     List<JsonNode> orders =
         tenants.stream().map(tenant -> order(tenant, bed.backUp(tenant.tenant()))).toList();
     tenants.forEach(tenant -> tenant.write(ETCD, MARKER).text());
@@ -127,7 +130,11 @@ class RestoreOnceIT {
     eraseOperatorsRecords();
     JsonNode second = run(orders.get(1));
 
-    tenants.forEach(tenant -> assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept"));
+    eventually(() -> assertThat(ETCD.keys("/" + started.schema() + "/kamaji/")).hasSize(1));
+    loseRecords(started);
+    completed(run(orders.get(2)));
+
+    tenants.forEach(tenant -> assertThat(tenant.keysIn(ETCD)).contains(MARKER, "kept"));
     Stream.of(first, second).forEach(status -> assertRefused(status, "before", "new name"));
   }
 

@@ -55,8 +55,8 @@ public record RestoreStatus(
     Absent,
     /** It has data of its own, to which it returns if the restore fails before it writes. */
     Whole,
-    /** An earlier restore had not finished with it. */
-    Held
+    /** Its data is lost, or an earlier restore had not finished with it. */
+    Incomplete
   }
 
   /** What the workers and users of the original may notice. */

@@ -6,25 +6,33 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Phase;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.TenantModes;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
 import io.kamaji.model.Blocked;
 import io.kamaji.model.Identity;
+import io.kamaji.model.Stage;
+import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.host.StoreSecrets;
 import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.operation.Operation;
 import jakarta.inject.Singleton;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -43,13 +51,19 @@ final class FinishedRestores {
   private final Lookups lookups;
   private final ResourceWriter writer;
   private final Caches caches;
+  private final TenantModes modes;
+
+  /** UIDs of the tenants whose data needs no mark, or has one. */
+  private final Set<String> marked = ConcurrentHashMap.newKeySet();
 
   FinishedRestores(
       OperatorRecords records,
       RestoreTarget targets,
       Lookups lookups,
       ResourceWriter writer,
-      Caches caches) {
+      Caches caches,
+      TenantModes modes) {
+    this.modes = modes;
     this.records = records;
     this.targets = targets;
     this.lookups = lookups;
@@ -89,6 +103,56 @@ final class FinishedRestores {
           Optional.of(history.and(RestoreHistory.of(restore)).text()),
           caches.tenants);
     }
+  }
+
+  /**
+   * Leaves in the data the mark that a restore of an earlier release did not. Gives false if the
+   * store did not answer; a tenant that is busy wakes its restores when it changes.
+   */
+  boolean markDataIfOlder(TenantRestore restore) {
+    Optional<TenantControlPlane> found =
+        targets
+            .find(restore)
+            .filter(
+                tenant ->
+                    leftNoMark(restore)
+                        && !marked.contains(tenant.getMetadata().getUid())
+                        && modes.of(tenant).allows(Operation.BACKUP)
+                        && Stage.DataStoreReady.of(tenant)
+                            .map(Verdict::of)
+                            .filter(Verdict::holds)
+                            .isPresent());
+    Optional<DataLocation> place = found.flatMap(DataLocation::of);
+    if (place.isEmpty()) {
+      return true;
+    }
+    RestoreHistory history =
+        caches
+            .restores
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .filter(
+                other ->
+                    leftNoMark(other)
+                        && other.getSpec().tenant().equals(restore.getSpec().tenant()))
+            .map(RestoreHistory::of)
+            .reduce(RestoreHistory.NONE, RestoreHistory::and);
+    try {
+      TenantData data = lookups.store(place.get().dataStore()).driver().data(place.get().names());
+      // A schema that is empty must go on looking so.
+      if (data.find(StoredKey.PREFIX + "namespaces/kube-system").isPresent()) {
+        data.create(RestoreHistory.KEY, ByteString.copyFromUtf8(history.text()));
+      }
+      marked.add(found.orElseThrow().getMetadata().getUid());
+      return true;
+    } catch (Blocked | StoreException e) {
+      return false;
+    }
+  }
+
+  /** Only this release says how it found the tenant that it held. */
+  private static boolean leftNoMark(TenantRestore restore) {
+    RestoreStatus status = restore.statusOrEmpty();
+    return status.phase() == Phase.Completed && status.pki() != null && status.found() == null;
   }
 
   /** Throws {@link Repeated} or {@link Refused} if it has finished before. It needs no archive. */

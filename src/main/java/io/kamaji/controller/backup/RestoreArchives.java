@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.KeySecret;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantBackup;
@@ -181,15 +182,23 @@ final class RestoreArchives {
 
   /** A kept key opens archives only for the namespace that used it. */
   private ArchiveKey keyOf(TenantRestore restore) {
+    KeySecret reference = restore.getSpec().keySecret();
+    Optional<String> id = spool.keyIdOf(restore.getMetadata().getUid());
+    Optional<ArchiveKey> kept =
+        id.filter(unused -> !restore.crossesNamespaces())
+            .flatMap(needed -> keptKeys.find(restore.getMetadata().getNamespace(), needed));
+    ArchiveKey named;
     try {
-      return lookups.key(restore.sourceNamespace(), restore.getSpec().keySecret());
+      named = lookups.key(restore.sourceNamespace(), reference);
     } catch (Blocked missing) {
-      return spool
-          .keyIdOf(restore.getMetadata().getUid())
-          .filter(unused -> !restore.crossesNamespaces())
-          .flatMap(id -> keptKeys.find(restore.getMetadata().getNamespace(), id))
-          .orElseThrow(() -> missing);
+      return kept.orElseThrow(() -> missing);
     }
+    if (kept.isPresent() && !kept.get().id().equals(named.id())) {
+      throw new Refused(
+          "The archive has another key: its ID is %s, and Secret %s has %s. The operator has kept the right one, and uses it if the Secret that a restore names does not exist."
+              .formatted(kept.get().id(), reference.name(), named.id()));
+    }
+    return named;
   }
 
   /**

@@ -30,6 +30,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
@@ -72,23 +73,18 @@ final class RestorePass {
   Next run(Job<RestoreStatus, TenantRestore> job, Runnable wake) {
     if (status(job).phase().isOver()) {
       finished.record(job.resource(), status(job).phase());
-      return Next.NEVER;
+      return finished.markDataIfOlder(job.resource()) ? Next.NEVER : Next.RETRY;
     }
     try {
       return advance(job, wake);
     } catch (RestoreTarget.Lost e) {
       return end(job, Phase.Failed, String.valueOf(e.getMessage()));
     } catch (FinishedRestores.Repeated e) {
-      // A tenant that an earlier restore has left stopped may still lack that restore's keys.
-      if (status(job).found() != Found.Held) {
-        letGo(job);
-      }
-      return end(job, Phase.Completed, String.valueOf(e.getMessage()));
+      return endRepeated(job, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       Setback setback = Setback.of(e);
-      boolean canGoBack =
-          status(job).phase() == Phase.Stopping && status(job).found() == Found.Whole;
-      if (setback.lasting() && (canGoBack || !targets.wasTouched(job.resource()))) {
+
+      if (setback.lasting() && canGoBack(job.resource())) {
         letGo(job);
         return end(job, Phase.Failed, setback.message() + " Nothing was changed.");
       }
@@ -133,7 +129,7 @@ final class RestorePass {
   private boolean isLate(TenantRestore restore) {
     Duration allowed =
         restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
-    return !targets.wasTouched(restore)
+    return canGoBack(restore)
         && clock
             .instant()
             .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
@@ -165,7 +161,7 @@ final class RestorePass {
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));
     Pki pki = keys.choose(plan);
-    Tenant tenant = Tenant.of(existing.orElseGet(() -> plan.newTenant(pki)));
+    Tenant tenant = Tenant.of(existing.orElseGet(() -> targets.toCreate(plan, pki)));
     StoreConnection store = lookups.store(storeName);
     plan.checkTarget(tenant, store.access().kind());
     store.driver().probe();
@@ -191,16 +187,7 @@ final class RestorePass {
           tenant ->
               plan.checkTarget(Tenant.of(tenant), lookups.store(storeOf(plan)).access().kind()));
       if (!targets.wasTouched(job.resource())) {
-        job.report(
-            status(job)
-                .with(
-                    existing
-                        .map(
-                            tenant ->
-                                new Identity(tenant).restore().isPresent()
-                                    ? Found.Held
-                                    : Found.Whole)
-                        .orElse(Found.Absent)));
+        job.report(status(job).with(existing.map(RestoreTarget::stateOf).orElse(Found.Absent)));
       }
       job.report(status(job).holding(targets.hold(plan, pki).getMetadata().getUid()));
     }
@@ -230,7 +217,10 @@ final class RestorePass {
         tenant.resource(),
         () -> {
           targets.held(job.resource());
-          keys.writeRing(plan, pki, tenant);
+          // Now, since a backup that begins before the tenant's next full pass must include them.
+          if (keys.writeRing(plan, pki, tenant)) {
+            targets.annotate(targets.held(job.resource()), Map.of(Annotations.ENCRYPTED, "true"));
+          }
           if (pki != Pki.New) {
             addresses.requestClusterIp(plan.archive(), tenant);
           }
@@ -297,6 +287,28 @@ final class RestorePass {
                     .orElseThrow(
                         () -> Lookups.waiting("Waiting for the tenant to get a DataStore.")))
         .orElseGet(plan::dataStoreOfNewTenant);
+  }
+
+  /** A tenant that an earlier restore has left stopped may still lack that restore's keys. */
+  private Next endRepeated(Job<RestoreStatus, TenantRestore> job, String message) {
+    if (status(job).found() != Found.Incomplete) {
+      letGo(job);
+    }
+    boolean stopped =
+        targets.find(job.resource()).flatMap(tenant -> new Identity(tenant).restore()).isPresent();
+    return stopped
+        ? end(
+            job,
+            Phase.Failed,
+            message + " The tenant is still stopped, since that run did not end.")
+        : end(job, Phase.Completed, message);
+  }
+
+  /** Whether it has changed nothing but to stop a tenant whose own data is still there. */
+  private boolean canGoBack(TenantRestore restore) {
+    RestoreStatus status = restore.statusOrEmpty();
+    return !targets.wasTouched(restore)
+        || (status.phase() == Phase.Stopping && status.found() == Found.Whole);
   }
 
   private void letGo(Job<RestoreStatus, TenantRestore> job) {

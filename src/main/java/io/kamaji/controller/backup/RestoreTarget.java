@@ -4,10 +4,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.StoreNames;
 import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.controller.TenantModes;
+import io.kamaji.datastore.Driver;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Caches;
 import io.kamaji.kube.ResourceWriter;
@@ -15,9 +19,12 @@ import io.kamaji.model.Blocked;
 import io.kamaji.model.Conditions;
 import io.kamaji.model.Identity;
 import io.kamaji.model.Stage;
+import io.kamaji.model.Text;
 import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.host.StoreSecrets;
+import io.kamaji.model.host.TenantSecret;
 import io.kamaji.model.operation.Operation;
 import jakarta.inject.Singleton;
 import java.util.Map;
@@ -30,8 +37,15 @@ final class RestoreTarget {
   private final Caches caches;
   private final ResourceWriter writer;
   private final TenantModes modes;
+  private final Lookups lookups;
 
-  RestoreTarget(KubernetesClient client, Caches caches, ResourceWriter writer, TenantModes modes) {
+  RestoreTarget(
+      KubernetesClient client,
+      Caches caches,
+      ResourceWriter writer,
+      TenantModes modes,
+      Lookups lookups) {
+    this.lookups = lookups;
     this.modes = modes;
     this.client = client;
     this.caches = caches;
@@ -71,6 +85,49 @@ final class RestoreTarget {
             });
   }
 
+  /**
+   * The tenant to create. An earlier one's data may have outlived it: that is replaced only on an
+   * order, and otherwise left where it is, while the new tenant gets a schema of its own.
+   */
+  TenantControlPlane toCreate(RestorePlan plan, RestoreStatus.Pki pki) {
+    TenantRestore restore = plan.restore();
+    Driver driver = lookups.store(plan.dataStoreOfNewTenant()).driver();
+    TenantControlPlane named = plan.newTenant(pki, true);
+    Optional<String> configured =
+        Text.given(
+            lookups.secretOf(named, TenantSecret.DATASTORE_CONFIG).text(StoreSecrets.SCHEMA));
+    Optional<StoredClaim> inherited =
+        configured
+            .filter(schema -> Identity.objectionToName(schema).isEmpty())
+            .flatMap(schema -> driver.claimOn(new StoreNames(schema, schema)));
+    if (inherited.isPresent() && !restore.getSpec().overwrite()) {
+      throw new Refused(
+          "The Secrets of an earlier tenant of this name are here, and its data is still in the"
+              + " DataStore. To use that data, apply the tenant; to replace it, set"
+              + " spec.overwrite.");
+    }
+    Optional<String> schema = Text.given(named.getSpec().dataStoreSchema());
+    Optional<String> user = Text.given(named.getSpec().dataStoreUsername());
+    String unused = restore.getMetadata().getUid();
+    StoreNames names = new StoreNames(schema.orElse(unused), user.orElse(unused));
+    if ((inherited.isPresent() && configured.equals(schema)) || !driver.knows(names)) {
+      return named;
+    }
+    if (plan.boundToPath()) {
+      throw new Refused(
+          "The archive's values are tied to schema \"%s\", which is in use in the DataStore."
+              .formatted(names.schema()));
+    }
+    return plan.newTenant(pki, false);
+  }
+
+  static RestoreStatus.Found stateOf(TenantControlPlane tenant) {
+    return new Identity(tenant).restore().isPresent()
+            || Annotations.on(tenant, StoreAnnotations.DATA_MISSING).isPresent()
+        ? RestoreStatus.Found.Incomplete
+        : RestoreStatus.Found.Whole;
+  }
+
   /** Creates the tenant if there is none. */
   TenantControlPlane hold(RestorePlan plan, RestoreStatus.Pki pki) {
     TenantRestore restore = plan.restore();
@@ -81,7 +138,7 @@ final class RestoreTarget {
           tenant.get(), Annotations.RESTORING, Optional.of(restore.hold()), caches.tenants);
     }
     try {
-      return caches.tenants.remember(client.resource(plan.newTenant(pki)).create());
+      return caches.tenants.remember(client.resource(toCreate(plan, pki)).create());
     } catch (KubernetesClientException e) {
       if (ApiErrors.isInvalid(e) || ApiErrors.describe(e).contains("denied the request")) {
         throw new Refused("The tenant cannot be created: " + ApiErrors.describe(e));

@@ -112,8 +112,9 @@ final class RestoredKeys {
 
   /**
    * Adds the archive's encryption keys, after which the tenant can read its old data or the new.
+   * Gives whether it has any.
    */
-  void writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
+  boolean writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
     // A Secret that is another's must stop the restore now, and not once the data is replaced.
     Contents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
@@ -122,6 +123,7 @@ final class RestoredKeys {
     if (!ring.keys().isEmpty() || EncryptionSecret.isRecorded(tenant.resource())) {
       secrets.ensure(encryption, (stored, rotate) -> new EncryptionSecret(stored).with(ring));
     }
+    return !ring.keys().isEmpty();
   }
 
   private Set<String> encryptionKeysInUse(Tenant tenant) {

@@ -95,8 +95,12 @@ final class EtcdData implements TenantData {
 
   @Override
   public Optional<ByteString> find(String name) {
-    return value(
-        range.start().concat(ByteString.copyFromUtf8(name.substring(StoredKey.PREFIX.length()))));
+    return value(keyOf(name));
+  }
+
+  @Override
+  public void create(String name, ByteString value) {
+    putIfAbsent(keyOf(name), value);
   }
 
   @Override
@@ -207,22 +211,27 @@ final class EtcdData implements TenantData {
   }
 
   private Optional<ByteString> startEpoch() {
-    TxnRequest putIfAbsent =
+    putIfAbsent(EPOCH, ByteString.copyFromUtf8(UUID.randomUUID().toString()));
+    return value(EPOCH);
+  }
+
+  private void putIfAbsent(ByteString key, ByteString value) {
+    TxnRequest put =
         TxnRequest.newBuilder()
             .addCompare(
                 Compare.newBuilder()
-                    .setKey(EPOCH)
+                    .setKey(key)
                     .setTarget(Compare.CompareTarget.VERSION)
                     .setVersion(0))
             .addSuccess(
                 RequestOp.newBuilder()
-                    .setRequestPut(
-                        PutRequest.newBuilder()
-                            .setKey(EPOCH)
-                            .setValue(ByteString.copyFromUtf8(UUID.randomUUID().toString()))))
+                    .setRequestPut(PutRequest.newBuilder().setKey(key).setValue(value)))
             .build();
-    etcd.run(() -> etcd.call(KVGrpc.getTxnMethod(), putIfAbsent));
-    return value(EPOCH);
+    etcd.run(() -> etcd.call(KVGrpc.getTxnMethod(), put));
+  }
+
+  private ByteString keyOf(String name) {
+    return range.start().concat(ByteString.copyFromUtf8(name.substring(StoredKey.PREFIX.length())));
   }
 
   private StoreAccess.Client tenantCertificate() {

@@ -124,6 +124,13 @@ final class NatsData implements TenantData {
         .map(StoredKey::value);
   }
 
+  @Override
+  public void create(String name, ByteString value) {
+    if (find(name).isEmpty()) {
+      bucket.publish(List.of(put(new StoredKey(name, value, 0), Long.MAX_VALUE)));
+    }
+  }
+
   /** kine expires only what the same process wrote, so neither an import nor an earlier pod's. */
   @Override
   public void removeExpired(Runnable pace) {

@@ -40,6 +40,15 @@ final class KineRows {
         name);
   }
 
+  /** The row takes the next id, as one from a second kine would. */
+  static void create(SqlSession session, String name, ByteString value) throws SQLException {
+    session.execute(
+        "INSERT INTO kine (name, created, deleted, create_revision, prev_revision, lease, value,"
+            + " old_value) VALUES (?, 1, 0, 0, 0, 0, ?, '')",
+        name,
+        value.toByteArray());
+  }
+
   static boolean holdsData(SqlSession session) throws SQLException {
     return session.finds("SELECT 1 FROM kine WHERE name LIKE '/%' AND name <> ? LIMIT 1", HEALTH);
   }

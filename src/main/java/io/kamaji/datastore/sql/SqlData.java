@@ -151,6 +151,18 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
   }
 
   @Override
+  public void create(String name, ByteString value) {
+    endpoint.run(
+        () -> {
+          try (SqlSession session = table.open(names)) {
+            if (KineRows.find(session, name).isEmpty()) {
+              KineRows.create(session, name, value);
+            }
+          }
+        });
+  }
+
+  @Override
   public Optional<ByteString> find(String name) {
     return endpoint.reporting(
         () -> {

@@ -29,15 +29,17 @@ public final class LatestArchive {
               + cluster.map(id -> " with cluster " + id).orElse(""));
     }
     Map<String, ArchiveEntry> newestOfEach = new LinkedHashMap<>();
-    wanted.forEach(entry -> newestOfEach.putIfAbsent(clusterOf(entry), entry));
+    wanted.stream()
+        .filter(entry -> entry.cluster() != null)
+        .forEach(entry -> newestOfEach.putIfAbsent(clusterOf(entry), entry));
     if (newestOfEach.size() > 1) {
       throw doubt("the archives of this name hold more than one cluster", newestOfEach.values());
     }
     ArchiveEntry newest = wanted.get(0);
-    // Version 1 does not name its cluster, and only its size can betray an empty one.
+    // Version 1 does not name its cluster, so only sizes can betray an empty successor.
     Optional<ArchiveEntry> larger =
         wanted.stream()
-            .filter(entry -> newest.cluster() == null && entry.bytes() > 2 * newest.bytes())
+            .filter(entry -> entry.cluster() == null && entry.bytes() > 2 * newest.bytes())
             .findFirst();
     if (larger.isPresent()) {
       throw doubt(

@@ -141,8 +141,12 @@ public record RestorePlan(
     return Text.given(restore.getSpec().dataStore()).orElse(archive.dataStore());
   }
 
-  /** The tenant to create, held from its first moment. */
-  public TenantControlPlane newTenant(Pki pki) {
+  /**
+   * The tenant to create, held from its first moment.
+   *
+   * @param namesAreFree whether the store lacks the schema and the user that the spec names
+   */
+  public TenantControlPlane newTenant(Pki pki, boolean namesAreFree) {
     if (!(archive.spec().deepCopy() instanceof ObjectNode spec)) {
       throw new Refused("The archive has no spec.");
     }
@@ -151,7 +155,7 @@ public record RestorePlan(
     if (!dataStoreOfNewTenant().equals(archive.dataStore())) {
       spec.remove("dataStoreOverrides");
     }
-    if (!successor) {
+    if (!successor || !namesAreFree) {
       spec.remove(List.of("dataStoreSchema", "dataStoreUsername"));
     }
     if (boundToPath && pki != Pki.New) {

@@ -46,12 +46,12 @@ class RestoreRulesTest {
   }
 
   @Test
-  void archivesThatDoNotNameTheirClusterRaiseADoubt() {
+  void archivesThatDoNotNameTheirClusterRaiseADoubtOnlyByTheirSize() {
     ArchiveEntry old = entry("old", null, 900);
 
-    assertThat(LatestArchive.of(List.of(entry("like", null, 800), old), Optional.empty()).archive())
+    assertThat(LatestArchive.of(List.of(entry("like", "a", 800), old), Optional.empty()).archive())
         .isEqualTo("like");
-    for (ArchiveEntry newest : List.of(entry("small", null, 10), entry("named", "a", 900))) {
+    for (ArchiveEntry newest : List.of(entry("small", null, 10), entry("named", "a", 10))) {
       assertThatThrownBy(() -> LatestArchive.of(List.of(newest, old), Optional.empty()))
           .hasMessageContainingAll(newest.archive(), "old (cluster unknown");
     }
