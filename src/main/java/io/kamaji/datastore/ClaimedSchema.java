@@ -55,6 +55,11 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     if (vanished && !acceptsLoss) {
       throw new UnusableDataException(Fault.MISSING, null);
     }
+    // Kamaji makes no claim, and may still run the tenant whose backup this is.
+    boolean copyOfKamajis = claim.adopts() && !request.heldClaim() && !request.takeOver();
+    if (before.isEmpty() && copyOfKamajis && !vanished && !isOriginalSilent.getAsBoolean()) {
+      throw new UnusableDataException(Fault.ORIGINAL_MAY_RUN, null);
+    }
     // Until a new etcd has auth on, the tenant's API servers can write keys with no user.
     Claim asked = vanished && request.heldClaim() ? claim.taking(Claim.Takes.LEFTOVERS) : claim;
     Provision provision = driver.provision(asked, password);
@@ -73,7 +78,11 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
         request.restoring()
             ? new DataMark(Role.Live, missing || stored.data().used(), null, null, null)
             : DataMark.live(state);
-    return new Served(provision, replace(stored, stored.marked(mark)), state);
+    StoredClaim taken =
+        copyOfKamajis && !vanished && stored.data().role() == Role.New
+            ? stored.takenBy(claim, List.of(StoredClaim.KAMAJIS_TENANT))
+            : stored;
+    return new Served(provision, replace(stored, taken.marked(mark)), state);
   }
 
   /** Whether serving it again would find what was found then. It writes nothing. */
@@ -86,12 +95,15 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
    * Provisions a store of {@code spec.dataStoreOverrides}.
    *
    * @param own the claim in the tenant's own store, which alone decides on a takeover
+   * @param expectsData whether objects that must not be lost have been sent here
    */
-  public void serveOverride(Optional<StoredClaim> own) {
-    find()
-        .ifPresent(
-            stored ->
-                own.ifPresent(live -> replace(stored, stored.takenBy(claim, live.silentUids()))));
+  public void serveOverride(Optional<StoredClaim> own, boolean expectsData) {
+    Optional<StoredClaim> before = find();
+    if (before.isEmpty() && expectsData && !driver.hasUser(names())) {
+      throw new UnusableDataException(Fault.MISSING, null);
+    }
+    before.ifPresent(
+        stored -> own.ifPresent(live -> replace(stored, stored.takenBy(claim, live.silentUids()))));
     driver.provision(claim, password);
     StoredClaim stored = held();
     if (stored.data().role() != Role.Live) {
@@ -210,7 +222,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     if (copy && !request.serveCopy()) {
       throw new UnusableDataException(Fault.COPY, stored.data().liveIn());
     }
-    if (request.takeOver()) {
+    if (request.takeOver() || (request.heldClaim() && stored.isReturnedToKamaji(claim))) {
       return stored.takenBy(claim, List.of()).inUse();
     }
     if (holds || stored.released() || (role == Role.Unmarked && state().lockedOut())) {

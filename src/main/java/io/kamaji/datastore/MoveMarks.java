@@ -84,8 +84,14 @@ record MoveMarks(ClaimedSchema source, String from, ClaimedSchema target, String
     mark(source, to);
   }
 
+  boolean isTargetLost() {
+    return target.find().map(stored -> stored.data().isMissingFrom(target.state())).orElse(true);
+  }
+
   void leaveTarget() {
-    mark(target, from);
+    if (target.find().isPresent()) {
+      mark(target, from);
+    }
   }
 
   private boolean isDispensable(StoredClaim stored) {

@@ -31,10 +31,14 @@ public record StoredClaim(
     List<String> silentUids,
     boolean released,
     DataMark data) {
+  /** Stands for the UID of an original that Kamaji ran, which made no claim. */
+  static final String KAMAJIS_TENANT = "kamaji";
+
   private static final int FORMAT = 2;
 
   public StoredClaim {
-    silentUids = requireNonNullElse(silentUids, List.of());
+    // Format 1 does not say whether a former holder gave the claim up.
+    silentUids = requireNonNullElse(silentUids, formerUids);
     data = requireNonNullElse(data, DataMark.of(DataMark.Role.Unmarked));
   }
 
@@ -107,6 +111,18 @@ public record StoredClaim(
     return formerUids.contains(claim.uid());
   }
 
+  /** Whether a copy has handed it back to Kamaji's tenant, and the claimant could adopt that. */
+  boolean isReturnedToKamaji(Claim claim) {
+    return uid.equals(KAMAJIS_TENANT) && claim.adopts();
+  }
+
+  /**
+   * Whether the schema is named after the tenant's UID, which nobody else can have chosen first.
+   */
+  public boolean hasGeneratedSchema() {
+    return schema.equals(uid) || formerUids.contains(schema);
+  }
+
   StoredClaim takenBy(Claim claim, List<String> silent) {
     return new StoredClaim(
         FORMAT,
@@ -163,6 +179,7 @@ public record StoredClaim(
     }
     if (!claim.uid().equals(uid)
         && !hasPassedFrom(claim)
+        && !isReturnedToKamaji(claim)
         && !tokenSha256.contains(claim.tokenHash())) {
       return Optional.of(
           " belongs to an earlier tenant of this name; to go on with its data, restore its Secrets,"

@@ -160,18 +160,21 @@ public final class Transfer {
   }
 
   /**
-   * Fences the target, and tells whether going back to the source would lose nothing. If so, the
+   * Tells whether going back to the source would lose nothing that the target still has. If so, the
    * target is no longer marked as live.
    */
   public boolean isTargetUntouched() {
-    inLane(order.target(), target::fence);
-    boolean untouched =
-        KeyTally.of(target, this::checkCancelled)
-            .hasLastingKeysOf(KeyTally.of(source, this::checkCancelled));
+    boolean untouched = marks.isTargetLost() || hasOnlyTheSourcesKeys();
     if (untouched) {
       inLane(order.target(), marks::leaveTarget);
     }
     return untouched;
+  }
+
+  private boolean hasOnlyTheSourcesKeys() {
+    inLane(order.target(), target::fence);
+    return KeyTally.of(target, this::checkCancelled)
+        .hasLastingKeysOf(KeyTally.of(source, this::checkCancelled));
   }
 
   /** An etcd's revision also moves with its other tenants, and with every key that expires. */

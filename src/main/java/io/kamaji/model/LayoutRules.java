@@ -23,6 +23,10 @@ public final class LayoutRules {
 
   private LayoutRules() {}
 
+  public static boolean isShortLived(String resource) {
+    return SHORT_LIVED.contains(resource);
+  }
+
   /**
    * Throws {@link InvalidField}, unless the tenant's annotation consents to exactly this change.
    */

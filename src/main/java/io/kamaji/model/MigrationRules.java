@@ -75,13 +75,21 @@ public final class MigrationRules {
    */
   public static boolean mayEmptyUnclaimed(
       TenantControlPlane tenant, StoreNames names, DataStore target) {
-    String entry = tenant.getMetadata().getNamespace() + "/" + names.schema();
     return Annotations.isTrue(tenant, Annotations.CLEANUP_PRIOR_MIGRATION)
         && (names.schema().equals(tenant.getMetadata().getUid())
-            || Annotations.on(target, StoreAnnotations.ALLOW_CLEANUP).stream()
-                .flatMap(list -> Stream.of(list.split(",")))
-                .map(String::strip)
-                .anyMatch(entry::equals));
+            || allowsCleanup(target, tenant, names));
+  }
+
+  /**
+   * Whether the store's administrator says that unclaimed keys under these names are the tenant's.
+   */
+  public static boolean allowsCleanup(
+      DataStore store, TenantControlPlane tenant, StoreNames names) {
+    String entry = tenant.getMetadata().getNamespace() + "/" + names.schema();
+    return Annotations.on(store, StoreAnnotations.ALLOW_CLEANUP).stream()
+        .flatMap(list -> Stream.of(list.split(",")))
+        .map(String::strip)
+        .anyMatch(entry::equals);
   }
 
   /** Only etcd keeps a tenant's keys under a prefix of its own. */

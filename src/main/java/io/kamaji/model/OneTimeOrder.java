@@ -9,7 +9,9 @@ import java.util.stream.Collectors;
 
 /**
  * An annotation that overrules a guard on the tenant's data, once. Its use is recorded in a second
- * annotation, because GitOps and Cluster API would put the first back if it were removed.
+ * annotation, because GitOps and Cluster API would put the first back if it were removed. A tenant
+ * that is created again from Git has no such record, so an order that can endanger live data must
+ * also name the tenant's UID.
  */
 public enum OneTimeOrder {
   START_EMPTY(Annotations.START_EMPTY),
@@ -34,14 +36,18 @@ public enum OneTimeOrder {
   }
 
   public boolean isGivenOn(HasMetadata tenant) {
-    return Annotations.isTrue(tenant, annotation);
+    return Annotations.on(tenant, annotation).filter(valueFor(tenant)::equals).isPresent();
   }
 
   /** The words that tell the user how to give this order now. */
   public String howToGive(HasMetadata tenant) {
     return isGivenOn(tenant) && isUsedOn(tenant)
         ? "remove the tenant's annotation " + usedAnnotation()
-        : "annotate the tenant " + annotation + "=true";
+        : "annotate the tenant " + annotation + "=" + valueFor(tenant);
+  }
+
+  private String valueFor(HasMetadata tenant) {
+    return this == START_EMPTY ? "true" : tenant.getMetadata().getUid();
   }
 
   private boolean isUsedOn(HasMetadata tenant) {

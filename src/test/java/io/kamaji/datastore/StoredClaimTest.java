@@ -37,7 +37,7 @@ class StoredClaimTest {
     StoredClaim stored = StoredClaim.read(fixture(1));
 
     assertThat(stored.data()).isEqualTo(DataMark.of(DataMark.Role.Unmarked));
-    assertThat(stored.silentUids()).isEmpty();
+    assertThat(stored.silentUids()).as("a former holder may be asleep").containsExactly(FIRST);
     assertThat(stored.released()).isFalse();
   }
 

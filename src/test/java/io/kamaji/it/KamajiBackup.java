@@ -15,6 +15,11 @@ record KamajiBackup(Sandbox sandbox, String name, String schema) {
     ETCD.run("role", "grant-permission", schema, "--prefix", "readwrite", "/" + schema + "/");
     ETCD.run("user", "grant-role", schema, schema);
     ETCD.run("put", "/" + schema + "/kept", "value");
+    restoreSecrets();
+  }
+
+  /** All but the certificate. */
+  void restoreSecrets() {
     restore(
         "datastore-config",
         SecretData.EMPTY

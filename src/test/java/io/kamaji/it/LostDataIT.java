@@ -1,5 +1,6 @@
 package io.kamaji.it;
 
+import static io.kamaji.it.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -124,6 +125,34 @@ class LostDataIT {
     data.write("namespaces/kube-system", original);
     tenant.awaitSettled();
     awaitPods(tenant, 1);
+  }
+
+  @Test
+  void aLostOverrideIsMissedUnlessItHeldOnlyEvents() {
+    Etcd lost = new Etcd(Etcd.CURRENT);
+    SANDBOX.addDataStore("side", lost.spec());
+    String spec = "{dataStoreOverrides: [{resource: /%s, dataStore: side}]}";
+    TestTenant events = SANDBOX.create(Manifests.tenant("events", spec.formatted("events")));
+    TestTenant pods = SANDBOX.create(Manifests.tenant("pods", spec.formatted("pods")));
+    List.of(events, pods).forEach(TestTenant::awaitSettled);
+    dataOf(pods).start("kept");
+
+    try (Etcd empty = lost.replacedByEmptyOne()) {
+      for (TestTenant tenant : List.of(events, pods)) {
+        new StoredData(empty, tenant.schema()).write(tenant.name() + "/default/a", "written since");
+      }
+
+      assertThat(pods.awaitWaiting("DataMissing")).contains("DataStore side");
+      awaitPods(pods, 0);
+      eventually(() -> assertThat(empty.users()).containsExactly(events.schema()));
+      events.awaitSettled();
+
+      pods.patch("{metadata: {annotations: {kamaji.clastix.io/start-empty: 'true'}}}");
+      pods.awaitSettled();
+      awaitPods(pods, 1);
+      assertThat(empty.users()).contains(pods.schema());
+      assertThat(dataOf(pods).marker()).isEqualTo("kept");
+    }
   }
 
   @Test

@@ -100,6 +100,18 @@ class MigrationStepsIT {
   }
 
   @Test
+  void aTargetThatLosesTheCopyBeforeAPodStartsSendsTheTenantBack() {
+    MovingTenant moving = startingOnTarget();
+    target.run("del", "--prefix", "/" + moving.schema() + "/");
+
+    giveUpOnNewPods(moving);
+
+    assertThat(moving.awaitFailure()).contains("no pod became ready");
+    moving.awaitPodsOn(source);
+    assertThat(moving.keysIn(source)).contains("kept");
+  }
+
+  @Test
   void aTenantThatHasWrittenToTheTargetNeverGoesBack() {
     MovingTenant moving = startingOnTarget();
     moving.write(target, "acknowledged").text();

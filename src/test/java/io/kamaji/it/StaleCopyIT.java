@@ -63,7 +63,7 @@ class StaleCopyIT {
     Moved moved = Moved.andLost();
     TestTenant old = moved.before().restoreInto(SANDBOX);
     MovingTenant moving = new MovingTenant(old, moved.live().schema());
-    moving.annotate("kamaji.clastix.io/serve-copy", "true");
+    moving.annotate("kamaji.clastix.io/serve-copy", old.uid());
     SANDBOX.tenants.awaitCondition(old.name(), "Ready", "Sleeping");
     moved.stale().write(StoredData.MARKER, "forked");
 

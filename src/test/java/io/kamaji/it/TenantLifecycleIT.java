@@ -105,14 +105,14 @@ class TenantLifecycleIT {
     assertThat(tenant.awaitWaiting("RequestFailed"))
         .contains("nodePort", "6443", "30000-32767", "spec.networkProfile.port");
 
-    tenant.patch("{spec: {networkProfile: {port: 30443}}}");
+    tenant.patch("{spec: {networkProfile: {port: 30043}}}");
     tenant.awaitSettled();
 
     tenant.patch("{spec: {addons: {konnectivity: {}}}}");
     assertThat(tenant.awaitWaiting("RequestFailed"))
         .contains("8132", "30000-32767", "spec.addons.konnectivity.server.port");
 
-    tenant.patch("{spec: {addons: {konnectivity: {server: {port: 30444}}}}}");
+    tenant.patch("{spec: {addons: {konnectivity: {server: {port: 30044}}}}}");
     tenant.awaitSettled();
   }
 

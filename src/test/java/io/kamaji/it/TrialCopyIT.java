@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class TrialCopyIT {
   private static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
   private static final String TAKE_OVER =
-      "{metadata: {annotations: {kamaji.clastix.io/take-over: 'true'}}}";
+      "{metadata: {annotations: {kamaji.clastix.io/take-over: '%s'}}}";
 
   @Order(1)
   @RegisterExtension
@@ -99,13 +99,17 @@ class TrialCopyIT {
     TestTenant copy = ClusterBackup.of(original).restoreInto(TRIAL);
     copy.awaitWaiting("WaitingForOriginal");
 
-    copy.patch(TAKE_OVER);
+    copy.patch(TAKE_OVER.formatted(copy.uid()));
     copy.awaitSettled();
 
-    // A backup of the copy has the annotation too.
+    // A manifest in Git has the annotation too, and no record of its use.
     ClusterBackup.lose(original);
-    TestTenant second = ClusterBackup.of(copy).restoreInto(PRODUCTION);
-    assertThat(second.awaitWaiting("WaitingForOriginal")).contains("take-over-used");
+    ClusterBackup backup = ClusterBackup.of(copy);
+    JsonNode inGit =
+        Manifests.merged(
+            backup.tenant(), "{metadata: {annotations: {kamaji.clastix.io/take-over-used: null}}}");
+    TestTenant second = new ClusterBackup(inGit, backup.secrets()).restoreInto(PRODUCTION);
+    assertThat(second.awaitWaiting("WaitingForOriginal")).contains("take-over=" + second.uid());
     delete(second);
     assertThat(data.marker()).isEqualTo("production");
 
@@ -130,6 +134,32 @@ class TrialCopyIT {
     assertThat(data.marker()).isEqualTo("production");
     delete(moved);
     assertThat(data.marker()).isEmpty();
+  }
+
+  @Test
+  void aCopyOfATenantThatKamajiRunsWaitsAndNeverDestroysItsData() {
+    String schema = Machine.uniqueName("kamajis");
+    KamajiBackup backup = new KamajiBackup(TRIAL, "theirs", schema);
+    backup.restoreAllButTheCertificate();
+    backup.restoreCertificate(Etcd.CA, schema);
+    StoredData kamajis = new StoredData(ETCD, schema).start("under Kamaji");
+    renew(kamajis);
+
+    TestTenant copy = TRIAL.create(Manifests.tenant("theirs"));
+    copy.awaitWaiting("WaitingForOriginal");
+    delete(copy);
+    assertThat(kamajis.marker()).isEqualTo("under Kamaji");
+
+    ETCD.run("del", "/" + schema + "/" + StoredData.API_SERVER_LEASE);
+    // The second finds the claim that the first has handed back.
+    for (int trial = 0; trial < 2; trial++) {
+      ClusterBackup.clearAfter(copy);
+      backup.restoreSecrets();
+      backup.restoreCertificate(Etcd.CA, schema);
+      delete(TRIAL.settledTenant("theirs"));
+      assertThat(kamajis.marker()).isEqualTo("under Kamaji");
+      kamajis.write("configmaps/default/afterwards", "written");
+    }
   }
 
   private void assertOriginalIsWhole() {

@@ -1,6 +1,5 @@
 package io.kamaji.controller.tenant;
 
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.Chore;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 
 /**
@@ -20,37 +20,37 @@ import org.jboss.logging.Logger;
  * of a store take turns, a few in each round, so the cost does not grow with the fleet. A store
  * that has lost everything shows that for whichever tenant is next, and is then checked for all.
  */
-final class DataChecks {
+final class DataChecks<K> {
   private static final Logger LOG = Logger.getLogger(DataChecks.class);
   private static final Duration ROUND = Duration.ofSeconds(10);
 
   /** A store's round ends once this many checks have found nothing new. */
   private static final int CHECKS_A_ROUND = 5;
 
-  private record Check(ResourceID tenant, Executor lane, BooleanSupplier isUnchanged) {}
+  private record Check<K>(K key, Executor lane, BooleanSupplier isUnchanged) {}
 
   /** The one that has waited longest comes first. */
-  private final Map<ResourceID, Check> checks = new LinkedHashMap<>();
+  private final Map<K, Check<K>> checks = new LinkedHashMap<>();
 
   private final Set<Executor> busy = new HashSet<>();
-  private final Consumer<ResourceID> changed;
+  private final Consumer<K> changed;
 
   /** {@code changed} is told once; the tenant is then not checked until it is watched again. */
-  DataChecks(Consumer<ResourceID> changed) {
+  DataChecks(Consumer<K> changed) {
     this.changed = changed;
     new Chore("data checks", ROUND, this::round).nudge();
   }
 
-  synchronized void watch(ResourceID tenant, StoreConnection store, BooleanSupplier isUnchanged) {
-    checks.put(tenant, new Check(tenant, store.lane(), isUnchanged));
+  synchronized void watch(K key, StoreConnection store, BooleanSupplier isUnchanged) {
+    checks.put(key, new Check<>(key, store.lane(), isUnchanged));
   }
 
-  synchronized void forget(ResourceID tenant) {
-    checks.remove(tenant);
+  synchronized void forgetAll(Predicate<K> which) {
+    checks.keySet().removeIf(which);
   }
 
   private synchronized void round() {
-    for (Check check : checks.values()) {
+    for (Check<K> check : checks.values()) {
       if (busy.add(check.lane())) {
         // On the lane, so that no check sees a change of ours half made.
         check.lane().execute(() -> run(check.lane()));
@@ -61,13 +61,13 @@ final class DataChecks {
   private void run(Executor lane) {
     try {
       int unchanged = 0;
-      for (Check check : checksOn(lane)) {
+      for (Check<K> check : checksOn(lane)) {
         // First, so that a tenant whose check fails does not keep the others from their turn.
         requeue(check);
         if (check.isUnchanged().getAsBoolean()) {
           unchanged++;
         } else if (drop(check)) {
-          changed.accept(check.tenant());
+          changed.accept(check.key());
         }
         if (unchanged == CHECKS_A_ROUND) {
           break;
@@ -83,18 +83,18 @@ final class DataChecks {
     }
   }
 
-  private synchronized List<Check> checksOn(Executor lane) {
+  private synchronized List<Check<K>> checksOn(Executor lane) {
     return checks.values().stream().filter(check -> check.lane().equals(lane)).toList();
   }
 
-  private synchronized void requeue(Check check) {
-    Check latest = checks.remove(check.tenant());
+  private synchronized void requeue(Check<K> check) {
+    Check<K> latest = checks.remove(check.key());
     if (latest != null) {
-      checks.put(check.tenant(), latest);
+      checks.put(check.key(), latest);
     }
   }
 
-  private synchronized boolean drop(Check check) {
-    return checks.remove(check.tenant()) != null;
+  private synchronized boolean drop(Check<K> check) {
+    return checks.remove(check.key()) != null;
   }
 }

@@ -41,15 +41,19 @@ final class DataHold {
     this.guests = guests;
   }
 
-  /** Stops the pods, and gives what ends the pass. */
+  /**
+   * Stops the pods, and gives what ends the pass.
+   *
+   * @param dialled whether the pods use the endpoints that the store has now
+   */
   Blocked impose(
       Progress progress,
       Tenant tenant,
       String store,
-      StoreAccess access,
-      UnusableDataException cause) {
+      UnusableDataException cause,
+      boolean dialled) {
     // After a mistaken edit of the DataStore, the pods still serve from the right endpoints.
-    if (cause.fault() != UnusableDataException.Fault.MISSING || podsPointAt(tenant, access)) {
+    if (cause.fault() != UnusableDataException.Fault.MISSING || dialled) {
       deploymentOf(tenant).ifPresent(found -> stop(tenant, found));
     }
     return switch (cause.fault()) {
@@ -137,7 +141,9 @@ final class DataHold {
     return deployment.getSpec().getTemplate().getSpec().getContainers().stream()
         .flatMap(container -> container.getArgs().stream())
         .filter(arg -> arg.startsWith("--etcd-servers="))
-        .anyMatch(arg -> endpoints.stream().anyMatch(at -> arg.contains(at.url())));
+        .map(arg -> List.of(arg.split("[=,]")))
+        // Every one, since a member that was added may be a second, empty etcd.
+        .anyMatch(dialled -> endpoints.stream().map(HostPort::url).allMatch(dialled::contains));
   }
 
   private void stop(Tenant tenant, Deployment deployment) {

@@ -197,7 +197,7 @@ final class DataRemoval {
           leave(
               name,
               LeftData.Fate.Retained,
-              "The tenant was a restored copy, and its original may still need the data. To destroy it, bring the tenant back, annotate it %s=true, and delete it."
+              "The tenant was a restored copy, and its original may still need the data. To destroy it, bring the tenant back, give it the annotation %s with its new UID, and delete it."
                   .formatted(StoreAnnotations.TAKE_OVER));
       case Foreign -> {
         foreign.accept(name);

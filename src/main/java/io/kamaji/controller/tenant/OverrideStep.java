@@ -7,8 +7,12 @@ import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredClaim;
+import io.kamaji.datastore.UnusableDataException;
 import io.kamaji.kube.Caches;
 import io.kamaji.model.Blocked;
+import io.kamaji.model.LayoutRules;
+import io.kamaji.model.MigrationRules;
 import io.kamaji.model.OverrideRules;
 import io.kamaji.model.Tenant;
 import io.kamaji.model.Text;
@@ -36,6 +40,7 @@ final class OverrideStep {
   private final StoreCredentials credentials;
   private final OverrideStores rules;
   private final Seats seats;
+  private final DataHold hold;
 
   OverrideStep(
       Caches caches,
@@ -43,7 +48,9 @@ final class OverrideStep {
       StoreJobs jobs,
       StoreCredentials credentials,
       OverrideStores rules,
-      Seats seats) {
+      Seats seats,
+      DataHold hold) {
+    this.hold = hold;
     this.caches = caches;
     this.stores = stores;
     this.jobs = jobs;
@@ -53,7 +60,11 @@ final class OverrideStep {
   }
 
   /** {@code record} must note the stores on the tenant, so that its deletion finds them. */
-  Provisioned ensure(Tenant tenant, StorageStep.Provisioned own, Consumer<List<String>> record) {
+  Provisioned ensure(
+      Progress progress,
+      Tenant tenant,
+      StorageStep.Provisioned own,
+      Consumer<List<String>> record) {
     List<StoreWiring.Detour> detours = new ArrayList<>();
     Optional<Verdict> outage = Optional.empty();
     OverrideRules.targets(tenant).forEach(name -> rules.check(own.store(), stores.find(name)));
@@ -66,18 +77,28 @@ final class OverrideStep {
           new StoreWiring.Detour(
               Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
       Optional<Verdict> waiting =
-          StoreLookup.outage(store).or(() -> provision(tenant, own, store, connection));
+          StoreLookup.outage(store).or(() -> provision(progress, tenant, own, store, connection));
       if (waiting.isPresent() && !isInUse(tenant, detour)) {
         throw new Blocked(waiting.get());
       }
+      if (waiting.isPresent()) {
+        hold.requireNotImposed(tenant, store.getMetadata().getName());
+      }
       outage = outage.isPresent() ? outage : waiting;
       detours.add(detour);
+    }
+    if (own.claim().isPresent()) {
+      hold.lift(progress);
     }
     return new Provisioned(detours, outage);
   }
 
   private Optional<Verdict> provision(
-      Tenant tenant, StorageStep.Provisioned own, DataStore store, StoreConnection connection) {
+      Progress progress,
+      Tenant tenant,
+      StorageStep.Provisioned own,
+      DataStore store,
+      StoreConnection connection) {
     String name = store.getMetadata().getName();
     // The stores share a CA, so the tenant's certificate opens what Kamaji made there in any case.
     Claim claim =
@@ -86,16 +107,41 @@ final class OverrideStep {
             own.names(),
             credentials.token(tenant),
             tenant.adoption().time().isPresent());
+    // Until a new etcd has auth on, the tenant's API servers can write keys with no user.
+    boolean ownLeftovers =
+        own.claim().filter(StoredClaim::hasGeneratedSchema).isPresent()
+            || MigrationRules.allowsCleanup(store, tenant.resource(), own.names());
     try {
-      if (!jobs.provisionOverride(tenant.identity(), name, connection, claim, own.claim())) {
+      if (!jobs.provisionOverride(
+          tenant.identity(),
+          name,
+          connection,
+          ownLeftovers ? claim.taking(Claim.Takes.LEFTOVERS) : claim,
+          own.claim(),
+          expectsData(tenant, name, connection))) {
         throw StorageStep.underWay(tenant, name);
       }
       return Optional.empty();
+    } catch (UnusableDataException e) {
+      throw hold.impose(progress, tenant, name, e, true);
     } catch (NameRefusedException e) {
       throw new Blocked("NameRefused", "In DataStore " + name + ", " + e.getMessage() + ".");
     } catch (StoreException e) {
       return Optional.of(StoreLookup.unreachable(store, e.getMessage()));
     }
+  }
+
+  /** Events and leases are made again, so only other resources are missed. */
+  private boolean expectsData(Tenant tenant, String store, StoreConnection connection) {
+    return tenant.identity().expectsData()
+        && tenant.spec().dataStoreOverrides().stream()
+            .filter(override -> store.equals(override.dataStore()))
+            .flatMap(override -> Text.given(override.resource()).stream())
+            .filter(resource -> !LayoutRules.isShortLived(resource))
+            .anyMatch(
+                resource ->
+                    isInUse(
+                        tenant, new StoreWiring.Detour(resource, connection.access().endpoints())));
   }
 
   private boolean isInUse(Tenant tenant, StoreWiring.Detour detour) {

@@ -208,7 +208,7 @@ final class StorageStep {
         findings.unbound();
       }
       if (e instanceof UnusableDataException unusable) {
-        throw hold.impose(progress, tenant, storeName, access, unusable);
+        throw hold.impose(progress, tenant, storeName, unusable, hold.podsPointAt(tenant, access));
       }
       String remedy =
           isNew
@@ -219,7 +219,7 @@ final class StorageStep {
           "NameRefused", "In DataStore " + storeName + ", " + e.getMessage() + "." + remedy);
     }
     Served served = done.orElseThrow(() -> underWay(tenant, storeName));
-    hold.lift(progress);
+
     if (identity.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
       leftClaims.markCopies(tenant, claim, served.claim(), storeName);
     }

@@ -70,7 +70,8 @@ final class StoreJobs {
       StoreConnection connection,
       Claim claim,
       Optional<List<String>> silentUids,
-      Optional<String> liveStore) {}
+      Optional<String> liveStore,
+      boolean expectsData) {}
 
   private record Leaving(
       StoreConnection connection, Claim claim, boolean retains, boolean takeOver) {}
@@ -78,7 +79,7 @@ final class StoreJobs {
   private final Background<Key, Served> provisions;
   private final Background<Key, Boolean> otherStores;
   private final Background<Key, Ending> endings;
-  private final DataChecks checks;
+  private final DataChecks<Key> checks;
   private final LeaseRenewals renewals;
   private final ControllerMetrics metrics;
   private final Caches caches;
@@ -91,10 +92,11 @@ final class StoreJobs {
     this.otherStores = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
     this.endings = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
     this.checks =
-        new DataChecks(
-            tenant -> {
-              provisions.forgetAll(key -> key.tenant().equals(tenant));
-              wakeups.wake(tenant);
+        new DataChecks<>(
+            key -> {
+              provisions.forget(key);
+              otherStores.forget(key);
+              wakeups.wake(key.tenant());
             });
     this.metrics = metrics;
   }
@@ -133,7 +135,7 @@ final class StoreJobs {
                 timed(() -> serve(key.tenant(), connection, application, request)))
             .map(Background.Attempt::get);
     ClaimedSchema schema = new ClaimedSchema(connection.driver(), claim, application.password());
-    served.ifPresent(found -> checks.watch(key.tenant(), connection, () -> schema.isStill(found)));
+    served.ifPresent(found -> checks.watch(key, connection, () -> schema.isStill(found)));
     return served;
   }
 
@@ -147,13 +149,27 @@ final class StoreJobs {
       String store,
       StoreConnection connection,
       Claim claim,
-      Optional<StoredClaim> own) {
-    return follow(
-            key(identity, store),
-            new Following(connection, claim, own.map(StoredClaim::silentUids), Optional.empty()),
-            () -> new ClaimedSchema(connection.driver(), claim, "").serveOverride(own))
-        .map(Background.Attempt::get)
-        .isPresent();
+      Optional<StoredClaim> own,
+      boolean expectsData) {
+    Key key = key(identity, store);
+    boolean done =
+        follow(
+                key,
+                new Following(
+                    connection,
+                    claim,
+                    own.map(StoredClaim::silentUids),
+                    Optional.empty(),
+                    expectsData),
+                () ->
+                    new ClaimedSchema(connection.driver(), claim, "")
+                        .serveOverride(own, expectsData))
+            .map(Background.Attempt::get)
+            .isPresent();
+    if (done) {
+      checks.watch(key, connection, () -> connection.driver().claimOn(claim.names()).isPresent());
+    }
+    return done;
   }
 
   /** A failure is tried again, and holds nothing up. */
@@ -168,7 +184,7 @@ final class StoreJobs {
         follow(
             key(identity, store),
             new Following(
-                connection, claim, Optional.of(live.silentUids()), Optional.of(liveStore)),
+                connection, claim, Optional.of(live.silentUids()), Optional.of(liveStore), false),
             () ->
                 new ClaimedSchema(connection.driver(), claim, "")
                     .markIfLeftByMove(live, liveStore));
@@ -183,7 +199,7 @@ final class StoreJobs {
       SecretData token,
       boolean retains) {
     Key key = key(identity, store);
-    checks.forget(key.tenant());
+    checks.forgetAll(key::equals);
     Claim claim =
         claim(identity, names, token, isOwn(identity, store) && isUnclaimed(identity, token));
     boolean takeOver = OneTimeOrder.pendingOn(identity.resource()).contains(OneTimeOrder.TAKE_OVER);
@@ -211,14 +227,14 @@ final class StoreJobs {
   /** For a move: whatever was provisioned or marked is done again when it is next asked for. */
   void forget(Identity identity) {
     ResourceID tenant = ResourceID.fromResource(identity.resource());
-    checks.forget(tenant);
+    checks.forgetAll(key -> key.tenant().equals(tenant));
     provisions.forgetAll(key -> key.tenant().equals(tenant));
     List<String> overrides = identity.servingDataStores();
     otherStores.forgetAll(key -> key.tenant().equals(tenant) && !overrides.contains(key.store()));
   }
 
   void forget(ResourceID tenant) {
-    checks.forget(tenant);
+    checks.forgetAll(key -> key.tenant().equals(tenant));
     renewals.forget(tenant);
     Stream.of(provisions, otherStores, endings)
         .forEach(jobs -> jobs.forgetAll(key -> key.tenant().equals(tenant)));

@@ -133,6 +133,7 @@ final class TenantPass {
     layoutStep.check(tenant, storage);
     OverrideStep.Provisioned overrides =
         overrideStep.ensure(
+            progress,
             tenant,
             storage,
             stores -> record(progress, new Identity(progress.resource()).recordOf(stores)));
