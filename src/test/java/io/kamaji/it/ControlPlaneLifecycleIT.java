@@ -216,7 +216,8 @@ class ControlPlaneLifecycleIT {
     plane.awaitAuthority(tenant);
     assertThat(tenant.get().at("/metadata/ownerReferences/0/uid"))
         .isEqualTo(plane.get().at("/metadata/uid"));
-    assertKept(tenant.schema());
+    String key = "/" + tenant.schema() + "/key";
+    assertThat(ETCD.asUser(tenant.schema(), "get", key).text()).contains("data");
   }
 
   private void pause(String means, boolean on) {
