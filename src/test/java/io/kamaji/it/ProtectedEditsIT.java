@@ -181,10 +181,11 @@ class ProtectedEditsIT {
   }
 
   @Test
-  void aStoreWithTheEndpointOfASecondEtcdIsNotUsed() {
+  void podsAreNeverGivenTheEndpointOfASecondEtcd() {
     SANDBOX.addDataStore(name, OWN.spec());
     TestTenant tenant = withMarker(OWN, "{dataStore: " + name + "}");
     String before = pods(tenant);
+    JsonNode generation = SANDBOX.deployments.get(name).at("/metadata/generation");
     String endpoints = "{spec: {endpoints: [%s]}}";
 
     try (Etcd empty = new Etcd(Etcd.CURRENT)) {
@@ -205,6 +206,7 @@ class ProtectedEditsIT {
     Resources.DATASTORES.patch(name, endpoints.formatted("'" + OWN.address + "'"));
     tenant.awaitSettled();
     assertThat(pods(tenant)).isEqualTo(before);
+    assertThat(SANDBOX.deployments.get(name).at("/metadata/generation")).isEqualTo(generation);
     assertThat(OWN.keys(marker(tenant))).hasSize(1);
   }
 

@@ -48,15 +48,6 @@ final class TenantSecrets {
         });
   }
 
-  /** Whether there is such a Secret with our labels. */
-  boolean isOurs(Tenant tenant, TenantSecret secret) {
-    return caches
-        .secrets
-        .find(tenant.namespace(), secret.nameFor(tenant.name()))
-        .filter(found -> found.hasOwnerReferenceFor(tenant.resource()))
-        .isPresent();
-  }
-
   Optional<String> annotation(Tenant tenant, TenantSecret secret, String key) {
     return caches
         .secrets
