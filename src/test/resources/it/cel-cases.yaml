@@ -228,3 +228,7 @@ TenantRestore:
   location and archive go together:
     accepted: {location: b, archive: c/d}
     refused: {archive: c/d}
+  keysOnly cannot go with dataStore, fromNamespace or newPKI:
+    given: {backup: a, keysOnly: true}
+    accepted: {newPKI: false}
+    refused: {newPKI: true}
