@@ -91,6 +91,6 @@ public final class OperatorProcess implements AutoCloseable {
         // Names such as the bundled etcd's then fail without a DNS query.
         "-Djdk.net.hosts.file=" + Machine.file(Machine.LOOPBACK + " localhost\n"),
         "-jar",
-        "target/quarkus-app/quarkus-run.jar");
+        Path.of("target/quarkus-app/quarkus-run.jar").toAbsolutePath().toString());
   }
 }
