@@ -141,8 +141,16 @@ class RecoveryIT {
     MANAGEMENT.run("delete", "--filename=deploy/helm/kamaji/crds");
     LocalCluster.script("deploy").run();
 
-    assertThat(runbook.follow("The management cluster")).contains("kubelets");
+    runbook.follow("The management cluster");
 
+    assertThat(
+            namespace
+                .kubectl()
+                .run(
+                    "get",
+                    "tenantrestores",
+                    "--output=jsonpath={.items[*].status.clients.watchersNeedRestart}"))
+        .isEqualTo("true true");
     assertMarker(insideBusy, "busy");
     assertMarker(insideIdle, "idle");
   }

@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 record Runbook(Path folder, String namespace, String tenant, String location, String key) {
   private static final Pattern COMMANDS = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
 
-  /** Gives what the section's commands print. */
-  String follow(String heading) throws IOException {
+  void follow(String heading) throws IOException {
     String section =
         Stream.of(Files.readString(Path.of("docs/recovery.md")).split("\n## ", -1))
             .filter(text -> text.startsWith(heading + "\n"))
@@ -27,7 +26,7 @@ record Runbook(Path folder, String namespace, String tenant, String location, St
             .map(block -> block.group(1))
             .collect(Collectors.joining());
     assertThat(script).contains("kubectl");
-    return Plugin.environment()
+    Plugin.environment()
         .with("NAMESPACE=" + namespace, "TENANT=" + tenant, "LOCATION=" + location, "KEY=" + key)
         .run("bash", "-euo", "pipefail", "-c", "cd \"$0\"\n" + script, folder.toString());
   }
