@@ -123,6 +123,8 @@ class WorkerAndUpgradeIT {
 
     assertThat(tenant.field("/status/kubernetesResources/version/version")).isEqualTo("v1.34.3");
     assertThat(tenant.field(HIGHEST_STARTED)).contains("1.34");
+    // A stopping pod serves on until kube-proxy has taken it out of the Service.
+    eventually("the old pod has gone").until(() -> tenant.pods().size() == 1);
     assertThat(serverVersion()).isEqualTo("v1.34.3");
     assertThat(inside.get(ConfigMap.class, "configmap", "keepsake").getData())
         .containsEntry("since", "1.33");
