@@ -7,6 +7,7 @@ import io.kamaji.e2e.AuditLog.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,15 @@ class QuietOperatorIT {
             () -> {
               int now = creation.writesBesidesTheLease().size();
               return writes.getAndSet(now) == now;
+            });
+    // The tenant's own controller manager starts later still, and writes the add-ons' status.
+    AtomicReference<String> versions = new AtomicReference<>("");
+    eventually("the objects inside the tenant are at rest")
+        .during(Duration.ofSeconds(10))
+        .until(
+            () -> {
+              String now = guestVersions();
+              return versions.getAndSet(now).equals(now) && now.contains("kube-root-ca.crt");
             });
   }
 
