@@ -26,6 +26,8 @@ class RolloutBudgetIT {
     TestTenant edited = fleet.get(3);
     TestTenant rekeyed = fleet.get(4);
 
+    leaveRolloutWithoutTenant();
+
     first.rotate("datastore-certificate");
     awaitPods(first, "RollingOut");
     for (TestTenant tenant : fleet.subList(1, fleet.size())) {
@@ -53,6 +55,16 @@ class RolloutBudgetIT {
     finish(second);
     awaitPods(third, "RollingOut");
     assertThat(fleet).allMatch(RolloutBudgetIT::hasPresentCertificate);
+  }
+
+  /** As a deletion that orphans does. No pass will ever end its turn. */
+  private static void leaveRolloutWithoutTenant() {
+    TestTenant gone = running("gone");
+    gone.patch(TestTenant.PAUSE);
+    SANDBOX.deployments.patch("gone/status", "{status: {replicas: 2}}");
+    SANDBOX.awaitEarlierPasses();
+    SANDBOX.tenants.erase(gone.name());
+    SANDBOX.awaitEarlierPasses();
   }
 
   private static TestTenant running(String name) {

@@ -45,13 +45,14 @@ final class RolloutBudget {
     turns.end(tenant);
   }
 
-  /** The rollouts that an earlier leader started still count. */
+  /** The rollouts that an earlier leader started still count, unless their tenant has gone. */
   private synchronized void start() {
     if (!started) {
       started = true;
       caches
-          .deployments
+          .tenants
           .values()
+          .flatMap(tenant -> caches.deploymentOf(tenant).stream())
           .filter(deployment -> new Rollout(deployment, List.of()).isReplacingPods())
           .map(ResourceID::fromResource)
           .forEach(turns::include);
