@@ -115,6 +115,8 @@ final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   public void afterAll(ExtensionContext context) {
     if (server.equals(ApiServer.MAIN)) {
       clear();
+      // Nothing collects garbage here, and all classes share 254 cluster IPs.
+      Stream.of(services, deployments).forEach(Resources::eraseAll);
     } else {
       operators.forEach(OperatorProcess::close);
       server.stop();
