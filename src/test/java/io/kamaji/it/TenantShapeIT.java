@@ -123,23 +123,20 @@ class TenantShapeIT {
   }
 
   @Test
-  void aHoldOutlastsAnApiServerThatStopsAnsweringButNotSleep() {
+  void aTenantWithNoReadyPodIsJudgedByItsOldestKubeletAwakeOrAsleep() {
+    String seen = "{metadata: {annotations: {kamaji.clastix.io/oldest-kubelet: %s}}}";
     TestTenant tenant = SANDBOX.settledTenant(name);
-    tenant.patch(TestTenant.PAUSE);
-    SANDBOX.awaitEarlierPasses();
-    tenant.patch("{spec: {kubernetes: {version: v1.34.3}}}");
-    SANDBOX.tenants.patch(
-        name + "/status",
-        """
-        status:
-          conditions: [{type: ControlPlaneReady, status: "False", reason: WorkersTooOld, message: old, lastTransitionTime: "2030-01-01T00:00:00Z"}]
-        """);
+    tenant.patch(seen.formatted("v1.30"));
 
-    tenant.patch(TestTenant.RESUME);
+    tenant.patch("{spec: {kubernetes: {version: v1.34.3}}}");
     tenant.awaitWaiting("WorkersTooOld");
     assertThat(SANDBOX.deployments.get(name).toString()).doesNotContain("v1.34.3");
 
     tenant.patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}");
+    assertThat(SANDBOX.deployments.awaitHolding(name, "{spec: {replicas: 0}}").toString())
+        .doesNotContain("v1.34.3");
+
+    tenant.patch(seen.formatted("v1.31"));
     tenant.awaitWaiting("Sleeping");
     assertThat(SANDBOX.deployments.get(name).toString()).contains("v1.34.3");
     assertThat(tenant.events())
