@@ -15,6 +15,6 @@ measure_fleet() {
       'ip link set lo up; ip route add local 10.112.0.0/16 dev lo; exec "$@"' - \
       "$(jdk_home)/bin/java" -XX:+UseSerialGC -Djava.util.logging.manager=org.jboss.logmanager.LogManager \
       -cp "target/test-classes:target/classes:$(<target/test-classpath)" \
-      io.kamaji.it.FleetBenchmark "$1" "$count" "${words[@]}"
+      io.kamaji.bench.FleetBenchmark "$1" "$count" "${words[@]}"
   done
 }

@@ -1,5 +1,7 @@
 package io.kamaji.api;
 
+import io.kamaji.value.SecretMaker;
+
 /** What the operator writes on objects so that it can later tell what a deletion may destroy. */
 public final class DeletionAnnotations {
   /** On a tenant or a control plane that is being deleted: why its data stays. */

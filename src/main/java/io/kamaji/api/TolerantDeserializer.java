@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.json.ReadFault;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -45,7 +45,7 @@ public final class Unreadable {
   }
 
   /** Leaves the parser its limits, which text from anywhere else needs. */
-  static SimpleModule module() {
+  public static SimpleModule module() {
     return new SimpleModule(Unreadable.class.getName())
         .setDeserializerModifier(
             new BeanDeserializerModifier() {

@@ -1,8 +1,9 @@
 package io.kamaji.cli;
 
-import io.kamaji.api.Build;
-import io.kamaji.cli.plugin.ArchivesCommand;
-import io.kamaji.cli.plugin.BackupCommand;
+import io.kamaji.cli.manager.FlagValues;
+import io.kamaji.cli.manager.GeneratorCommand;
+import io.kamaji.cli.manager.ManagerCommand;
+import io.kamaji.cli.manager.ProviderCommand;
 import io.kamaji.cli.plugin.CompleteCommand;
 import io.kamaji.cli.plugin.CompletionCommand;
 import io.kamaji.cli.plugin.JoinCommand;
@@ -12,9 +13,12 @@ import io.kamaji.cli.plugin.ListCommand;
 import io.kamaji.cli.plugin.MigrateCommand;
 import io.kamaji.cli.plugin.PluginCommand;
 import io.kamaji.cli.plugin.RenderCommand;
-import io.kamaji.cli.plugin.RestoreCommand;
-import io.kamaji.cli.plugin.RotateCommand;
 import io.kamaji.cli.plugin.StatusCommand;
+import io.kamaji.cli.plugin.backup.ArchivesCommand;
+import io.kamaji.cli.plugin.backup.BackupCommand;
+import io.kamaji.cli.plugin.backup.RestoreCommand;
+import io.kamaji.cli.plugin.rotate.RotateCommand;
+import io.kamaji.config.Build;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
 import java.util.Arrays;
@@ -66,7 +70,7 @@ public final class Main {
     System.exit(commandLine.execute(LeadingFlags.afterSubcommand(commandLine, ours)));
   }
 
-  static CommandLine commandLine(String... given) {
+  public static CommandLine commandLine(String... given) {
     CommandLine root = new CommandLine(new Main());
     subcommandsFor(given).forEach(root::addSubcommand);
     return root.registerConverter(Duration.class, FlagValues::duration)

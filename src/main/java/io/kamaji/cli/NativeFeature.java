@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import inet.ipaddr.ipv4.IPv4Address;
 import inet.ipaddr.ipv6.IPv6Address;
-import io.kamaji.api.Reflected;
 import io.kamaji.datastore.sql.SqlTls;
+import io.kamaji.json.Reflected;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

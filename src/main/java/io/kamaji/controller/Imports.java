@@ -1,7 +1,7 @@
 package io.kamaji.controller;
 
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Blocked;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Blocked;
 import jakarta.inject.Singleton;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

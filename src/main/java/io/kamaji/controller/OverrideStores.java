@@ -1,11 +1,11 @@
 package io.kamaji.controller;
 
-import io.kamaji.api.DataStore;
-import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.StoreConnections;
-import io.kamaji.model.OverrideRules;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.model.validation.OverrideRules;
 import io.kamaji.pki.Keys;
 import jakarta.inject.Singleton;
 import java.util.Optional;

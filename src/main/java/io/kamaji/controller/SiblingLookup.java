@@ -1,14 +1,14 @@
 package io.kamaji.controller;
 
-import io.kamaji.api.DataStore;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.DataStoreStatus;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.datastore.InvalidDataStoreException;
-import io.kamaji.datastore.SiblingStores;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.StoreConnections;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Conditions;
+import io.kamaji.datastore.connection.SiblingStores;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.condition.Conditions;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,16 +1,16 @@
 package io.kamaji.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.Json;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.Settings;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.config.Settings;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.StoreConnections;
-import io.kamaji.kube.WatchedSecrets;
-import io.kamaji.model.Text;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.WatchedSecrets;
+import io.kamaji.model.condition.Text;
 import io.kamaji.pki.Digests;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.kamaji.controller;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Vacancy;
-import io.kamaji.model.Verdict;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreCapacity;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -19,15 +19,15 @@ public final class StoreSelectors {
 
   /** Why the store takes no new tenant from there. The namespace is read only for a selector. */
   public Optional<Verdict> objection(DataStore store, String namespace) {
-    return Vacancy.objectionToNamespace(
+    return StoreCapacity.objectionToNamespace(
         store, () -> Optional.ofNullable(client.namespaces().withName(namespace).get()));
   }
 
   /** Whether the tenant is in the store or on its way. An outsider that asks takes no room. */
   public boolean takesRoom(TenantControlPlane tenant, DataStore store) {
     String name = store.getMetadata().getName();
-    return Vacancy.isSeated(tenant, name)
-        || (Vacancy.isSeatedOrAsking(tenant, name)
+    return StoreCapacity.isSeated(tenant, name)
+        || (StoreCapacity.isSeatedOrAsking(tenant, name)
             && objection(store, tenant.getMetadata().getNamespace()).isEmpty());
   }
 }

@@ -2,9 +2,9 @@ package io.kamaji.controller;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.Unreadable;
-import io.kamaji.kube.Caches;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;

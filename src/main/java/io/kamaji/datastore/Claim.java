@@ -1,6 +1,6 @@
 package io.kamaji.datastore;
 
-import io.kamaji.api.StoreNames;
+import io.kamaji.value.StoreNames;
 
 /**
  * A tenant's title to a schema and a user. Its namespace and name must match those in the store,

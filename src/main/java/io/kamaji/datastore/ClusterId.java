@@ -3,7 +3,7 @@ package io.kamaji.datastore;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import java.util.List;
 import java.util.Optional;
 

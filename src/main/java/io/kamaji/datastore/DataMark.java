@@ -33,20 +33,20 @@ public record DataMark(
     Copy
   }
 
-  static DataMark of(Role role) {
+  public static DataMark of(Role role) {
     return new DataMark(role, false, null, null, null);
   }
 
-  static DataMark live(SchemaState found) {
+  public static DataMark live(SchemaState found) {
     return new DataMark(Role.Live, found.holdsData(), found.clusterId().orElse(null), null, null);
   }
 
   /** The same cluster's keys, while the live ones are in another DataStore. */
-  DataMark as(Role next, String liveStore) {
+  public DataMark as(Role next, String liveStore) {
     return new DataMark(next, used, clusterId, liveStore, null);
   }
 
-  DataMark copiedAt(long revision) {
+  public DataMark copiedAt(long revision) {
     return new DataMark(role, used, clusterId, liveIn, revision);
   }
 
@@ -54,7 +54,7 @@ public record DataMark(
    * Whether the keys that were seen are gone. A running API server soon writes some to an emptied
    * schema, but its Namespace kube-system is then missing or has another UID.
    */
-  boolean isMissingFrom(SchemaState found) {
+  public boolean isMissingFrom(SchemaState found) {
     if (clusterId == null) {
       return used && !found.holdsData();
     }

@@ -1,7 +1,7 @@
 package io.kamaji.datastore;
 
-import io.kamaji.api.StoreHealth;
-import io.kamaji.api.StoreNames;
+import io.kamaji.value.StoreHealth;
+import io.kamaji.value.StoreNames;
 import java.util.Optional;
 
 /**

@@ -6,9 +6,9 @@ package io.kamaji.datastore;
  * @param largestKey the name of the key that takes the most
  */
 public record Footprint(long keys, long bytes, String largestKey, long largestBytes) {
-  static final Footprint NONE = new Footprint(0, 0, "", 0);
+  public static final Footprint NONE = new Footprint(0, 0, "", 0);
 
-  Footprint with(String key, long size) {
+  public Footprint with(String key, long size) {
     return new Footprint(
         keys + 1,
         bytes + size,

@@ -4,7 +4,7 @@ package io.kamaji.datastore;
 public final class InvalidDataStoreException extends RuntimeException {
   private final String reason;
 
-  InvalidDataStoreException(String reason, String field, String cause) {
+  public InvalidDataStoreException(String reason, String field, String cause) {
     super(field + ": " + cause, null, false, false);
     this.reason = reason;
   }

@@ -1,6 +1,6 @@
 package io.kamaji.datastore;
 
-import io.kamaji.api.Login;
+import io.kamaji.value.Login;
 
 /**
  * What a store has given a tenant.

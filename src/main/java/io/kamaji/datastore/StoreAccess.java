@@ -1,11 +1,11 @@
 package io.kamaji.datastore;
 
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Login;
+import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Renewal;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.Login;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;

@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutorService;
  */
 public record StoreConnection(StoreAccess access, Driver driver, ExecutorService lane) {
 
-  void close() {
+  public void close() {
     driver.close();
   }
 }

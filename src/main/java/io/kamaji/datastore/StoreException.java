@@ -1,6 +1,6 @@
 package io.kamaji.datastore;
 
-import io.kamaji.api.StoreFailure;
+import io.kamaji.value.StoreFailure;
 
 /** The store did not answer, or refused the operator. The message is fit for status. */
 public final class StoreException extends RuntimeException {

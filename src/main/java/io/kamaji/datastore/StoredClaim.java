@@ -3,8 +3,8 @@ package io.kamaji.datastore;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.Json;
-import io.kamaji.api.StoreNames;
+import io.kamaji.json.Json;
+import io.kamaji.value.StoreNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ public record StoredClaim(
     boolean released,
     DataMark data) {
   /** Stands for the UID of an original that Kamaji ran, which made no claim. */
-  static final String KAMAJIS_TENANT = "kamaji";
+  public static final String KAMAJIS_TENANT = "kamaji";
 
   private static final int FORMAT = 2;
 
@@ -91,7 +91,7 @@ public record StoredClaim(
   }
 
   /** The same, but an incarnation that a copy has replaced passes too. */
-  void requireSameTenant(Claim claim, String what) {
+  public void requireSameTenant(Claim claim, String what) {
     objectionTo(claim)
         .ifPresent(
             objection -> {
@@ -99,20 +99,20 @@ public record StoredClaim(
             });
   }
 
-  boolean isOfSameTenant(Claim claim) {
+  public boolean isOfSameTenant(Claim claim) {
     return objectionTo(claim).isEmpty();
   }
 
-  boolean isHeldBy(Claim claim) {
+  public boolean isHeldBy(Claim claim) {
     return uid.equals(claim.uid()) && isOfSameTenant(claim);
   }
 
-  boolean hasPassedFrom(Claim claim) {
+  public boolean hasPassedFrom(Claim claim) {
     return formerUids.contains(claim.uid());
   }
 
   /** Whether a copy has handed it back to Kamaji's tenant, and the claimant could adopt that. */
-  boolean isReturnedToKamaji(Claim claim) {
+  public boolean isReturnedToKamaji(Claim claim) {
     return uid.equals(KAMAJIS_TENANT) && claim.adopts();
   }
 
@@ -123,7 +123,7 @@ public record StoredClaim(
     return schema.equals(uid) || formerUids.contains(schema);
   }
 
-  StoredClaim takenBy(Claim claim, List<String> silent) {
+  public StoredClaim takenBy(Claim claim, List<String> silent) {
     return new StoredClaim(
         FORMAT,
         schema,
@@ -139,18 +139,18 @@ public record StoredClaim(
   }
 
   /** The silent incarnations once a copy has replaced the holder without its consent. */
-  List<String> silentWithHolder() {
+  public List<String> silentWithHolder() {
     return adding(silentUids, uid);
   }
 
   /** As it was before the holder replaced the last silent incarnation. */
-  StoredClaim handedBack() {
+  public StoredClaim handedBack() {
     String last = silentUids.get(silentUids.size() - 1);
     return with(last, without(last, formerUids), without(last, silentUids), false, data);
   }
 
   /** Once this incarnation is known to be gone for good. */
-  StoredClaim releasedBy(Claim claim) {
+  public StoredClaim releasedBy(Claim claim) {
     return with(
         uid,
         formerUids,
@@ -159,7 +159,7 @@ public record StoredClaim(
         data);
   }
 
-  StoredClaim inUse() {
+  public StoredClaim inUse() {
     return with(uid, formerUids, silentUids, false, data);
   }
 
@@ -168,7 +168,7 @@ public record StoredClaim(
     return marked(new DataMark(DataMark.Role.Switching, data.used(), data.clusterId(), null, null));
   }
 
-  StoredClaim marked(DataMark mark) {
+  public StoredClaim marked(DataMark mark) {
     return with(uid, formerUids, silentUids, released, mark);
   }
 

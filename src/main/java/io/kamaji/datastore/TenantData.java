@@ -1,7 +1,7 @@
 package io.kamaji.datastore;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.StoreUsage;
+import io.kamaji.value.StoreUsage;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;

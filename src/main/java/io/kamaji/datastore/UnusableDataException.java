@@ -17,7 +17,7 @@ public final class UnusableDataException extends RuntimeException {
   private final Fault fault;
   private final @Nullable String liveIn;
 
-  UnusableDataException(Fault fault, @Nullable String liveIn) {
+  public UnusableDataException(Fault fault, @Nullable String liveIn) {
     super(fault.name(), null, false, false);
     this.fault = fault;
     this.liveIn = liveIn;

@@ -1,7 +1,7 @@
 package io.kamaji.guest;
 
-import io.kamaji.api.HostPort;
 import io.kamaji.pki.Credential;
+import io.kamaji.value.HostPort;
 import java.util.List;
 
 /**

@@ -3,12 +3,12 @@ package io.kamaji.guest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.kube.Desired;
+import io.kamaji.json.Json;
+import io.kamaji.kube.write.Desired;
 import io.kamaji.limit.JsonWeight;
 import io.kamaji.pki.Pem;
+import io.kamaji.value.HostPort;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;

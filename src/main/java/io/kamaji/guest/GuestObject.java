@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.Keep;
 import io.kamaji.api.Labels;
-import io.kamaji.kube.Desired;
+import io.kamaji.kube.write.Desired;
 import io.kamaji.pki.Digests;
 import io.kamaji.pki.Memo;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.PreservedField;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ record GuestObject(
     String handler,
     String body,
     boolean labelled,
-    List<Keep> keeps) {
+    List<PreservedField> keeps) {
   /** Most objects are the same in every tenant, and so are held once. */
   private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
 

@@ -1,7 +1,7 @@
 package io.kamaji.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.HostPort;
+import io.kamaji.value.HostPort;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

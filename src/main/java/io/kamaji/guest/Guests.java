@@ -1,7 +1,7 @@
 package io.kamaji.guest;
 
-import io.kamaji.api.GuestPlan;
 import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.value.GuestPlan;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.util.Map;

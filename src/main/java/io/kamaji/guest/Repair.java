@@ -2,10 +2,10 @@ package io.kamaji.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.kube.Desired;
-import io.kamaji.kube.FieldManagers;
+import io.kamaji.json.Json;
+import io.kamaji.kube.write.Desired;
+import io.kamaji.kube.write.FieldManagers;
 import io.vertx.core.Future;
 import java.util.Optional;
 import java.util.stream.Stream;

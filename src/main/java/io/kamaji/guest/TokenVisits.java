@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;

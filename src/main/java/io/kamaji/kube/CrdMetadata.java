@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import java.net.HttpURLConnection;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;

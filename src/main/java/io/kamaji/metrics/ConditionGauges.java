@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.backup.ScheduleSpec;
-import io.kamaji.kube.Caches;
+import io.kamaji.kube.cache.Caches;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.List;

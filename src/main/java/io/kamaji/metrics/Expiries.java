@@ -3,8 +3,8 @@ package io.kamaji.metrics;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.fabric8.kubernetes.api.model.Secret;
-import io.kamaji.api.SecretData;
-import io.kamaji.model.host.Lifecycle;
+import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class Expiries {
   }
 
   /** The cache replaces a Secret that changes, and never edits it. */
-  Optional<Instant> of(Secret secret, Lifecycle lifecycle) {
+  Optional<Instant> of(Secret secret, CertificateFormat lifecycle) {
     return present.computeIfAbsent(
         secret,
         unused ->

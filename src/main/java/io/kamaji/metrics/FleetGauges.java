@@ -3,17 +3,17 @@ package io.kamaji.metrics;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.kamaji.api.DataStoreStatus;
 import io.kamaji.api.Labels;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantSpec;
-import io.kamaji.api.TenantState;
-import io.kamaji.api.TenantStatus;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Text;
-import io.kamaji.model.host.Lifecycle;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.api.tenant.TenantState;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantSecret;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.time.Clock;
@@ -167,7 +167,7 @@ public final class FleetGauges extends Collector {
             "strategy");
     for (TenantControlPlane tenant : tenants) {
       ObjectMeta metadata = tenant.getMetadata();
-      for (Lifecycle lifecycle : Lifecycle.values()) {
+      for (CertificateFormat lifecycle : CertificateFormat.values()) {
         Map<String, String> labels =
             Map.of(
                 Labels.NAME, metadata.getName(), Labels.CERTIFICATE_LIFECYCLE, lifecycle.label());
@@ -204,7 +204,7 @@ public final class FleetGauges extends Collector {
         caches
             .secrets
             .find(metadata.getNamespace(), kind.nameFor(metadata.getName()))
-            .flatMap(secret -> expiries.of(secret, kind.lifecycle().orElse(Lifecycle.X509)))
+            .flatMap(secret -> expiries.of(secret, kind.lifecycle().orElse(CertificateFormat.X509)))
             .ifPresent(
                 expiry ->
                     gauge.addMetric(
@@ -215,7 +215,7 @@ public final class FleetGauges extends Collector {
     return gauge;
   }
 
-  private String stateOf(Lifecycle lifecycle, Secret secret) {
+  private String stateOf(CertificateFormat lifecycle, Secret secret) {
     return expiries
         .of(secret, lifecycle)
         .map(expiry -> clock.instant().plus(expiryDeadline).isBefore(expiry) ? "valid" : "expiring")

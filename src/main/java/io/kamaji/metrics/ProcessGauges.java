@@ -1,6 +1,6 @@
 package io.kamaji.metrics;
 
-import io.kamaji.api.Build;
+import io.kamaji.config.Build;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;

@@ -1,12 +1,12 @@
 package io.kamaji.metrics;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.api.StoreUsage;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantSpec;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Quota;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.StoreUsage;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
@@ -53,7 +53,7 @@ public final class Usages {
 
   /** The tenant's own store and those of its overrides, but no copy that a migration makes. */
   public static List<Share> sharesOf(TenantControlPlane tenant) {
-    return new Identity(tenant)
+    return new TenantStorageState(tenant)
         .servingDataStores().stream()
             .map(store -> new Share(tenant.getMetadata().getUid(), store))
             .toList();

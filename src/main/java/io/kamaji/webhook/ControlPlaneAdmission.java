@@ -1,9 +1,9 @@
 package io.kamaji.webhook;
 
-import io.kamaji.api.Json;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.model.InvalidField;
+import io.kamaji.json.Json;
 import io.kamaji.model.capi.ControlPlaneRules;
+import io.kamaji.model.condition.InvalidField;
 import java.util.List;
 
 /** Checks a KamajiControlPlane. It asks the cluster nothing, so any replica gives one answer. */

@@ -2,7 +2,7 @@ package io.kamaji.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import io.kamaji.metrics.ControllerMetrics;
 import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;

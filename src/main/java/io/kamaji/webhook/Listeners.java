@@ -2,7 +2,7 @@ package io.kamaji.webhook;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.kamaji.api.HostPort;
+import io.kamaji.value.HostPort;
 import io.vertx.core.http.HttpServer;
 import java.util.concurrent.CompletionException;
 

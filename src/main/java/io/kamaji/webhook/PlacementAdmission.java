@@ -1,17 +1,17 @@
 package io.kamaji.webhook;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.StoreSelectors;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Identity;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.MigrationRules;
-import io.kamaji.model.OverrideRules;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Text;
-import io.kamaji.model.Vacancy;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.datastore.StoreCapacity;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.MigrationRules;
+import io.kamaji.model.validation.OverrideRules;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,16 +43,17 @@ final class PlacementAdmission {
                   find(name)
                       .orElseThrow(
                           () -> new InvalidField(OWN, "DataStore \"" + name + "\" does not exist"));
-              old.ifPresent(stored -> checkMove(new Identity(stored), tenant, store));
+              old.ifPresent(stored -> checkMove(new TenantStorageState(stored), tenant, store));
               checkRoom(OWN, old, tenant, store);
             });
     OverrideRules.targets(tenant).stream()
-        .filter(name -> old.filter(stored -> Vacancy.isSeatedOrAsking(stored, name)).isEmpty())
+        .filter(
+            name -> old.filter(stored -> StoreCapacity.isSeatedOrAsking(stored, name)).isEmpty())
         .flatMap(name -> find(name).stream())
         .forEach(store -> checkRoom("spec.dataStoreOverrides", old, tenant, store));
   }
 
-  private void checkMove(Identity stored, Tenant tenant, DataStore target) {
+  private void checkMove(TenantStorageState stored, Tenant tenant, DataStore target) {
     // A tenant that never had data just turns to the other store.
     stored
         .boundDataStore()
@@ -69,7 +70,7 @@ final class PlacementAdmission {
     String name = store.getMetadata().getName();
     // One that is created with data says that it has been restored. A pass asks the store about
     // that.
-    if (old.map(stored -> Vacancy.isSeated(stored, name))
+    if (old.map(stored -> StoreCapacity.isSeated(stored, name))
         .orElseGet(tenant.identity()::expectsData)) {
       return;
     }
@@ -77,14 +78,14 @@ final class PlacementAdmission {
         .objection(store, tenant.namespace())
         .or(
             () ->
-                Vacancy.objection(
+                StoreCapacity.objection(
                     store,
                     () ->
                         othersThan(tenant)
                             .filter(other -> selectors.takesRoom(other, store))
                             .count()))
         // A reinstall deletes a DataStore and makes it again, so the tenant may as well wait.
-        .filter(objection -> !objection.reason().equals(Vacancy.TERMINATING))
+        .filter(objection -> !objection.reason().equals(StoreCapacity.TERMINATING))
         .ifPresent(
             objection -> {
               throw new InvalidField(field, objection.message());

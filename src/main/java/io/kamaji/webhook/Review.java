@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.EmptyIfAbsent;
-import io.kamaji.api.Json;
-import io.kamaji.api.PatchOperation;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.SizeLimits;
+import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.EmptyIfAbsent;
+import io.kamaji.json.Json;
+import io.kamaji.model.validation.SizeLimits;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package io.kamaji.webhook;
 
-import io.kamaji.api.SecretData;
-import io.kamaji.api.Settings;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.OwnSecrets;
-import io.kamaji.model.host.Authority;
+import io.kamaji.model.certificates.Authority;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,16 +1,16 @@
 package io.kamaji.webhook;
 
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.api.Settings;
 import io.kamaji.api.backup.FileTransfer;
-import io.kamaji.backup.FileDesk;
-import io.kamaji.controller.Chore;
+import io.kamaji.backup.ArchiveTransferEndpoint;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.WebhookAuthority;
-import io.kamaji.kube.Caches;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.metrics.ControllerMetrics;
 import io.kamaji.model.guest.QuotaLimits;
 import io.kamaji.model.guest.WriteLimits;
+import io.kamaji.runtime.PeriodicTask;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
@@ -40,7 +40,7 @@ public final class WebhookServer {
   private final ServingCertificate certificate;
   private final WebhookTrust trust;
   private final WebhookAuthority authority;
-  private final FileDesk files;
+  private final ArchiveTransferEndpoint files;
   private final Caches caches;
   private final ControllerMetrics metrics;
   private final Settings settings;
@@ -54,7 +54,7 @@ public final class WebhookServer {
       ServingCertificate certificate,
       WebhookTrust trust,
       WebhookAuthority authority,
-      FileDesk files,
+      ArchiveTransferEndpoint files,
       Caches caches,
       ControllerMetrics metrics,
       Settings settings) {
@@ -82,8 +82,8 @@ public final class WebhookServer {
             .requestHandler(routes()),
         settings.webhook().address());
     AtomicBoolean watching = new AtomicBoolean();
-    Chore chore =
-        new Chore(
+    PeriodicTask chore =
+        new PeriodicTask(
             "webhook certificate",
             Duration.ofSeconds(10),
             () -> {

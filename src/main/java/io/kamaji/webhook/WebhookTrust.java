@@ -10,11 +10,11 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhoo
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.Settings;
-import io.kamaji.api.capi.ProviderSettings;
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.Informers;
+import io.kamaji.config.ProviderSettings;
+import io.kamaji.config.Settings;
 import io.kamaji.kube.Leadership;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Informers;
 import jakarta.inject.Singleton;
 import java.util.Base64;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.kamaji.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kamaji.api.Json;
 import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import org.junit.jupiter.api.Test;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.DataStoreSpec;
 import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.model.Manifests;
 import java.io.ByteArrayInputStream;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
-import io.kamaji.api.Json;
-import io.kamaji.api.StoreNames;
+import io.kamaji.json.Json;
 import io.kamaji.pki.Digests;
+import io.kamaji.value.StoreNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Json;
-import io.kamaji.api.Worker;
+import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.Worker;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;

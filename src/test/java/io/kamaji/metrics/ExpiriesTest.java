@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.kamaji.api.SecretData;
-import io.kamaji.model.host.Lifecycle;
+import io.kamaji.model.certificates.CertificateFormat;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.SecretData;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Optional;
@@ -43,7 +43,7 @@ class ExpiriesTest {
 
   private Optional<Instant> scrape(Secret secret) {
     expiries.startScrape();
-    return expiries.of(secret, Lifecycle.X509);
+    return expiries.of(secret, CertificateFormat.X509);
   }
 
   private static Secret issuedAt(Instant time) {

@@ -1,9 +1,9 @@
 package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.EmptyIfAbsent;
-import io.kamaji.api.SecretData;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.json.EmptyIfAbsent;
+import io.kamaji.value.SecretData;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

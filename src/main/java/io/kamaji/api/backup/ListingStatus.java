@@ -2,7 +2,7 @@ package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
-import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 
 /** The archives that were found. */

@@ -2,7 +2,7 @@ package io.kamaji.api.backup;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
-import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

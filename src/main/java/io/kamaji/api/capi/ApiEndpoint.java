@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
-import io.kamaji.api.HostPort;
+import io.kamaji.value.HostPort;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.kamaji.api.capi;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package io.kamaji.api.capi;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
-import io.kamaji.api.Addons;
-import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

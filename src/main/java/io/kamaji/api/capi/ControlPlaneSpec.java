@@ -9,12 +9,12 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.model.annotation.SpecReplicas;
-import io.kamaji.api.Audit;
-import io.kamaji.api.EmptyIfAbsent;
-import io.kamaji.api.KubernetesSettings;
-import io.kamaji.api.Oidc;
-import io.kamaji.api.Probes;
-import io.kamaji.api.TenantSpec;
+import io.kamaji.api.tenant.Audit;
+import io.kamaji.api.tenant.KubernetesSettings;
+import io.kamaji.api.tenant.Oidc;
+import io.kamaji.api.tenant.Probes;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

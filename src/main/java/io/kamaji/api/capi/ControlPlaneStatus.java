@@ -6,7 +6,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.model.annotation.LabelSelector;
 import io.fabric8.kubernetes.model.annotation.StatusReplicas;
-import io.kamaji.api.EmptyIfAbsent;
+import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

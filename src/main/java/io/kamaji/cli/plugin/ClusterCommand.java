@@ -4,13 +4,13 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import picocli.CommandLine.Mixin;
 
 /** A command that talks to the management cluster. */
-abstract class ClusterCommand extends PluginCommand {
+public abstract class ClusterCommand extends PluginCommand {
   @Mixin ClusterOptions options;
 
-  abstract void run(Management cluster);
+  public abstract void run(Management cluster);
 
   @Override
-  final void run() {
+  public final void run() {
     try (Management cluster = options.connect()) {
       try {
         run(cluster);

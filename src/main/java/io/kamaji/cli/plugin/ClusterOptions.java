@@ -1,8 +1,8 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.client.Config;
-import io.kamaji.cli.KubeconfigFiles;
-import io.kamaji.model.Text;
+import io.kamaji.kube.KubeconfigFiles;
+import io.kamaji.model.condition.Text;
 import java.io.File;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

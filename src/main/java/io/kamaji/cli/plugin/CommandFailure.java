@@ -7,14 +7,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Ends a command with one line for the user, and no stack trace. */
-final class CommandFailure extends RuntimeException {
+public final class CommandFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  CommandFailure(String message) {
+  public CommandFailure(String message) {
     super(message);
   }
 
-  static CommandFailure of(Path file, IOException error) {
+  public static CommandFailure of(Path file, IOException error) {
     return new CommandFailure(file + ": " + cause(error));
   }
 

@@ -2,7 +2,7 @@ package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.DataStore;
+import io.kamaji.api.datastore.DataStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public final class CompleteCommand extends PluginCommand {
   List<String> words = new ArrayList<>();
 
   @Override
-  void run() {
+  public void run() {
     String typed = words.isEmpty() ? "" : words.get(words.size() - 1);
     List<String> before = words.subList(0, Math.max(0, words.size() - 1));
     CommandSpec command = spec.root();

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
             + " an executable named kubectl_complete-kamaji.")
 public final class CompletionCommand extends PluginCommand {
   @Override
-  void run() {
+  public void run() {
     print("#!/bin/sh\nexec kubectl-kamaji __complete -- \"$@\"");
   }
 }

@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.view.TenantReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,13 +12,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Reports the operator's progress until it is done. Leaving early stops nothing. */
-final class Follower {
+public final class Follower {
   private static final Duration INTERVAL = Duration.ofMillis(500);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final String WAITING = "Waiting for the operator.";
 
   /** Where the work stands. */
-  record Sight(String progress, boolean done) {}
+  public record Sight(String progress, boolean done) {}
 
   @Spec CommandSpec spec;
 
@@ -31,15 +31,15 @@ final class Follower {
 
   private final Instant start = Instant.now();
 
-  Duration timeLeft() {
+  public Duration timeLeft() {
     return Duration.between(Instant.now(), start.plus(timeout));
   }
 
-  boolean waits() {
+  public boolean waits() {
     return !timeout.isZero();
   }
 
-  void follow(Management cluster, Supplier<Sight> look) {
+  public void follow(Management cluster, Supplier<Sight> look) {
     String progress = "";
     String last = "";
     Instant changed = Instant.now();
@@ -66,7 +66,7 @@ final class Follower {
   }
 
   /** What the work waits for. A change that the operator has yet to see is no obstacle. */
-  static String readiness(TenantControlPlane tenant) {
+  public static String readiness(TenantControlPlane tenant) {
     return TenantReport.obstacle(tenant)
         .filter(obstacle -> !obstacle.reason().equals(TenantReport.NOT_YET_SEEN))
         .map(obstacle -> obstacle.reason() + ": " + obstacle.message())

@@ -3,8 +3,8 @@ package io.kamaji.cli.plugin;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Kubeconfig;
+import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.model.condition.Conditions;
 import io.kamaji.pki.Keys;
 import io.kamaji.pki.Pem;
 import java.net.URI;
@@ -46,7 +46,7 @@ public final class JoinCommand extends TenantCommand {
   @Mixin OutputOption output;
 
   @Override
-  void run(Management cluster) {
+  public void run(Management cluster) {
     if (lifetime.isNegative() || lifetime.isZero()) {
       throw new CommandFailure("--ttl must be more than 0");
     }

@@ -1,9 +1,9 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Text;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -18,7 +18,7 @@ public final class KubeconfigCommand extends TenantCommand {
   boolean inCluster;
 
   @Override
-  void run(Management cluster) {
+  public void run(Management cluster) {
     print(
         read(
             cluster,

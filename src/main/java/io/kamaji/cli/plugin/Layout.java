@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Text for a terminal. */
-final class Layout {
+public final class Layout {
   /** A line and the lines below it. */
   record Branch(String text, List<Branch> children) {
     static Branch leaf(String text) {
@@ -22,7 +22,7 @@ final class Layout {
     return text.replaceAll("\\p{Cc}+", " ");
   }
 
-  static List<String> columns(List<List<String>> rows) {
+  public static List<String> columns(List<List<String>> rows) {
     return rows.stream()
         .map(
             row ->
@@ -66,7 +66,7 @@ final class Layout {
     return time.toMinutes() >= 2 ? time.toMinutes() + "m" : Math.max(0, time.toSeconds()) + "s";
   }
 
-  static String size(long bytes) {
+  public static String size(long bytes) {
     return bytes < 1 << 20
         ? String.format(Locale.ROOT, "%.1f KiB", bytes / 0x1p10)
         : String.format(Locale.ROOT, "%.1f MiB", bytes / 0x1p20);

@@ -1,8 +1,8 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.Unreadable;
-import io.kamaji.model.Text;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.view.TenantReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public final class ListCommand extends ClusterCommand {
   @Mixin OutputOption output;
 
   @Override
-  void run(Management cluster) {
+  public void run(Management cluster) {
     var all = cluster.client.resources(TenantControlPlane.class);
     List<TenantControlPlane> tenants =
         (everywhere ? all.inAnyNamespace() : all.inNamespace(cluster.namespace))

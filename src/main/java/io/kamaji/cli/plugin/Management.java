@@ -14,16 +14,16 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.kamaji.api.Json;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.Unreadable;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.ClientKeys;
 import io.kamaji.kube.SharedEventLoops;
-import io.kamaji.model.Kubeconfig;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.InvalidPemException;
+import io.kamaji.value.SecretData;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One namespace of the management cluster, with the user's own rights. */
-final class Management implements AutoCloseable {
+public final class Management implements AutoCloseable {
   private final Vertx vertx =
       Vertx.vertx(
           new VertxOptions()
@@ -43,19 +43,19 @@ final class Management implements AutoCloseable {
                   new FileSystemOptions()
                       .setClassPathResolvingEnabled(false)
                       .setFileCachingEnabled(false)));
-  final KubernetesClient client;
-  final String namespace;
+  public final KubernetesClient client;
+  public final String namespace;
 
-  Management(Config config, String namespace) {
+  public Management(Config config, String namespace) {
     this.client = open(config);
     this.namespace = namespace;
   }
 
-  TenantControlPlane tenant(String name) {
+  public TenantControlPlane tenant(String name) {
     return require(TenantControlPlane.class, name);
   }
 
-  <T extends HasMetadata> T require(Class<T> type, String name) {
+  public <T extends HasMetadata> T require(Class<T> type, String name) {
     return find(type, name)
         .orElseThrow(
             () ->
@@ -69,7 +69,7 @@ final class Management implements AutoCloseable {
                                 : "")));
   }
 
-  <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
+  public <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
     if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
       throw new CommandFailure(
           "\"" + name + "\" is not a name: use lower-case letters, digits, '-' and '.'");
@@ -87,7 +87,7 @@ final class Management implements AutoCloseable {
   }
 
   /** The operator would wait for it. The user need not be allowed to read it. */
-  void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
+  public void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
     try {
       require(type, name);
     } catch (KubernetesClientException e) {
@@ -101,24 +101,24 @@ final class Management implements AutoCloseable {
     return client.resources(TenantControlPlane.class).inNamespace(namespace).list().getItems();
   }
 
-  SecretData secret(String tenant, TenantSecret secret) {
+  public SecretData secret(String tenant, TenantSecret secret) {
     return SecretData.of(require(Secret.class, secret.nameFor(tenant)));
   }
 
   /** Creates it under a name that the server makes from the tenant's. */
-  <T extends HasMetadata> T createFor(String tenant, T resource) {
+  public <T extends HasMetadata> T createFor(String tenant, T resource) {
     resource.setMetadata(
         new ObjectMetaBuilder().withNamespace(namespace).withGenerateName(tenant + "-").build());
     return client.resource(resource).create();
   }
 
-  <T extends HasMetadata> void annotate(T object, String key, String value) {
+  public <T extends HasMetadata> void annotate(T object, String key, String value) {
     ObjectNode patch = Json.object();
     patch.putObject("metadata").putObject("annotations").put(key, value);
     merge(object, patch);
   }
 
-  <T extends HasMetadata> void merge(T object, ObjectNode patch) {
+  public <T extends HasMetadata> void merge(T object, ObjectNode patch) {
     client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(patch));
   }
 

@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;

@@ -2,13 +2,13 @@ package io.kamaji.cli.plugin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Json;
-import io.kamaji.api.MigrationStatus;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Migration;
-import io.kamaji.model.Stage;
-import io.kamaji.model.Verdict;
+import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Migration;
+import io.kamaji.model.tenant.TenantStorageState;
 import java.time.Instant;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -25,14 +25,14 @@ public final class MigrateCommand extends TenantCommand {
   @Mixin Follower follower;
 
   @Override
-  void run(Management cluster) {
+  public void run(Management cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
     if (Annotations.on(tenant, Annotations.MAPPED).isPresent()) {
       throw new CommandFailure(
           "tenant " + name + " belongs to a KamajiControlPlane: set spec.dataStoreName there");
     }
     Optional<MigrationStatus> earlier =
-        new Identity(tenant).migration().filter(move -> !move.phase().isUnderWay());
+        new TenantStorageState(tenant).migration().filter(move -> !move.phase().isUnderWay());
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStore", target);
     if (earlier
@@ -60,7 +60,7 @@ public final class MigrateCommand extends TenantCommand {
               .message(),
           false);
     }
-    if (new Identity(tenant).boundDataStore().equals(Optional.of(target))) {
+    if (new TenantStorageState(tenant).boundDataStore().equals(Optional.of(target))) {
       return new Follower.Sight("Tenant " + name + " is on DataStore " + target + ".", true);
     }
     if (move.filter(found -> found.status().target().equals(target)).isPresent()) {

@@ -1,15 +1,15 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.api.Json;
-import io.kamaji.model.Yaml;
+import io.kamaji.json.Json;
+import io.kamaji.json.Yaml;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** kubectl's {@code -o}. */
-final class OutputOption {
+public final class OutputOption {
   /** Named as on the command line. */
   enum Format {
     json,
@@ -29,7 +29,7 @@ final class OutputOption {
       description = "json or yaml.")
   @Nullable Format format;
 
-  String write(Object value, Supplier<String> plain) {
+  public String write(Object value, Supplier<String> plain) {
     if (format == null) {
       return plain.get();
     }

@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.model.Blocked;
-import io.kamaji.model.InvalidField;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.InvalidField;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ExitCode;
@@ -14,9 +14,9 @@ import picocli.CommandLine.Spec;
 public abstract class PluginCommand implements Callable<Integer> {
   public static final int FAILED = 1;
 
-  @Spec CommandSpec spec;
+  @Spec public CommandSpec spec;
 
-  abstract void run();
+  public abstract void run();
 
   @Override
   public final Integer call() {
@@ -29,13 +29,13 @@ public abstract class PluginCommand implements Callable<Integer> {
     }
   }
 
-  final void print(String result) {
+  public final void print(String result) {
     PrintWriter out = spec.commandLine().getOut();
     out.print(result.isEmpty() || result.endsWith("\n") ? result : result + "\n");
     out.flush();
   }
 
-  final void say(String remark) {
+  public final void say(String remark) {
     spec.commandLine().getErr().println(Layout.oneLine(remark));
   }
 }

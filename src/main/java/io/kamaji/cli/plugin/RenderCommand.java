@@ -1,8 +1,8 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.api.Json;
-import io.kamaji.model.Yaml;
+import io.kamaji.json.Json;
+import io.kamaji.json.Yaml;
 import io.kamaji.model.view.ManifestSet;
 import io.kamaji.model.view.Rendering;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public final class RenderCommand extends PluginCommand {
   @Mixin OutputOption output;
 
   @Override
-  void run() {
+  public void run() {
     ManifestSet manifests =
         new ManifestSet(files.stream().flatMap(ManifestFile::read).toList(), namespace);
     List<HasMetadata> objects =

@@ -2,10 +2,10 @@ package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Identity;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.view.TenantReport;
 import java.net.HttpURLConnection;
 import java.time.Instant;
@@ -28,7 +28,7 @@ public final class StatusCommand extends TenantCommand {
   private final Set<String> unreadable = new TreeSet<>();
 
   @Override
-  void run(Management cluster) {
+  public void run(Management cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
     List<TenantReport.Expiry> certificates =
         Stream.of(TenantSecret.values())
@@ -44,7 +44,7 @@ public final class StatusCommand extends TenantCommand {
                         .stream())
             .toList();
     Optional<DataStore> store =
-        new Identity(tenant)
+        new TenantStorageState(tenant)
             .dataStore()
             .flatMap(
                 storeName ->

@@ -1,10 +1,10 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.Condition;
-import io.kamaji.api.DataStoreStatus;
+import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.cli.plugin.Layout.Branch;
-import io.kamaji.model.Text;
-import io.kamaji.model.Verdict;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.view.TenantReport;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,10 +4,10 @@ import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Parameters;
 
 /** A command about one tenant. */
-abstract class TenantCommand extends ClusterCommand {
+public abstract class TenantCommand extends ClusterCommand {
   @Parameters(
       showDefaultValue = Visibility.NEVER,
       paramLabel = "NAME",
       description = "The TenantControlPlane.")
-  String name = "";
+  public String name = "";
 }

@@ -5,14 +5,14 @@ import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
 import io.kamaji.api.backup.FileTransfer;
 import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.backup.Bucket;
-import io.kamaji.backup.FileDesk;
 import io.kamaji.backup.Spool;
-import io.kamaji.controller.WorkQueue.Next;
-import io.kamaji.model.Conditions;
 import io.kamaji.model.backup.EarlierArchive;
 import io.kamaji.model.backup.Predecessor;
 import io.kamaji.model.backup.Refused;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.runtime.WorkQueue.Next;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class BackupPass {
   private final Exports exports;
   private final KeptBackupKeys keptKeys;
   private final Spool spool;
-  private final FileDesk desk;
+  private final ArchiveTransferEndpoint desk;
   private final Clock clock;
 
   BackupPass(
@@ -41,7 +41,7 @@ final class BackupPass {
       Exports exports,
       KeptBackupKeys keptKeys,
       Spool spool,
-      FileDesk desk,
+      ArchiveTransferEndpoint desk,
       Clock clock) {
     this.locations = locations;
     this.exports = exports;
@@ -85,7 +85,7 @@ final class BackupPass {
           : toFile(job, file, late, wake);
     } catch (RuntimeException e) {
       desk.close(job.uid());
-      Setback setback = job.setback(e);
+      BackupFailure setback = job.setback(e);
       if (!setback.lasting() && !late) {
         job.report(status(job, Phase.Pending, setback.message(), 0));
         return Next.RETRY;

@@ -1,15 +1,15 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.api.StoreNames;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Identity;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.StoreNames;
 import java.util.Optional;
 
 /** Where a tenant's data is. */
-record DataLocation(String dataStore, StoreNames names) {
+public record DataLocation(String dataStore, StoreNames names) {
   /** From status, which only an operator writes. */
-  static Optional<DataLocation> of(TenantControlPlane tenant) {
-    Identity identity = new Identity(tenant);
+  public static Optional<DataLocation> of(TenantControlPlane tenant) {
+    TenantStorageState identity = new TenantStorageState(tenant);
     return identity
         .boundDataStore()
         .flatMap(store -> identity.provisionedNames().map(names -> new DataLocation(store, names)));

@@ -1,6 +1,5 @@
 package io.kamaji.controller.backup;
 
-import io.kamaji.api.StoreNames;
 import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.BackupSpec;
@@ -12,12 +11,13 @@ import io.kamaji.controller.KeySource;
 import io.kamaji.controller.TenantModes;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Tenant;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Contents;
-import io.kamaji.model.host.RootKeys;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.tenant.Tenant;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Renewal;
+import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;

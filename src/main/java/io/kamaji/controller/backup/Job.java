@@ -1,17 +1,17 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.CustomResource;
-import io.kamaji.kube.Cache;
 import io.kamaji.kube.Leadership;
-import io.kamaji.kube.ResourceWriter;
-import io.kamaji.model.Blocked;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.condition.Blocked;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
 /** One backup or restore as it is now, for a pass that may outlast edits to it, or the lease. */
-final class Job<S, T extends CustomResource<?, S>> {
+public final class Job<S, T extends CustomResource<?, S>> {
   private static final long PROGRESS_NANOS = Duration.ofSeconds(2).toNanos();
 
   private final T first;
@@ -38,7 +38,7 @@ final class Job<S, T extends CustomResource<?, S>> {
   }
 
   /** Throws {@link CancellationException} once the work is no longer wanted, or no longer ours. */
-  T resource() {
+  public T resource() {
     return cache
         .find(namespace(), first.getMetadata().getName())
         .filter(
@@ -53,7 +53,7 @@ final class Job<S, T extends CustomResource<?, S>> {
     return first.getMetadata().getNamespace();
   }
 
-  String uid() {
+  public String uid() {
     return first.getMetadata().getUid();
   }
 
@@ -62,13 +62,13 @@ final class Job<S, T extends CustomResource<?, S>> {
     writer.annotate(resource(), key, Optional.of(value), cache);
   }
 
-  void report(S status) {
+  public void report(S status) {
     writer.status(resource(), status, blank.get(), cache);
     reportedAt = System.nanoTime();
   }
 
   /** Also the place where long work finds that it was cancelled. */
-  void progress(S status) {
+  public void progress(S status) {
     resource();
     if (System.nanoTime() - reportedAt > PROGRESS_NANOS) {
       report(status);
@@ -76,15 +76,15 @@ final class Job<S, T extends CustomResource<?, S>> {
   }
 
   /** Explains an error that the pass has caught, and counts it unless it is a refusal or a wait. */
-  Setback setback(RuntimeException error) {
-    Setback setback = Setback.of(error);
+  public BackupFailure setback(RuntimeException error) {
+    BackupFailure setback = BackupFailure.of(error);
     if (!setback.lasting() && !(error instanceof Blocked)) {
       countError.run();
     }
     return setback;
   }
 
-  void end(S status, boolean failed, String message) {
+  public void end(S status, boolean failed, String message) {
     report(status);
     writer.event(first, failed, failed ? "Failed" : "Completed", message);
   }

@@ -5,17 +5,17 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.Settings;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.backup.ArchiveKey;
-import io.kamaji.controller.Chore;
+import io.kamaji.config.Settings;
 import io.kamaji.kube.ApiErrors;
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.Caches;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.KeptKey;
 import io.kamaji.model.backup.Predecessor;
+import io.kamaji.runtime.PeriodicTask;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * the namespace that held its key is gone. No copy's content is ever changed or deleted.
  */
 @Singleton
-final class KeptBackupKeys {
+public final class KeptBackupKeys {
   private record Use(String namespace, KeySecret reference) {
     Use(HasMetadata user, KeySecret reference) {
       this(user.getMetadata().getNamespace(), reference);
@@ -50,7 +50,8 @@ final class KeptBackupKeys {
     this.client = client;
     this.caches = caches;
     this.home = settings.namespace();
-    Chore chore = new Chore("backup keys", Duration.ofMinutes(10), this::keepThoseInUse);
+    PeriodicTask chore =
+        new PeriodicTask("backup keys", Duration.ofMinutes(10), this::keepThoseInUse);
     Stream.<Cache<? extends HasMetadata>>of(caches.schedules, caches.backups)
         .forEach(
             cache ->
@@ -102,13 +103,13 @@ final class KeptBackupKeys {
   }
 
   /** The key with this id, only if it is kept for this very Namespace. */
-  Optional<ArchiveKey> find(String namespace, String id) {
+  public Optional<ArchiveKey> find(String namespace, String id) {
     return read(new KeptKey(namespace, id))
         .filter(copy -> KeptKey.serves(copy, present(namespace)))
         .flatMap(copy -> ArchiveKey.of(SecretData.of(copy).text(KeptKey.ENTRY)));
   }
 
-  Predecessor predecessorOf(String namespace) {
+  public Predecessor predecessorOf(String namespace) {
     Namespace present = present(namespace);
     return new Predecessor(
         client

@@ -1,20 +1,20 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.SecretData;
 import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.LocationSpec;
 import io.kamaji.backup.Bucket;
 import io.kamaji.backup.S3Location;
 import io.kamaji.backup.S3Login;
-import io.kamaji.kube.Cache;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Stage;
-import io.kamaji.model.Text;
-import io.kamaji.model.Verdict;
+import io.kamaji.kube.cache.Cache;
 import io.kamaji.model.backup.Refused;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.pki.InvalidPemException;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,25 +1,25 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.KeySecret;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.Bucket;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.StoreConnections;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Text;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Refused;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
 /** Finds what a backup or a restore names, or throws {@link Blocked} or {@link Refused}. */
 @Singleton
-final class Lookups {
+public final class Lookups {
   private final KubernetesClient client;
   private final Caches caches;
   private final Locations locations;
@@ -33,7 +33,7 @@ final class Lookups {
     this.connections = connections;
   }
 
-  ArchiveKey key(String namespace, KeySecret reference) {
+  public ArchiveKey key(String namespace, KeySecret reference) {
     return ArchiveKey.of(
             entry(secret(namespace, reference.name()), reference.name(), reference.key()))
         .orElseThrow(
@@ -43,11 +43,11 @@ final class Lookups {
                         .formatted(reference.key(), reference.name())));
   }
 
-  Bucket bucket(String namespace, String name) {
+  public Bucket bucket(String namespace, String name) {
     return locations.bucket(namespace, name);
   }
 
-  StoreConnection store(String name) {
+  public StoreConnection store(String name) {
     try {
       return connections.connect(
           caches
@@ -61,7 +61,7 @@ final class Lookups {
   }
 
   /** Empty unless it has our labels, which every key in use has. */
-  SecretData secretOf(TenantControlPlane tenant, TenantSecret secret) {
+  public SecretData secretOf(TenantControlPlane tenant, TenantSecret secret) {
     return caches
         .secrets
         .find(tenant.getMetadata().getNamespace(), secret.nameFor(tenant.getMetadata().getName()))
@@ -73,7 +73,7 @@ final class Lookups {
     return waiting("Waiting for TenantControlPlane " + name + ", which does not exist.");
   }
 
-  static Blocked waiting(String message) {
+  public static Blocked waiting(String message) {
     return new Blocked("Waiting", message);
   }
 

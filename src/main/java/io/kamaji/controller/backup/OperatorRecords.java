@@ -3,9 +3,9 @@ package io.kamaji.controller.backup;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.kamaji.api.Labels;
-import io.kamaji.api.Settings;
-import io.kamaji.kube.Applier;
-import io.kamaji.kube.Caches;
+import io.kamaji.config.Settings;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.Applier;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** ConfigMaps in the operator's namespace, which outlive a tenant, its namespace and its store. */
 @Singleton
-final class OperatorRecords {
+public final class OperatorRecords {
   private final Applier applier;
   private final Caches caches;
   private final String namespace;
@@ -24,12 +24,12 @@ final class OperatorRecords {
     this.namespace = settings.namespace();
   }
 
-  Optional<ConfigMap> find(String component, String id) {
+  public Optional<ConfigMap> find(String component, String id) {
     return caches.configMaps.find(namespace, component + "-" + id);
   }
 
   /** Writes only if that changes something. */
-  void put(String component, String id, Map<String, String> data) {
+  public void put(String component, String id, Map<String, String> data) {
     applier.apply(
         new ConfigMapBuilder()
             .withNewMetadata()

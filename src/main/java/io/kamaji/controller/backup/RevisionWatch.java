@@ -3,26 +3,26 @@ package io.kamaji.controller.backup;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.StoreNames;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantBackup;
-import io.kamaji.controller.Chore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Identity;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.backup.RevisionGoal;
 import io.kamaji.model.backup.SeenRevision;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.pki.Digests;
+import io.kamaji.runtime.PeriodicTask;
+import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -41,7 +41,7 @@ import org.jboss.logging.Logger;
  * A record is written again only when half of its margin is used up.
  */
 @Singleton
-final class RevisionWatch {
+public final class RevisionWatch {
   private static final Logger LOG = Logger.getLogger(RevisionWatch.class);
   private static final String COMPONENT = "seen-revision";
   private static final Duration INTERVAL = Duration.ofSeconds(30);
@@ -68,7 +68,7 @@ final class RevisionWatch {
     this.caches = caches;
     this.leadership = leadership;
     this.clock = clock;
-    Chore rounds = new Chore("revision watch", INTERVAL, this::round);
+    PeriodicTask rounds = new PeriodicTask("revision watch", INTERVAL, this::round);
     leadership.onAcquired(rounds::nudge);
     caches.tenants.onChange(change -> change.after().ifPresent(this::queue));
     caches.backups.onChange(
@@ -90,7 +90,7 @@ final class RevisionWatch {
   }
 
   /** What a restore must raise its target to, for the clients that knew the original. */
-  RevisionGoal goal(RestorePlan plan, Pki pki, long archived, DataStoreSpec.Kind target) {
+  public RevisionGoal goal(RestorePlan plan, Pki pki, long archived, DataStoreSpec.Kind target) {
     if (pki == Pki.New) {
       return RevisionGoal.NONE;
     }
@@ -133,7 +133,7 @@ final class RevisionWatch {
   }
 
   /** Reads the tenant's revision now, if its store answers. Its record begins here. */
-  void observe(TenantControlPlane tenant) {
+  public void observe(TenantControlPlane tenant) {
     String key = caches.tenants.getKey(tenant);
     try {
       DataLocation.of(tenant)
@@ -154,7 +154,7 @@ final class RevisionWatch {
   }
 
   /** For what concerns a whole etcd, such as its revision and its limits. */
-  static TenantData anySchema(StoreConnection store, String name) {
+  public static TenantData anySchema(StoreConnection store, String name) {
     return store.driver().data(new StoreNames(name, name));
   }
 
@@ -217,7 +217,7 @@ final class RevisionWatch {
     ObjectMeta metadata = tenant.getMetadata();
     return leadership.isHeld()
         && !tenant.isMarkedForDeletion()
-        && new Identity(tenant).restore().isEmpty()
+        && new TenantStorageState(tenant).restore().isEmpty()
         && DataLocation.of(tenant).isPresent()
         && (find(caches.tenants.getKey(tenant)).isPresent()
             || caches

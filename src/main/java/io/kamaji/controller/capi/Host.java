@@ -3,10 +3,10 @@ package io.kamaji.controller.capi;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.ApiErrors;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Verdict;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -3,9 +3,9 @@ package io.kamaji.controller.capi;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.capi.ProviderSettings;
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.Informers;
+import io.kamaji.config.ProviderSettings;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Informers;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.kube.CrdInstaller;
+import io.kamaji.kube.write.CrdInstaller;
 import jakarta.inject.Singleton;
 
 /** The provider's two CRDs, which the chart leaves to the manager since clusterctl may own them. */

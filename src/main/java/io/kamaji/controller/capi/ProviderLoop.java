@@ -1,13 +1,13 @@
 package io.kamaji.controller.capi;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.Settings;
-import io.kamaji.api.capi.ProviderSettings;
-import io.kamaji.controller.Chore;
+import io.kamaji.config.ProviderSettings;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.ClusterApiKinds;
-import io.kamaji.kube.ForeignKind;
 import io.kamaji.kube.Threads;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.kube.cache.ForeignKind;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.runtime.PeriodicTask;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -35,8 +35,8 @@ public final class ProviderLoop {
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  private final Chore chore =
-      new Chore("the Cluster API provider", Duration.ofSeconds(10), this::decide);
+  private final PeriodicTask chore =
+      new PeriodicTask("the Cluster API provider", Duration.ofSeconds(10), this::decide);
   private final ForeignKind controlPlanes;
   private final ControlPlaneQueue queue;
   private final ControlPlaneReconciler reconciler;

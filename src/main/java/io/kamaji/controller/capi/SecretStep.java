@@ -3,23 +3,23 @@ package io.kamaji.controller.capi;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretMaker;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.Caches;
-import io.kamaji.kube.Informers;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Verdict;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.cache.Informers;
 import io.kamaji.model.capi.ClusterSecret;
 import io.kamaji.model.capi.Step;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.deletion.OrphanMarker;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.SecretMaker;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,7 +74,7 @@ final class SecretStep {
     // Until the tenant has keys, a Secret of that name may be one that an earlier tenant left.
     Secret source =
         Optional.of(secret.tenant())
-            .filter(tenant -> new Identity(tenant).hasKeys())
+            .filter(tenant -> new TenantStorageState(tenant).hasKeys())
             .flatMap(
                 tenant -> host.secret(tenant.getMetadata().getNamespace(), secret.sourceName()))
             .orElseThrow(secret::waiting);

@@ -2,11 +2,11 @@ package io.kamaji.controller.capi;
 
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.capi.ProviderSettings;
-import io.kamaji.kube.Cache;
-import io.kamaji.kube.Informers;
+import io.kamaji.config.ProviderSettings;
 import io.kamaji.kube.Threads;
-import io.kamaji.model.Text;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Informers;
+import io.kamaji.model.condition.Text;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;

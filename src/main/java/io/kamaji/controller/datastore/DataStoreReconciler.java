@@ -11,29 +11,29 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.DataStoreStatus;
 import io.kamaji.api.Finalizers;
-import io.kamaji.api.StoreHealth;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.controller.Background;
-import io.kamaji.controller.Passes;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.SpareStoreKeys;
-import io.kamaji.controller.UnreadableObjects;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.StoreConnections;
 import io.kamaji.datastore.StoreException;
-import io.kamaji.kube.Caches;
+import io.kamaji.datastore.connection.StoreConnections;
 import io.kamaji.kube.Leadership;
-import io.kamaji.kube.ResourceWriter;
 import io.kamaji.kube.Threads;
-import io.kamaji.kube.WatchedSecrets;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.cache.WatchedSecrets;
+import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.ControllerMetrics;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Identity;
-import io.kamaji.model.StoreVerdicts;
-import io.kamaji.model.Verdict;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreVerdicts;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.runtime.Background;
+import io.kamaji.runtime.Passes;
+import io.kamaji.runtime.UnreadableObjects;
+import io.kamaji.value.StoreHealth;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -135,7 +135,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
         caches
             .tenants
             .values()
-            .filter(tenant -> new Identity(tenant).dataStoresInUse().contains(name))
+            .filter(tenant -> new TenantStorageState(tenant).dataStoresInUse().contains(name))
             .map(caches.tenants::getKey)
             .sorted()
             .toList();
@@ -222,7 +222,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
 
   /** Those in use, then those with any data; one that passes from the first to the second shows. */
   private static List<String> storesOf(TenantControlPlane tenant) {
-    Identity identity = new Identity(tenant);
+    TenantStorageState identity = new TenantStorageState(tenant);
     return Stream.concat(identity.dataStoresInUse().stream(), identity.otherDataStores().stream())
         .toList();
   }

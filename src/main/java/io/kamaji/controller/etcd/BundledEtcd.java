@@ -1,20 +1,20 @@
 package io.kamaji.controller.etcd;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.HostPort;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretContent;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.Settings;
-import io.kamaji.controller.Chore;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.OwnSecrets;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.etcd.EtcdDriver;
-import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.host.Authority;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.certificates.Authority;
+import io.kamaji.model.condition.Blocked;
 import io.kamaji.pki.Profile;
+import io.kamaji.runtime.PeriodicTask;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -57,8 +57,8 @@ public final class BundledEtcd {
         .bundledEtcd()
         .ifPresent(
             etcd -> {
-              Chore chore =
-                  new Chore(
+              PeriodicTask chore =
+                  new PeriodicTask(
                       "bundled etcd",
                       Duration.ofMinutes(1),
                       () -> {

@@ -4,10 +4,10 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.HostPort;
-import io.kamaji.kube.Caches;
-import io.kamaji.model.Identity;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Collections;
@@ -71,7 +71,9 @@ final class EtcdHistory {
     return caches
         .tenants
         .values()
-        .filter(tenant -> !Collections.disjoint(new Identity(tenant).servingDataStores(), stores))
+        .filter(
+            tenant ->
+                !Collections.disjoint(new TenantStorageState(tenant).servingDataStores(), stores))
         .filter(tenant -> !creationOf(tenant).isBefore(volumesMade))
         .map(caches.tenants::getKey)
         .findFirst();

@@ -1,6 +1,6 @@
 package io.kamaji.controller.etcd;
 
-import io.kamaji.api.Settings;
+import io.kamaji.config.Settings;
 import io.kamaji.pki.Profile;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -5,37 +5,56 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
-import io.kamaji.api.SecretData;
 import io.kamaji.api.StoreAnnotations;
-import io.kamaji.api.StoreUsage;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.operation.CaRotationStep;
+import io.kamaji.controller.tenant.operation.EncryptionStep;
+import io.kamaji.controller.tenant.operation.MigrationStep;
+import io.kamaji.controller.tenant.operation.RestoreHold;
+import io.kamaji.controller.tenant.operation.ServiceAccountRotationStep;
+import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.step.CertificateStep;
+import io.kamaji.controller.tenant.step.ExposureStep;
+import io.kamaji.controller.tenant.step.GuestStep;
+import io.kamaji.controller.tenant.step.LayoutStep;
+import io.kamaji.controller.tenant.step.NetworkPolicyStep;
+import io.kamaji.controller.tenant.step.StoredLeaves;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.controller.tenant.step.UpgradeGate;
+import io.kamaji.controller.tenant.step.WorkloadStep;
+import io.kamaji.controller.tenant.storage.OverrideStep;
+import io.kamaji.controller.tenant.storage.PlacementStep;
+import io.kamaji.controller.tenant.storage.RetainedRecords;
+import io.kamaji.controller.tenant.storage.StorageStep;
 import io.kamaji.kube.ApiErrors;
-import io.kamaji.kube.Caches;
-import io.kamaji.kube.PassCaches;
-import io.kamaji.kube.ResourceWriter;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.Usages;
-import io.kamaji.model.Adoption;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.ChangeRules;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.Feature;
-import io.kamaji.model.Findings;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Quota;
-import io.kamaji.model.Rollout;
-import io.kamaji.model.Stage;
-import io.kamaji.model.StoreOutage;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Verdict;
-import io.kamaji.model.VersionRule;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreOutage;
+import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.guest.CoreDns;
 import io.kamaji.model.guest.JoinObjects;
-import io.kamaji.model.host.PodInputs;
-import io.kamaji.model.host.TenantSecret;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.operation.UpgradeCheck;
 import io.kamaji.model.preflight.PatchFaults;
+import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.Adoption;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.ChangeRules;
+import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.workload.PodInputs;
+import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreUsage;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -49,7 +68,7 @@ import org.jboss.logging.Logger;
 
 /** The order of steps for a living tenant. Each returns a value or throws what it waits for. */
 @Singleton
-final class TenantPass {
+public final class TenantPass {
   private static final Logger LOG = Logger.getLogger(TenantPass.class);
   private static final Duration WHILE_MIGRATING = Duration.ofSeconds(2);
 
@@ -71,7 +90,7 @@ final class TenantPass {
   private final ServiceAccountRotationStep serviceAccountStep;
   private final NetworkPolicyStep policyStep;
   private final RestoreHold restoreHold;
-  private final LeftRecords leftRecords;
+  private final RetainedRecords leftRecords;
   private final Usages usages;
   private final Clock clock;
 
@@ -94,7 +113,7 @@ final class TenantPass {
       ServiceAccountRotationStep serviceAccountStep,
       NetworkPolicyStep policyStep,
       RestoreHold restoreHold,
-      LeftRecords leftRecords,
+      RetainedRecords leftRecords,
       Usages usages,
       Clock clock) {
     this.caches = caches;
@@ -149,7 +168,8 @@ final class TenantPass {
             progress,
             tenant,
             storage,
-            stores -> record(progress, new Identity(progress.resource()).recordOf(stores)));
+            stores ->
+                record(progress, new TenantStorageState(progress.resource()).recordOf(stores)));
     boolean provisioned = storage.verdict().holds();
     progress.leave(judgeStores(progress, mode, migration.verdict(), storage, overrides));
 
@@ -300,7 +320,7 @@ final class TenantPass {
   }
 
   /** Whether a migration that was told to end may still be writing to a store. */
-  boolean isMigrating(ResourceID tenant) {
+  public boolean isMigrating(ResourceID tenant) {
     return migrationStep.isWorking(tenant);
   }
 

@@ -2,14 +2,15 @@ package io.kamaji.controller.tenant;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.ClusterApiKinds;
 import io.kamaji.controller.TenantModes;
-import io.kamaji.controller.UnreadableObjects;
-import io.kamaji.kube.Caches;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
+import io.kamaji.runtime.UnreadableObjects;
 import jakarta.inject.Singleton;
 
 /** Keeps passes away from a tenant that is paused or cannot be read, and wakes it afterwards. */

@@ -8,28 +8,39 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.kamaji.api.Settings;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantStatus;
-import io.kamaji.controller.Passes;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.deletion.DeletionEvidence;
+import io.kamaji.controller.tenant.deletion.OrphanedSecrets;
+import io.kamaji.controller.tenant.deletion.TenantRemoval;
+import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.Refusals;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.controller.tenant.storage.DataHold;
+import io.kamaji.controller.tenant.storage.StoreJobs;
+import io.kamaji.controller.tenant.storage.StoreReservations;
+import io.kamaji.controller.tenant.storage.UsageScans;
 import io.kamaji.kube.ApiErrors;
-import io.kamaji.kube.Caches;
 import io.kamaji.kube.Leadership;
-import io.kamaji.kube.NameTakenException;
-import io.kamaji.kube.ResourceWriter;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.NameTakenException;
+import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.ControllerMetrics;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Migration;
-import io.kamaji.model.Quota;
-import io.kamaji.model.Rollout;
-import io.kamaji.model.Stage;
-import io.kamaji.model.StatusReport;
-import io.kamaji.model.Verdict;
 import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.status.StatusReport;
+import io.kamaji.model.storage.Quota;
+import io.kamaji.runtime.Passes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -76,7 +87,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
   private final DataHold hold;
   private final TenantWakeups wakeups;
   private final StoreJobs storage;
-  private final Seats seats;
+  private final StoreReservations seats;
 
   private final Caches caches;
   private final ResourceWriter writer;
@@ -93,7 +104,7 @@ public final class TenantReconciler implements Reconciler<TenantControlPlane> {
       DataHold hold,
       TenantWakeups wakeups,
       StoreJobs storage,
-      Seats seats,
+      StoreReservations seats,
       OrphanedSecrets orphans,
       UsageScans scans,
       Caches caches,

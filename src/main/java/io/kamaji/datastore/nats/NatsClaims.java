@@ -2,9 +2,9 @@ package io.kamaji.datastore.nats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kamaji.api.Json;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
+import io.kamaji.json.Json;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.impl.Headers;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.kamaji.datastore.nats;
 
-import io.kamaji.api.HostPort;
-import io.kamaji.api.StoreFailure;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoreTls;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.StoreFailure;
 import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;

@@ -1,11 +1,11 @@
 package io.kamaji.datastore.nats;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.StoreUsage;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
+import io.kamaji.value.StoreUsage;
 import io.nats.client.Connection;
 import io.nats.client.Message;
 import io.nats.client.api.CompressionOption;

@@ -1,8 +1,5 @@
 package io.kamaji.datastore.nats;
 
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreHealth;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.Driver;
@@ -13,6 +10,9 @@ import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.StoredKey;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreHealth;
+import io.kamaji.value.StoreNames;
 import io.nats.client.api.AccountStatistics;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.api.StreamInfo;

@@ -1,9 +1,9 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.StoreUsage;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
+import io.kamaji.value.StoreUsage;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

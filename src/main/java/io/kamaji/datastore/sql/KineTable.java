@@ -1,8 +1,8 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.TenantData;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.Optional;
 

@@ -3,10 +3,10 @@ package io.kamaji.datastore.sql;
 import static io.kamaji.datastore.sql.MySqlSessions.quoted;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreFailure;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreFailure;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package io.kamaji.datastore.sql;
 
 import static io.kamaji.datastore.sql.MySqlSessions.quoted;
 
-import io.kamaji.api.StoreNames;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 

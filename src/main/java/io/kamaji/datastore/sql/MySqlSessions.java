@@ -1,6 +1,6 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.Login;
+import io.kamaji.value.Login;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;

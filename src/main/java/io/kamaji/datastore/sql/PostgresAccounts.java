@@ -4,10 +4,10 @@ import static io.kamaji.datastore.sql.PostgresSessions.hasRole;
 import static io.kamaji.datastore.sql.PostgresSessions.quoted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreFailure;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreFailure;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package io.kamaji.datastore.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.pki.Digests;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreNames;
 import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.kamaji.datastore.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

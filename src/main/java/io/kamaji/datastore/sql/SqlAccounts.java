@@ -1,7 +1,7 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreNames;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.Optional;
 

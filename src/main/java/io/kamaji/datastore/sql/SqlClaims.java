@@ -1,10 +1,10 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.Json;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
+import io.kamaji.json.Json;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

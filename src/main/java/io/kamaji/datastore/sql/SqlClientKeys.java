@@ -1,14 +1,14 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreNames;
+import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.TenantKey;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreNames;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;

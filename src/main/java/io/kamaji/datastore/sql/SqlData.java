@@ -1,11 +1,11 @@
 package io.kamaji.datastore.sql;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.StoreNames;
-import io.kamaji.api.StoreUsage;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
+import io.kamaji.value.StoreNames;
+import io.kamaji.value.StoreUsage;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

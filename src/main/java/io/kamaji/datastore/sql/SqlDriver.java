@@ -1,8 +1,5 @@
 package io.kamaji.datastore.sql;
 
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreHealth;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
@@ -12,6 +9,9 @@ import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.TenantKey;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreHealth;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;

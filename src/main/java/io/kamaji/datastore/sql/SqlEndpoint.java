@@ -2,12 +2,12 @@ package io.kamaji.datastore.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Login;
-import io.kamaji.api.StoreFailure;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoreTls;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.Login;
+import io.kamaji.value.StoreFailure;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -3,10 +3,10 @@ package io.kamaji.datastore.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
-import io.kamaji.api.StoreNames;
 import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoredKey;
+import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.Optional;
 

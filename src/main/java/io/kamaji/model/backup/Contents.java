@@ -1,23 +1,23 @@
 package io.kamaji.model.backup;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.api.DataStoreSpec;
-import io.kamaji.api.Json;
-import io.kamaji.api.SecretData;
 import io.kamaji.api.backup.ArchiveManifest;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Text;
-import io.kamaji.model.VersionRule;
-import io.kamaji.model.host.ComponentFlags;
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.model.host.KeyRing;
-import io.kamaji.model.host.RootKeys;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.json.Json;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.storage.EncryptionSecret;
+import io.kamaji.model.storage.KeyRing;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.workload.ComponentFlags;
+import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ public final class Contents {
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
   public static void requireAtRest(Tenant tenant, TenantMode mode) {
-    Identity identity = tenant.identity();
+    TenantStorageState identity = tenant.identity();
     mode.objectionTo(Operation.BACKUP)
         .ifPresent(
             objection -> {

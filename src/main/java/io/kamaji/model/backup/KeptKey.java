@@ -3,10 +3,10 @@ package io.kamaji.model.backup;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretData;
 import io.kamaji.api.backup.KeySecret;
+import io.kamaji.json.Json;
+import io.kamaji.value.SecretData;
 import java.util.Map;
 
 /** The operator's copy of a backup key. Each namespace that uses a key has a copy of its own. */

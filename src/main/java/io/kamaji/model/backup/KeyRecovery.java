@@ -1,16 +1,16 @@
 package io.kamaji.model.backup;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantStatus;
-import io.kamaji.api.TenantStatus.StoredSecret;
-import io.kamaji.model.Identity;
-import io.kamaji.model.host.Authority;
-import io.kamaji.model.host.EncryptionSecret;
-import io.kamaji.model.host.KeyRing;
-import io.kamaji.model.host.RootKeys;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.api.tenant.TenantStatus.StoredSecret;
+import io.kamaji.model.certificates.Authority;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.storage.EncryptionSecret;
+import io.kamaji.model.storage.KeyRing;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.SecretData;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +34,7 @@ public record KeyRecovery(
     }
     boolean encrypted =
         EncryptionSecret.isRecorded(tenant)
-            || (!plan.archivedRing().keys().isEmpty() && !new Identity(tenant).hasKeys());
+            || (!plan.archivedRing().keys().isEmpty() && !new TenantStorageState(tenant).hasKeys());
     List<TenantSecret> lost =
         Stream.concat(
                 Contents.PKI.stream(),
@@ -66,7 +66,7 @@ public record KeyRecovery(
             // Applied from its manifest, it has no record of its keys but is on the same data.
             .orElseGet(
                 () ->
-                    new Identity(tenant)
+                    new TenantStorageState(tenant)
                         .provisionedNames()
                         .filter(names -> names.schema().equals(plan.archive().schema()))
                         .isPresent());

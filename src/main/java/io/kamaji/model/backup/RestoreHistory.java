@@ -1,9 +1,9 @@
 package io.kamaji.model.backup;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.pki.Digests;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package io.kamaji.model.backup;
 
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
 import java.util.ArrayList;
 import java.util.List;
 

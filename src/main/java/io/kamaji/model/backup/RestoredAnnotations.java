@@ -1,14 +1,14 @@
 package io.kamaji.model.backup;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Egress;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.backup.RestoreStatus.Pki;
-import io.kamaji.model.KubernetesVersion;
-import io.kamaji.model.PrimaryFamily;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.VersionRule;
+import io.kamaji.api.tenant.Egress;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.rights.Right;
+import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.VersionRule;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

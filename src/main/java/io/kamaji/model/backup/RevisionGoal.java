@@ -1,6 +1,6 @@
 package io.kamaji.model.backup;
 
-import io.kamaji.api.DataStoreSpec;
+import io.kamaji.api.datastore.DataStoreSpec;
 import java.time.Duration;
 
 /**

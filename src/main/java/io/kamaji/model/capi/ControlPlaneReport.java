@@ -1,16 +1,16 @@
 package io.kamaji.model.capi;
 
 import io.fabric8.kubernetes.api.model.Condition;
-import io.kamaji.api.ResourcesStatus;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.KubernetesVersion;
-import io.kamaji.model.Stage;
-import io.kamaji.model.StoreOutage;
-import io.kamaji.model.Verdict;
+import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreOutage;
+import io.kamaji.model.tenant.KubernetesVersion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

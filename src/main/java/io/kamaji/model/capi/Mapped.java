@@ -1,9 +1,9 @@
 package io.kamaji.model.capi;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.EmptyIfAbsent;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.EmptyIfAbsent;
+import io.kamaji.json.Json;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.kamaji.model.capi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.model.Text;
-import io.kamaji.model.Yaml;
+import io.kamaji.json.Yaml;
+import io.kamaji.model.condition.Text;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package io.kamaji.model.capi;
 
-import io.kamaji.model.Verdict;
+import io.kamaji.model.condition.Verdict;
 
 /** The parts of a pass over a control plane, in order. Each is a condition of the same name. */
 public enum Step {

@@ -5,13 +5,13 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.capi.Placement;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Text;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantStorageState;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -125,7 +125,7 @@ public record TenantLink(KamajiControlPlane controlPlane) {
 
   /** A restore with new keys, or from another tenant's archive, brings no labels. */
   private boolean isRestoredInPlaceOfOurs(TenantControlPlane tenant) {
-    return new Identity(tenant).restore().isPresent()
+    return new TenantStorageState(tenant).restore().isPresent()
         && new TenantReplacement(controlPlane).hasServed(Optional.empty());
   }
 

@@ -9,21 +9,21 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.ControlPlane;
 import io.kamaji.api.DeletionAnnotations;
-import io.kamaji.api.Json;
-import io.kamaji.api.MergePatch;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantSpec;
 import io.kamaji.api.capi.ClusterApi;
-import io.kamaji.model.Adoption;
-import io.kamaji.model.DeclaredDefaults;
-import io.kamaji.model.Identity;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Verdict;
-import io.kamaji.model.VersionRule;
+import io.kamaji.api.tenant.ControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Json;
+import io.kamaji.json.MergePatch;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.rights.GuardedFields;
+import io.kamaji.model.tenant.Adoption;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.DeclaredDefaults;
+import io.kamaji.model.validation.VersionRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -159,7 +159,7 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
             });
     ObjectNode spec = (ObjectNode) Json.tree(live.getSpec());
     // The names that the data has count, whether or not the tenant's spec gives them.
-    new Identity(live)
+    new TenantStorageState(live)
         .recordedNames()
         .ifPresent(
             names ->

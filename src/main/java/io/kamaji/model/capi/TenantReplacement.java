@@ -2,9 +2,9 @@ package io.kamaji.model.capi;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.model.Blocked;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Blocked;
 import java.util.Optional;
 
 /** Whether a control plane whose tenant is missing may make another, which would be empty. */

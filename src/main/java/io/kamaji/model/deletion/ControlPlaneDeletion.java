@@ -3,11 +3,11 @@ package io.kamaji.model.deletion;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretMaker;
-import io.kamaji.api.TenantSpec;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.value.SecretMaker;
 import java.util.List;
 import java.util.Optional;
 

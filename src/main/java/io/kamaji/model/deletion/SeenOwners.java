@@ -4,9 +4,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
-import io.kamaji.model.Identity;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.tenant.TenantStorageState;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -39,7 +39,7 @@ public final class SeenOwners {
     if (stored.filter(value -> value.endsWith(owners(tenant))).isPresent()) {
       return stored;
     }
-    Identity identity = new Identity(tenant);
+    TenantStorageState identity = new TenantStorageState(tenant);
     boolean restored =
         stored.isEmpty()
             && identity.recordedNames().isPresent()

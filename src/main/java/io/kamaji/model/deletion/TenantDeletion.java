@@ -2,9 +2,9 @@ package io.kamaji.model.deletion;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretMaker;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.value.SecretMaker;
 import java.util.List;
 import java.util.Optional;
 

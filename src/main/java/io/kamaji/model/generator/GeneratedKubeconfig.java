@@ -1,17 +1,17 @@
 package io.kamaji.model.generator;
 
 import io.fabric8.kubernetes.api.model.Config;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.KeyPolicy;
-import io.kamaji.model.Kubeconfig;
-import io.kamaji.model.Yaml;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Yaml;
+import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.model.tenant.KeyPolicy;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import io.kamaji.pki.Subject;
+import io.kamaji.value.SecretData;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

@@ -6,13 +6,13 @@ import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.KubeconfigGenerator;
 import io.kamaji.api.Labels;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.host.Lifecycle;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ public record GeneratedSecret(String generator, TenantControlPlane tenant) {
             .addToLabels(Labels.PROJECT, Labels.PROJECT_VALUE)
             .addToLabels(KubeconfigGenerator.MANAGED_BY, generator)
             .addToLabels(KubeconfigGenerator.MANAGED_FOR, tenant.getMetadata().getName())
-            .addToLabels(Labels.CERTIFICATE_LIFECYCLE, Lifecycle.KUBECONFIG.label());
+            .addToLabels(Labels.CERTIFICATE_LIFECYCLE, CertificateFormat.KUBECONFIG.label());
     metadata.withOwnerReferences(
         owners(stored.map(secret -> secret.getMetadata().getOwnerReferences()).orElse(List.of())));
     if (stored.filter(Annotations::asksForRotation).isPresent()) {

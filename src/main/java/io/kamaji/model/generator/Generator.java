@@ -3,11 +3,11 @@ package io.kamaji.model.generator;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.GeneratorSpec;
-import io.kamaji.api.Json;
-import io.kamaji.api.KubeconfigGenerator;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
+import io.kamaji.api.generator.GeneratorSpec;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.model.condition.InvalidField;
 import io.kamaji.pki.Profile;
 import java.util.stream.IntStream;
 

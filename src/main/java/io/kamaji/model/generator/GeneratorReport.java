@@ -1,8 +1,8 @@
 package io.kamaji.model.generator;
 
-import io.kamaji.api.GeneratorStatus;
-import io.kamaji.api.GeneratorStatus.Fault;
-import io.kamaji.api.KubeconfigGenerator;
+import io.kamaji.api.generator.GeneratorStatus;
+import io.kamaji.api.generator.GeneratorStatus.Fault;
+import io.kamaji.api.generator.KubeconfigGenerator;
 import java.util.ArrayList;
 import java.util.List;
 

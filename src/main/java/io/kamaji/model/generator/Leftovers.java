@@ -2,9 +2,9 @@ package io.kamaji.model.generator;
 
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.KubeconfigGenerator;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.InvalidField;
 import java.util.Optional;
 
 /** When a generated Secret has outlived its purpose. In any doubt it has not. */

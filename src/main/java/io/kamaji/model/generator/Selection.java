@@ -3,11 +3,11 @@ package io.kamaji.model.generator;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.kamaji.api.GeneratorSpec;
-import io.kamaji.api.KubeconfigGenerator;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Selectors;
+import io.kamaji.api.generator.GeneratorSpec;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Selectors;
 import java.util.Optional;
 
 /**

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.fabric8.zjsonpatch.JsonPatchException;
-import io.kamaji.api.Json;
-import io.kamaji.api.PatchOperation;
-import io.kamaji.api.PatchOperation.Op;
+import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.tenant.PatchOperation.Op;
+import io.kamaji.json.Json;
 import io.kamaji.limit.OneLine;
-import io.kamaji.model.InvalidField;
+import io.kamaji.model.condition.InvalidField;
 import java.util.List;
 import java.util.regex.Pattern;
 

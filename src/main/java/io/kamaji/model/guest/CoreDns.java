@@ -34,15 +34,15 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
 import io.fabric8.kubernetes.api.model.apps.RollingUpdateDeploymentBuilder;
-import io.kamaji.api.Addons;
-import io.kamaji.api.GuestPlan.Item;
-import io.kamaji.api.Keep;
-import io.kamaji.model.Addresses;
-import io.kamaji.model.Inherited;
-import io.kamaji.model.SetOnce;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Text;
-import io.kamaji.model.Verdict;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.SetOnce;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.GuestPlan.Item;
+import io.kamaji.value.PreservedField;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,8 +98,8 @@ public final class CoreDns {
             SetOnce.of("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")));
   }
 
-  private static List<Keep> keeps(Tenant tenant, Addons.CoreDns addon) {
-    List<Keep> keeps = new ArrayList<>();
+  private static List<PreservedField> keeps(Tenant tenant, Addons.CoreDns addon) {
+    List<PreservedField> keeps = new ArrayList<>();
     if (addon.replicas() == null) {
       keeps.add(SetOnce.of("replicas"));
     }

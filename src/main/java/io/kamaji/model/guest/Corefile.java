@@ -1,9 +1,9 @@
 package io.kamaji.model.guest;
 
-import io.kamaji.api.Addons;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Text;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.Tenant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -11,15 +11,15 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.kamaji.api.Addons;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.GuestPlan.Item;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Keep;
 import io.kamaji.api.Labels;
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.Inherited;
-import io.kamaji.model.Tenant;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.Item;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.PreservedField;
 import java.util.List;
 import java.util.Map;
 
@@ -97,7 +97,7 @@ public final class GuestObjects {
   }
 
   /** For an adopted tenant, leaves Kamaji's form of this part alone if it holds the evidence. */
-  static List<Keep> inherited(Tenant tenant, String pointer, List<String> evidence) {
+  static List<PreservedField> inherited(Tenant tenant, String pointer, List<String> evidence) {
     return tenant.adoption().keepsKamajisDefaults()
         ? List.of(new Inherited(pointer, evidence, true))
         : List.of();

@@ -14,18 +14,18 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
-import io.kamaji.api.Addons;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.GuestPlan.Item;
-import io.kamaji.api.HostPort;
-import io.kamaji.api.Keep;
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.Flags;
-import io.kamaji.model.Inherited;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.host.HostObjects;
-import io.kamaji.model.host.KonnectivityImage;
-import io.kamaji.model.host.KonnectivityServer;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.KonnectivityImage;
+import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.Item;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.PreservedField;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -78,7 +78,7 @@ public final class KonnectivityAgent {
     Container container = pod.getSpec().getContainers().get(0);
     String kamajisImage =
         KonnectivityImage.ofKamaji(tenant, addon.agent().image(), addon.agent().version());
-    List<Keep> keeps =
+    List<PreservedField> keeps =
         GuestObjects.inherited(
             tenant,
             Inherited.TEMPLATE,

@@ -1,10 +1,10 @@
 package io.kamaji.model.guest;
 
-import io.kamaji.api.HostPort;
-import io.kamaji.api.TenantSpec;
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.Networks;
-import io.kamaji.model.Tenant;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.Networks;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.HostPort;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

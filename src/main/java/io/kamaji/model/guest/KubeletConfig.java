@@ -1,8 +1,8 @@
 package io.kamaji.model.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.KubernetesSettings;
-import io.kamaji.model.Tenant;
+import io.kamaji.api.tenant.KubernetesSettings;
+import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

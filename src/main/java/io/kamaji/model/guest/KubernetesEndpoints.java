@@ -5,13 +5,13 @@ import io.fabric8.kubernetes.api.model.EndpointsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.GuestPlan.Item;
-import io.kamaji.model.AdvertisedHost;
-import io.kamaji.model.EndpointReconciler;
-import io.kamaji.model.IpFamily;
-import io.kamaji.model.Rollout;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.exposure.AdvertisedHost;
+import io.kamaji.model.exposure.EndpointReconciler;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.IpFamily;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.Item;
 import java.util.List;
 
 /**

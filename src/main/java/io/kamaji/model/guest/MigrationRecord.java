@@ -2,9 +2,9 @@ package io.kamaji.model.guest;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.kamaji.api.GuestPlan;
 import io.kamaji.api.Labels;
-import io.kamaji.api.MigrationStatus;
+import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.value.GuestPlan;
 import java.util.List;
 
 /** The ConfigMap whose write shows that a tenant works on its new store. */

@@ -2,11 +2,11 @@ package io.kamaji.model.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.Keep;
-import io.kamaji.model.KubernetesVersion;
+import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.value.PreservedField;
 
 /** Keeps a workload's image if it is a later release of the one that we would run. */
-record NewerImage() implements Keep {
+record NewerImage() implements PreservedField {
   private static final String CONTAINER = "/spec/template/spec/containers/0";
 
   @Override

@@ -2,7 +2,7 @@ package io.kamaji.model.guest;
 
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MatchCondition;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhook;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 
 /** The webhooks that keep a tenant past its quota from growing. Deletions never reach them. */

@@ -12,11 +12,11 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhoo
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfigurationBuilder;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfig;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.GuestPlan.Item;
-import io.kamaji.api.HostPort;
 import io.kamaji.api.Labels;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.Item;
+import io.kamaji.value.HostPort;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.kamaji.model.network;
 import inet.ipaddr.IPAddress;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAddress;
-import io.kamaji.model.Addresses;
+import io.kamaji.model.tenant.Addresses;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

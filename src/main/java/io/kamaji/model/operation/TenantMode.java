@@ -1,10 +1,9 @@
 package io.kamaji.model.operation;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Migration;
-import io.kamaji.model.Rollout;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.TenantStorageState;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +35,7 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
   public static TenantMode of(
       TenantControlPlane tenant, Optional<Deployment> deployment, boolean paused) {
     Optional<Migration> migration = Migration.of(tenant);
-    boolean restoring = new Identity(tenant).restore().isPresent();
+    boolean restoring = new TenantStorageState(tenant).restore().isPresent();
     boolean replacingPods =
         deployment.filter(found -> new Rollout(found, List.of()).isReplacingPods()).isPresent();
     int replicas =

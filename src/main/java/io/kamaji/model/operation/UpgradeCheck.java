@@ -1,13 +1,12 @@
 package io.kamaji.model.operation;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Worker;
-import io.kamaji.model.KubernetesVersion;
-import io.kamaji.model.Rollout;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Verdict;
-import io.kamaji.model.VersionRule;
-import io.kamaji.model.WorkerSkew;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.VersionRule;
+import io.kamaji.value.Worker;
 import java.util.List;
 import java.util.Optional;
 

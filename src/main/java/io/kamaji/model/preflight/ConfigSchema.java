@@ -1,7 +1,7 @@
 package io.kamaji.model.preflight;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.GoDuration;
+import io.kamaji.value.GoDuration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

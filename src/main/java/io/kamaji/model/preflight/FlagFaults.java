@@ -1,10 +1,10 @@
 package io.kamaji.model.preflight;
 
 import io.kamaji.limit.OneLine;
-import io.kamaji.model.Addresses;
-import io.kamaji.model.Component;
-import io.kamaji.model.Flags;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.Tenant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

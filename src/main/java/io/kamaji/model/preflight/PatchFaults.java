@@ -2,11 +2,11 @@ package io.kamaji.model.preflight;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.limit.OneLine;
-import io.kamaji.model.Stage;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Verdict;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.KubeProxy;
 import io.kamaji.model.guest.KubeletConfig;
+import io.kamaji.model.tenant.Tenant;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

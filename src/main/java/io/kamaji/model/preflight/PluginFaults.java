@@ -1,9 +1,9 @@
 package io.kamaji.model.preflight;
 
-import io.kamaji.api.KubernetesSettings.AdmissionPlugin;
-import io.kamaji.model.Component;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.host.ComponentFlags;
+import io.kamaji.api.tenant.KubernetesSettings.AdmissionPlugin;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.ComponentFlags;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

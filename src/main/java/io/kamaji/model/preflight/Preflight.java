@@ -1,9 +1,9 @@
 package io.kamaji.model.preflight;
 
 import io.kamaji.api.Finalizers;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Tenant;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

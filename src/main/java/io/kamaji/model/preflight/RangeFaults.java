@@ -1,9 +1,9 @@
 package io.kamaji.model.preflight;
 
 import inet.ipaddr.IPAddress;
-import io.kamaji.model.Addresses;
-import io.kamaji.model.Component;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

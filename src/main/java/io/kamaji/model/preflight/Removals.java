@@ -1,6 +1,6 @@
 package io.kamaji.model.preflight;
 
-import io.kamaji.model.Component;
+import io.kamaji.model.tenant.Component;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;

@@ -1,9 +1,9 @@
 package io.kamaji.model.preflight;
 
-import io.kamaji.model.Component;
-import io.kamaji.model.Flags;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.host.ComponentFlags;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.ComponentFlags;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

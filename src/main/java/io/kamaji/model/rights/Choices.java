@@ -2,7 +2,7 @@ package io.kamaji.model.rights;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package io.kamaji.model.rights;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import java.util.Optional;
 import java.util.function.Function;
 

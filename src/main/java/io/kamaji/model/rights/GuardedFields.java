@@ -1,10 +1,10 @@
 package io.kamaji.model.rights;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantSpec;
-import io.kamaji.model.Component;
-import io.kamaji.model.DeclaredDefaults;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Json;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.validation.DeclaredDefaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

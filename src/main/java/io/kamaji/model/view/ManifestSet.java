@@ -2,10 +2,10 @@ package io.kamaji.model.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.api.DataStore;
-import io.kamaji.model.Blocked;
-import io.kamaji.model.InvalidField;
-import io.kamaji.model.Tenant;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -3,19 +3,19 @@ package io.kamaji.model.view;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.DataStore;
-import io.kamaji.api.DataStoreStatus;
-import io.kamaji.api.Json;
-import io.kamaji.api.ResourcesStatus;
-import io.kamaji.api.SecretData;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.api.TenantStatus;
-import io.kamaji.model.Conditions;
-import io.kamaji.model.Identity;
-import io.kamaji.model.Stage;
-import io.kamaji.model.Verdict;
-import io.kamaji.model.host.Lifecycle;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.json.Json;
+import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.SecretData;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,7 +47,7 @@ public record TenantReport(
   public record Expiry(String secret, String notAfter) {
     public static Optional<Expiry> of(TenantSecret kind, Secret secret) {
       return kind.lifecycle()
-          .orElse(Lifecycle.X509)
+          .orElse(CertificateFormat.X509)
           .expiry(SecretData.of(secret))
           .map(time -> new Expiry(secret.getMetadata().getName(), time.toString()));
     }
@@ -77,7 +77,7 @@ public record TenantReport(
         obstacle(tenant).orElse(null),
         status.conditions(),
         certificates,
-        new Identity(tenant)
+        new TenantStorageState(tenant)
             .dataStore()
             .map(
                 name ->

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.kamaji.api.Json;
 import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

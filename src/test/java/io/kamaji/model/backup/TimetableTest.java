@@ -2,9 +2,9 @@ package io.kamaji.model.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kamaji.api.Json;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import java.time.Instant;
 import java.time.ZoneOffset;

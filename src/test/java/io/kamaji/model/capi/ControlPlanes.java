@@ -2,10 +2,10 @@ package io.kamaji.model.capi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import java.util.Optional;
 

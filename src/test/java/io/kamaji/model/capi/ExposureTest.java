@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.model.Endpoint;
-import io.kamaji.model.Tenant;
-import io.kamaji.model.Verdict;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.Tenant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

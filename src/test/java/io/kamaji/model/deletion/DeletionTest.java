@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.kamaji.api.Json;
-import io.kamaji.api.SecretMaker;
-import io.kamaji.api.TenantControlPlane;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.deletion.TenantDeletion.Owner;
+import io.kamaji.value.SecretMaker;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.kamaji.api.SecretData;
-import io.kamaji.model.Blocked;
 import io.kamaji.model.Manifests;
-import io.kamaji.model.host.TenantSecret;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -3,12 +3,12 @@ package io.kamaji.model.generator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kamaji.api.GeneratorStatus;
-import io.kamaji.api.GeneratorStatus.Fault;
-import io.kamaji.api.Json;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
+import io.kamaji.api.generator.GeneratorStatus;
+import io.kamaji.api.generator.GeneratorStatus.Fault;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
+import io.kamaji.model.condition.InvalidField;
 import io.kamaji.pki.Profile;
 import java.util.List;
 import java.util.stream.IntStream;

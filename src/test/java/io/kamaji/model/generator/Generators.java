@@ -1,7 +1,7 @@
 package io.kamaji.model.generator;
 
-import io.kamaji.api.Json;
-import io.kamaji.api.KubeconfigGenerator;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 
 /** Generators for the tests of this package. */

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.kamaji.api.KubeconfigGenerator;
-import io.kamaji.api.TenantControlPlane;
-import io.kamaji.model.InvalidField;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.Manifests;
+import io.kamaji.model.condition.InvalidField;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Container;
-import io.kamaji.api.GuestPlan;
-import io.kamaji.api.Json;
 import io.kamaji.api.Labels;
-import io.kamaji.model.InvalidField;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
-import io.kamaji.model.host.ControlPlaneDeployment;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.workload.ControlPlaneDeployment;
+import io.kamaji.value.GuestPlan;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package io.kamaji.model.operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.kamaji.api.Json;
+import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.operation.TenantMode.Activity;
 import java.util.List;

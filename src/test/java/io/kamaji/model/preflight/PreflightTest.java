@@ -6,7 +6,7 @@ import static io.kamaji.model.Manifests.tenant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kamaji.model.InvalidField;
+import io.kamaji.model.condition.InvalidField;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

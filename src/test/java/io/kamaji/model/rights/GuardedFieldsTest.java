@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.Json;
-import io.kamaji.api.MergePatch;
-import io.kamaji.api.TenantSpec;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Json;
+import io.kamaji.json.MergePatch;
 import io.kamaji.model.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;

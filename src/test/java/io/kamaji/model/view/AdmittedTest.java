@@ -3,9 +3,9 @@ package io.kamaji.model.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kamaji.model.InvalidField;
 import io.kamaji.model.Manifests;
-import io.kamaji.model.Tenant;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Tenant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

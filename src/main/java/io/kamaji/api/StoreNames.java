@@ -1,4 +1,0 @@
-package io.kamaji.api;
-
-/** A tenant's schema and user in a store. */
-public record StoreNames(String schema, String user) {}

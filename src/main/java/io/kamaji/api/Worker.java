@@ -1,4 +1,0 @@
-package io.kamaji.api;
-
-/** A node of a tenant, with the version that its kubelet reports. */
-public record Worker(String name, String version) {}

@@ -1,0 +1,36 @@
+package io.kamaji.api.datastore;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+
+/** A store that many tenants share. */
+@Group("kamaji.clastix.io")
+@Version("v1alpha1")
+@JsonClassDescription(
+    "A store that holds the data of many tenants, each under its own schema and user.")
+@AdditionalPrinterColumn(name = "Driver", jsonPath = ".spec.driver")
+@AdditionalPrinterColumn(
+    name = "Ready",
+    jsonPath = ".status.ready",
+    type = AdditionalPrinterColumn.Type.BOOLEAN)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(
+    name = "Problem",
+    jsonPath = ".status.conditions[?(@.status==\"False\")].reason")
+@AdditionalPrinterColumn(
+    name = "Reachable",
+    jsonPath = ".status.conditions[?(@.type==\"kamaji.clastix.io/DataStoreReachable\")].status",
+    priority = 1)
+public final class DataStore extends CustomResource<DataStoreSpec, DataStoreStatus> {
+  public List<Condition> conditions() {
+    return getStatus() == null ? List.of() : getStatus().conditions();
+  }
+}

@@ -1,0 +1,37 @@
+package io.kamaji.api.datastore;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.json.EmptyIfAbsent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator reports about a store. */
+public record DataStoreStatus(
+    @JsonPropertyDescription("Generation of the spec that was judged.")
+        @Nullable Long observedGeneration,
+    @JsonPropertyDescription(
+            "Whether the spec is valid, and the store lets the operator in, takes writes and is of"
+                + " a supported version.")
+        @Required
+        boolean ready,
+    @JsonPropertyDescription(
+            "The tenants on this store, as NAMESPACE/NAME. It cannot be deleted while there are"
+                + " any.")
+        @EmptyIfAbsent
+        List<String> usedBy,
+    @JsonPropertyDescription(
+            "Whether the store is valid, reachable, writable and supported; for etcd also whether"
+                + " it has auth on, keeps tenants apart and is free of alarms.")
+        @EmptyIfAbsent
+        List<Condition> conditions) {
+  public static final String VALIDATION = "kamaji.clastix.io/DataStoreValidation";
+  public static final String REACHABLE = "kamaji.clastix.io/DataStoreReachable";
+  public static final String WRITABLE = "kamaji.clastix.io/DataStoreWritable";
+  public static final String SUPPORTED = "kamaji.clastix.io/DataStoreSupported";
+  public static final String AUTH_ENABLED = "kamaji.clastix.io/DataStoreAuthEnabled";
+  public static final String ISOLATES_TENANTS = "kamaji.clastix.io/DataStoreIsolatesTenants";
+  public static final String ALARM_FREE = "kamaji.clastix.io/DataStoreAlarmFree";
+  public static final String ALLOWED_DELETION = "kamaji.clastix.io/DataStoreAllowedDeletion";
+}

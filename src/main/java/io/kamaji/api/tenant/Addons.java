@@ -1,0 +1,104 @@
+package io.kamaji.api.tenant;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.kamaji.json.EmptyIfAbsent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Components that run inside the tenant. */
+public record Addons(
+    @JsonPropertyDescription("Cluster DNS.") @Nullable CoreDns coreDNS,
+    @JsonPropertyDescription("The Service proxy on each worker.") @Nullable KubeProxy kubeProxy,
+    @JsonPropertyDescription(
+            "A tunnel through which the API server reaches workers that it cannot dial.")
+        @Nullable Konnectivity konnectivity) {
+
+  public record CoreDns(
+      @JsonPropertyDescription("Registry and path that hold the image named coredns.")
+          @Nullable String imageRepository,
+      @JsonPropertyDescription(
+              "Image tag. Defaults to the one that kubeadm pairs with the tenant's version.")
+          @Nullable String imageTag,
+      @JsonPropertyDescription(
+              "Number of pods. If unset, it starts at 2 and is then yours to scale.")
+          @Min(0)
+          @Nullable Integer replicas,
+      @JsonPropertyDescription(
+              "Corefile directives to add to the main server block, such as hosts or rewrite.")
+          @Size(max = 65536)
+          @Nullable String additionalDirectives,
+      @JsonPropertyDescription("Server blocks to add to the Corefile, such as a stub domain.")
+          @Size(max = 65536)
+          @Nullable String additionalServers) {}
+
+  public record KubeProxy(
+      @JsonPropertyDescription("Registry and path that hold the image named kube-proxy.")
+          @Nullable String imageRepository,
+      @JsonPropertyDescription("Image tag. Defaults to the tenant's version.")
+          @Nullable String imageTag,
+      @JsonPropertyDescription("RFC 6902 patches for the KubeProxyConfiguration.") @EmptyIfAbsent
+          List<PatchOperation> configurationJSONPatches) {}
+
+  public record Konnectivity(
+      @JsonPropertyDescription("The server, in the control plane's pods.")
+          @Default("{\"image\":\"registry.k8s.io/kas-network-proxy/proxy-server\",\"port\":8132}")
+          Server server,
+      @JsonPropertyDescription("The agent, on the workers.")
+          @Default(
+              "{\"image\":\"registry.k8s.io/kas-network-proxy/proxy-agent\",\"mode\":\"DaemonSet\"}")
+          Agent agent) {}
+
+  public record Server(
+      @JsonPropertyDescription("The port that agents dial.") @Required int port,
+      @JsonPropertyDescription("Image name.")
+          @Default("registry.k8s.io/kas-network-proxy/proxy-server")
+          String image,
+      @JsonPropertyDescription(
+              "Image tag. Defaults to a published one that suits the tenant's version.")
+          @Nullable String version,
+      @JsonPropertyDescription("Requests and limits of the container.")
+          @Nullable ResourceRequirements resources,
+      @JsonPropertyDescription("Security context of the container.")
+          @Nullable SecurityContext securityContext,
+      @JsonPropertyDescription("More flags, as --name=value.") @EmptyIfAbsent
+          List<String> extraArgs) {}
+
+  @ValidationRule(
+      value =
+          "!(self.mode == 'DaemonSet' && has(self.replicas) && self.replicas != 0) && !(self.mode"
+              + " == 'Deployment' && has(self.replicas) && self.replicas == 0)",
+      message = "a DaemonSet takes no replicas, and a Deployment at least one")
+  public record Agent(
+      @JsonPropertyDescription("Image name.")
+          @Default("registry.k8s.io/kas-network-proxy/proxy-agent")
+          String image,
+      @JsonPropertyDescription(
+              "Image tag. Defaults to a published one that suits the tenant's version.")
+          @Nullable String version,
+      @JsonPropertyDescription("Taints that the agents tolerate.")
+          @Default("[{\"key\":\"CriticalAddonsOnly\",\"operator\":\"Exists\"}]")
+          @EmptyIfAbsent
+          List<Toleration> tolerations,
+      @JsonPropertyDescription("More flags, as --name=value.") @EmptyIfAbsent
+          List<String> extraArgs,
+      @JsonPropertyDescription("Run the agents in the workers' network namespace.")
+          @Default("false")
+          boolean hostNetwork,
+      @JsonPropertyDescription("The kind of workload that runs the agents.") @Default("DaemonSet")
+          AgentMode mode,
+      @JsonPropertyDescription("Number of agents in Deployment mode.")
+          @Nullable Integer replicas) {}
+
+  public enum AgentMode {
+    DaemonSet,
+    Deployment
+  }
+}

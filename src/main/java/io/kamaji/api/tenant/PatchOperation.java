@@ -1,0 +1,34 @@
+package io.kamaji.api.tenant;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+/** One step of an RFC 6902 patch. */
+public record PatchOperation(
+    @JsonPropertyDescription(
+            "The operation. add and replace create a missing path with its parents; remove ignores"
+                + " one.")
+        @Required
+        Op op,
+    @JsonPropertyDescription("JSON pointer to the target, such as /maxPods.") @Required String path,
+    @JsonPropertyDescription("JSON pointer to the source of move and copy.") @Nullable String from,
+    @JsonPropertyDescription("The value for add, replace and test.") @Nullable JsonNode value) {
+
+  public enum Op {
+    @JsonProperty("add")
+    ADD,
+    @JsonProperty("remove")
+    REMOVE,
+    @JsonProperty("replace")
+    REPLACE,
+    @JsonProperty("move")
+    MOVE,
+    @JsonProperty("copy")
+    COPY,
+    @JsonProperty("test")
+    TEST
+  }
+}

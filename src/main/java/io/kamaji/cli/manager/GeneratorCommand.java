@@ -1,0 +1,92 @@
+package io.kamaji.cli.manager;
+
+import io.kamaji.value.HostPort;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/**
+ * Keeps a Deployment of Kamaji's second process healthy. It never calls the cluster, so the manager
+ * stays the only one to write a generator's Secrets.
+ */
+@Command(
+    name = "kubeconfig-generator",
+    description =
+        "Only answers its probes, for manifests that still run it. The manager serves"
+            + " KubeconfigGenerators.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
+public final class GeneratorCommand implements Callable<Integer> {
+  private static final String METRICS = "--metrics-bind-address";
+  private static final String PROBES = "--health-probe-bind-address";
+  private static final String UNUSED = "Accepted and unused: the manager's applies.";
+
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = METRICS,
+      defaultValue = ":8090",
+      paramLabel = "ADDRESS",
+      description = "Serves an empty /metrics; 0 turns it off.")
+  String metricsAddress;
+
+  @Option(
+      names = PROBES,
+      defaultValue = ":8091",
+      paramLabel = "ADDRESS",
+      description = "Serves /healthz and /readyz; 0 turns them off.")
+  String probeAddress;
+
+  @Option(names = "--leader-elect", arity = "0..1", paramLabel = "BOOL", description = UNUSED)
+  boolean leaderElection;
+
+  @Option(names = "--pod-namespace", paramLabel = "NAME", description = UNUSED)
+  String namespace;
+
+  @Option(
+      names = {
+        "--controller-reconcile-timeout",
+        "--cache-resync-period",
+        "--certificate-expiration-deadline"
+      },
+      paramLabel = "DURATION",
+      description = UNUSED)
+  Duration unused;
+
+  @Mixin LogOptions logging;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Optional<HostPort> metrics =
+        FlagValues.optionalAddress(spec.commandLine(), METRICS, metricsAddress);
+    Optional<HostPort> probes =
+        FlagValues.optionalAddress(spec.commandLine(), PROBES, probeAddress);
+    try {
+      if (metrics.isPresent()) {
+        IdlePort.open(metrics.get(), Set.of("/metrics"));
+      }
+      if (probes.isPresent()) {
+        IdlePort.open(probes.get(), Set.of("/healthz", "/readyz"));
+      }
+    } catch (IOException e) {
+      spec.commandLine().getErr().println(e.getMessage());
+      return ExitCode.SOFTWARE;
+    }
+    spec.commandLine()
+        .getErr()
+        .println(
+            "This process does nothing and can be removed: the manager serves"
+                + " KubeconfigGenerators, under its own flags.");
+    new CountDownLatch(1).await();
+    return ExitCode.OK;
+  }
+}

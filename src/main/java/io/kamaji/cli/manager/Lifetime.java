@@ -1,0 +1,68 @@
+package io.kamaji.cli.manager;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.config.Build;
+import io.kamaji.config.Settings;
+import io.kamaji.kube.ApiErrors;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jboss.logging.Logger;
+
+/** Runs a process from its start to its end. */
+@Singleton
+final class Lifetime {
+  private static final Logger LOG = Logger.getLogger(Lifetime.class);
+
+  private final List<Runnable> endings = new CopyOnWriteArrayList<>();
+  private final KubernetesClient client;
+  private final Settings settings;
+
+  Lifetime(KubernetesClient client, Settings settings) {
+    this.client = client;
+    this.settings = settings;
+  }
+
+  /** Gives the exit code. */
+  int run(Runnable start) {
+    try {
+      start.run();
+    } catch (RuntimeException e) {
+      LOG.errorf("cannot start against %s: %s", client.getMasterUrl(), explain(e));
+      LOG.debug("the start failed with", e);
+      return 1;
+    }
+    LOG.infof(
+        "%s %s is running in namespace %s",
+        Build.PROJECT, Build.CURRENT.version(), settings.namespace());
+
+    YoungGeneration.follow();
+    Quarkus.waitForExit();
+    return 0;
+  }
+
+  void atEnd(Runnable ending) {
+    endings.add(ending);
+  }
+
+  void stop(@Observes ShutdownEvent event) {
+    endings.forEach(Runnable::run);
+  }
+
+  private static String explain(RuntimeException error) {
+    Throwable root = error;
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof KubernetesClientException refusal && refusal.getStatus() != null) {
+        return ApiErrors.describe(refusal);
+      }
+      root = cause;
+    }
+    return error instanceof KubernetesClientException
+        ? root + " (is KUBECONFIG right?)"
+        : String.valueOf(error.getMessage());
+  }
+}

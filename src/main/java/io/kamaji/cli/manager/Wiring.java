@@ -1,0 +1,56 @@
+package io.kamaji.cli.manager;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.client.Config;
+import io.kamaji.api.Unreadable;
+import io.kamaji.config.ProviderSettings;
+import io.kamaji.config.Settings;
+import io.kamaji.kube.ClientKeys;
+import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
+import io.quarkus.kubernetes.client.KubernetesConfigCustomizer;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** The beans that are not classes of ours. */
+@Singleton
+final class Wiring implements KubernetesClientObjectMapperCustomizer, KubernetesConfigCustomizer {
+  private static volatile @Nullable Settings settings;
+
+  static void use(Settings parsed) {
+    settings = parsed;
+  }
+
+  @Produces
+  @Singleton
+  static Settings settings() {
+    return requireNonNull(settings, "the manager command has not run");
+  }
+
+  @Produces
+  @Singleton
+  static ProviderSettings provider(Settings settings) {
+    return settings.provider().orElseThrow();
+  }
+
+  @Produces
+  @Singleton
+  static Clock clock() {
+    return Clock.systemUTC();
+  }
+
+  @Override
+  public void customize(Config config) {
+    ClientKeys.explain(config);
+  }
+
+  // After a rollback, stored resources may hold the fields of a later release.
+  @Override
+  public void customize(ObjectMapper mapper) {
+    Unreadable.tolerate(mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+  }
+}

@@ -1,0 +1,96 @@
+package io.kamaji.cli.plugin.backup;
+
+import io.kamaji.api.backup.ArchiveEntry;
+import io.kamaji.api.backup.ArchiveListing;
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.ListingSpec;
+import io.kamaji.api.backup.ListingStatus;
+import io.kamaji.cli.plugin.ClusterCommand;
+import io.kamaji.cli.plugin.CommandFailure;
+import io.kamaji.cli.plugin.Follower;
+import io.kamaji.cli.plugin.Layout;
+import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.OutputOption;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "archives",
+    description = "Lists this namespace's archives in a BackupLocation, newest first.")
+public final class ArchivesCommand extends ClusterCommand {
+  private static final String UNKNOWN = "<unknown>";
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TENANT",
+      description = "Only those of this tenant, which need not exist.")
+  @Nullable String tenant;
+
+  @Option(
+      names = "--location",
+      required = true,
+      paramLabel = "NAME",
+      description = "The BackupLocation to look in.")
+  String location;
+
+  @Mixin Follower follower;
+  @Mixin OutputOption output;
+
+  @Override
+  public void run(Management cluster) {
+    ArchiveListing listing = list(cluster, follower, location, tenant);
+    print(output.write(listing, () -> table(listing.getStatus().archives())));
+  }
+
+  /** Gives the listing once the operator has answered it. */
+  static ArchiveListing list(
+      Management cluster, Follower follower, String location, @Nullable String tenant) {
+    if (!follower.waits()) {
+      throw new CommandFailure("--timeout cannot be 0, since the operator makes the list");
+    }
+    cluster.refuseIfMissing(BackupLocation.class, location);
+    ArchiveListing order = new ArchiveListing();
+    order.setSpec(new ListingSpec(location, tenant));
+    String created = cluster.createFor("archives", order).getMetadata().getName();
+    follower.follow(cluster, () -> look(cluster.require(ArchiveListing.class, created)));
+    return cluster.require(ArchiveListing.class, created);
+  }
+
+  private static Follower.Sight look(ArchiveListing listing) {
+    ListingStatus status = listing.getStatus();
+    if (status == null) {
+      return new Follower.Sight("Waiting for the operator.", false);
+    }
+    if (status.phase() == ListingStatus.Phase.Failed) {
+      throw new CommandFailure("the archives cannot be listed: " + status.message());
+    }
+    return new Follower.Sight(status.message(), true);
+  }
+
+  private static String table(List<ArchiveEntry> archives) {
+    List<String> heads = List.of("ARCHIVE", "TIME", "SIZE", "KEYS", "CLUSTER", "KEY ID");
+    return archives.isEmpty()
+        ? ""
+        : String.join(
+            "\n",
+            Layout.columns(
+                Stream.concat(Stream.of(heads), archives.stream().map(ArchivesCommand::row))
+                    .toList()));
+  }
+
+  private static List<String> row(ArchiveEntry entry) {
+    return List.of(
+        entry.archive(),
+        entry.time(),
+        Layout.size(entry.bytes()),
+        Objects.toString(entry.keys(), UNKNOWN),
+        Objects.toString(entry.cluster(), UNKNOWN),
+        Objects.toString(entry.keyID(), UNKNOWN));
+  }
+}

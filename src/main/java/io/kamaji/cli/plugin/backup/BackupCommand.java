@@ -1,0 +1,108 @@
+package io.kamaji.cli.plugin.backup;
+
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.BackupSpec;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.cli.plugin.CommandFailure;
+import io.kamaji.cli.plugin.Follower;
+import io.kamaji.cli.plugin.Layout;
+import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.OutputOption;
+import io.kamaji.cli.plugin.TenantCommand;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "backup",
+    description = "Writes a tenant's data, keys and spec to an encrypted archive.")
+public final class BackupCommand extends TenantCommand {
+  @Option(
+      names = "--location",
+      paramLabel = "NAME",
+      description = "The BackupLocation to write to.")
+  @Nullable String location;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "A new file to write to instead.")
+  @Nullable Path file;
+
+  @Mixin KeyOptions key;
+  @Mixin Follower follower;
+  @Mixin OutputOption output;
+
+  private @Nullable BackupStatus taken;
+
+  @Override
+  public void run(Management cluster) {
+    check();
+    cluster.tenant(name);
+    ArchiveTransferClient courier = new ArchiveTransferClient(cluster, follower::timeLeft);
+    TenantBackup order = new TenantBackup();
+    order.setSpec(
+        new BackupSpec(
+            name, key.reference(cluster), location, file == null ? null : courier.ticket()));
+    if (location != null) {
+      cluster.refuseIfMissing(BackupLocation.class, location);
+    }
+    String created = cluster.createFor(name, order).getMetadata().getName();
+    say("Created TenantBackup " + created + ".");
+    follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));
+    print(
+        output.write(
+            cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
+  }
+
+  private void check() {
+    if ((location == null) == (file == null)) {
+      throw new CommandFailure("give either --location or --file");
+    }
+    if (file == null) {
+      return;
+    }
+    if (!follower.waits()) {
+      throw new CommandFailure(
+          "--file cannot go with --timeout=0, since this command receives the file");
+    }
+    if (Files.exists(file)) {
+      throw new CommandFailure(file + " exists, and a backup replaces nothing");
+    }
+    if (!Files.isWritable(file.toAbsolutePath().resolveSibling("."))) {
+      throw new CommandFailure("the directory of " + file + " is missing or not writable");
+    }
+  }
+
+  private Follower.Sight look(TenantBackup backup, ArchiveTransferClient courier) {
+    BackupStatus status = backup.getStatus();
+    if (status == null) {
+      return new Follower.Sight("Waiting for the operator.", false);
+    }
+    if (status.phase() == BackupStatus.Phase.Failed) {
+      throw new CommandFailure("the backup failed: " + status.message());
+    }
+    String path = status.filePath();
+    if (file != null && taken == null && status.phase().isOver()) {
+      throw new CommandFailure("the archive was sent but did not arrive whole; back up again");
+    }
+    // An operator that has restarted offers a new archive, and waits until that is taken.
+    if (file != null && path != null && !status.equals(taken)) {
+      Optional<String> fault = courier.fetch(path, status.bytes(), file);
+      if (fault.isEmpty()) {
+        taken = status;
+      }
+      return new Follower.Sight(
+          fault
+              .map(cause -> "Fetching the file again: " + cause)
+              .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
+          false);
+    }
+    return new Follower.Sight(status.phase() + ": " + status.message(), status.phase().isOver());
+  }
+}

@@ -1,0 +1,27 @@
+package io.kamaji.cli.plugin.backup;
+
+import io.kamaji.api.backup.KeySecret;
+import io.kamaji.cli.plugin.Management;
+import picocli.CommandLine.Option;
+
+/** The key of an archive. */
+final class KeyOptions {
+  @Option(
+      names = "--key-secret",
+      required = true,
+      paramLabel = "SECRET",
+      description = "The Secret in this namespace with the archive's key.")
+  String secret;
+
+  @Option(
+      names = "--key-entry",
+      defaultValue = "key",
+      paramLabel = "ENTRY",
+      description = "Its entry.")
+  String entry;
+
+  KeySecret reference(Management cluster) {
+    cluster.refuseIfMissing(io.fabric8.kubernetes.api.model.Secret.class, secret);
+    return new KeySecret(secret, entry);
+  }
+}

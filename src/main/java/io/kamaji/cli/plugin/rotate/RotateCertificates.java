@@ -1,0 +1,58 @@
+package io.kamaji.cli.plugin.rotate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.Annotations;
+import io.kamaji.cli.plugin.Follower;
+import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.model.tenant.TenantSecret;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "certificates",
+    description =
+        "Issues every certificate and kubeconfig again, under the same CAs, and rolls the pods.")
+final class RotateCertificates extends TenantCommand {
+  @Mixin Follower follower;
+
+  @Override
+  public void run(Management cluster) {
+    cluster.tenant(name);
+    long before = cluster.require(Deployment.class, name).getMetadata().getGeneration();
+    leaves(cluster).forEach(secret -> cluster.annotate(secret, Annotations.ROTATE, ""));
+    follower.follow(
+        cluster,
+        () -> {
+          boolean issued =
+              leaves(cluster)
+                  .noneMatch(
+                      secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
+          return issued && hasRolled(cluster.require(Deployment.class, name), before)
+              ? new Follower.Sight("Every pod runs with new certificates.", true)
+              : new Follower.Sight(Follower.readiness(cluster.tenant(name)), false);
+        });
+  }
+
+  private Stream<Secret> leaves(Management cluster) {
+    return Stream.of(TenantSecret.values())
+        .filter(kind -> kind.lifecycle().isPresent())
+        .flatMap(kind -> cluster.find(Secret.class, kind.nameFor(name)).stream());
+  }
+
+  private static boolean hasRolled(Deployment deployment, long before) {
+    var status = deployment.getStatus();
+    long generation = deployment.getMetadata().getGeneration();
+    return generation > before
+        && requireNonNullElse(status.getObservedGeneration(), 0L) == generation
+        && Stream.of(
+                status.getReplicas(), status.getUpdatedReplicas(), status.getAvailableReplicas())
+            .allMatch(
+                count -> requireNonNullElse(count, 0).equals(deployment.getSpec().getReplicas()));
+  }
+}

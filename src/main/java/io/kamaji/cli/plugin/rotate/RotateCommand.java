@@ -1,0 +1,44 @@
+package io.kamaji.cli.plugin.rotate;
+
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.cli.plugin.CommandFailure;
+import io.kamaji.cli.plugin.Follower;
+import io.kamaji.cli.plugin.PluginCommand;
+import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.Feature;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "rotate",
+    description = "Replaces a tenant's certificates, encryption key, CA or service-account key.",
+    subcommands = {
+      RotateCertificates.class,
+      RotateEncryptionKey.class,
+      RotateCa.class,
+      RotateServiceAccountKey.class
+    })
+public final class RotateCommand extends PluginCommand {
+  @Override
+  public void run() {
+    throw new CommandFailure(
+        "say what to rotate: " + String.join(", ", spec.subcommands().keySet()));
+  }
+
+  static RotationOrder order(boolean finish, boolean force) {
+    if (force && !finish) {
+      throw new CommandFailure("--force goes with --finish");
+    }
+    return force ? RotationOrder.FORCE_FINISH : finish ? RotationOrder.FINISH : RotationOrder.START;
+  }
+
+  /** A feature's own word while it has one, else what keeps the operator from it. */
+  static String progress(Feature feature, TenantControlPlane tenant) {
+    return feature
+        .of(tenant)
+        .map(Verdict::of)
+        .filter(verdict -> !verdict.holds())
+        .map(verdict -> verdict.reason() + ": " + verdict.message())
+        .orElseGet(() -> Follower.readiness(tenant));
+  }
+}

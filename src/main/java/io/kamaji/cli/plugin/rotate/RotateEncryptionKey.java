@@ -1,0 +1,59 @@
+package io.kamaji.cli.plugin.rotate;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.cli.plugin.CommandFailure;
+import io.kamaji.cli.plugin.Follower;
+import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.storage.EncryptionSecret;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.TenantSecret;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "encryption-key",
+    description = "Stores every Secret of a tenant under a new key, then drops the old one.")
+final class RotateEncryptionKey extends TenantCommand {
+  @Mixin Follower follower;
+
+  @Override
+  public void run(Management cluster) {
+    TenantControlPlane before = cluster.tenant(name);
+    TenantSpec wanted = before.getSpec();
+    if (wanted == null
+        || wanted.forbidsEncryption()
+        || !(wanted.encrypts() || EncryptionSecret.isRecorded(before))) {
+      throw new CommandFailure("tenant " + name + " has no key: set spec.encryption.enabled");
+    }
+    String old = goal(cluster);
+    cluster.annotate(
+        cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)),
+        Annotations.ROTATE,
+        "");
+    follower.follow(
+        cluster,
+        () -> {
+          String goal = goal(cluster);
+          TenantControlPlane tenant = cluster.tenant(name);
+          return Feature.SecretsEncrypted.of(tenant)
+              .map(Verdict::of)
+              .filter(
+                  verdict ->
+                      verdict.holds() && !goal.equals(old) && verdict.message().contains(goal))
+              .map(verdict -> new Follower.Sight(verdict.message(), true))
+              .orElseGet(
+                  () ->
+                      new Follower.Sight(
+                          RotateCommand.progress(Feature.SecretsEncrypted, tenant), false));
+        });
+  }
+
+  private String goal(Management cluster) {
+    return new EncryptionSecret(cluster.secret(name, TenantSecret.ENCRYPTION)).ring().goal();
+  }
+}

@@ -1,0 +1,121 @@
+package io.kamaji.controller.backup.restore;
+
+import com.google.protobuf.ByteString;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.backup.DataLocation;
+import io.kamaji.controller.backup.Job;
+import io.kamaji.controller.backup.Lookups;
+import io.kamaji.controller.backup.RevisionWatch;
+import io.kamaji.controller.backup.restore.RestoreArchives.Checked;
+import io.kamaji.datastore.DoesNotFitException;
+import io.kamaji.datastore.Footprint;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.StoredKey;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.datastore.transfer.Refill;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestoreHistory;
+import io.kamaji.model.backup.RevisionGoal;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** Proves that an archive fits its tenant's store, and then writes it there. */
+@Singleton
+final class RestoredData {
+  private final RestoreArchives archives;
+  private final RevisionWatch revisions;
+  private final Lookups lookups;
+
+  RestoredData(RestoreArchives archives, RevisionWatch revisions, Lookups lookups) {
+    this.archives = archives;
+    this.revisions = revisions;
+    this.lookups = lookups;
+  }
+
+  /**
+   * Throws {@link Refused} if the import would fail. It changes no key, so the tenant may serve.
+   *
+   * @param data the tenant's, or any schema if it has none yet
+   */
+  void prepare(
+      Job<RestoreStatus, TenantRestore> job,
+      Checked archive,
+      Pki pki,
+      String store,
+      TenantData data) {
+    DataStoreSpec.Kind driver = lookups.store(store).access().kind();
+    Refill refill =
+        refill(archive, data, revisions.goal(archive.plan(), pki, archive.revision(), driver));
+    try {
+      Footprint footprint = archives.measure(job.uid(), archive, store);
+      // Only etcd is slow to raise, and its revision is the whole store's.
+      boolean slow = driver == DataStoreSpec.Kind.etcd;
+      if (slow && refill.isRevisionOutOfReach()) {
+        throw new Refused(
+            "The DataStore's revision is too far behind the archive's to be raised, and watchers"
+                + " would miss events. Choose another, or set spec.acceptWatcherRestart and restart"
+                + " the kubelets afterwards.");
+      }
+      refill.requireRoom(footprint);
+      if (slow) {
+        refill.raiseRevision(
+            left ->
+                job.progress(
+                    job.resource()
+                        .statusOrEmpty()
+                        .saying(
+                            "Preparing DataStore %s so that kubelets miss no changes: %d writes to go."
+                                .formatted(store, left))));
+      }
+    } catch (DoesNotFitException e) {
+      throw new Refused(
+          "DataStore %s cannot take the archive: %s.".formatted(store, e.getMessage()));
+    }
+  }
+
+  /**
+   * Gives whether the original's watchers will follow the new data.
+   *
+   * @param pace told the number of keys written before each request, and may throw
+   */
+  boolean replace(Checked archive, Pki pki, TenantControlPlane tenant, LongConsumer pace) {
+    TenantRestore restore = archive.plan().restore();
+    // The names come from status, which only an operator writes, and never from the archive.
+    DataLocation place = DataLocation.of(tenant).orElseThrow();
+    StoreConnection store = lookups.store(place.dataStore());
+    TenantData data = store.driver().data(place.names());
+    RevisionGoal goal =
+        revisions.goal(archive.plan(), pki, archive.revision(), store.access().kind());
+    RestoreHistory earlier = FinishedRestores.historyIn(data).and(RestoreHistory.on(tenant));
+    refill(archive, data, goal)
+        .replaceKeys(
+            pages -> {
+              RestoreHistory history =
+                  archives
+                      .keysOf(restore.getMetadata().getUid(), archive, pages)
+                      .and(earlier)
+                      .and(RestoreHistory.of(restore));
+              // Last, so that data which lists this restore is whole.
+              pages.accept(
+                  List.of(
+                      new StoredKey(
+                          RestoreHistory.KEY, ByteString.copyFromUtf8(history.text()), 0)));
+            },
+            pace);
+    // A later restore of an older archive must rise above this one.
+    if (pki != Pki.New) {
+      revisions.observe(tenant);
+    }
+    return goal.reachesWatchers() && data.revision() >= goal.revision();
+  }
+
+  private static Refill refill(Checked archive, TenantData target, RevisionGoal goal) {
+    return new Refill(
+        target, goal.revision(), archive.plan().restore().getSpec().acceptWatcherRestart());
+  }
+}

@@ -1,0 +1,158 @@
+package io.kamaji.controller.backup.restore;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.controller.KeySource;
+import io.kamaji.controller.backup.DataLocation;
+import io.kamaji.controller.backup.Lookups;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.SecretKeeper;
+import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.KeyRecovery;
+import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.storage.EncryptionSecret;
+import io.kamaji.model.storage.KeyRing;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.pki.Issuer;
+import io.kamaji.pki.KeyAlgorithm;
+import io.kamaji.pki.Renewal;
+import jakarta.inject.Singleton;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Judges an archive's keys, and gives a held tenant those that it is to run with. */
+@Singleton
+final class RestoredKeys {
+  private final SecureRandom random = new SecureRandom();
+  private final SecretKeeper secrets;
+  private final KeySource keys;
+  private final Lookups lookups;
+  private final Caches caches;
+
+  RestoredKeys(SecretKeeper secrets, KeySource keys, Lookups lookups, Caches caches) {
+    this.secrets = secrets;
+    this.keys = keys;
+    this.lookups = lookups;
+    this.caches = caches;
+  }
+
+  Pki choose(RestorePlan plan) {
+    TenantRestore restore = plan.restore();
+    String target = restore.getSpec().tenant();
+    plan.checkArchive(roots(target, KeyAlgorithm.ECDSA_P256, false));
+    List<String> originals =
+        caches
+            .tenants
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .filter(
+                tenant ->
+                    !tenant.isMarkedForDeletion()
+                        && plan.isOriginal(tenant, secret -> lookups.secretOf(tenant, secret)))
+            .map(tenant -> tenant.getMetadata().getName())
+            .toList();
+    // Another restore that has claimed the archive's keys has no Secrets to show for it yet.
+    boolean claimed =
+        caches
+            .restores
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .anyMatch(
+                other ->
+                    !other.statusOrEmpty().phase().isOver()
+                        && other.statusOrEmpty().pki() == Pki.Archived
+                        && !other.getSpec().tenant().equals(target)
+                        && !other.statusOrEmpty().phase().equals(RestoreStatus.Phase.Starting));
+    Pki pki = plan.pki(originals.contains(target), !originals.isEmpty());
+    if (pki == Pki.Archived && claimed) {
+      throw Lookups.waiting(
+          "Waiting for another restore in this namespace, which may be of the same tenant.");
+    }
+    return pki;
+  }
+
+  /** Gives the names of the Secrets that it has put back. Nothing else of the tenant changes. */
+  List<String> recover(RestorePlan plan, Tenant tenant) {
+    plan.checkArchive(roots(tenant.name(), KeyAlgorithm.ECDSA_P256, false));
+    KeyRecovery recovery =
+        new KeyRecovery(plan, tenant.resource(), secret -> secrets.read(secret.metadata(tenant)));
+    List<TenantSecret> lost = recovery.lost();
+    if (lost.contains(TenantSecret.ENCRYPTION)) {
+      recovery.requireOpens(encryptionKeysInUse(tenant));
+    }
+    for (TenantSecret secret : lost) {
+      secrets.ensure(
+          secret.metadata(tenant),
+          (stored, rotate) ->
+              stored.encoded().isEmpty() ? plan.archive().secret(secret.component()) : stored);
+    }
+    return lost.stream().map(secret -> secret.nameFor(tenant.name())).toList();
+  }
+
+  /** For when the data is in, so that a restore that fails before leaves the old CAs too. */
+  void writePki(RestorePlan plan, Pki pki, Tenant tenant) {
+    RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
+    for (TenantSecret secret : Contents.PKI) {
+      secrets.ensure(
+          secret.metadata(tenant),
+          (stored, rotate) -> {
+            if (pki != Pki.Archived && !stored.encoded().isEmpty()) {
+              return stored;
+            }
+            return pki == Pki.New
+                ? roots.content(secret).next(stored, false)
+                : plan.archive().secret(secret.component());
+          });
+    }
+  }
+
+  /**
+   * Adds the archive's encryption keys, after which the tenant can read its old data or the new.
+   * Gives whether it has any.
+   */
+  boolean writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
+    // A Secret that is another's must stop the restore now, and not once the data is replaced.
+    Contents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
+    ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
+    KeyRing ring = plan.ring(ownRing(encryption), pki, () -> KeyRing.Key.generate(random));
+    // A tenant that has lost its ring needs one again, even for an archive without encryption.
+    if (!ring.keys().isEmpty() || EncryptionSecret.isRecorded(tenant.resource())) {
+      secrets.ensure(encryption, (stored, rotate) -> new EncryptionSecret(stored).with(ring));
+    }
+    return !ring.keys().isEmpty();
+  }
+
+  private Set<String> encryptionKeysInUse(Tenant tenant) {
+    DataLocation place =
+        DataLocation.of(tenant.resource())
+            .orElseThrow(
+                () -> Lookups.waiting("Waiting for the tenant to get its place in a DataStore."));
+    Set<String> names = new HashSet<>();
+    lookups
+        .store(place.dataStore())
+        .driver()
+        .data(place.names())
+        .export(page -> page.forEach(key -> key.secretboxKey().ifPresent(names::add)));
+    return names;
+  }
+
+  /** Every value is about to be replaced, so a damaged ring is no loss. */
+  private KeyRing ownRing(ObjectMeta secret) {
+    try {
+      return new EncryptionSecret(secrets.read(secret)).ring();
+    } catch (Blocked damaged) {
+      return KeyRing.NONE;
+    }
+  }
+
+  private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
+    Issuer issuer = keys.issuer(algorithm);
+    return new RootKeys(tenant, isNew, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa);
+  }
+}

@@ -1,0 +1,232 @@
+package io.kamaji.controller.tenant.deletion;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.storage.RetainedRecords;
+import io.kamaji.controller.tenant.storage.StoreJobs;
+import io.kamaji.controller.tenant.storage.StoreLookup;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.claim.ClaimedSchema;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.storage.RetainedData;
+import io.kamaji.model.storage.StoreSecrets;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreNames;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Ends a deleted tenant's stay in each of its stores, all at once. */
+@Singleton
+final class DataRemoval {
+  /** How one store stands; with neither value, nothing of the tenant's is in it. */
+  private record Outcome(Optional<Verdict> waiting, Optional<RetainedData.Place> left) {
+    static final Outcome CLEAN = new Outcome(Optional.empty(), Optional.empty());
+
+    static Outcome waitFor(Verdict verdict) {
+      return new Outcome(Optional.of(verdict), Optional.empty());
+    }
+
+    static Outcome leave(RetainedData.Place place) {
+      return new Outcome(Optional.empty(), Optional.of(place));
+    }
+  }
+
+  private static final String WORKING = "Deleting";
+
+  private final Caches caches;
+  private final StoreLookup stores;
+  private final StoreJobs jobs;
+  private final RetainedRecords records;
+  private final ResourceWriter writer;
+
+  DataRemoval(
+      Caches caches,
+      StoreLookup stores,
+      StoreJobs jobs,
+      RetainedRecords records,
+      ResourceWriter writer) {
+    this.caches = caches;
+    this.stores = stores;
+    this.jobs = jobs;
+    this.records = records;
+    this.writer = writer;
+  }
+
+  /** Returns once every store is done with and what stays is recorded; else throws the wait. */
+  void run(TenantStorageState identity, Deletion deletion, SecretData config, SecretData token) {
+    TenantControlPlane tenant = identity.resource();
+    List<String> places = storesOf(identity, token);
+    DataStoreSpec.Kind driver =
+        stores
+            .nameOf(identity)
+            .flatMap(this::find)
+            .map(DataStore::getSpec)
+            .map(DataStoreSpec::driver)
+            .orElse(DataStoreSpec.Kind.etcd);
+    StoreNames names = identity.names(config, driver);
+    List<String> foreign = new ArrayList<>();
+    List<Outcome> outcomes =
+        places.stream()
+            .map(store -> end(identity, deletion, store, config, token, foreign::add))
+            .toList();
+
+    // A store that needs the user comes before one that only needs time.
+    Optional<Verdict> waiting =
+        outcomes.stream()
+            .flatMap(outcome -> outcome.waiting().stream())
+            .min(Comparator.comparing(verdict -> verdict.reason().equals(WORKING)));
+    if (waiting.isPresent()) {
+      throw new Blocked(waiting.get());
+    }
+    if (!foreign.isEmpty() && identity.recordedNames().isPresent()) {
+      writer.event(
+          tenant,
+          true,
+          "DataKept",
+          "The schema and user are not provably this tenant's, so nothing was removed from"
+              + " DataStore "
+              + String.join(", ", foreign)
+              + ".");
+    }
+    List<RetainedData.Place> left =
+        outcomes.stream().flatMap(outcome -> outcome.left().stream()).toList();
+    boolean retained =
+        deletion.retains()
+            || left.stream().anyMatch(place -> place.fate() == RetainedData.Fate.Retained);
+    if (retained && identity.recordedNames().isPresent()) {
+      records.keepKeys(tenant);
+    } else {
+      records.dropKeys(tenant);
+    }
+    if (!left.isEmpty()) {
+      records.report(tenant, names, left);
+    }
+  }
+
+  /** Every store is noted on the tenant before it is touched, except the first. */
+  private List<String> storesOf(TenantStorageState identity, SecretData token) {
+    // The token is made just before the first call to that one, which status may not show yet.
+    Optional<String> own =
+        identity
+            .dataStoreInUse()
+            .or(
+                () ->
+                    stores
+                        .nameOf(identity)
+                        .filter(
+                            name ->
+                                (identity.recordedNames().isPresent()
+                                        || token.has(StoreSecrets.TOKEN))
+                                    && find(name).isPresent()));
+    return Stream.of(
+            own.stream(),
+            identity.otherDataStores().stream(),
+            identity.dataStoresInUse().stream().filter(name -> find(name).isPresent()))
+        .flatMap(names -> names)
+        .distinct()
+        .toList();
+  }
+
+  private Outcome end(
+      TenantStorageState identity,
+      Deletion deletion,
+      String name,
+      SecretData config,
+      SecretData token,
+      Consumer<String> foreign) {
+    Optional<DataStore> found = find(name);
+    if (found.isEmpty()) {
+      return identity.dataStoresInUse().contains(name)
+          ? stuck(
+              identity,
+              name,
+              Verdict.no("DataStoreNotFound", "DataStore " + name + " does not exist."))
+          : leave(
+              name,
+              RetainedData.Fate.Unknown,
+              "It held only a copy, and its DataStore had been deleted.");
+    }
+    DataStore store = found.get();
+    // A call that waits on a hanging store's lane would keep even an abandonment waiting.
+    if (Conditions.find(store.conditions(), DataStoreStatus.REACHABLE)
+        .filter(reachable -> reachable.getStatus().equals("False"))
+        .isPresent()) {
+      return stuck(identity, name, StoreLookup.outage(store).orElseThrow());
+    }
+    boolean retains = deletion.retains();
+    Optional<ClaimedSchema.Ending> ending;
+    try {
+      StoreConnection connection = stores.connectOrLastValid(store);
+      ending =
+          jobs.end(
+              identity,
+              name,
+              connection,
+              identity.names(config, connection.access().kind()),
+              token,
+              retains);
+    } catch (Blocked invalid) {
+      return stuck(identity, name, invalid.verdict());
+    } catch (StoreException e) {
+      return stuck(identity, name, StoreLookup.unreachable(store, e.getMessage()));
+    }
+    if (ending.isEmpty()) {
+      return Outcome.waitFor(
+          Verdict.no(
+              WORKING,
+              "Removing the tenant's %s from DataStore %s."
+                  .formatted(retains ? "access" : "data", name)));
+    }
+    return switch (ending.get()) {
+      case Removed -> Outcome.CLEAN;
+      case Retained -> leave(name, RetainedData.Fate.Retained, deletion.explanation());
+      case LeftToOriginal ->
+          leave(
+              name,
+              RetainedData.Fate.Retained,
+              "The tenant was a restored copy, and its original may still need the data. To destroy it, bring the tenant back, give it the annotation %s with its new UID, and delete it."
+                  .formatted(StoreAnnotations.TAKE_OVER));
+      case Foreign -> {
+        foreign.accept(name);
+        yield Outcome.CLEAN;
+      }
+    };
+  }
+
+  private Outcome stuck(TenantStorageState identity, String store, Verdict cause) {
+    return Annotations.isTrue(identity.resource(), Annotations.ABANDON_DATA)
+        ? leave(store, RetainedData.Fate.Abandoned, cause.message())
+        // The remedy comes first, as a long cause is cut short.
+        : Outcome.waitFor(
+            Verdict.no(
+                cause.reason(),
+                "Deletion cannot finish; to leave the data and the user in the store, annotate the tenant %s=true. %s"
+                    .formatted(Annotations.ABANDON_DATA, cause.message())));
+  }
+
+  private Outcome leave(String store, RetainedData.Fate fate, String cause) {
+    List<String> endpoints =
+        find(store).map(DataStore::getSpec).map(DataStoreSpec::endpoints).orElse(List.of());
+    return Outcome.leave(new RetainedData.Place(store, endpoints, fate, cause));
+  }
+
+  private Optional<DataStore> find(String name) {
+    return caches.dataStores.find(null, name);
+  }
+}

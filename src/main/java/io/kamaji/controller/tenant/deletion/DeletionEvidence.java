@@ -1,0 +1,80 @@
+package io.kamaji.controller.tenant.deletion;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
+import io.kamaji.api.Finalizers;
+import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.storage.RetainedRecords;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.SeenOwners;
+import io.kamaji.model.tenant.TenantStorageState;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Writes down what a tenant's deletion must know, and could no longer find out when it runs. */
+@Singleton
+public final class DeletionEvidence {
+  private final ResourceWriter writer;
+  private final Caches caches;
+  private final RetainedRecords records;
+
+  DeletionEvidence(ResourceWriter writer, Caches caches, RetainedRecords records) {
+    this.writer = writer;
+    this.caches = caches;
+    this.records = records;
+  }
+
+  /** Returns the tenant as it is stored now. */
+  public TenantControlPlane whileActive(TenantControlPlane tenant) {
+    return tenant.isMarkedForDeletion() ? tenant : recordOwners(tenant, false);
+  }
+
+  /** Nothing else is written for a paused tenant. */
+  public void whilePaused(TenantControlPlane tenant) {
+    if (isMoving(tenant)
+        || !tenant.hasFinalizer(Finalizers.TENANT)
+        || new TenantStorageState(tenant).recordedNames().isEmpty()) {
+      return;
+    }
+    // A deletion would now retain the data, and it may take the Secrets before the tenant.
+    records.keepKeys(tenant);
+    if (tenant.isMarkedForDeletion()) {
+      record(tenant, Deletion.Paused);
+    } else if (!Annotations.isPaused(tenant)) {
+      recordOwners(tenant, true);
+    }
+  }
+
+  /** A move pauses a tenant, and then removes it without waiting for its finalizer. */
+  public void onceGone(TenantControlPlane tenant) {
+    if (isMoving(tenant)) {
+      records.dropKeys(tenant);
+    }
+  }
+
+  /** The first cause stays. Returns whether the tenant was written to. */
+  boolean record(TenantControlPlane tenant, Deletion deletion) {
+    if (!deletion.mustBeRecorded()
+        || Annotations.on(tenant, DeletionAnnotations.RETAINED_BECAUSE).isPresent()) {
+      return false;
+    }
+    writer.annotate(
+        tenant, DeletionAnnotations.RETAINED_BECAUSE, Optional.of(deletion.name()), caches.tenants);
+    return true;
+  }
+
+  private TenantControlPlane recordOwners(TenantControlPlane tenant, boolean ownerIsPaused) {
+    return writer.annotate(
+        tenant,
+        DeletionAnnotations.OWNER_SEEN,
+        SeenOwners.ofTenant(tenant, ownerIsPaused),
+        caches.tenants);
+  }
+
+  private static boolean isMoving(TenantControlPlane tenant) {
+    return Annotations.on(tenant, ClusterApi.DELETE_FOR_MOVE).isPresent();
+  }
+}

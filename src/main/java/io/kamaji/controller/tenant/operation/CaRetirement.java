@@ -1,0 +1,146 @@
+package io.kamaji.controller.tenant.operation;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.step.CertificateStep;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.SharedAuthorities;
+import io.kamaji.kube.Threads;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.runtime.Background;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+/**
+ * Ends the trust in CAs that a tenant no longer has, whether they were rotated out, replaced, or
+ * came with restored data.
+ */
+@Singleton
+final class CaRetirement {
+  private static final String REASON = "Retiring";
+
+  /** A restore changes the generation, and may bring an older ConfigMap back. */
+  private record Question(SharedAuthorities authorities, long generation) {}
+
+  private final Executor callers = Threads.unbounded("ca-retirement");
+  private final Background<ResourceID, Boolean> checks;
+  private final TenantSecrets secrets;
+  private final GuestVisits visits;
+
+  CaRetirement(
+      TenantSecrets secrets, GuestVisits visits, TenantWakeups wakeups, Settings settings) {
+    this.checks = new Background<>(settings.resyncPeriod(), wakeups::wake);
+    this.secrets = secrets;
+    this.visits = visits;
+  }
+
+  /**
+   * Gives no verdict for a tenant that has never rotated a CA and has nothing to retire.
+   *
+   * @param configured whether the tenant is known to answer
+   */
+  Optional<Verdict> follow(
+      TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
+    // For as long as such an API server runs, it would add its CAs to the ConfigMap again.
+    if (rollout.hasPodsOfEarlierAuthority()) {
+      return Optional.of(
+          Verdict.no(REASON, "Waiting until every pod that started with an earlier CA has ended."));
+    }
+    Optional<Verdict> done =
+        hasRotated(access) ? Optional.of(rotated(access.issued())) : Optional.empty();
+    // Asking every tenant that hangs would take a thread for each.
+    boolean worthAsking = configured || done.isPresent();
+    if (worthAsking
+        && rollout.isSettled()
+        && rollout.isServing()
+        && mode.allows(Operation.ROTATE)) {
+      try {
+        if (isPruned(rollout, access)) {
+          return done;
+        }
+      } catch (Blocked notYet) {
+        return Optional.of(notYet.verdict());
+      } catch (GuestException e) {
+        if (e.answered()) {
+          return Optional.of(
+              Verdict.no(
+                  "TenantRefused",
+                  "An earlier CA may still be trusted, as the operator " + e.getMessage()));
+        }
+      }
+    }
+    // The verdict names both CAs, so an equal one in status was observed for these very CAs.
+    Optional<Verdict> last = Feature.CARotated.of(access.tenant().resource()).map(Verdict::of);
+    return done.isEmpty() || done.equals(last) ? done : Optional.of(unchecked(rollout));
+  }
+
+  void forget(ResourceID tenant) {
+    checks.forget(tenant);
+  }
+
+  /** Only a read that finds nothing to remove counts, so a removal is followed by another read. */
+  private boolean isPruned(Rollout rollout, TenantAccess access) {
+    SharedAuthorities authorities =
+        new SharedAuthorities(
+            access.issued().ca().bundle(), access.issued().frontProxyCa().bundle());
+    GuestAccess admin = access.asSuperAdmin();
+    return checks
+        .poll(
+            ResourceID.fromResource(access.tenant().resource()),
+            new Question(authorities, rollout.deployment().getMetadata().getGeneration()),
+            callers,
+            () -> {
+              if (visits.removeOtherAuthorities(admin, authorities)) {
+                throw new Blocked(
+                    REASON,
+                    "Removing an earlier CA from kube-system/"
+                        + SharedAuthorities.CONFIG_MAP
+                        + ". If this lasts, an API server that still trusts it is putting it"
+                        + " back.");
+              }
+              return true;
+            })
+        .map(Background.Attempt::get)
+        .isPresent();
+  }
+
+  private boolean hasRotated(TenantAccess access) {
+    return access.issued().rotation().rotatedTo().isPresent()
+        || Stream.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA)
+            .anyMatch(
+                secret ->
+                    secrets.annotation(access.tenant(), secret, Annotations.ROTATE).isPresent());
+  }
+
+  private static Verdict rotated(CertificateStep.Issued issued) {
+    return Verdict.yes(
+        "Rotated",
+        "The control plane trusts no CA from before %s, and no front proxy CA from before %s. A kubelet trusts an earlier CA until it is given the present ca.crt."
+            .formatted(issued.ca().fingerprint(), issued.frontProxyCa().fingerprint()));
+  }
+
+  private static Verdict unchecked(Rollout rollout) {
+    return rollout.isAsleep()
+        ? Verdict.no("Sleeping", "Earlier CAs are retired once the tenant is awake.")
+        : Verdict.no(
+            REASON,
+            "Waiting until the rollout has ended and the API server answers, to remove earlier CAs"
+                + " from kube-system/"
+                + SharedAuthorities.CONFIG_MAP
+                + ".");
+  }
+}

@@ -1,0 +1,210 @@
+package io.kamaji.controller.tenant.operation;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.controller.KeySource;
+import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.NameTally;
+import io.kamaji.kube.Threads;
+import io.kamaji.model.certificates.CaRotation;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.pki.Keys;
+import io.kamaji.runtime.Background;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+
+/**
+ * Takes the rotation of a tenant's CA one phase on, when the pods, the workers and the user allow.
+ */
+@Singleton
+public final class CaRotationStep {
+
+  private record Question(CaRotation.Phase phase, X509Certificate authority) {}
+
+  private final Executor callers = Threads.unbounded("ca-rotation");
+  private final Background<ResourceID, Optional<Verdict>> checks;
+  private final TenantSecrets secrets;
+  private final KeySource keys;
+  private final GuestVisits visits;
+  private final CaRetirement retirement;
+
+  CaRotationStep(
+      TenantSecrets secrets,
+      KeySource keys,
+      GuestVisits visits,
+      CaRetirement retirement,
+      TenantWakeups wakeups) {
+    this.checks = new Background<>(Duration.ofSeconds(5), wakeups::wake);
+    this.secrets = secrets;
+    this.keys = keys;
+    this.visits = visits;
+    this.retirement = retirement;
+  }
+
+  /** The rollout is the one that was given the CA in {@code access}. */
+  public Optional<Verdict> advance(
+      TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
+    Tenant tenant = access.tenant();
+    CaRotation rotation = access.issued().rotation();
+    Optional<RotationOrder> order = RotationOrder.on(tenant.resource(), Annotations.ROTATE_CA);
+    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
+    if (objection.isPresent()
+        && (rotation.phase().isPresent() || order.equals(Optional.of(RotationOrder.START)))) {
+      return objection.map(cause -> Verdict.no("Waiting", cause));
+    }
+    if (rotation.phase().isEmpty()) {
+      checks.forget(ResourceID.fromResource(tenant.resource()));
+      if (order.equals(Optional.of(RotationOrder.START))) {
+        return Optional.of(start(tenant, rotation));
+      }
+      Optional<Verdict> retired = retirement.follow(mode, rollout, access, configured);
+      return misspelt(tenant).or(() -> retired);
+    }
+    CaRotation.Phase phase = rotation.phase().orElseThrow();
+    if (!rollout.isSettled()) {
+      return Optional.of(waitingForPods(phase));
+    }
+    Optional<Verdict> obstacle =
+        switch (phase) {
+          case Trusting -> ask(rollout, access, this::unpublished);
+          case Issuing ->
+              order.equals(Optional.of(RotationOrder.FORCE_FINISH))
+                  ? Optional.empty()
+                  : ask(rollout, access, this::unconfirmed)
+                      .or(
+                          () ->
+                              order.equals(Optional.of(RotationOrder.FINISH))
+                                  ? Optional.empty()
+                                  : Optional.of(
+                                      misspelt(tenant).orElseGet(CaRotationStep::waitingForUser)));
+          case Serving -> Optional.empty();
+        };
+    if (obstacle.isPresent()) {
+      return obstacle;
+    }
+    SecretData next = rotation.advance();
+    secrets.replace(tenant, TenantSecret.CA, rotation.data(), RootKeys.withCopies(next));
+    return Optional.of(waitingForPods(new CaRotation(next).phase().orElse(phase)));
+  }
+
+  public void forget(ResourceID tenant) {
+    checks.forget(tenant);
+    retirement.forget(tenant);
+  }
+
+  private Verdict start(Tenant tenant, CaRotation rotation) {
+    if (rotation.isRenewedElsewhere()) {
+      return Verdict.no(
+          "RenewedElsewhere",
+          "The CA came as tls.crt and tls.key, so whoever made that Secret would undo a rotation."
+              + " Remove annotation "
+              + Annotations.ROTATE_CA
+              + ", or remove the Secret's entry \"source\" to make the CA the operator's.");
+    }
+    secrets.replace(
+        tenant,
+        TenantSecret.CA,
+        rotation.data(),
+        RootKeys.withCopies(
+            rotation.start(keys.issuer(tenant.keyAlgorithm()).authority(RootKeys.COMMON_NAME))));
+    return waitingForPods(CaRotation.Phase.Trusting);
+  }
+
+  private Optional<Verdict> ask(
+      Rollout rollout,
+      TenantAccess access,
+      BiFunction<GuestAccess, X509Certificate, Optional<Verdict>> check) {
+    if (!rollout.isServing()) {
+      return Optional.of(Verdict.no("Sleeping", "The rotation goes on once the tenant is awake."));
+    }
+    CaRotation rotation = access.issued().rotation();
+    Question question =
+        new Question(rotation.phase().orElseThrow(), rotation.newAuthority().certificate());
+    GuestAccess admin = access.asSuperAdmin();
+    try {
+      return checks
+          .poll(
+              ResourceID.fromResource(access.tenant().resource()),
+              question,
+              callers,
+              () -> check.apply(admin, question.authority()))
+          .map(Background.Attempt::get)
+          .orElseGet(
+              () ->
+                  Optional.of(
+                      Feature.CARotated.of(access.tenant().resource())
+                          .map(Verdict::of)
+                          .orElse(waitingForPods(question.phase()))));
+    } catch (GuestException e) {
+      return Optional.of(
+          Verdict.no(
+              "TenantUnreachable",
+              "Both CAs stay trusted, as "
+                  + (e.answered() ? "the operator " : "")
+                  + e.getMessage()));
+    }
+  }
+
+  private Optional<Verdict> unpublished(GuestAccess admin, X509Certificate authority) {
+    return visits.publishes(admin, authority)
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.no(
+                "Trusting",
+                "Waiting for the controller manager to put the new CA in kube-root-ca.crt."));
+  }
+
+  private Optional<Verdict> unconfirmed(GuestAccess admin, X509Certificate authority) {
+    NameTally workers = new NameTally();
+    visits.workersNotOn(admin, authority).forEach(workers::add);
+    return workers.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.no(
+                "WaitingForWorkers",
+                "Workers not yet confirmed on the CA %s %s. Run the rotation script on each."
+                    .formatted(Keys.fingerprint(authority.getPublicKey()), workers)));
+  }
+
+  private static Optional<Verdict> misspelt(Tenant tenant) {
+    return RotationOrder.misspelt(tenant.resource(), Annotations.ROTATE_CA);
+  }
+
+  private static Verdict waitingForUser() {
+    return Verdict.no(
+        "WaitingForConfirmation",
+        "Every worker is on the new CA. Hand out new kubeconfigs and restart the pods that call the"
+            + " API; then drop the old CA with annotation "
+            + Annotations.ROTATE_CA
+            + "=finish.");
+  }
+
+  private static Verdict waitingForPods(CaRotation.Phase phase) {
+    return Verdict.no(
+        phase.name(),
+        switch (phase) {
+          case Trusting -> "Waiting until every pod trusts the new CA beside the old.";
+          case Issuing -> "Waiting until every pod signs with the new CA.";
+          case Serving ->
+              "Waiting until every pod serves under the new CA; then the old one is dropped.";
+        });
+  }
+}

@@ -1,0 +1,39 @@
+package io.kamaji.controller.tenant.operation;
+
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.kamaji.config.Settings;
+import io.kamaji.model.tenant.Tenant;
+import jakarta.inject.Singleton;
+
+/**
+ * The Job in which Kamaji copied a tenant's data. Its copy can miss writes, so it is never used.
+ */
+@Singleton
+final class KamajiMigrationJob {
+  private final KubernetesClient client;
+  private final Settings settings;
+
+  KamajiMigrationJob(KubernetesClient client, Settings settings) {
+    this.client = client;
+    this.settings = settings;
+  }
+
+  boolean exists(Tenant tenant) {
+    return tenant.adoption().time().isPresent() && of(tenant).get() != null;
+  }
+
+  /** It goes only after its pods, so that nothing writes once it is gone. */
+  void delete(Tenant tenant) {
+    of(tenant).withPropagationPolicy(DeletionPropagation.FOREGROUND).delete();
+  }
+
+  private Resource<Job> of(Tenant tenant) {
+    return client
+        .resources(Job.class)
+        .inNamespace(settings.namespace())
+        .withName("migrate-" + tenant.resource().getMetadata().getUid());
+  }
+}

@@ -1,0 +1,190 @@
+package io.kamaji.controller.tenant.operation;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.NameTally;
+import io.kamaji.guest.TokenVisits;
+import io.kamaji.kube.Threads;
+import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.ServiceAccountRotation;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.runtime.Background;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** Follows the tokens of a tenant's earlier service-account keys, until none is in use. */
+@Singleton
+final class OldTokens {
+  static final Verdict RETIRING =
+      Verdict.no(
+          "Retiring",
+          "Waiting until no API server has the old key, and one answers, to look for token Secrets"
+              + " of that key.");
+
+  private static final String ANNOTATION = Annotations.ROTATE_SERVICE_ACCOUNT_KEY;
+
+  private record Holders(Set<String> keys, Instant since, boolean finish) {}
+
+  /** A restore changes the generation, and may bring older token Secrets back. */
+  private record Leftovers(Set<String> keys, long generation) {}
+
+  private final Executor callers = Threads.unbounded("old-tokens");
+  private final Background<ResourceID, Optional<Verdict>> holders;
+  private final Background<ResourceID, Optional<Verdict>> leftovers;
+  private final TokenVisits visits;
+  private final Clock clock;
+
+  OldTokens(TokenVisits visits, TenantWakeups wakeups, Clock clock) {
+    this.holders = new Background<>(Duration.ofSeconds(20), wakeups::wake);
+    this.leftovers = new Background<>(Duration.ofDays(1), wakeups::wake);
+    this.visits = visits;
+    this.clock = clock;
+  }
+
+  /**
+   * Why the old key cannot go yet. Token Secrets are issued again only once the user says {@code
+   * finish}, because an API server refuses a token as soon as its Secret holds another.
+   */
+  Optional<Verdict> obstacleToFinishing(TenantAccess access, boolean finish) {
+    ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
+    Holders question =
+        new Holders(rotation.retiredKeys(), rotation.signingSince().orElseThrow(), finish);
+    GuestAccess admin = access.asSuperAdmin();
+    Verdict meanwhile =
+        lastVerdict(access)
+            .filter(last -> !last.holds())
+            .orElse(Verdict.no("Issuing", "Looking for tokens of the old key."));
+    Optional<Verdict> obstacle =
+        ask(
+            holders,
+            access,
+            question,
+            meanwhile,
+            () ->
+                waitingForPods(admin, question.since())
+                    .or(
+                        () ->
+                            finish
+                                ? reissue(admin, question.keys())
+                                : Optional.of(waitingForUser(admin, question.keys()))));
+    return RotationOrder.misspelt(access.tenant().resource(), ANNOTATION).or(() -> obstacle);
+  }
+
+  /** Gives no verdict for a tenant whose key has never been rotated. */
+  Optional<Verdict> afterRotation(TenantMode mode, Rollout rollout, TenantAccess access) {
+    holders.forget(ResourceID.fromResource(access.tenant().resource()));
+    ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
+    Optional<String> key = rotation.rotatedTo().filter(to -> to.equals(rotation.signingKey()));
+    if (key.isEmpty() || rotation.trustsRetiredKey()) {
+      return Optional.empty();
+    }
+    Verdict done =
+        Verdict.yes(
+            "Rotated",
+            "Key " + key.get() + " signs tokens, and no key that signed before is accepted.");
+    // The verdict names the key, so an equal one in status was observed for this very key.
+    Verdict meanwhile =
+        lastVerdict(access)
+            .filter(done::equals)
+            .orElse(
+                rollout.isAsleep()
+                    ? Verdict.no("Sleeping", "Token Secrets are checked once the tenant is awake.")
+                    : RETIRING);
+    if (!rollout.isSettled() || !rollout.isServing() || !mode.allows(Operation.ROTATE)) {
+      return Optional.of(meanwhile);
+    }
+    Leftovers question =
+        new Leftovers(rotation.retiredKeys(), rollout.deployment().getMetadata().getGeneration());
+    GuestAccess admin = access.asSuperAdmin();
+    return ask(leftovers, access, question, meanwhile, () -> reissue(admin, question.keys()))
+        .or(() -> Optional.of(done));
+  }
+
+  void forget(ResourceID tenant) {
+    holders.forget(tenant);
+    leftovers.forget(tenant);
+  }
+
+  private Optional<Verdict> ask(
+      Background<ResourceID, Optional<Verdict>> checks,
+      TenantAccess access,
+      Object question,
+      Verdict meanwhile,
+      Supplier<Optional<Verdict>> check) {
+    try {
+      return checks
+          .poll(ResourceID.fromResource(access.tenant().resource()), question, callers, check)
+          .map(Background.Attempt::get)
+          .orElse(Optional.of(meanwhile));
+    } catch (Blocked notYet) {
+      return Optional.of(notYet.verdict());
+    } catch (GuestException e) {
+      if (e.answered()) {
+        return Optional.of(
+            Verdict.no(
+                "TenantRefused",
+                "Tokens of the old key may be left, as the operator " + e.getMessage()));
+      }
+      return Optional.of(
+          meanwhile.holds()
+              ? meanwhile
+              : Verdict.no(
+                  "TenantUnreachable", "Tokens of the old key may be left, as " + e.getMessage()));
+    }
+  }
+
+  private Optional<Verdict> waitingForPods(GuestAccess admin, Instant since) {
+    TokenVisits.Pods pods = visits.podsWithTokensFromBefore(admin, since, clock.instant());
+    return pods.names().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.no(
+                "WaitingForPods",
+                "Pods that may hold a token of the old key %s. Their kubelets renew the last by %s; a pod that you replace has a new token at once."
+                    .formatted(pods.names(), Conditions.timestamp(pods.renewedBy()))));
+  }
+
+  private Verdict waitingForUser(GuestAccess admin, Set<String> keys) {
+    NameTally secrets = visits.secretsSignedBy(admin, keys);
+    return Verdict.no(
+        "WaitingForConfirmation",
+        "Every pod has a token of the new key. Replace the tokens that you have handed out; then drop the old key with annotation %s=finish.%s"
+            .formatted(
+                ANNOTATION,
+                secrets.isEmpty()
+                    ? ""
+                    : " That issues these token Secrets again, and ends every copy of them "
+                        + secrets
+                        + "."));
+  }
+
+  /** Throws while there is more to do, so that the next look comes soon. */
+  private Optional<Verdict> reissue(GuestAccess admin, Set<String> keys) {
+    NameTally empty = visits.reissueSecrets(admin, keys);
+    if (!empty.isEmpty()) {
+      throw new Blocked(
+          "Reissuing", "Waiting for the controller manager to fill token Secrets " + empty + ".");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Verdict> lastVerdict(TenantAccess access) {
+    return Feature.ServiceAccountKeyRotated.of(access.tenant().resource()).map(Verdict::of);
+  }
+}

@@ -1,0 +1,127 @@
+package io.kamaji.controller.tenant.operation;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.controller.KeySource;
+import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.ServiceAccountRotation;
+import io.kamaji.model.certificates.ServiceAccountRotation.Phase;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.Optional;
+
+/**
+ * Takes the rotation of a tenant's service-account key one phase on, when its API servers, the
+ * holders of its tokens and the user allow.
+ */
+@Singleton
+public final class ServiceAccountRotationStep {
+  private static final String ANNOTATION = Annotations.ROTATE_SERVICE_ACCOUNT_KEY;
+
+  private final TenantSecrets secrets;
+  private final KeySource keys;
+  private final OldTokens tokens;
+  private final Clock clock;
+
+  ServiceAccountRotationStep(TenantSecrets secrets, KeySource keys, OldTokens tokens, Clock clock) {
+    this.secrets = secrets;
+    this.keys = keys;
+    this.tokens = tokens;
+    this.clock = clock;
+  }
+
+  /** The rollout is the one that was given the key in {@code access}. */
+  public Optional<Verdict> advance(TenantMode mode, Rollout rollout, TenantAccess access) {
+    Tenant tenant = access.tenant();
+    ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
+    Optional<RotationOrder> order = RotationOrder.on(tenant.resource(), ANNOTATION);
+    boolean starts = order.equals(Optional.of(RotationOrder.START));
+    if (rotation.phase().isEmpty() && !starts) {
+      Optional<Verdict> retired = tokens.afterRotation(mode, rollout, access);
+      return RotationOrder.misspelt(tenant.resource(), ANNOTATION).or(() -> retired);
+    }
+    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
+    if (objection.isPresent()) {
+      // Kubelets renew no tokens while the API is down, as it is during a move.
+      if (rotation.phase().equals(Optional.of(Phase.Replacing)) && !rollout.isServing()) {
+        store(access, rotation.interrupted());
+      }
+      return objection.map(cause -> Verdict.no("Waiting", cause));
+    }
+    if (rotation.phase().isEmpty()) {
+      return Optional.of(store(access, rotation.start(keys.rsa())));
+    }
+    return obstacle(rotation, order, rollout, access)
+        .or(() -> Optional.of(store(access, rotation.advance(clock.instant()))));
+  }
+
+  public void forget(ResourceID tenant) {
+    tokens.forget(tenant);
+  }
+
+  private Optional<Verdict> obstacle(
+      ServiceAccountRotation rotation,
+      Optional<RotationOrder> order,
+      Rollout rollout,
+      TenantAccess access) {
+    Phase phase = rotation.phase().orElseThrow();
+    if (!rotation.hasNewKey()) {
+      return Optional.of(keyPutBack(access.tenant()));
+    }
+    if (phase == Phase.Replacing) {
+      if (!rollout.isServing() || rotation.signingSince().isEmpty()) {
+        return Optional.of(store(access, rotation.interrupted()));
+      }
+      return !rotation.trustsRetiredKey() || order.equals(Optional.of(RotationOrder.FORCE_FINISH))
+          ? Optional.empty()
+          : tokens.obstacleToFinishing(access, order.equals(Optional.of(RotationOrder.FINISH)));
+    }
+    if (!rollout.isSettled()) {
+      return Optional.of(waitingForApiServers(Optional.of(phase)));
+    }
+    return phase == Phase.Issuing && rollout.isAsleep()
+        ? Optional.of(Verdict.no("Sleeping", "The rotation goes on once the tenant is awake."))
+        : Optional.empty();
+  }
+
+  private Verdict store(TenantAccess access, SecretData next) {
+    secrets.replace(
+        access.tenant(),
+        TenantSecret.SERVICE_ACCOUNT,
+        access.issued().serviceAccountRotation().data(),
+        next);
+    return waitingForApiServers(new ServiceAccountRotation(next).phase());
+  }
+
+  private static Verdict waitingForApiServers(Optional<Phase> phase) {
+    return phase
+        .map(
+            present ->
+                switch (present) {
+                  case Trusting ->
+                      Verdict.no(
+                          "Trusting",
+                          "Waiting until every API server accepts the new key beside the old.");
+                  case Issuing, Replacing ->
+                      Verdict.no(
+                          "Issuing", "Waiting until every API server signs with the new key.");
+                })
+        .orElse(OldTokens.RETIRING);
+  }
+
+  private static Verdict keyPutBack(Tenant tenant) {
+    return Verdict.no(
+        "KeyPutBack",
+        "Something has taken the new key out of Secret %s. Stop it from writing sa.key and sa.pub, then remove the entry \"rotation\" and start again."
+            .formatted(TenantSecret.SERVICE_ACCOUNT.nameFor(tenant.name())));
+  }
+}

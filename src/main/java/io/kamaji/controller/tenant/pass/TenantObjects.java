@@ -1,0 +1,68 @@
+package io.kamaji.controller.tenant.pass;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.Labels;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.write.Applier;
+import io.kamaji.kube.write.NameTakenException;
+import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.PreservedField;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Writes one tenant's objects in the management cluster, timing each under its component's name.
+ */
+@Singleton
+public final class TenantObjects {
+  private final Applier applier;
+  private final ControllerMetrics metrics;
+
+  TenantObjects(Applier applier, ControllerMetrics metrics) {
+    this.applier = applier;
+    this.metrics = metrics;
+  }
+
+  public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> keeps) {
+    return metrics.step(
+        requireNonNull(wanted.getMetadata().getLabels().get(Labels.COMPONENT)),
+        () -> applier.apply(wanted, cache, keeps));
+  }
+
+  public <T extends HasMetadata> Optional<T> applyOrRemove(
+      Tenant tenant, String name, Optional<T> wanted, Cache<T> cache) {
+    if (wanted.isEmpty()) {
+      remove(tenant, name, cache);
+    }
+    return wanted.map(object -> apply(object, cache, List.of()));
+  }
+
+  public <T extends HasMetadata> T amend(T live, JsonNode patch, Cache<T> cache) {
+    return applier.amend(live, patch, cache);
+  }
+
+  public void remove(Tenant tenant, String name, Cache<? extends HasMetadata> cache) {
+    applier.remove(tenant.resource(), name, cache);
+  }
+
+  /** For objects that the pods can do without, so that a refusal stops no renewal or repair. */
+  public Optional<Verdict> despiteRefusal(Supplier<Optional<Verdict>> writes) {
+    try {
+      return writes.get();
+    } catch (NameTakenException | KubernetesClientException e) {
+      if (ApiErrors.isConflict(e) || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return Refusals.explain(e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.kamaji.controller.tenant.pass;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Labels;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.SecretKeeper;
+import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Reads and keeps one tenant's Secrets, timing each under its component's name. */
+@Singleton
+public final class TenantSecrets {
+  private final SecretKeeper keeper;
+  private final Caches caches;
+  private final ControllerMetrics metrics;
+
+  TenantSecrets(SecretKeeper keeper, Caches caches, ControllerMetrics metrics) {
+    this.caches = caches;
+    this.keeper = keeper;
+    this.metrics = metrics;
+  }
+
+  public SecretData read(Tenant tenant, TenantSecret secret) {
+    return keeper.read(secret.metadata(tenant));
+  }
+
+  public SecretData ensure(Tenant tenant, TenantSecret secret, SecretContent content) {
+    return ensure(tenant.resource(), secret, content);
+  }
+
+  public SecretData ensure(TenantControlPlane tenant, TenantSecret secret, SecretContent content) {
+    return metrics.step(
+        secret.component(), () -> keeper.ensure(secret.metadata(tenant), secret.type(), content));
+  }
+
+  /**
+   * Writes {@code next} only over what it was derived from; any other content starts a new pass.
+   */
+  public void replace(Tenant tenant, TenantSecret secret, SecretData seen, SecretData next) {
+    ensure(
+        tenant,
+        secret,
+        (stored, rotate) -> {
+          if (rotate || !stored.equals(seen)) {
+            throw new Undecided();
+          }
+          return next;
+        });
+  }
+
+  /** From the cache, and only if it is labelled as this tenant's. */
+  public Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {
+    String name = tenant.getMetadata().getName();
+    return caches
+        .secrets
+        .find(tenant.getMetadata().getNamespace(), secret.nameFor(name))
+        .filter(found -> name.equals(found.getMetadata().getLabels().get(Labels.NAME)));
+  }
+
+  /** Lets a Secret that only our finalizer holds go, and makes it again with the same content. */
+  public void replaceIfDeleted(Tenant tenant, TenantSecret secret) {
+    find(tenant.resource(), secret)
+        .filter(
+            found -> found.isMarkedForDeletion() && found.hasOwnerReferenceFor(tenant.resource()))
+        .ifPresent(found -> keeper.replaceDeleted(found, secret.metadata(tenant)));
+  }
+
+  public Optional<String> annotation(Tenant tenant, TenantSecret secret, String key) {
+    return caches
+        .secrets
+        .find(tenant.namespace(), secret.nameFor(tenant.name()))
+        .flatMap(found -> Annotations.on(found, key));
+  }
+}

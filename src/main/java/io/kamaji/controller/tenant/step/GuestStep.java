@@ -1,0 +1,153 @@
+package io.kamaji.controller.tenant.step;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.WebhookAuthority;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestOutcome;
+import io.kamaji.guest.Guests;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.exposure.AdvertisedHost;
+import io.kamaji.model.guest.CoreDns;
+import io.kamaji.model.guest.GuestObjects;
+import io.kamaji.model.guest.KubernetesEndpoints;
+import io.kamaji.model.guest.WriteLimits;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.GuestPlan;
+import io.kamaji.value.HostPort;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+
+/** Hands the objects inside a tenant to its session, and reports how they stand. */
+@Singleton
+public final class GuestStep {
+  private static final String ADMIN_RIGHTS = "/admin-rights";
+
+  private final Guests guests;
+  private final TenantWakeups wakeups;
+  private final WebhookAuthority authority;
+  private final HostPort webhook;
+
+  GuestStep(Guests guests, TenantWakeups wakeups, WebhookAuthority authority, Settings settings) {
+    this.guests = guests;
+    this.wakeups = wakeups;
+    this.authority = authority;
+    this.webhook =
+        new HostPort(settings.webhook().serviceName() + "." + settings.namespace() + ".svc", 443);
+  }
+
+  public Verdict ensure(
+      Tenant tenant,
+      Rollout rollout,
+      TenantAccess access,
+      AdvertisedHost host,
+      List<HostPort> storeEndpoints,
+      boolean overQuota) {
+    ResourceID id = ResourceID.fromResource(tenant.resource());
+    if (!rollout.isServing()) {
+      forget(id);
+      return Verdict.no(
+          Stage.WAITING_FOR_PODS, "Nothing can be written inside the tenant until a pod is ready.");
+    }
+    // kube-proxy and joining kubelets must not get ahead of the oldest API server.
+    Tenant running = rollout.isComplete() ? tenant : tenant.asInstalled();
+    GuestPlan plan =
+        GuestObjects.joined(
+            GuestObjects.plan(
+                running,
+                access.endpoint(),
+                access.issued().ca().bundle(),
+                storeEndpoints,
+                new WriteLimits.Callback(webhook, authority.bundle()),
+                overQuota),
+            KubernetesEndpoints.plan(tenant, host, rollout));
+    return keep(id, access, GuestObjects.restartedFor(access.issued().addonMarks(), plan))
+        .map(outcome -> verdict(tenant, outcome))
+        .orElseGet(
+            () -> {
+              // A new address of the load balancer, say, is no reason to call a tenant not ready.
+              boolean atRest = rollout.isComplete() && isReady(tenant);
+              if (wasReported(tenant) && (atRest || !guests.hasReported(key(id)))) {
+                throw new Undecided();
+              }
+              return Verdict.no(
+                  Stage.CONFIGURING,
+                  "Writing what kubeadm needs, and the add-ons, inside the tenant.");
+            });
+  }
+
+  public void forget(ResourceID tenant) {
+    guests.forget(key(tenant));
+    guests.forget(key(tenant) + ADMIN_RIGHTS);
+  }
+
+  private Optional<GuestOutcome> keep(ResourceID id, TenantAccess access, GuestPlan plan) {
+    Runnable wake = () -> wakeups.wake(id);
+    GuestAccess chosen = access.asChosen();
+    GuestAccess superAdmin = access.asSuperAdmin();
+    if (chosen.equals(superAdmin)) {
+      guests.forget(key(id) + ADMIN_RIGHTS);
+    } else {
+      Optional<GuestOutcome> rights =
+          guests.keep(key(id) + ADMIN_RIGHTS, superAdmin, GuestObjects.adminRights(), wake);
+      if (rights.filter(outcome -> outcome.failure().isEmpty()).isEmpty()) {
+        return rights;
+      }
+    }
+    return guests.keep(key(id), chosen, plan, wake);
+  }
+
+  private static boolean isReady(Tenant tenant) {
+    return Conditions.find(tenant.resource().statusOrEmpty().conditions(), Stage.READY)
+        .map(Verdict::of)
+        .filter(Verdict::holds)
+        .isPresent();
+  }
+
+  private static boolean wasReported(Tenant tenant) {
+    Long generation = tenant.resource().getMetadata().getGeneration();
+    return tenant.adoption().hasKamajisStatus()
+        || Stage.TenantConfigured.of(tenant.resource())
+            .filter(
+                last ->
+                    !last.getReason().equals(Stage.WAITING_FOR_PODS)
+                        && generation.equals(last.getObservedGeneration()))
+            .isPresent();
+  }
+
+  private static Verdict verdict(Tenant tenant, GuestOutcome outcome) {
+    return outcome
+        .failure()
+        .map(GuestStep::verdict)
+        .or(
+            () ->
+                CoreDns.addressMismatch(tenant, outcome.serviceAddresses())
+                    .map(mismatch -> Verdict.no(CoreDns.ADDRESS_MISMATCH, mismatch)))
+        .orElse(
+            Verdict.yes(
+                "Configured",
+                "What kubeadm needs, and the add-ons, are in place inside the tenant."));
+  }
+
+  private static Verdict verdict(GuestException failure) {
+    return failure.answered()
+        ? Verdict.no(
+            Stage.TENANT_REFUSED, "Inside the tenant, the operator " + failure.getMessage())
+        : Verdict.no(
+            "TenantUnreachable",
+            "The operator cannot reach the API server: "
+                + failure.getMessage()
+                + ". If this lasts, check the Service and any NetworkPolicy.");
+  }
+
+  private static String key(ResourceID tenant) {
+    return tenant.getNamespace().orElseThrow() + "/" + tenant.getName();
+  }
+}

@@ -1,0 +1,87 @@
+package io.kamaji.controller.tenant.step;
+
+import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.storage.StorageStep;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.exposure.PrimaryFamily;
+import io.kamaji.model.storage.StorageLayout;
+import io.kamaji.model.storage.StoreSecrets;
+import io.kamaji.model.tenant.Networks;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.validation.LayoutRules;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Holds a tenant to the settings that its data was written under, and keeps a record of them. */
+@Singleton
+public final class LayoutStep {
+  private final Caches caches;
+  private final TenantSecrets secrets;
+
+  LayoutStep(Caches caches, TenantSecrets secrets) {
+    this.caches = caches;
+    this.secrets = secrets;
+  }
+
+  /** The tenant with its ranges in the order to use, which is recorded where a restore finds it. */
+  public Tenant settleIpFamilies(
+      Tenant tenant, StorageStep.Provisioned storage, Consumer<Map<String, String>> annotate) {
+    if (PrimaryFamily.annotations(tenant.networks()).isEmpty()) {
+      return tenant;
+    }
+    SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
+    boolean hasRun = storage.holdsData() || PrimaryFamily.hasStarted(tenant);
+    Networks networks =
+        hasRun
+            ? PrimaryFamily.afterRunning(
+                tenant, caches.deployments.find(tenant.namespace(), tenant.name()), claim)
+            : tenant.networks();
+    // Before any pod starts, so that no data is ever without its record.
+    if (claim.has(StoreSecrets.TOKEN) && !PrimaryFamily.recordedIn(claim, networks).equals(claim)) {
+      secrets.ensure(
+          tenant,
+          TenantSecret.DATASTORE_CLAIM,
+          (stored, rotate) -> PrimaryFamily.recordedIn(stored, networks));
+    }
+    if (hasRun) {
+      annotate.accept(PrimaryFamily.annotations(networks));
+    }
+    return tenant.with(networks);
+  }
+
+  /**
+   * Ends a pass whose spec would hide stored objects. Admission asks the same, but may have been
+   * bypassed, and has nothing to compare with when a tenant is created again.
+   */
+  public void check(Tenant tenant, StorageStep.Provisioned storage) {
+    SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
+    Optional<StorageLayout> running =
+        caches
+            .deployments
+            .find(tenant.namespace(), tenant.name())
+            .filter(live -> live.hasOwnerReferenceFor(tenant.resource()) || storage.holdsData())
+            .map(StorageLayout::of);
+    // No tenant comes back without its claim Secret, whereas its Deployment is made anew.
+    running
+        .filter(layout -> !layout.recordedIn(claim).equals(claim))
+        .ifPresent(
+            layout ->
+                secrets.ensure(
+                    tenant,
+                    TenantSecret.DATASTORE_CLAIM,
+                    (stored, rotate) -> layout.recordedIn(stored)));
+    running
+        .or(() -> StorageLayout.readFrom(claim))
+        .ifPresent(
+            layout ->
+                LayoutRules.check(
+                    layout,
+                    tenant,
+                    storage.store().getSpec().driver(),
+                    caches.dataStores.values().toList()));
+  }
+}

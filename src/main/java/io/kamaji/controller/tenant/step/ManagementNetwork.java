@@ -1,0 +1,129 @@
+package io.kamaji.controller.tenant.step;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeSpecBuilder;
+import io.fabric8.kubernetes.api.model.NodeStatusBuilder;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.api.model.networking.v1.ServiceCIDR;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.pass.EgressWakeups;
+import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Informers;
+import io.kamaji.model.network.ManagementRanges;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Follows the addresses of the management cluster, from when a tenant first has egress rules. */
+@Singleton
+final class ManagementNetwork {
+  /** Nodes come in batches, and each change rewrites every tenant's policy. */
+  private static final Duration BATCH = Duration.ofSeconds(2);
+
+  private final Cache<Node> nodes = Cache.trimming(ManagementNetwork::keepAddresses);
+  private final Cache<ServiceCIDR> serviceRanges = new Cache<>();
+
+  /** Those of a managed cluster are at no Node's address. */
+  private final Cache<EndpointSlice> apiServers = new Cache<>();
+
+  private final Deque<Runnable> unstarted = new ArrayDeque<>();
+  private final AtomicBoolean refreshDue = new AtomicBoolean();
+  private final List<String> configured;
+  private final EgressWakeups wakeups;
+  private volatile ManagementRanges ranges = ManagementRanges.UNKNOWN;
+
+  ManagementNetwork(KubernetesClient client, Settings settings, EgressWakeups wakeups) {
+    this.configured = settings.managementCidrs();
+    this.wakeups = wakeups;
+    unstarted.add(() -> Informers.runChecked(client.nodes(), nodes));
+    unstarted.add(() -> watchServiceRanges(client));
+    unstarted.add(
+        () ->
+            Informers.runChecked(
+                client
+                    .resources(EndpointSlice.class)
+                    .inNamespace("default")
+                    .withField("metadata.name", "kubernetes"),
+                apiServers));
+    unstarted.add(this::read);
+
+    // Not for a heartbeat, which changes nothing that is kept.
+    refreshOn(nodes, node -> List.of(node.getSpec(), node.getStatus()));
+    refreshOn(serviceRanges, ServiceCIDR::getSpec);
+    refreshOn(apiServers, EndpointSlice::getEndpoints);
+  }
+
+  ManagementRanges ranges() {
+    synchronized (unstarted) {
+      while (!unstarted.isEmpty()) {
+        unstarted.element().run();
+        unstarted.remove();
+      }
+    }
+    return ranges;
+  }
+
+  private void watchServiceRanges(KubernetesClient client) {
+    try {
+      Informers.runChecked(client.resources(ServiceCIDR.class), serviceRanges);
+    } catch (KubernetesClientException e) {
+      // Served from Kubernetes 1.33. A policy sees the pod behind a Service in any case.
+      if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+        throw e;
+      }
+    }
+  }
+
+  private <T extends HasMetadata> void refreshOn(Cache<T> cache, Function<T, ?> part) {
+    cache.onChange(
+        change -> {
+          if (!change.before().map(part).equals(change.after().map(part))
+              && !refreshDue.getAndSet(true)) {
+            Threads.after(BATCH, Runnable::run, this::refresh);
+          }
+        });
+  }
+
+  private void refresh() {
+    refreshDue.set(false);
+    if (read()) {
+      wakeups.wakeAll();
+    }
+  }
+
+  /** Gives whether the ranges have changed. */
+  private synchronized boolean read() {
+    Stream<String> services =
+        serviceRanges.values().flatMap(range -> range.getSpec().getCidrs().stream());
+    Stream<String> servers =
+        apiServers
+            .values()
+            .flatMap(slice -> slice.getEndpoints().stream())
+            .flatMap(endpoint -> endpoint.getAddresses().stream());
+    ManagementRanges before = ranges;
+    ranges =
+        ManagementRanges.of(
+            nodes.values().toList(),
+            Stream.of(configured.stream(), services, servers).flatMap(texts -> texts).toList());
+    return !ranges.equals(before);
+  }
+
+  /** A Node's images, conditions and metadata are nearly all of its size. */
+  private static void keepAddresses(Node node) {
+    node.getMetadata().setLabels(new LinkedHashMap<>());
+    node.getMetadata().setAnnotations(new LinkedHashMap<>());
+    node.setSpec(new NodeSpecBuilder().withPodCIDRs(node.getSpec().getPodCIDRs()).build());
+    node.setStatus(new NodeStatusBuilder().withAddresses(node.getStatus().getAddresses()).build());
+  }
+}

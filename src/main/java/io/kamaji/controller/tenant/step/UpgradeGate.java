@@ -1,0 +1,142 @@
+package io.kamaji.controller.tenant.step;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.guest.GuestAccess;
+import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestVisits;
+import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.operation.UpgradeCheck;
+import io.kamaji.model.operation.UpgradeCheck.Decision;
+import io.kamaji.model.operation.WorkerSkew;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.runtime.Background;
+import io.kamaji.value.Worker;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/**
+ * Holds a tenant at its present version while another operation runs, or while the next would leave
+ * workers too far behind. It notes the oldest kubelet, for when the tenant cannot be asked.
+ */
+@Singleton
+public final class UpgradeGate {
+  /** An answer is as old as the spec at most, so the one that precedes a sleep is fresh. */
+  private record Question(long generation, GuestAccess access) {}
+
+  private final Executor awaitedCallers = Threads.unbounded("workers");
+  private final Executor routineCallers = Threads.pool("oldest-kubelet", 4);
+  private final Background<ResourceID, List<Worker>> awaited;
+  private final Background<ResourceID, Optional<List<Worker>>> routine;
+  private final Caches caches;
+  private final GuestVisits visits;
+  private final ResourceWriter writer;
+
+  UpgradeGate(Caches caches, GuestVisits visits, ResourceWriter writer, TenantWakeups wakeups) {
+    this.awaited = new Background<>(Duration.ofSeconds(10), wakeups::wake);
+    this.routine = new Background<>(Duration.ofMinutes(10), wakeups::wake);
+    this.caches = caches;
+    this.visits = visits;
+    this.writer = writer;
+  }
+
+  public Decision check(Progress progress, TenantMode mode, TenantAccess access) {
+    Tenant tenant = access.tenant();
+    ResourceID id = ResourceID.fromResource(tenant.resource());
+    Optional<Rollout> rollout =
+        caches.deploymentOf(tenant.resource()).map(found -> new Rollout(found, List.of()));
+    Optional<UpgradeCheck> change = UpgradeCheck.of(tenant, rollout);
+    if (!mode.allows(Operation.UPGRADE)) {
+      forget(id);
+      Optional<Decision> waiting = change.flatMap(check -> check.during(mode));
+      return waiting.orElseGet(() -> withoutPods(change, "another operation is under way"));
+    }
+    if (rollout.filter(Rollout::isServing).isEmpty()) {
+      forget(id);
+      return withoutPods(change, mode.pods() == 0 ? "it is asleep" : "no pod is ready");
+    }
+
+    Question question =
+        new Question(tenant.resource().getMetadata().getGeneration(), access.asSuperAdmin());
+    Optional<UpgradeCheck> upgrade = change.filter(UpgradeCheck::concernsWorkers);
+    if (upgrade.isEmpty() && mode.pods() > 0) {
+      awaited.forget(id);
+      routine
+          .poll(id, question, routineCallers, () -> oldestIfItAnswers(question))
+          .flatMap(Background.Attempt::get)
+          .ifPresent(workers -> note(progress, workers));
+      return Decision.GO;
+    }
+
+    // Before an upgrade, and before the last pod stops, the pass waits for the answer.
+    routine.forget(id);
+    try {
+      List<Worker> workers =
+          awaited
+              .poll(id, question, awaitedCallers, () -> visits.workers(question.access()))
+              .orElseThrow(Undecided::new)
+              .get();
+      note(progress, workers);
+      return upgrade.map(check -> check.with(workers)).orElse(Decision.GO);
+    } catch (GuestException e) {
+      return upgrade
+          .map(check -> check.withoutAnswer(String.valueOf(e.getMessage())))
+          .orElse(Decision.GO);
+    }
+  }
+
+  /** For when the Deployment has been given the version that was decided. */
+  public void announce(Progress progress, Tenant tenant, Decision decision) {
+    decision
+        .unchecked()
+        .ifPresent(
+            cause ->
+                writer.event(
+                    progress.resource(),
+                    true,
+                    "WorkersNotChecked",
+                    "Going to %s without knowing the workers' present versions: %s."
+                        .formatted(tenant.version().tag(), cause)));
+  }
+
+  public void forget(ResourceID tenant) {
+    awaited.forget(tenant);
+    routine.forget(tenant);
+  }
+
+  private static Decision withoutPods(Optional<UpgradeCheck> change, String cause) {
+    return change
+        .filter(UpgradeCheck::concernsWorkers)
+        .map(check -> check.withoutPods(cause))
+        .orElse(Decision.GO);
+  }
+
+  /** A tenant that does not answer is left alone until its next turn; the note stays. */
+  private Optional<List<Worker>> oldestIfItAnswers(Question question) {
+    try {
+      return Optional.of(WorkerSkew.oldest(visits.workers(question.access())).stream().toList());
+    } catch (GuestException e) {
+      return Optional.empty();
+    }
+  }
+
+  private void note(Progress progress, List<Worker> workers) {
+    progress.wrote(
+        writer.annotate(
+            progress.resource(),
+            Annotations.OLDEST_KUBELET,
+            WorkerSkew.oldestMinor(workers),
+            caches.tenants));
+  }
+}

@@ -1,0 +1,169 @@
+package io.kamaji.controller.tenant.step;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.pass.TenantObjects;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.write.Desired;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.storage.Kine;
+import io.kamaji.model.storage.KineOptions;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.PodIds;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.workload.Availability;
+import io.kamaji.model.workload.ControlPlaneDeployment;
+import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.model.workload.PodInputs;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Applies the whole Deployment once, with what it mounts and what guards it. */
+@Singleton
+public final class WorkloadStep {
+  private final KubernetesClient client;
+  private final Caches caches;
+  private final PassCaches passCaches;
+  private final TenantObjects objects;
+  private final RolloutBudget fleet;
+  private final Settings settings;
+
+  WorkloadStep(
+      KubernetesClient client,
+      Caches caches,
+      PassCaches passCaches,
+      TenantObjects objects,
+      RolloutBudget fleet,
+      Settings settings) {
+    this.client = client;
+    this.fleet = fleet;
+    this.settings = settings;
+    this.caches = caches;
+    this.passCaches = passCaches;
+    this.objects = objects;
+  }
+
+  /** The number of {@code replicas} is not the spec's while an operation has stopped the pods. */
+  public Rollout ensure(
+      Tenant tenant, Endpoint endpoint, PodInputs inputs, Findings findings, int replicas) {
+    List<Pod> pods = caches.podsOf(tenant.resource());
+    VersionRule.requireSafeRollout(tenant.resource(), tenant.version(), pods);
+    Optional<ConfigMap> egress =
+        KonnectivityServer.egressSelector(tenant)
+            .map(wanted -> objects.apply(wanted, caches.configMaps, List.of()));
+    Deployment whole = ControlPlaneDeployment.of(tenant.runningAs(podIds(tenant)), inputs);
+    whole.getSpec().setReplicas(replicas);
+    Rollout rollout = applyInTurn(tenant, inputs, whole, pods);
+
+    // Only once no pod needs them.
+    if (tenant.konnectivity().isEmpty() && rollout.isComplete()) {
+      objects.remove(tenant, tenant.name() + "-" + KonnectivityServer.EGRESS, caches.configMaps);
+      objects.remove(
+          tenant, TenantSecret.KONNECTIVITY_KUBECONFIG.nameFor(tenant.name()), caches.secrets);
+      objects.remove(
+          tenant, TenantSecret.KONNECTIVITY_CERTIFICATE.nameFor(tenant.name()), caches.secrets);
+    }
+    findings.applied(
+        rollout,
+        objects.apply(
+            HostObjects.kubeadmConfig(tenant, endpoint, inputs.store().endpoints()),
+            caches.configMaps,
+            List.of()),
+        egress);
+    return rollout;
+  }
+
+  /** Rolls the pods, in their turn, for renewed leaves, and changes nothing else about them. */
+  public void follow(
+      TenantControlPlane tenant, Deployment live, Map<TenantSecret, SecretData> leaves) {
+    ResourceID id = ResourceID.fromResource(tenant);
+    Map<String, String> labels = ControlPlaneDeployment.labelsToFollow(live, leaves);
+    Rollout rollout = new Rollout(live, List.of());
+    if (labels.isEmpty()) {
+      fleet.applied(id, rollout);
+    } else if (!rollout.isServing() || !rollout.isComplete() || fleet.admits(id)) {
+      ObjectNode patch = Json.object();
+      patch.withObject("/spec/template/metadata").set("labels", Json.tree(labels));
+      objects.amend(live, patch, caches.deployments);
+    }
+  }
+
+  public void forget(ResourceID tenant) {
+    fleet.forget(tenant);
+  }
+
+  /** Read live, since a namespace is annotated just after it is created and wakes no tenant. */
+  private PodIds podIds(Tenant tenant) {
+    return settings.platform().openShift()
+        ? PodIds.assignedTo(client.namespaces().withName(tenant.namespace()).require())
+        : PodIds.USUAL;
+  }
+
+  private Rollout applyInTurn(Tenant tenant, PodInputs inputs, Deployment wanted, List<Pod> pods) {
+    ResourceID id = ResourceID.fromResource(tenant.resource());
+    Optional<Deployment> patient =
+        caches
+            .deployments
+            .find(tenant.namespace(), tenant.name())
+            .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
+            .filter(live -> ControlPlaneDeployment.canWait(tenant, new Rollout(live, pods), wanted))
+            .filter(live -> Desired.hasMovedOn(wanted, live));
+    if (patient.isPresent() && !fleet.admits(id)) {
+      return new Rollout(patient.get(), pods, /* queued= */ true);
+    }
+    Rollout rollout =
+        new Rollout(
+            objects.apply(wanted, caches.deployments, ControlPlaneDeployment.keeps(tenant, inputs)),
+            pods);
+    fleet.applied(id, rollout);
+    return rollout;
+  }
+
+  /** A tenant that runs kine keeps its image when the operator's default changes. */
+  public String kineImage(Tenant tenant) {
+    return caches
+        .deployments
+        .find(tenant.namespace(), tenant.name())
+        .flatMap(Kine::imageIn)
+        .orElse(settings.kineImage());
+  }
+
+  public KineOptions kineOptions(Tenant tenant) {
+    return caches
+        .deployments
+        .find(tenant.namespace(), tenant.name())
+        .map(KineOptions::in)
+        .orElse(KineOptions.DEFAULT);
+  }
+
+  /** Gives why the budget could not be written, if it could not. */
+  public Optional<Verdict> ensureBudget(Tenant tenant, Rollout rollout) {
+    Optional<PodDisruptionBudget> budget =
+        Availability.budget(
+            tenant,
+            rollout.deployment().getSpec().getTemplate().getMetadata().getLabels(),
+            passCaches.budgets.withNamePrefix(tenant.namespace(), "").toList());
+    return objects.despiteRefusal(
+        () -> {
+          objects.applyOrRemove(tenant, tenant.name(), budget, passCaches.budgets);
+          return Optional.empty();
+        });
+  }
+}

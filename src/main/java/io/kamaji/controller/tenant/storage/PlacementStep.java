@@ -1,0 +1,76 @@
+package io.kamaji.controller.tenant.storage;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.json.Json;
+import io.kamaji.json.MergePatch;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.tenant.Tenant;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns a selector into {@code spec.dataStore}, which nothing can unset, so it happens once. */
+@Singleton
+public final class PlacementStep {
+  private static final String DENIED = "denied the request: ";
+
+  private final StoreReservations seats;
+  private final KubernetesClient client;
+  private final Caches caches;
+  private final ResourceWriter writer;
+
+  PlacementStep(
+      StoreReservations seats, KubernetesClient client, Caches caches, ResourceWriter writer) {
+    this.seats = seats;
+    this.client = client;
+    this.caches = caches;
+    this.writer = writer;
+  }
+
+  /** Gives the tenant as it is afterwards. */
+  public Tenant ensure(Progress progress, Tenant tenant) {
+    Optional<LabelSelector> selector = tenant.identity().selector();
+    if (selector.isEmpty() || tenant.identity().dataStore().isPresent()) {
+      return tenant;
+    }
+    Map<String, String> refused = new HashMap<>();
+    while (true) {
+      String store = seats.choose(progress.resource(), selector.get(), refused);
+      try {
+        progress.wrote(name(progress.resource(), store));
+        writer.event(
+            progress.resource(),
+            false,
+            "Placed",
+            "Chose DataStore "
+                + store
+                + ", the match of spec.dataStoreSelector with the fewest tenants.");
+        return Tenant.of(progress.resource());
+      } catch (KubernetesClientException e) {
+        // Admission knows what else a store must be for this tenant, such as free of its schema.
+        String answer = ApiErrors.describe(e);
+        if (!answer.contains(DENIED)) {
+          throw e;
+        }
+        refused.put(store, answer.substring(answer.indexOf(DENIED) + DENIED.length()));
+      }
+    }
+  }
+
+  private TenantControlPlane name(TenantControlPlane tenant, String store) {
+    ObjectNode patch = Json.object();
+    patch.putObject("spec").put("dataStore", store);
+    return caches.tenants.remember(
+        client
+            .resource(tenant)
+            .patch(ResourceWriter.MERGE, MergePatch.atVersionOf(tenant, patch).toString()));
+  }
+}

@@ -1,0 +1,208 @@
+package io.kamaji.controller.tenant.storage;
+
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.controller.tenant.step.CertificateStep;
+import io.kamaji.datastore.StoreAccess;
+import io.kamaji.datastore.TenantKey;
+import io.kamaji.model.certificates.Authority;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.storage.KineFiles;
+import io.kamaji.model.storage.StoreSecrets;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.Login;
+import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreNames;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The Secrets with which a tenant signs in to its store, whatever the driver. */
+@Singleton
+final class StoreCredentials {
+  private final TenantSecrets secrets;
+  private final CertificateStep certificates;
+  private final Clock clock;
+
+  StoreCredentials(TenantSecrets secrets, CertificateStep certificates, Clock clock) {
+    this.secrets = secrets;
+    this.certificates = certificates;
+    this.clock = clock;
+  }
+
+  SecretData config(Tenant tenant) {
+    return secrets.read(tenant, TenantSecret.DATASTORE_CONFIG);
+  }
+
+  /** Its password is kept, since running pods sign in with it. */
+  void replaceDeletedConfig(Tenant tenant) {
+    secrets.replaceIfDeleted(tenant, TenantSecret.DATASTORE_CONFIG);
+  }
+
+  /** A restored tenant may still be waiting for its own token, which must not be pre-empted. */
+  SecretData token(Tenant tenant) {
+    return tenant.identity().recordedNames().isEmpty()
+        ? ensureToken(tenant)
+        : secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
+  }
+
+  /** The password to set in the store, which is kept first; empty if the store has none to set. */
+  String password(Tenant tenant, DataStoreSpec.Kind driver) {
+    if (!hasPasswords(driver)) {
+      return "";
+    }
+    if (tenant.identity().provisionedNames().isEmpty() && !token(tenant).has(StoreSecrets.TOKEN)) {
+      throw new Blocked(
+          "SecretMissing",
+          "This tenant comes from a backup. Waiting for Secret %s, which shows that the data is its own."
+              .formatted(TenantSecret.DATASTORE_CLAIM.nameFor(tenant.name())));
+    }
+    return secrets
+        .ensure(
+            tenant,
+            TenantSecret.DATASTORE_CONFIG,
+            StoreSecrets.password(StoreCredentials::newPassword))
+        .text(StoreSecrets.PASSWORD);
+  }
+
+  static boolean hasPasswords(DataStoreSpec.Kind driver) {
+    return driver == DataStoreSpec.Kind.PostgreSQL || driver == DataStoreSpec.Kind.MySQL;
+  }
+
+  /**
+   * Whether the Secrets open these names already, so that a claim gives their holder nothing new.
+   * Only the store can judge a password, so there this says whether one is worth trying.
+   */
+  boolean mayOpen(Tenant tenant, StoreNames names, StoreAccess access) {
+    SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
+    SecretData config = config(tenant);
+    return switch (access.kind()) {
+      case etcd -> StoreSecrets.opens(certificate, names, access.signer(), clock.instant());
+      case PostgreSQL, MySQL -> config.has(StoreSecrets.CONNECTION);
+      case NATS ->
+          access
+              .login()
+              .map(StoreSecrets.login(config)::equals)
+              .orElseGet(() -> files(access, Login.NONE).hasClient(certificate));
+    };
+  }
+
+  /** The certificate goes first: until it is written, the configuration says whose it was. */
+  Map<TenantSecret, SecretData> ensure(
+      Tenant tenant, StoreNames names, StoreAccess access, Login login, TenantKey key) {
+    ensureToken(tenant);
+    boolean etcd = access.kind() == DataStoreSpec.Kind.etcd;
+    SecretData certificate =
+        secrets.ensure(
+            tenant,
+            TenantSecret.DATASTORE_CERTIFICATE,
+            etcd
+                ? StoreSecrets.certificate(
+                    certificates.leaves(tenant, TenantSecret.DATASTORE_CERTIFICATE),
+                    names,
+                    new Authority(access.signer(), access.tls().orElseThrow().trusted()),
+                    config(tenant))
+                : kineFiles(tenant, access, login, key));
+    SecretContent wanted =
+        etcd
+            ? StoreSecrets.config(names, StoreCredentials::newPassword)
+            : StoreSecrets.kineConfig(names.schema(), access.endpoints().get(0), login);
+    SecretData config =
+        secrets.ensure(
+            tenant,
+            TenantSecret.DATASTORE_CONFIG,
+            (stored, rotate) -> {
+              // Someone has changed it since this pass began, and the database has yet to hear of
+              // that.
+              if (hasPasswords(access.kind())
+                  && (rotate || !stored.text(StoreSecrets.PASSWORD).equals(login.password()))) {
+                throw new Undecided();
+              }
+              return wanted.next(stored, rotate);
+            });
+    return Map.of(
+        TenantSecret.DATASTORE_CONFIG, config, TenantSecret.DATASTORE_CERTIFICATE, certificate);
+  }
+
+  /** Those of a provisioned tenant, unless one is missing or they are for another kind of store. */
+  Optional<Map<TenantSecret, SecretData>> existing(Tenant tenant, StoreAccess access) {
+    SecretData config = config(tenant);
+    SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
+    boolean usable =
+        access.kind() == DataStoreSpec.Kind.etcd
+            ? !config.has(StoreSecrets.CONNECTION) && certificate.has("server.key")
+            : config.has(StoreSecrets.CONNECTION)
+                && (access.tls().isEmpty() || certificate.has("ca.crt"));
+    return Optional.of(
+            Map.of(
+                TenantSecret.DATASTORE_CONFIG,
+                config,
+                TenantSecret.DATASTORE_CERTIFICATE,
+                certificate))
+        .filter(
+            unused ->
+                usable
+                    && config.has(StoreSecrets.SCHEMA)
+                    && tenant.identity().provisionedNames().isPresent());
+  }
+
+  /** Not one for the store that a migration has just left. */
+  boolean hasClientKeyFor(Tenant tenant, StoreAccess access) {
+    return pointAt(tenant, access)
+        && secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE).has("server.key");
+  }
+
+  /** Whether kine would dial this store, and not the one that a migration has just left. */
+  boolean pointAt(Tenant tenant, StoreAccess access) {
+    return config(tenant)
+        .text(StoreSecrets.CONNECTION)
+        .equals(access.endpoints().get(0).toString());
+  }
+
+  private SecretData ensureToken(Tenant tenant) {
+    return secrets.ensure(
+        tenant, TenantSecret.DATASTORE_CLAIM, StoreSecrets.claim(StoreCredentials::random));
+  }
+
+  private SecretContent kineFiles(Tenant tenant, StoreAccess access, Login login, TenantKey key) {
+    KineFiles copies = files(access, login);
+    return (stored, rotate) ->
+        switch (key) {
+          case SHARED -> copies.next(stored, rotate);
+          // A tenant that has a key keeps it, and so goes on working, but is given no other.
+          case NONE -> copies.exceptClient(stored);
+          case OWN ->
+              !rotate && tenant.adoption().keepsKamajisDefaults() && copies.hasClient(stored)
+                  ? copies.exceptClient(stored)
+                  : StoreSecrets.clientKey(
+                          certificates.leaves(tenant, TenantSecret.DATASTORE_CERTIFICATE),
+                          TenantKey.COMMON_NAME,
+                          access.signer())
+                      .next(copies.exceptClient(stored), rotate);
+        };
+  }
+
+  private static KineFiles files(StoreAccess access, Login login) {
+    return new KineFiles(
+        access.endpoints().get(0),
+        access.tls().map(StoreAccess.Tls::trusted),
+        access.client().map(StoreAccess.Client::credential),
+        access.client().map(StoreAccess.Client::certificates).orElse(List.of()),
+        Optional.of(login).filter(unused -> access.kind() == DataStoreSpec.Kind.NATS));
+  }
+
+  /** The fixed part has each class of character that MySQL's validate_password counts. */
+  private static String newPassword() {
+    return "KMJ-kmj-839-" + random();
+  }
+
+  private static String random() {
+    return UUID.randomUUID().toString();
+  }
+}

@@ -1,0 +1,108 @@
+package io.kamaji.controller.tenant.storage;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.SpareStoreKeys;
+import io.kamaji.datastore.InvalidDataStoreException;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.TenantStorageState;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a tenant's DataStore and its connection, or says why the tenant must wait for it. */
+@Singleton
+public final class StoreLookup {
+  private final Caches caches;
+  private final StoreConnections connections;
+  private final SpareStoreKeys spareKeys;
+  private final Settings settings;
+
+  StoreLookup(
+      Caches caches, StoreConnections connections, SpareStoreKeys spareKeys, Settings settings) {
+    this.spareKeys = spareKeys;
+    this.caches = caches;
+    this.connections = connections;
+    this.settings = settings;
+  }
+
+  /** A tenant with a selector never gets the operator's default. */
+  public Optional<String> nameOf(TenantStorageState identity) {
+    return identity
+        .dataStore()
+        .or(() -> settings.defaultDataStore().filter(unused -> identity.selector().isEmpty()));
+  }
+
+  DataStore find(TenantStorageState identity) {
+    return find(
+        nameOf(identity)
+            .orElseThrow(
+                () ->
+                    new Blocked(
+                        "NoDataStore",
+                        "spec.dataStore is empty and the operator has no default. Name a DataStore"
+                            + " there.")));
+  }
+
+  public DataStore find(String name) {
+    return caches
+        .dataStores
+        .find(null, name)
+        .orElseThrow(
+            () ->
+                new Blocked(
+                    "DataStoreNotFound",
+                    "DataStore " + name + " does not exist. The tenant goes on once it does."));
+  }
+
+  public StoreConnection connect(DataStore store) {
+    try {
+      return connections.connect(store);
+    } catch (InvalidDataStoreException e) {
+      throw new Blocked(
+          "DataStoreInvalid",
+          "DataStore " + store.getMetadata().getName() + " must be corrected: " + e.getMessage());
+    }
+  }
+
+  /** For deletion, which often takes the store's Secrets away at the same time. */
+  public StoreConnection connectOrLastValid(DataStore store) {
+    try {
+      return connect(store);
+    } catch (Blocked invalid) {
+      return spareKeys
+          .connect(store)
+          .or(() -> connections.lastValid(store.getMetadata().getName()))
+          .orElseThrow(() -> invalid);
+    }
+  }
+
+  /** What the DataStore's own controller has found, so that tenants do not each wait to find it. */
+  public static Optional<Verdict> outage(DataStore store) {
+    return Conditions.find(store.conditions(), DataStoreStatus.REACHABLE)
+        .map(Verdict::of)
+        .or(() -> Optional.of(Verdict.unknown("", "it has not answered yet")))
+        .filter(reachable -> !reachable.holds())
+        .map(reachable -> unreachable(store, reachable.message()));
+  }
+
+  /** Whether the first answer since an edit or a takeover is still to come. */
+  static boolean isBeingProbed(DataStore store) {
+    return !Annotations.isPaused(store)
+        && !Conditions.isFalse(store.conditions(), DataStoreStatus.REACHABLE)
+        && outage(store).isPresent();
+  }
+
+  public static Verdict unreachable(DataStore store, @Nullable String cause) {
+    return Verdict.no(
+        "DataStoreUnreachable",
+        "Waiting for DataStore " + store.getMetadata().getName() + ": " + cause);
+  }
+}

@@ -1,0 +1,204 @@
+package io.kamaji.controller.tenant.storage;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.kube.Leadership;
+import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.metrics.Usages;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.operation.Migration;
+import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.runtime.PeriodicTask;
+import io.kamaji.value.StoreUsage;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
+
+/**
+ * Counts what each tenant stores. Every store has a thread of its own for this, so a slow one holds
+ * up neither the scans of another nor its own provisioning.
+ */
+@Singleton
+public final class UsageScans {
+  private static final Logger LOG = Logger.getLogger(UsageScans.class);
+
+  private static final Duration LEAST_PAUSE = Duration.ofMillis(100);
+
+  /** How much more often a tenant with a quota is scanned. */
+  private static final int WITH_QUOTA = 5;
+
+  private final Map<String, Executor> lanes = new ConcurrentHashMap<>();
+  private final Set<Usages.Share> queued = ConcurrentHashMap.newKeySet();
+  private final Map<Usages.Share, Instant> failures = new ConcurrentHashMap<>();
+  private final Usages usages;
+  private final StoreLookup stores;
+  private final TenantWakeups wakeups;
+  private final Caches caches;
+  private final Leadership leadership;
+  private final Duration interval;
+  private final Clock clock;
+
+  UsageScans(
+      Usages usages,
+      StoreLookup stores,
+      TenantWakeups wakeups,
+      Caches caches,
+      Leadership leadership,
+      Settings settings,
+      Clock clock) {
+    this.usages = usages;
+    this.stores = stores;
+    this.wakeups = wakeups;
+    this.caches = caches;
+    this.leadership = leadership;
+    this.interval = settings.usageScanInterval();
+    this.clock = clock;
+  }
+
+  public void watch() {
+    PeriodicTask rounds =
+        new PeriodicTask("usage scans", interval.dividedBy(4 * WITH_QUOTA), this::round);
+    leadership.onAcquired(rounds::nudge);
+    caches.tenants.onChange(change -> change.after().ifPresent(this::queueIfDue));
+  }
+
+  private void round() {
+    List<TenantControlPlane> tenants = caches.tenants.values().toList();
+    Set<Usages.Share> shares =
+        tenants.stream()
+            .flatMap(tenant -> Usages.sharesOf(tenant).stream())
+            .collect(Collectors.toSet());
+    usages.keepOnly(shares);
+    failures.keySet().retainAll(shares);
+    lanes.keySet().removeIf(store -> caches.dataStores.find(null, store).isEmpty());
+    tenants.forEach(this::queueIfDue);
+  }
+
+  private void queueIfDue(TenantControlPlane tenant) {
+    for (Usages.Share share : Usages.sharesOf(tenant)) {
+      if (isDue(tenant, share) && queued.add(share)) {
+        lanes
+            .computeIfAbsent(share.store(), store -> Threads.pool("usage-" + store, 1))
+            .execute(() -> run(tenant.getMetadata(), share));
+      }
+    }
+  }
+
+  private boolean isDue(TenantControlPlane tenant, Usages.Share share) {
+    // A frozen tenant cannot grow, and its copy should have the store's time.
+    if (!leadership.isHeld()
+        || tenant.isMarkedForDeletion()
+        || Annotations.isPaused(tenant)
+        || Migration.of(tenant).filter(Migration::isFenced).isPresent()
+        || caches
+            .dataStores
+            .find(null, share.store())
+            .filter(store -> StoreLookup.outage(store).isEmpty())
+            .isEmpty()) {
+      return false;
+    }
+    Instant now = clock.instant();
+    Duration often = interval.dividedBy(WITH_QUOTA);
+    Instant stale = now.minus(new Quota(tenant).limits().isPresent() ? often : interval);
+    return failures.getOrDefault(share, Instant.EPOCH).isBefore(now.minus(often))
+        && usages
+            .find(share)
+            .map(last -> last.time().isBefore(stale) || (!last.started() && hasStarted(tenant)))
+            .orElse(true);
+  }
+
+  private void run(ObjectMeta asQueued, Usages.Share share) {
+    try {
+      stillDue(asQueued, share).ifPresent(tenant -> scan(tenant, share));
+    } catch (CancellationException e) {
+      LOG.debugf("the scan of %s is no longer wanted", share);
+    } catch (RuntimeException e) {
+      if (failures.put(share, clock.instant()) == null) {
+        boolean expected = e instanceof StoreException || e instanceof Blocked;
+        LOG.warnf(
+            expected ? null : e,
+            "TenantControlPlane %s/%s: cannot measure its usage in DataStore %s: %s",
+            asQueued.getNamespace(),
+            asQueued.getName(),
+            share.store(),
+            e.getMessage());
+      }
+    } finally {
+      queued.remove(share);
+    }
+  }
+
+  private Optional<TenantControlPlane> stillDue(ObjectMeta asQueued, Usages.Share share) {
+    return caches
+        .tenants
+        .find(asQueued.getNamespace(), asQueued.getName())
+        .filter(tenant -> Usages.sharesOf(tenant).contains(share) && isDue(tenant, share));
+  }
+
+  private void scan(TenantControlPlane tenant, Usages.Share share) {
+    Pace pace = new Pace(() -> stillDue(tenant.getMetadata(), share).isPresent());
+    TenantData data =
+        stores
+            .connect(stores.find(share.store()))
+            .driver()
+            .data(new TenantStorageState(tenant).provisionedNames().orElseThrow());
+    data.removeExpired(pace);
+    StoreUsage usage = data.usage(pace);
+    usages.put(share, new Usages.Measurement(usage, clock.instant(), hasStarted(tenant)));
+    failures.remove(share);
+    // Its status may have moved during the scan.
+    caches
+        .tenants
+        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
+        .flatMap(usages::news)
+        .ifPresent(unused -> wakeups.wake(ResourceID.fromResource(tenant)));
+  }
+
+  private static boolean hasStarted(TenantControlPlane tenant) {
+    return tenant.statusOrEmpty().kubeadmPhase() != null;
+  }
+
+  /** Rests before each request for as long as the last one took, so a busy store is asked less. */
+  private static final class Pace implements Runnable {
+    private final BooleanSupplier isWanted;
+    private long rested = System.nanoTime();
+
+    Pace(BooleanSupplier isWanted) {
+      this.isWanted = isWanted;
+    }
+
+    @Override
+    public void run() {
+      try {
+        TimeUnit.NANOSECONDS.sleep(Math.max(LEAST_PAUSE.toNanos(), System.nanoTime() - rested));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new StoreException("the operator is stopping");
+      }
+      if (!isWanted.getAsBoolean()) {
+        throw new CancellationException();
+      }
+      rested = System.nanoTime();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.kamaji.kube;
+
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.kamaji.model.condition.Text;
+import java.io.File;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The client skips a missing kubeconfig in silence, and quotes a damaged one, keys and all. */
+public final class KubeconfigFiles {
+  private KubeconfigFiles() {}
+
+  /** What is wrong with the files that the variable names, if anything. */
+  public static Optional<String> fault(@Nullable String variable) {
+    List<File> named =
+        Text.given(variable).stream()
+            .flatMap(paths -> Arrays.stream(paths.split(File.pathSeparator, -1)))
+            .map(File::new)
+            .toList();
+    List<File> present = named.stream().filter(File::isFile).toList();
+    if (!named.isEmpty() && present.isEmpty()) {
+      return Optional.of("KUBECONFIG names " + variable + ", which does not exist");
+    }
+    for (File file : present) {
+      try {
+        KubeConfigUtils.parseConfig(file);
+      } catch (RuntimeException e) {
+        return Optional.of("KUBECONFIG names " + file + ", which cannot be read as a kubeconfig");
+      }
+    }
+    return Optional.empty();
+  }
+}

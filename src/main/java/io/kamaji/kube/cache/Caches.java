@@ -1,0 +1,127 @@
+package io.kamaji.kube.cache;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.Labels;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.kube.Threads;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** What every replica knows of the management cluster: our resources and the objects we label. */
+@Singleton
+public final class Caches {
+  /** Filled by the controllers' own informers, as is {@link #dataStores}. */
+  public final Cache<TenantControlPlane> tenants = new Cache<>();
+
+  public final Cache<DataStore> dataStores = new Cache<>();
+
+  /** These three are filled on the leader alone. */
+  public final Cache<TenantBackup> backups = new Cache<>();
+
+  public final Cache<TenantBackupSchedule> schedules = new Cache<>();
+  public final Cache<TenantRestore> restores = new Cache<>();
+
+  public final Cache<Secret> secrets = new Cache<>();
+  public final Cache<Service> services = new Cache<>();
+  public final Cache<ConfigMap> configMaps = new Cache<>();
+  public final Cache<Deployment> deployments = Cache.packing(Deployment.class);
+  public final Cache<Pod> pods = Cache.trimming(Caches::keepImagesAndStatus);
+
+  /** All that a provider on its own reads: the Secrets of these components. */
+  public void startSecrets(KubernetesClient client, String... components) {
+    Informers.runForSecrets(
+        client
+            .secrets()
+            .inAnyNamespace()
+            .withLabel(Labels.PROJECT, Labels.PROJECT_VALUE)
+            .withLabelIn(Labels.COMPONENT, components),
+        secrets);
+  }
+
+  public void start(KubernetesClient client) {
+    Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
+    // By far the longest list, in which we and the API server would only take turns.
+    CompletableFuture<Void> secretsListed =
+        CompletableFuture.runAsync(
+            () ->
+                Informers.runForSecrets(
+                    client.secrets().inAnyNamespace().withLabels(ours), secrets),
+            Threads.unbounded("start"));
+    Informers.run(client.services().inAnyNamespace().withLabels(ours), services);
+    Informers.run(client.configMaps().inAnyNamespace().withLabels(ours), configMaps);
+    Informers.run(client.apps().deployments().inAnyNamespace().withLabels(ours), deployments);
+    Informers.run(
+        client
+            .pods()
+            .inAnyNamespace()
+            .withLabel(Labels.COMPONENT, "deployment")
+            .withLabel(Labels.NAME),
+        pods);
+    Threads.await(secretsListed);
+  }
+
+  /** Not one that an earlier tenant of its name has left behind. */
+  public Optional<Deployment> deploymentOf(TenantControlPlane tenant) {
+    return deployments
+        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
+        .filter(deployment -> deployment.hasOwnerReferenceFor(tenant));
+  }
+
+  /** The tenant's pods, without those that an earlier tenant of the same name left behind. */
+  public List<Pod> podsOf(TenantControlPlane tenant) {
+    ObjectMeta metadata = tenant.getMetadata();
+    // A ReplicaSet cuts a long name short before it adds the suffix of a pod.
+    String prefix = metadata.getName().substring(0, Math.min(metadata.getName().length(), 50));
+    return pods.withNamePrefix(metadata.getNamespace(), prefix)
+        .filter(pod -> metadata.getName().equals(pod.getMetadata().getLabels().get(Labels.NAME)))
+        .filter(
+            pod ->
+                !pod.isMarkedForDeletion()
+                    || pod.getMetadata()
+                            .getCreationTimestamp()
+                            .compareTo(metadata.getCreationTimestamp())
+                        >= 0)
+        .toList();
+  }
+
+  private static void keepImagesAndStatus(Pod pod) {
+    Stream.of(pod.getStatus().getInitContainerStatuses(), pod.getStatus().getContainerStatuses())
+        .flatMap(List::stream)
+        .forEach(
+            container -> {
+              container.setImageID(null);
+              container.setVolumeMounts(List.of());
+              container.setResources(null);
+              container.setAllocatedResources(Map.of());
+              container.setUser(null);
+            });
+    pod.setSpec(
+        new PodSpecBuilder()
+            .withContainers(
+                pod.getSpec().getContainers().stream()
+                    .map(
+                        container ->
+                            new ContainerBuilder()
+                                .withName(container.getName())
+                                .withImage(container.getImage())
+                                .build())
+                    .toList())
+            .build());
+  }
+}

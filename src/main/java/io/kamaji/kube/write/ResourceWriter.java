@@ -1,0 +1,171 @@
+package io.kamaji.kube.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.kamaji.api.Annotations;
+import io.kamaji.json.EmptyIfAbsent;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.Cache;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/**
+ * Writes to our own resources, with the plain client and always at the version that was read, so a
+ * user's edit that races with ours is never lost and never goes unseen.
+ */
+@Singleton
+public final class ResourceWriter {
+  private static final Logger LOG = Logger.getLogger(ResourceWriter.class);
+
+  public static final PatchContext MERGE =
+      new PatchContext.Builder()
+          .withPatchType(PatchType.JSON_MERGE)
+          .withFieldManager(Desired.FIELD_MANAGER)
+          .build();
+
+  private record Patch(Metadata metadata) {}
+
+  private record Metadata(
+      String resourceVersion,
+      List<String> finalizers,
+      @EmptyIfAbsent Map<String, String> annotations) {}
+
+  private final KubernetesClient client;
+  private final Clock clock;
+
+  ResourceWriter(KubernetesClient client, Clock clock) {
+    this.client = client;
+    this.clock = clock;
+  }
+
+  /** Adds the finalizer and the annotations, unless they are there. */
+  public <T extends HasMetadata> T mark(
+      T resource, String finalizer, Map<String, String> annotations, Cache<T> cache) {
+    if (resource.hasFinalizer(finalizer)
+        && resource.getMetadata().getAnnotations().entrySet().containsAll(annotations.entrySet())) {
+      return resource;
+    }
+    return cache.remember(
+        patch(
+            resource,
+            Stream.concat(resource.getFinalizers().stream(), Stream.of(finalizer))
+                .distinct()
+                .toList(),
+            annotations));
+  }
+
+  /** Removes the finalizer and the annotation, if they are there. */
+  public <T extends HasMetadata> T unmark(
+      T resource, String finalizer, String annotation, Cache<T> cache) {
+    if (!resource.hasFinalizer(finalizer) && Annotations.on(resource, annotation).isEmpty()) {
+      return resource;
+    }
+    return cache.remember(
+        patch(
+            resource,
+            resource.getFinalizers().stream().filter(name -> !name.equals(finalizer)).toList(),
+            Collections.singletonMap(annotation, null)));
+  }
+
+  /** Sets the annotation, or removes it if there is no value. */
+  public <T extends HasMetadata> T annotate(
+      T resource, String key, Optional<String> value, Cache<T> cache) {
+    return Annotations.on(resource, key).equals(value)
+        ? resource
+        : cache.remember(
+            patch(
+                resource,
+                resource.getFinalizers(),
+                Collections.singletonMap(key, value.orElse(null))));
+  }
+
+  public void release(HasMetadata resource, String... finalizers) {
+    List<String> others =
+        resource.getFinalizers().stream()
+            .filter(name -> !List.of(finalizers).contains(name))
+            .toList();
+    if (others.size() < resource.getFinalizers().size()) {
+      patch(resource, others, Map.of());
+    }
+  }
+
+  /** Writes the status if it changed. The blank carries it, since cached objects are shared. */
+  public <S, T extends CustomResource<?, S>> T status(
+      T resource, S status, T blank, Cache<T> cache) {
+    if (status.equals(resource.getStatus())) {
+      return resource;
+    }
+    blank.setMetadata(resource.getMetadata());
+    blank.setStatus(status);
+    return cache.remember(client.resource(blank).updateStatus());
+  }
+
+  public void event(HasMetadata about, boolean warning, String reason, String message) {
+    ObjectMeta metadata = about.getMetadata();
+    String name =
+        metadata.getNamespace() == null
+            ? metadata.getName()
+            : metadata.getNamespace() + "/" + metadata.getName();
+    LOG.logf(
+        warning ? Logger.Level.WARN : Logger.Level.INFO,
+        "%s %s: %s: %s",
+        about.getKind(),
+        name,
+        reason,
+        message);
+    String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+    Event event =
+        new EventBuilder()
+            .withNewMetadata()
+            .withNamespace(requireNonNullElse(metadata.getNamespace(), "default"))
+            .withGenerateName(metadata.getName() + ".")
+            .endMetadata()
+            .withNewInvolvedObject()
+            .withApiVersion(about.getApiVersion())
+            .withKind(about.getKind())
+            .withNamespace(metadata.getNamespace())
+            .withName(metadata.getName())
+            .withUid(metadata.getUid())
+            .endInvolvedObject()
+            .withType(warning ? "Warning" : "Normal")
+            .withReason(reason)
+            .withMessage(message)
+            .withNewSource("kamaji", null)
+            .withFirstTimestamp(now)
+            .withLastTimestamp(now)
+            .withCount(1)
+            .build();
+    try {
+      client.resource(event).create();
+    } catch (KubernetesClientException e) {
+      // A namespace that is being deleted takes no Events, and the condition says the same.
+      LOG.debugf(e, "%s %s: cannot record an Event", about.getKind(), name);
+    }
+  }
+
+  private <T extends HasMetadata> T patch(
+      T resource, List<String> finalizers, Map<String, String> annotations) {
+    Patch patch =
+        new Patch(
+            new Metadata(resource.getMetadata().getResourceVersion(), finalizers, annotations));
+    return client
+        .resource(resource)
+        .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(patch));
+  }
+}

@@ -1,0 +1,140 @@
+package io.kamaji.model.certificates;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.AuthInfoBuilder;
+import io.fabric8.kubernetes.api.model.Cluster;
+import io.fabric8.kubernetes.api.model.ClusterBuilder;
+import io.fabric8.kubernetes.api.model.Config;
+import io.fabric8.kubernetes.api.model.ConfigBuilder;
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.NamedCluster;
+import io.kamaji.json.Yaml;
+import io.kamaji.pki.Memo;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A kubeconfig of one cluster and one user, with its PEM texts inline. */
+public record Kubeconfig(String server, String authority, String certificate, String key) {
+
+  private record Parsed(Kubeconfig kubeconfig, boolean plain) {}
+
+  private static final Memo<String, Optional<Parsed>> PARSED =
+      new Memo<>(Kubeconfig::read, String::length);
+
+  /** Reads only the inline fields, so no plugin or file that the text names is ever used. */
+  public static Optional<Kubeconfig> parse(String text) {
+    return PARSED.of(text).map(Parsed::kubeconfig);
+  }
+
+  /**
+   * Empty for one that has anything more, such as a plugin, a file or a proxy: whoever uses that
+   * text would run, read or dial it.
+   */
+  public static Optional<Kubeconfig> parsePlain(String text) {
+    return PARSED.of(text).filter(Parsed::plain).map(Parsed::kubeconfig);
+  }
+
+  private static Optional<Parsed> read(String text) {
+    Optional<Config> config = Yaml.read(text, Config.class);
+    List<NamedCluster> clusters = config.map(Config::getClusters).orElse(List.of());
+    List<NamedAuthInfo> users = config.map(Config::getUsers).orElse(List.of());
+    Cluster cluster = first(clusters).map(NamedCluster::getCluster).orElse(null);
+    AuthInfo user = first(users).map(NamedAuthInfo::getUser).orElse(null);
+    if (cluster == null || user == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Parsed(
+            new Kubeconfig(
+                requireNonNullElse(cluster.getServer(), ""),
+                decode(cluster.getCertificateAuthorityData()),
+                decode(user.getClientCertificateData()),
+                decode(user.getClientKeyData())),
+            clusters.size() == 1 && users.size() == 1 && isPlain(cluster) && isPlain(user)));
+  }
+
+  private static boolean isPlain(Cluster cluster) {
+    return cluster
+        .edit()
+        .withServer(null)
+        .withCertificateAuthorityData(null)
+        .build()
+        .equals(new ClusterBuilder().build());
+  }
+
+  private static boolean isPlain(AuthInfo user) {
+    return user.edit()
+        .withClientCertificateData(null)
+        .withClientKeyData(null)
+        .build()
+        .equals(new AuthInfoBuilder().build());
+  }
+
+  public String write(String cluster, String user) {
+    return Yaml.write(document(cluster, user, user + "@" + cluster));
+  }
+
+  public Config document(String cluster, String user, String context) {
+    return withCluster(cluster, server, authority)
+        .addNewUser()
+        .withName(user)
+        .withNewUser()
+        .withClientCertificateData(encode(certificate))
+        .withClientKeyData(encode(key))
+        .endUser()
+        .endUser()
+        .addNewContext()
+        .withName(context)
+        .withNewContext()
+        .withCluster(cluster)
+        .withUser(user)
+        .endContext()
+        .endContext()
+        .withCurrentContext(context)
+        .build();
+  }
+
+  /** The form in {@code cluster-info}: a nameless cluster and no user. */
+  public static String forDiscovery(String server, String authority) {
+    return Yaml.write(withCluster("", server, authority).build());
+  }
+
+  private static ConfigBuilder withCluster(String name, String server, String authority) {
+    return new ConfigBuilder()
+        .withApiVersion("v1")
+        .withKind("Config")
+        .addNewCluster()
+        .withName(name)
+        .withNewCluster()
+        .withServer(server)
+        .withCertificateAuthorityData(encode(authority))
+        .endCluster()
+        .endCluster();
+  }
+
+  private static <T> Optional<T> first(List<T> entries) {
+    return entries.isEmpty() ? Optional.empty() : Optional.ofNullable(entries.get(0));
+  }
+
+  private static String encode(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  }
+
+  private static String decode(@Nullable String data) {
+    try {
+      return new String(Base64.getMimeDecoder().decode(requireNonNullElse(data, "")), UTF_8);
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Kubeconfig[" + server + "]";
+  }
+}

@@ -1,0 +1,83 @@
+package io.kamaji.model.condition;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.kamaji.api.backup.ArchiveListing;
+import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.ListingStatus;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.generator.GeneratorStatus;
+import io.kamaji.api.generator.KubeconfigGenerator;
+import io.kamaji.json.Json;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The status of a resource that cannot be read. It is edited as a tree, because the part that we do
+ * not understand must stay as it is.
+ */
+public final class UnreadableStatus {
+  public static final String REASON = "Unreadable";
+
+  private UnreadableStatus() {}
+
+  public static String message(String fault) {
+    return fault
+        + ". Nothing is done with this object until that is corrected, or the release that wrote"
+        + " it runs again.";
+  }
+
+  /** The stored status with the fault in the place where this kind reports one. */
+  public static ObjectNode of(HasMetadata resource, JsonNode stored, String fault, Instant now) {
+    ObjectNode status = stored instanceof ObjectNode object ? object.deepCopy() : Json.object();
+    String message = message(fault);
+    if (resource instanceof TenantBackup || resource instanceof TenantRestore) {
+      status.putIfAbsent(
+          "phase",
+          Json.tree(
+              resource instanceof TenantBackup
+                  ? BackupStatus.Phase.Pending
+                  : RestoreStatus.Phase.Verifying));
+      return status.put("message", message);
+    }
+    if (resource instanceof ArchiveListing) {
+      status.putIfAbsent("phase", Json.tree(ListingStatus.Phase.Failed));
+      return status.put("message", message);
+    }
+    if (resource instanceof KubeconfigGenerator) {
+      return status.set(
+          "errors",
+          Json.tree(List.of(new GeneratorStatus.Fault(resource.getMetadata().getName(), message))));
+    }
+    String type = resource instanceof KamajiControlPlane ? "Available" : Stage.READY;
+    if (resource instanceof DataStore) {
+      type = DataStoreStatus.VALIDATION;
+      status.put("ready", false);
+    }
+    replace(
+        status.withArrayProperty("conditions"),
+        new Conditions(List.of(), resource.getMetadata().getGeneration(), now)
+            .of(type, Verdict.no(REASON, message)));
+    return status;
+  }
+
+  private static void replace(ArrayNode conditions, Condition wanted) {
+    for (JsonNode old : conditions) {
+      if (old.path("type").asText().equals(wanted.getType())
+          && old.path("message").asText().equals(wanted.getMessage())
+          && old.path("observedGeneration").asLong() == wanted.getObservedGeneration()) {
+        return;
+      }
+    }
+    conditions.removeIf(old -> old.path("type").asText().equals(wanted.getType()));
+    conditions.add(Json.tree(wanted));
+  }
+}

@@ -1,0 +1,64 @@
+package io.kamaji.model.exposure;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.Tenant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** How an API server is told its address, and the IP family that this address must have. */
+public final class AdvertisedIp {
+  public static final String FLAG = "--advertise-address";
+
+  private static final String NAME_FLAG = "--external-hostname";
+
+  /** The flag takes no name. With no reconciler, and the name in its own flag, nothing reads it. */
+  private static final String UNUSED = "127.0.0.1";
+
+  private AdvertisedIp() {}
+
+  public static String flagValue(String host) {
+    return isName(host) ? UNUSED : host;
+  }
+
+  /** Gives the URL of the service-account keys in the tenant's OpenID configuration. */
+  public static Map<String, String> nameFlags(String host) {
+    return isName(host) ? Map.of(NAME_FLAG, host) : Map.of();
+  }
+
+  public static Optional<String> in(Deployment deployment) {
+    return values(FLAG, deployment).stream().findFirst();
+  }
+
+  /** Pods with a reconciler of their own know a load balancer's name only by an IP address. */
+  public static boolean isSameIn(Deployment live, Deployment wanted) {
+    boolean nameInPlaceOfItsIp =
+        in(wanted).equals(Optional.of(UNUSED)) && !EndpointReconciler.isOperatorIn(live);
+    return nameInPlaceOfItsIp
+        || (in(live).equals(in(wanted))
+            && values(NAME_FLAG, live).equals(values(NAME_FLAG, wanted)));
+  }
+
+  /** The {@code kubernetes} Service has the primary family alone. */
+  public static boolean suits(Tenant tenant, String address) {
+    return Addresses.isIpv6(address) == Addresses.isIpv6(tenant.networks().serviceCidrs().get(0))
+        || EndpointReconciler.of(tenant) == EndpointReconciler.USER;
+  }
+
+  public static String mismatch(Tenant tenant) {
+    return "is not of the IP family of the first Service range, "
+        + tenant.networks().serviceCidrs().get(0)
+        + ", as Kubernetes demands";
+  }
+
+  private static boolean isName(String host) {
+    return !host.isEmpty() && Addresses.ip(host).isEmpty();
+  }
+
+  private static List<String> values(String flag, Deployment deployment) {
+    return Flags.valuesOf(flag, Component.API_SERVER.argsIn(deployment));
+  }
+}

@@ -1,0 +1,127 @@
+package io.kamaji.model.exposure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import io.kamaji.api.tenant.ControlPlane.ServiceSettings;
+import io.kamaji.api.tenant.ControlPlane.ServiceType;
+import io.kamaji.api.tenant.NetworkProfile;
+import io.kamaji.json.Json;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.SetOnce;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.value.PreservedField;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The Service in front of a tenant's API server. */
+public final class ControlPlaneService {
+  private static final String NO_CLUSTER_IP = "None";
+
+  private ControlPlaneService() {}
+
+  public static boolean isHeadless(Service service) {
+    return NO_CLUSTER_IP.equals(service.getSpec().getClusterIP());
+  }
+
+  /** What the Service's name resolves to: its cluster IP or, if it is headless, the ready pods. */
+  public static List<String> ips(Service service, List<Pod> pods) {
+    return isHeadless(service)
+        ? pods.stream()
+            .filter(pod -> !pod.isMarkedForDeletion() && isReady(pod))
+            .flatMap(pod -> Text.given(pod.getStatus().getPodIP()).stream())
+            .toList()
+        : List.of(service.getSpec().getClusterIP());
+  }
+
+  public static Service of(Tenant tenant) {
+    ServiceSettings settings = tenant.spec().controlPlane().service();
+    NetworkProfile network = tenant.network();
+    ServiceSpecBuilder spec =
+        new ServiceSpecBuilder()
+            .withType(Json.tree(settings.serviceType()).asText())
+            .withSelector(HostObjects.selector(tenant))
+            .withPorts(ports(tenant, settings));
+    if (tenant.networks().serviceCidrs().stream().anyMatch(Addresses::isIpv6)
+        && !tenant.adoption().keepsKamajisDefaults()) {
+      spec.withIpFamilyPolicy("PreferDualStack");
+    }
+    if (settings.serviceType() == ServiceType.LOAD_BALANCER) {
+      spec.withLoadBalancerClass(network.loadBalancerClass())
+          .withLoadBalancerIP(settings.loadBalancerIP())
+          .withLoadBalancerSourceRanges(network.loadBalancerSourceRanges())
+          .withAllocateLoadBalancerNodePorts(
+              requireNonNullElse(settings.allocateLoadBalancerNodePorts(), true));
+    } else if (settings.omitsClusterIp()) {
+      spec.withClusterIP(NO_CLUSTER_IP);
+    } else if (network.allowAddressAsExternalIP()) {
+      spec.withExternalIPs(Text.given(network.address()).stream().toList());
+    }
+    return new ServiceBuilder()
+        .withMetadata(
+            HostObjects.metadata(
+                    tenant, tenant.name(), HostObjects.SERVICE, settings.additionalMetadata())
+                .build())
+        .withSpec(spec.build())
+        .build();
+  }
+
+  /** Kamaji's older releases pinned the load balancer's address, which must not move now. */
+  public static List<PreservedField> keeps(Tenant tenant) {
+    ServiceSettings settings = tenant.spec().controlPlane().service();
+    return tenant.adoption().time().isPresent()
+            && settings.serviceType() == ServiceType.LOAD_BALANCER
+            && settings.loadBalancerIP() == null
+        ? List.of(SetOnce.of("loadBalancerIP"))
+        : List.of();
+  }
+
+  private static boolean isReady(Pod pod) {
+    return pod.getStatus().getConditions().stream()
+        .anyMatch(found -> "Ready".equals(found.getType()) && "True".equals(found.getStatus()));
+  }
+
+  private static List<ServicePort> ports(Tenant tenant, ServiceSettings settings) {
+    // Zero takes back a node port that was allocated earlier; absent leaves it to the API server.
+    Integer nodePort =
+        Boolean.FALSE.equals(settings.allocateLoadBalancerNodePorts()) ? Integer.valueOf(0) : null;
+    BiFunction<String, Integer, ServicePort> ours =
+        (name, port) ->
+            new ServicePortBuilder()
+                .withName(name)
+                .withProtocol("TCP")
+                .withPort(port)
+                .withNewTargetPort(port)
+                .withNodePort(settings.serviceType() == ServiceType.NODE_PORT ? port : nodePort)
+                .build();
+    Stream<ServicePort> own =
+        Stream.concat(
+            Stream.of(ours.apply("kube-apiserver", tenant.port())),
+            tenant
+                .konnectivity()
+                .map(addon -> ours.apply(KonnectivityServer.NAME, addon.server().port()))
+                .stream());
+    Stream<ServicePort> additional =
+        settings.additionalPorts().stream()
+            .map(
+                port ->
+                    new ServicePortBuilder()
+                        .withName(port.name())
+                        .withProtocol(port.protocol().name())
+                        .withAppProtocol(port.appProtocol())
+                        .withPort(port.port())
+                        .withTargetPort(port.targetPort())
+                        .withNodePort(nodePort)
+                        .build());
+    return Stream.concat(own, additional).toList();
+  }
+}

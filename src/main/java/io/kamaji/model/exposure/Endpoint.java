@@ -1,0 +1,146 @@
+package io.kamaji.model.exposure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.HostPort;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the API server is reached.
+ *
+ * @param address what status reports
+ * @param advertised where workers reach the Service
+ * @param published what kubeconfigs, {@code cluster-info} and kube-proxy use
+ */
+public record Endpoint(HostPort address, HostPort advertised, HostPort published) {
+  public static Endpoint of(Tenant tenant, Service service) {
+    String address =
+        Text.given(tenant.network().address()).orElseGet(() -> assigned(tenant, service));
+    HostPort advertised =
+        new HostPort(
+            Text.given(tenant.network().advertiseAddress()).orElse(address), tenant.port());
+    return new Endpoint(
+        new HostPort(address, tenant.port()), advertised, hostname(tenant).orElse(advertised));
+  }
+
+  /** The public name of the Ingress or the Gateway route, if there is one. */
+  public static Optional<HostPort> hostname(Tenant tenant) {
+    return Optional.ofNullable(tenant.spec().controlPlane().ingress())
+        .map(
+            ingress ->
+                hostname("spec.controlPlane.ingress.hostname", ingress.hostname(), tenant.port()))
+        .or(
+            () ->
+                tenant
+                    .gateway()
+                    .map(
+                        gateway ->
+                            hostname(
+                                "spec.controlPlane.gateway.hostname",
+                                gateway.hostname(),
+                                requireNonNullElse(gateway.port(), tenant.port()))));
+  }
+
+  public static HostPort hostname(String path, @Nullable String typed, int defaultPort) {
+    String text =
+        Text.given(typed)
+            .orElseThrow(
+                () -> new InvalidField(path, "is needed; give the DNS name that clients will dial"))
+            .toLowerCase(Locale.ROOT);
+    return HostPort.parse(text.contains(":") ? text : text + ":" + defaultPort)
+        .filter(found -> Text.isDnsName(found.host()) && Addresses.ip(found.host()).isEmpty())
+        .orElseThrow(
+            () ->
+                new InvalidField(
+                    path,
+                    "\""
+                        + text
+                        + "\" is not a DNS name that a client can dial, such as api.example.com"));
+  }
+
+  /** The certificate's names that kubeadm would not add by itself. */
+  public List<String> extraNames(Tenant tenant) {
+    String service = tenant.serviceAddress().host();
+    return Stream.concat(
+            Stream.of(
+                "127.0.0.1",
+                "localhost",
+                tenant.name(),
+                service,
+                service + ".cluster.local",
+                address.host(),
+                advertised.host()),
+            userNames(tenant).stream())
+        .distinct()
+        .toList();
+  }
+
+  public List<String> certificateNames(Tenant tenant) {
+    return Stream.concat(
+            extraNames(tenant).stream(),
+            Stream.of(
+                published.host(),
+                "kubernetes",
+                "kubernetes.default",
+                "kubernetes.default.svc",
+                "kubernetes.default.svc." + tenant.network().clusterDomain(),
+                Addresses.firstHost(tenant.networks().serviceCidrs().get(0))))
+        .distinct()
+        .toList();
+  }
+
+  public static List<String> userNames(Tenant tenant) {
+    return tenant.network().certSANs().stream()
+        .map(name -> name.strip().toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  // Of two families, the one that the API server can advertise; a hostname only for want of an IP.
+  private static String assigned(Tenant tenant, Service service) {
+    if (ControlPlaneService.isHeadless(service)) {
+      throw new Blocked(
+          "ServiceHeadless",
+          "Service %s has no cluster IP. Set spec.networkProfile.address, or delete the Service so that it is made again."
+              .formatted(service.getMetadata().getName()));
+    }
+    List<String> addresses = service.getSpec().getClusterIPs();
+    List<LoadBalancerIngress> ingress = List.of();
+    if ("LoadBalancer".equals(service.getSpec().getType())) {
+      ingress =
+          Optional.ofNullable(service.getStatus())
+              .map(ServiceStatus::getLoadBalancer)
+              .map(LoadBalancerStatus::getIngress)
+              .orElse(List.of());
+      addresses = ingress.stream().flatMap(entry -> Text.given(entry.getIp()).stream()).toList();
+    }
+    return Stream.of(
+            addresses.stream().filter(address -> AdvertisedIp.suits(tenant, address)),
+            addresses.stream(),
+            ingress.stream().flatMap(entry -> Text.given(entry.getHostname()).stream()))
+        .flatMap(Function.identity())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Blocked(
+                    "WaitingForLoadBalancer",
+                    "Service "
+                        + service.getMetadata().getName()
+                        + " has no load balancer address yet. If this cluster has no load"
+                        + " balancers, choose another serviceType or set"
+                        + " spec.networkProfile.address."));
+  }
+}

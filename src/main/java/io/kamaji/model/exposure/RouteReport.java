@@ -1,0 +1,101 @@
+package io.kamaji.model.exposure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.kamaji.api.gateway.Gateway;
+import io.kamaji.api.gateway.GatewayStatus;
+import io.kamaji.api.gateway.ParentReference;
+import io.kamaji.api.gateway.TlsRoute;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.value.HostPort;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the Gateways say of one of a tenant's routes. */
+public record RouteReport(TlsRoute route, List<Gateway> gateways) {
+  public GatewayStatus status() {
+    return new GatewayStatus(
+        new GatewayStatus.RouteReference(route.getMetadata().getName()),
+        parents(),
+        parents().stream()
+            .filter(parent -> holds(parent.conditions(), "Accepted"))
+            .flatMap(parent -> accessPoints(parent.parentRef()))
+            .distinct()
+            .toList());
+  }
+
+  /** Why nothing reaches the tenant by this route, if nothing does. */
+  public Optional<Verdict> objection() {
+    String name = "TLSRoute " + route.getMetadata().getName();
+    if (route.getSpec().parentRefs().isEmpty()) {
+      return Optional.of(
+          Verdict.no(
+              "RouteNotAccepted",
+              name + " has no Gateway. Name one in spec.controlPlane.gateway.parentRefs."));
+    }
+    if (parents().stream().anyMatch(parent -> holds(parent.conditions(), "Accepted"))) {
+      return Optional.empty();
+    }
+    String cause =
+        parents().stream()
+            .flatMap(
+                parent ->
+                    Conditions.find(parent.conditions(), "Accepted")
+                        .map(Verdict::of)
+                        .map(
+                            refusal ->
+                                "%s says %s: %s"
+                                    .formatted(
+                                        parent.parentRef().name(),
+                                        refusal.reason(),
+                                        refusal.message()))
+                        .stream())
+            .findFirst()
+            .orElse("none has answered. Check that they exist and have a controller.");
+    return Optional.of(
+        Verdict.no("RouteNotAccepted", "Waiting for a Gateway to accept " + name + "; " + cause));
+  }
+
+  private List<GatewayStatus.Parent> parents() {
+    return route.getStatus() == null
+        ? List.of()
+        : route.getStatus().parents().stream()
+            .filter(parent -> parent.conditions() != null && !parent.conditions().isEmpty())
+            .toList();
+  }
+
+  private Stream<GatewayStatus.AccessPoint> accessPoints(ParentReference parent) {
+    String namespace = requireNonNullElse(parent.namespace(), route.getMetadata().getNamespace());
+    return gateways.stream()
+        .filter(
+            gateway ->
+                gateway.getMetadata().getNamespace().equals(namespace)
+                    && gateway.getMetadata().getName().equals(parent.name()))
+        .filter(
+            gateway ->
+                gateway.getSpec() != null
+                    && gateway.getStatus() != null
+                    && holds(gateway.getStatus().conditions(), "Programmed"))
+        .flatMap(gateway -> gateway.getSpec().listeners().stream())
+        .filter(
+            listener ->
+                listener.protocol().equals("TLS")
+                    && requireNonNullElse(parent.sectionName(), listener.name())
+                        .equals(listener.name())
+                    && requireNonNullElse(parent.port(), listener.port()) == listener.port())
+        .map(
+            listener ->
+                new GatewayStatus.AccessPoint(
+                    "Hostname",
+                    new HostPort(route.getSpec().hostnames().get(0), listener.port()).url(),
+                    listener.port(),
+                    List.of()));
+  }
+
+  private static boolean holds(List<Condition> conditions, String type) {
+    return Conditions.find(conditions, type).map(Verdict::of).filter(Verdict::holds).isPresent();
+  }
+}

@@ -1,0 +1,50 @@
+package io.kamaji.model.status;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.api.tenant.AddonsStatus;
+import io.kamaji.model.exposure.RouteReport;
+import io.kamaji.model.guest.GuestObjects;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.value.SecretData;
+import org.jspecify.annotations.Nullable;
+
+/** The part of status that names konnectivity's objects. */
+record KonnectivityEntry(StoredEntries entries, AddonsStatus.@Nullable Konnectivity old) {
+  private static final AddonsStatus.Konnectivity OFF =
+      new AddonsStatus.Konnectivity(false, null, null, null, null, null, null, null, null);
+
+  /** Called once the pass has put everything in place, on both sides. */
+  AddonsStatus.Konnectivity of(Addons.@Nullable Konnectivity wanted) {
+    Findings findings = entries.findings();
+    if (wanted == null) {
+      return OFF;
+    }
+    ConfigMap egress = requireNonNull(findings.egressSelector);
+    AddonsStatus.Konnectivity before = requireNonNullElse(old, OFF);
+    String mode = wanted.agent().mode().name();
+    AddonsStatus.Agent agent = before.agent();
+    return new AddonsStatus.Konnectivity(
+        true,
+        new AddonsStatus.StoredConfigMap(
+            egress.getMetadata().getName(), SecretData.checksumOfText(egress.getData())),
+        entries.secret(
+            TenantSecret.KONNECTIVITY_CERTIFICATE, before, AddonsStatus.Konnectivity::certificate),
+        entries.secret(
+            TenantSecret.KONNECTIVITY_KUBECONFIG, before, AddonsStatus.Konnectivity::kubeconfig),
+        new AddonsStatus.GuestReference(KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, null),
+        new AddonsStatus.GuestReference(KonnectivityServer.USER, null, null),
+        agent != null && mode.equals(agent.mode())
+            ? agent
+            : new AddonsStatus.Agent(
+                KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, mode, entries.now()),
+        StatusReport.service(requireNonNull(findings.service), wanted.server().port()),
+        findings.exposure == null
+            ? before.gateway()
+            : findings.exposure.tunnelRoute().map(RouteReport::status).orElse(null));
+  }
+}

@@ -1,0 +1,253 @@
+package io.kamaji.model.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.kamaji.api.Labels;
+import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.ResourcesStatus.DeploymentSummary;
+import io.kamaji.api.tenant.ResourcesStatus.ServiceSummary;
+import io.kamaji.api.tenant.ResourcesStatus.VersionStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantState;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreOutage;
+import io.kamaji.model.exposure.AdvertisedHost;
+import io.kamaji.model.exposure.RouteReport;
+import io.kamaji.model.guest.CoreDns;
+import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.Adoption;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.VersionRule;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the findings of a pass into the tenant's status. Equal findings give an equal status. */
+public record StatusReport(
+    TenantControlPlane resource, Findings findings, Optional<Rollout> rollout, Instant now) {
+
+  public TenantStatus status() {
+    TenantStatus old = resource.statusOrEmpty();
+    StoredEntries entries = new StoredEntries(resource, findings, Conditions.timestamp(now));
+    List<Condition> conditions = conditions(old, new Quota(resource).verdict(entries.storage()));
+    return new TenantStatus(
+        findings.rollout().isPresent()
+            ? resource.getMetadata().getGeneration()
+            : old.observedGeneration(),
+        conditions,
+        findings.endpoint == null
+            ? old.controlPlaneEndpoint()
+            : findings.endpoint.address().toString(),
+        entries.storage(),
+        entries.certificates(),
+        entries.kubeconfigs(),
+        resources(old, conditions),
+        entries.kubeadmConfig(),
+        entries.kubeadmPhases(),
+        entries.addons(),
+        new Adoption(resource).time().map(Conditions::timestamp).orElse(null));
+  }
+
+  private List<Condition> conditions(TenantStatus old, Optional<Verdict> quota) {
+    Conditions writer =
+        new Conditions(old.conditions(), resource.getMetadata().getGeneration(), now);
+    Verdict ready =
+        findings
+            .partsOfReady()
+            .filter(verdict -> !verdict.holds())
+            .findFirst()
+            .orElse(Verdict.yes("Ready", "The admin kubeconfig works and workers can join."));
+    List<Condition> conditions = new ArrayList<>(List.of(writer.of(Stage.READY, ready)));
+    for (Stage stage : Stage.values()) {
+      Optional.ofNullable(findings.verdicts.get(stage))
+          .or(
+              () ->
+                  rollout
+                      .filter(unused -> stage == Stage.ControlPlaneReady)
+                      .map(found -> found.verdict(now)))
+          .map(verdict -> writer.of(stage.name(), verdict))
+          .or(() -> stage.of(resource))
+          .ifPresent(conditions::add);
+    }
+    // No part of Ready: a tenant past its quota still serves.
+    quota.ifPresent(verdict -> conditions.add(writer.of(Quota.CONDITION, verdict)));
+    for (Feature feature : Feature.values()) {
+      Optional.ofNullable(findings.features.get(feature))
+          .map(judged -> judged.map(verdict -> writer.of(feature.name(), verdict)))
+          .orElseGet(() -> feature.of(resource))
+          .ifPresent(conditions::add);
+    }
+    return conditions;
+  }
+
+  private ResourcesStatus resources(TenantStatus status, List<Condition> conditions) {
+    ResourcesStatus old =
+        requireNonNullElse(
+            status.kubernetesResources(), new ResourcesStatus(null, null, null, null, null));
+    return new ResourcesStatus(
+        version(status, conditions),
+        rollout.map(found -> deployment(found, old.deployment())).orElse(null),
+        findings.service == null
+            ? old.service()
+            : service(findings.service, resource.getSpec().networkProfile().port()),
+        findings.exposure == null
+            ? old.ingress()
+            : findings.exposure.ingress().map(StatusReport::ingress).orElse(null),
+        findings.exposure == null
+            ? old.gateway()
+            : findings.exposure.apiRoute().map(RouteReport::status).orElse(null));
+  }
+
+  private VersionStatus version(TenantStatus status, List<Condition> conditions) {
+    Optional<String> installed = status.version().map(VersionStatus::version).flatMap(Text::given);
+    Optional<Verdict> inside =
+        Conditions.find(conditions, Stage.TenantConfigured.name()).map(Verdict::of);
+    boolean migrating =
+        !findings.migrationWaits
+            && Optional.ofNullable(findings.migration)
+                .or(new TenantStorageState(resource)::migration)
+                .filter(migration -> migration.phase().isUnderWay())
+                .isPresent();
+    TenantState ofPods =
+        migrating
+            ? TenantState.Migrating
+            : rollout
+                .map(found -> state(found, installed, inside))
+                .orElse(installed.isEmpty() ? TenantState.Provisioning : TenantState.NotReady);
+    // One object that the tenant refuses, or a bad patch, must not leave its add-ons a version
+    // behind for good.
+    boolean refused =
+        Optional.ofNullable(findings.verdicts.get(Stage.TenantConfigured))
+            .filter(
+                verdict ->
+                    List.of(Stage.TENANT_REFUSED, Stage.INVALID_PATCH).contains(verdict.reason()))
+            .isPresent();
+    boolean settled =
+        findings
+            .rollout()
+            .filter(
+                found ->
+                    ofPods == TenantState.Ready
+                        || ofPods == TenantState.Sleeping
+                        || (refused && found.hasSucceeded(now)))
+            .isPresent();
+    TenantState state =
+        ofPods == TenantState.Ready && AdvertisedHost.isObjectionIn(conditions)
+            ? TenantState.NotReady
+            : ofPods;
+    boolean limited =
+        (resource.getSpec() != null && !resource.getSpec().blockedOperations().isEmpty())
+            || Conditions.find(conditions, Quota.CONDITION)
+                .map(Verdict::of)
+                .filter(Quota::saysExceeded)
+                .isPresent();
+    return new VersionStatus(
+        !settled
+            ? installed.orElse(null)
+            : findings.heldAt == null
+                ? resource.getSpec().kubernetes().version()
+                : findings.heldAt.tag(),
+        VersionRule.highestStarted(resource, rollout.map(Rollout::pods).orElse(List.of()))
+            .map(KubernetesVersion::tag)
+            .orElse(null),
+        StoreOutage.isReportedIn(conditions)
+            ? TenantState.NotReady
+            : state == TenantState.Ready && limited ? TenantState.WriteLimited : state);
+  }
+
+  private TenantState state(Rollout rollout, Optional<String> installed, Optional<Verdict> inside) {
+    if (rollout.isAsleep()) {
+      return TenantState.Sleeping;
+    }
+    boolean failing = rollout.fault(now).isPresent();
+    if (!rollout.isServing() || (failing && !rollout.isReplacingPods())) {
+      return TenantState.NotReady;
+    }
+    if (rollout.hasSucceeded(now) && inside.filter(CoreDns::isApplied).isPresent()) {
+      return TenantState.Ready;
+    }
+    if (rollout.hasSucceeded(now)
+        && inside.filter(verdict -> verdict.reason().equals(Stage.INVALID_PATCH)).isPresent()) {
+      return TenantState.NotReady;
+    }
+    if (rollout.isChangingAuthority()) {
+      return TenantState.CertificateAuthorityRotating;
+    }
+    Optional<KubernetesVersion> from = installed.flatMap(KubernetesVersion::parse);
+    if (from.isEmpty()) {
+      return TenantState.Provisioning;
+    }
+    if (rollout.version().filter(to -> !to.equals(from.get())).isPresent()) {
+      return TenantState.Upgrading;
+    }
+    boolean stuckInside =
+        rollout.hasSucceeded(now)
+            && inside.filter(verdict -> !Stage.isConfiguring(verdict)).isPresent();
+    return failing || stuckInside ? TenantState.NotReady : TenantState.Updating;
+  }
+
+  private DeploymentSummary deployment(Rollout rollout, @Nullable DeploymentSummary old) {
+    DeploymentStatus status = rollout.status();
+    ObjectMeta metadata = rollout.deployment().getMetadata();
+    Function<@Nullable String, DeploymentSummary> asOf =
+        time ->
+            new DeploymentSummary(
+                metadata.getName(),
+                metadata.getNamespace(),
+                Labels.NAME + "=" + metadata.getName(),
+                status.getObservedGeneration(),
+                status.getReplicas(),
+                status.getUpdatedReplicas(),
+                status.getReadyReplicas(),
+                status.getAvailableReplicas(),
+                status.getUnavailableReplicas(),
+                status.getTerminatingReplicas(),
+                status.getCollisionCount(),
+                status.getConditions(),
+                time);
+    return old != null && old.equals(asOf.apply(old.lastUpdate()))
+        ? old
+        : asOf.apply(Conditions.timestamp(now));
+  }
+
+  private static ResourcesStatus.IngressSummary ingress(Ingress ingress) {
+    return new ResourcesStatus.IngressSummary(
+        ingress.getMetadata().getName(),
+        ingress.getMetadata().getNamespace(),
+        ingress.getStatus() == null ? null : ingress.getStatus().getLoadBalancer());
+  }
+
+  static ServiceSummary service(Service service, int port) {
+    ServiceStatus status = requireNonNullElse(service.getStatus(), new ServiceStatus());
+    List<LoadBalancerIngress> ingress =
+        Optional.ofNullable(status.getLoadBalancer())
+            .map(LoadBalancerStatus::getIngress)
+            .orElse(List.of())
+            .stream()
+            .map(entry -> entry.edit().withPorts(List.of()).build())
+            .toList();
+    return new ServiceSummary(
+        service.getMetadata().getName(),
+        service.getMetadata().getNamespace(),
+        port,
+        new LoadBalancerStatus(ingress),
+        status.getConditions());
+  }
+}

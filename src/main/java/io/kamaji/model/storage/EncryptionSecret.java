@@ -1,0 +1,161 @@
+package io.kamaji.model.storage;
+
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.json.Yaml;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.workload.PodVolumes;
+import io.kamaji.pki.Digests;
+import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretData;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Secret that holds a {@link KeyRing}, and the API server's file for it. The file is named
+ * after its content, so that a container that restarts during a rollout reads what its pod started
+ * with.
+ */
+public record EncryptionSecret(SecretData data) {
+  public static final String FLAG = "--encryption-provider-config";
+
+  private static final String STATE = "state";
+  private static final String FILE_PREFIX = "config-";
+  private static final String VOLUME = "encryption-config";
+  private static final String FOLDER = "/etc/kamaji/encryption";
+  public static final String PATH = FOLDER + "/config.json";
+
+  private record Configuration(String apiVersion, String kind, List<Encrypted> resources) {}
+
+  private record Encrypted(List<String> resources, List<Provider> providers) {}
+
+  private record Provider(@Nullable Secretbox secretbox, @Nullable Map<String, String> identity) {}
+
+  private record Secretbox(List<KeyRing.Key> keys) {}
+
+  /** Whether the tenant may have stored something under a key, which is then never made again. */
+  public static boolean isRecorded(TenantControlPlane tenant) {
+    return Annotations.isTrue(tenant, Annotations.ENCRYPTED);
+  }
+
+  /** Aims the ring at what the spec asks for. A spec that says nothing leaves its aim as it is. */
+  public static SecretContent following(
+      Tenant tenant, boolean isNew, Supplier<KeyRing.Key> newKey) {
+    return (stored, rotate) -> {
+      if (stored.encoded().isEmpty() && isRecorded(tenant.resource())) {
+        throw new Blocked(
+            "KeyMissing",
+            "Secret "
+                + TenantSecret.ENCRYPTION.nameFor(tenant.name())
+                + " is missing or empty. It is never replaced, because the tenant's Secrets cannot"
+                + " be read without it: restore it from a backup.");
+      }
+      EncryptionSecret secret = new EncryptionSecret(stored);
+      KeyRing ring = secret.ring();
+      boolean encrypts =
+          tenant.spec().encrypts()
+              || (!tenant.spec().forbidsEncryption() && !ring.goal().equals(KeyRing.PLAIN));
+      if (!encrypts) {
+        return secret.with(ring.aimingAtPlain());
+      }
+      if (isNew && stored.encoded().isEmpty()) {
+        return secret.with(KeyRing.startingWith(newKey.get()));
+      }
+      return secret.with(
+          rotate || ring.goal().equals(KeyRing.PLAIN) ? ring.aimingAt(newKey.get()) : ring);
+    };
+  }
+
+  public KeyRing ring() {
+    return data.encoded().isEmpty()
+        ? KeyRing.NONE
+        : Yaml.read(data.text(STATE), KeyRing.class)
+            .filter(KeyRing::isWhole)
+            .orElseThrow(
+                () ->
+                    new Blocked(
+                        "KeyUnusable",
+                        "The entry \"state\" of the tenant's "
+                            + TenantSecret.ENCRYPTION.component()
+                            + " Secret is damaged: restore the Secret from a backup."));
+  }
+
+  /** Keeps the earlier files, which pods may still mount. */
+  public SecretData with(KeyRing ring) {
+    SecretData next = data.with(STATE, Json.write(ring));
+    return file(ring).map(text -> next.with(nameOf(text), text)).orElse(next);
+  }
+
+  public SecretData withoutEarlierFiles() {
+    SecretData next = data;
+    for (String key : data.encoded().keySet()) {
+      if (key.startsWith(FILE_PREFIX) && !entry().equals(Optional.of(key))) {
+        next = next.without(key);
+      }
+    }
+    return next;
+  }
+
+  /** The entry that pods mount; there is none without a key. */
+  public Optional<String> entry() {
+    return file(ring()).map(EncryptionSecret::nameOf);
+  }
+
+  public Optional<Volume> volume(Tenant tenant) {
+    return entry()
+        .map(
+            entry ->
+                new VolumeBuilder()
+                    .withName(VOLUME)
+                    .withNewSecret()
+                    .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant.name()))
+                    .withItems(new KeyToPath(entry, null, "config.json"))
+                    .endSecret()
+                    .build());
+  }
+
+  public Optional<VolumeMount> mount() {
+    return entry().map(unused -> PodVolumes.mount(VOLUME, FOLDER));
+  }
+
+  /** The first provider writes. Plain values stay readable, so that none is ever locked out. */
+  private static Optional<String> file(KeyRing ring) {
+    if (ring.keys().isEmpty()) {
+      return Optional.empty();
+    }
+    Provider plain = new Provider(null, Map.of());
+    Provider keys =
+        new Provider(
+            new Secretbox(
+                Stream.concat(ring.writersKey().stream(), ring.keys().stream())
+                    .distinct()
+                    .toList()),
+            null);
+    return Optional.of(
+        Json.write(
+            new Configuration(
+                "apiserver.config.k8s.io/v1",
+                "EncryptionConfiguration",
+                List.of(
+                    new Encrypted(
+                        List.of("secrets"),
+                        ring.writer().equals(KeyRing.PLAIN)
+                            ? List.of(plain, keys)
+                            : List.of(keys, plain))))));
+  }
+
+  private static String nameOf(String file) {
+    return FILE_PREFIX + Digests.sha256(file).substring(0, 12) + ".json";
+  }
+}

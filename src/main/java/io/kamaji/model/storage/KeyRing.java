@@ -1,0 +1,100 @@
+package io.kamaji.model.storage;
+
+import io.kamaji.json.EmptyIfAbsent;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The keys that encrypt a tenant's Secrets, and how far a change of key has come. Each step is safe
+ * only once every pod runs the step before it.
+ *
+ * @param writer the name of the key that new values get
+ * @param goal the name of the key that all values are to have
+ * @param rewritten whether they all have the writer's
+ */
+public record KeyRing(
+    @EmptyIfAbsent List<Key> keys, String writer, String goal, boolean rewritten) {
+  /** In place of a key's name: no encryption. */
+  public static final String PLAIN = "";
+
+  public static final KeyRing NONE = new KeyRing(List.of(), PLAIN, PLAIN, true);
+
+  /** A secretbox key, as base64. */
+  public record Key(String name, String secret) {
+    public static Key generate(SecureRandom random) {
+      byte[] secret = new byte[32];
+      random.nextBytes(secret);
+      return new Key(
+          "key-" + HexFormat.of().toHexDigits(random.nextInt()),
+          Base64.getEncoder().encodeToString(secret));
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** What comes next. */
+  public enum Step {
+    SPREAD_KEY,
+    REWRITE,
+    RETIRE_KEYS,
+    REST
+  }
+
+  /** For a tenant that has stored nothing, and has no pods. */
+  public static KeyRing startingWith(Key key) {
+    return new KeyRing(List.of(key), key.name(), key.name(), true);
+  }
+
+  public KeyRing aimingAt(Key key) {
+    return new KeyRing(
+        Stream.concat(keys.stream(), Stream.of(key)).toList(), writer, key.name(), rewritten);
+  }
+
+  public KeyRing aimingAtPlain() {
+    return new KeyRing(keys, writer, PLAIN, rewritten);
+  }
+
+  /** Reads what either ring wrote, and takes no stored value to be under the writer's key. */
+  public KeyRing alsoReading(KeyRing other) {
+    return keys.isEmpty() && other.keys.isEmpty()
+        ? this
+        : new KeyRing(
+            Stream.concat(keys.stream(), other.keys.stream()).distinct().toList(),
+            writer,
+            goal,
+            false);
+  }
+
+  public Step step() {
+    if (!writer.equals(goal)) {
+      return Step.SPREAD_KEY;
+    }
+    if (!rewritten) {
+      return Step.REWRITE;
+    }
+    return keys.equals(writersKey()) ? Step.REST : Step.RETIRE_KEYS;
+  }
+
+  /** The ring once {@link #step} is done. */
+  public KeyRing next() {
+    return step() == Step.SPREAD_KEY
+        ? new KeyRing(keys, goal, goal, false)
+        : new KeyRing(writersKey(), writer, goal, true);
+  }
+
+  List<Key> writersKey() {
+    return keys.stream().filter(key -> key.name().equals(writer)).toList();
+  }
+
+  boolean isWhole() {
+    return Stream.of(writer, goal)
+        .allMatch(
+            name -> PLAIN.equals(name) || keys.stream().anyMatch(key -> key.name().equals(name)));
+  }
+}

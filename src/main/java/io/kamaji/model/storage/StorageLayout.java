@@ -1,0 +1,109 @@
+package io.kamaji.model.storage;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.EmptyIfAbsent;
+import io.kamaji.json.Json;
+import io.kamaji.json.Yaml;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.SecretData;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The settings that decide which stored objects an API server finds and can read.
+ *
+ * @param prefix of every key on SQL and NATS; on etcd the operator sets it, and it never changes
+ * @param overrides for each resource that is kept elsewhere, the URLs of that etcd
+ * @param ownEncryption whether the API server has an encryption file of the user's own
+ */
+public record StorageLayout(
+    String prefix, @EmptyIfAbsent Map<String, Set<String>> overrides, boolean ownEncryption) {
+  public static final String PREFIX = "--etcd-prefix";
+  public static final String OVERRIDES = "--etcd-servers-overrides";
+  private static final String SERVERS = "--etcd-servers";
+  private static final String DEFAULT_PREFIX = "/registry";
+  private static final String ENTRY = "layout";
+
+  /** What the spec asks for. The stores give the endpoints of its overrides. */
+  public static StorageLayout of(
+      TenantSpec spec, DataStoreSpec.Kind driver, List<DataStore> stores) {
+    boolean onEtcd = driver == DataStoreSpec.Kind.etcd;
+    StorageLayout flagged =
+        of(
+            Component.API_SERVER.in(spec.controlPlane().deployment().extraArgs()).orElse(List.of()),
+            onEtcd);
+    if (!onEtcd || spec.dataStoreOverrides().isEmpty()) {
+      return flagged;
+    }
+    Map<String, Set<String>> overrides = new HashMap<>();
+    for (TenantSpec.DataStoreOverride override : spec.dataStoreOverrides()) {
+      overrides.put(
+          Text.given(override.resource()).orElse(""),
+          stores.stream()
+              .filter(store -> store.getMetadata().getName().equals(override.dataStore()))
+              .flatMap(store -> urlsOf(store).stream())
+              .collect(Collectors.toSet()));
+    }
+    return new StorageLayout(flagged.prefix, overrides, flagged.ownEncryption);
+  }
+
+  /** What the pods have been given, whether by us or by Kamaji. */
+  public static StorageLayout of(Deployment deployment) {
+    List<String> args = Component.API_SERVER.argsIn(deployment);
+    // kine is reached through a socket, or in Kamaji's early releases without TLS.
+    return of(
+        args, Flags.valuesOf(SERVERS, args).stream().anyMatch(url -> url.startsWith("https://")));
+  }
+
+  /** What {@link #recordedIn} left in a claim Secret, unless that is missing or damaged. */
+  public static Optional<StorageLayout> readFrom(SecretData claim) {
+    return Optional.of(claim)
+        .filter(data -> data.has(ENTRY))
+        .flatMap(data -> Yaml.read(data.text(ENTRY), StorageLayout.class))
+        .filter(layout -> layout.prefix != null);
+  }
+
+  /** The claim Secret with this layout, which also shows that the tenant has had pods. */
+  public SecretData recordedIn(SecretData claim) {
+    return !claim.has(StoreSecrets.TOKEN) || readFrom(claim).equals(Optional.of(this))
+        ? claim
+        : claim.with(ENTRY, Json.write(this));
+  }
+
+  public static Set<String> urlsOf(DataStore store) {
+    return store.getSpec() == null
+        ? Set.of()
+        : store.getSpec().endpoints().stream()
+            .flatMap(endpoint -> HostPort.parse(endpoint).stream())
+            .map(HostPort::url)
+            .collect(Collectors.toSet());
+  }
+
+  private static StorageLayout of(List<String> args, boolean onEtcd) {
+    Map<String, Set<String>> overrides = new HashMap<>();
+    Flags.valuesOf(OVERRIDES, args).stream()
+        .flatMap(list -> Arrays.stream(list.split(",")))
+        .map(entry -> entry.split("#", 2))
+        .filter(entry -> entry.length == 2)
+        .forEach(entry -> overrides.put(entry[0], Set.copyOf(List.of(entry[1].split(";")))));
+    List<String> prefixes = onEtcd ? List.of() : Flags.valuesOf(PREFIX, args);
+    return new StorageLayout(
+        prefixes.isEmpty()
+            ? DEFAULT_PREFIX
+            : "/" + prefixes.get(prefixes.size() - 1).replaceAll("^/+|/+$", ""),
+        overrides,
+        Flags.valuesOf(EncryptionSecret.FLAG, args).stream()
+            .anyMatch(file -> !file.isEmpty() && !file.equals(EncryptionSecret.PATH)));
+  }
+}

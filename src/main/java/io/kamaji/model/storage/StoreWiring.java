@@ -1,0 +1,79 @@
+package io.kamaji.model.storage;
+
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.model.workload.ComponentFlags;
+import io.kamaji.value.HostPort;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * How a tenant's pods reach its data.
+ *
+ * @param kineImage used by every driver but etcd
+ */
+public record StoreWiring(
+    String dataStore,
+    DataStoreSpec.Kind driver,
+    List<HostPort> endpoints,
+    String schema,
+    List<Detour> overrides,
+    String kineImage,
+    KineOptions kineOptions) {
+
+  public StoreWiring(
+      String dataStore,
+      DataStoreSpec.Kind driver,
+      List<HostPort> endpoints,
+      String schema,
+      List<Detour> overrides,
+      String kineImage) {
+    this(dataStore, driver, endpoints, schema, overrides, kineImage, KineOptions.DEFAULT);
+  }
+
+  /** A resource that is kept in another etcd. */
+  public record Detour(String resource, List<HostPort> endpoints) {
+    /** Its entry in {@code --etcd-servers-overrides}. */
+    public String flag() {
+      return resource
+          + "#"
+          + endpoints.stream().map(HostPort::url).collect(Collectors.joining(";"));
+    }
+  }
+
+  public boolean usesKine() {
+    return driver != DataStoreSpec.Kind.etcd;
+  }
+
+  public Map<String, String> apiServerFlags() {
+    // kine compacts only when the API server asks, so its interval stays the default.
+    if (usesKine()) {
+      return Map.of("--etcd-servers", Kine.SOCKET);
+    }
+    Map<String, String> flags = new HashMap<>();
+    flags.put("--etcd-cafile", ComponentFlags.PKI + "/etcd/ca.crt");
+    flags.put("--etcd-certfile", ComponentFlags.PKI + "/etcd/server.crt");
+    flags.put("--etcd-keyfile", ComponentFlags.PKI + "/etcd/server.key");
+    // Compaction is store-wide, so the shared etcd does it for everyone.
+    flags.put("--etcd-compaction-interval", "0");
+    flags.put("--etcd-prefix", "/" + schema);
+    flags.put(
+        "--etcd-servers", endpoints.stream().map(HostPort::url).collect(Collectors.joining(",")));
+    if (!overrides.isEmpty()) {
+      flags.put(
+          "--etcd-servers-overrides",
+          overrides.stream().map(Detour::flag).collect(Collectors.joining(",")));
+    }
+    return flags;
+  }
+
+  /** Text that pods which are wired this way hold, whoever wrote them. */
+  public Stream<String> evidence() {
+    return usesKine()
+        ? Stream.of(kineImage)
+        : Stream.concat(
+            endpoints.stream().map(HostPort::url), overrides.stream().map(Detour::flag));
+  }
+}

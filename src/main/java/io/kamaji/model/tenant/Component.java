@@ -1,0 +1,53 @@
+package io.kamaji.model.tenant;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.tenant.DeploymentSettings.PerComponent;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The three programs of a control plane, in the order of their containers. */
+public enum Component {
+  API_SERVER("kube-apiserver", "apiServer"),
+  SCHEDULER("kube-scheduler", "scheduler"),
+  CONTROLLER_MANAGER("kube-controller-manager", "controllerManager");
+
+  public static final int SCHEDULER_PORT = 10259;
+  public static final int CONTROLLER_MANAGER_PORT = 10257;
+
+  private final String container;
+  private final String field;
+
+  Component(String container, String field) {
+    this.container = container;
+    this.field = field;
+  }
+
+  public String container() {
+    return container;
+  }
+
+  /** Its key in the spec's per-component settings. */
+  public String field() {
+    return field;
+  }
+
+  public List<String> argsIn(Deployment deployment) {
+    return deployment.getSpec().getTemplate().getSpec().getContainers().stream()
+        .filter(found -> found.getName().equals(container))
+        .flatMap(found -> found.getArgs().stream())
+        .toList();
+  }
+
+  public <T> Optional<T> in(@Nullable PerComponent<T> settings) {
+    if (settings == null) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+        switch (this) {
+          case API_SERVER -> settings.apiServer();
+          case SCHEDULER -> settings.scheduler();
+          case CONTROLLER_MANAGER -> settings.controllerManager();
+        });
+  }
+}

@@ -1,0 +1,84 @@
+package io.kamaji.model.tenant;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Labels;
+import io.kamaji.api.tenant.AdditionalMetadata;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.value.HostPort;
+import io.kamaji.value.SecretData;
+import java.util.List;
+import java.util.Map;
+
+/** The name, labels and owner of a tenant's objects in the management cluster. */
+public final class HostObjects {
+  public static final String SERVICE = "service";
+  public static final String DEPLOYMENT = "deployment";
+
+  private HostObjects() {}
+
+  public static Map<String, String> labels(Tenant tenant, String component) {
+    return labels(tenant.name(), component);
+  }
+
+  private static Map<String, String> labels(String tenant, String component) {
+    return Map.of(
+        Labels.PROJECT, Labels.PROJECT_VALUE, Labels.NAME, tenant, Labels.COMPONENT, component);
+  }
+
+  public static Map<String, String> selector(Tenant tenant) {
+    return Map.of(Labels.NAME, tenant.name());
+  }
+
+  public static ObjectMetaBuilder metadata(
+      Tenant tenant, String name, String component, AdditionalMetadata additional) {
+    return metadata(tenant.resource(), name, component, additional);
+  }
+
+  static ObjectMetaBuilder metadata(
+      TenantControlPlane owner, String name, String component, AdditionalMetadata additional) {
+    String tenant = owner.getMetadata().getName();
+    return new ObjectMetaBuilder()
+        .withNamespace(owner.getMetadata().getNamespace())
+        .withName(name)
+        .addToLabels(labels(tenant, component))
+        .addToLabels(additional.labels())
+        .addToAnnotations(additional.annotations())
+        .withOwnerReferences(
+            new OwnerReferenceBuilder()
+                .withApiVersion(owner.getApiVersion())
+                .withKind(owner.getKind())
+                .withName(tenant)
+                .withUid(owner.getMetadata().getUid())
+                .withController(true)
+                .withBlockOwnerDeletion(true)
+                .build());
+  }
+
+  /** A copy of what kubeadm is told, under the name and keys where Kamaji keeps its own. */
+  public static ConfigMap kubeadmConfig(
+      Tenant tenant, Endpoint endpoint, List<HostPort> storeEndpoints) {
+    Map<String, String> data =
+        Map.of(
+            "InitConfiguration", Json.write(KubeadmConfig.init(tenant, endpoint)),
+            "ClusterConfiguration",
+                Json.write(KubeadmConfig.cluster(tenant, endpoint, storeEndpoints)));
+    return configMap(tenant, "kubeadmconfig", data);
+  }
+
+  public static ConfigMap configMap(Tenant tenant, String component, Map<String, String> data) {
+    return new ConfigMapBuilder()
+        .withMetadata(
+            metadata(tenant, tenant.name() + "-" + component, component, AdditionalMetadata.NONE)
+                .addToAnnotations(Annotations.CHECKSUM, SecretData.checksumOfText(data))
+                .build())
+        .withData(data)
+        .build();
+  }
+}

@@ -1,0 +1,99 @@
+package io.kamaji.model.validation;
+
+import io.kamaji.api.tenant.ControlPlane.ServiceSettings;
+import io.kamaji.api.tenant.ControlPlane.ServiceType;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.exposure.AdvertisedIp;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.KonnectivityServer;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** What must hold of the addresses, ports and hostnames at which a tenant is reached. */
+final class ExposureRules {
+  private static final String NETWORK = "spec.networkProfile.";
+
+  private ExposureRules() {}
+
+  static void check(Tenant tenant) {
+    checkAddress(tenant);
+    checkHeadless(tenant);
+    checkPorts(tenant);
+    Endpoint.hostname(tenant);
+  }
+
+  static Optional<String> warning(Tenant tenant) {
+    return Optional.of(
+            NETWORK + "allowAddressAsExternalIP: is ignored, as a headless Service has no proxy")
+        .filter(
+            unused ->
+                tenant.spec().controlPlane().service().omitsClusterIp()
+                    && tenant.network().allowAddressAsExternalIP());
+  }
+
+  private static void checkHeadless(Tenant tenant) {
+    ServiceSettings service = tenant.spec().controlPlane().service();
+    if (!service.omitsClusterIp()) {
+      return;
+    }
+    if (service.serviceType() != ServiceType.CLUSTER_IP) {
+      throw new InvalidField("spec.controlPlane.service.headless", "needs serviceType ClusterIP");
+    }
+    if (Text.given(tenant.network().address()).isEmpty()) {
+      throw new InvalidField(
+          NETWORK + "address",
+          "is needed with a headless Service; give the IP address at which clients reach the pods");
+    }
+  }
+
+  private static void checkAddress(Tenant tenant) {
+    Optional<String> address = Text.given(tenant.network().address());
+    if (address.isPresent() && Addresses.ip(address.get()).isEmpty()) {
+      throw new InvalidField(
+          NETWORK + "address",
+          "\"" + address.get() + "\" is not an IP address; DNS names go in certSANs");
+    }
+    if (address.isEmpty()
+        && tenant.spec().controlPlane().service().serviceType() == ServiceType.NODE_PORT) {
+      throw new InvalidField(
+          NETWORK + "address",
+          "is needed with serviceType NodePort; give the IP address of a node");
+    }
+    Optional<String> advertised = Text.given(tenant.network().advertiseAddress());
+    if (advertised
+        .or(() -> address)
+        .filter(given -> !AdvertisedIp.suits(tenant, given))
+        .isPresent()) {
+      throw new InvalidField(
+          NETWORK + (advertised.isPresent() ? "advertiseAddress" : "address"),
+          AdvertisedIp.mismatch(tenant));
+    }
+  }
+
+  private static void checkPorts(Tenant tenant) {
+    Set<Integer> taken =
+        new HashSet<>(Set.of(Component.SCHEDULER_PORT, Component.CONTROLLER_MANAGER_PORT));
+    if (tenant.konnectivity().isPresent()) {
+      taken.addAll(Set.of(KonnectivityServer.ADMIN_PORT, KonnectivityServer.HEALTH_PORT));
+    }
+    take(NETWORK + "port", tenant.port(), taken);
+    tenant
+        .konnectivity()
+        .ifPresent(
+            addon -> take("spec.addons.konnectivity.server.port", addon.server().port(), taken));
+  }
+
+  private static void take(String path, int port, Set<Integer> taken) {
+    if (port < 1 || port > 65535) {
+      throw new InvalidField(path, "must be from 1 to 65535");
+    }
+    if (!taken.add(port)) {
+      throw new InvalidField(path, port + " is taken by another container of the pod");
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.kamaji.model.validation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.StoreNames;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Which moves between DataStores are possible. Admission refuses the others; a pass reports them.
+ */
+public final class MigrationRules {
+  private static final String FIELD = "spec.dataStore";
+
+  private MigrationRules() {}
+
+  public static void checkTarget(TenantStorageState tenant, DataStore source, DataStore target) {
+    DataStoreSpec from = source.getSpec();
+    DataStoreSpec to = target.getSpec();
+    if (from == null || to == null) {
+      return;
+    }
+    if ((from.driver() == DataStoreSpec.Kind.NATS) != (to.driver() == DataStoreSpec.Kind.NATS)) {
+      throw new InvalidField(
+          FIELD,
+          "cannot move from %s to %s; NATS moves only to and from NATS"
+              .formatted(from.driver(), to.driver()));
+    }
+    requireApart(source, target);
+    TenantSpec spec = tenant.resource().getSpec();
+    if (spec == null) {
+      return;
+    }
+    List<String> ends = List.of(source.getMetadata().getName(), target.getMetadata().getName());
+    if (spec.dataStoreOverrides().stream()
+        .anyMatch(override -> ends.contains(requireNonNullElse(override.dataStore(), "")))) {
+      throw new InvalidField(
+          FIELD, "cannot move from or to a DataStore that is in spec.dataStoreOverrides");
+    }
+    // The flag is ignored on etcd and obeyed on kine, so the keys would not be found again.
+    if (changesKeyPaths(source, target)
+        && Component.API_SERVER
+            .in(spec.controlPlane().deployment().extraArgs())
+            .orElse(List.of())
+            .stream()
+            .map(Flags::nameOf)
+            .anyMatch("--etcd-prefix"::equals)) {
+      throw new InvalidField(
+          FIELD,
+          "cannot move between etcd and another driver while extraArgs.apiServer has"
+              + " --etcd-prefix");
+    }
+  }
+
+  /** A move empties the tenant's schema in the target, which must not be one that is in use. */
+  public static void requireApart(DataStore used, DataStore target) {
+    if (!Collections.disjoint(used.getSpec().endpoints(), target.getSpec().endpoints())) {
+      throw new InvalidField(
+          FIELD,
+          "DataStore %s has an endpoint of %s, which holds the tenant's data"
+              .formatted(target.getMetadata().getName(), used.getMetadata().getName()));
+    }
+  }
+
+  /**
+   * Whether a move may empty keys in the target that nobody claims. A tenant's user can choose any
+   * schema but a UID, so for a chosen one the DataStore's administrator must agree too.
+   */
+  public static boolean mayEmptyUnclaimed(
+      TenantControlPlane tenant, StoreNames names, DataStore target) {
+    return Annotations.isTrue(tenant, Annotations.CLEANUP_PRIOR_MIGRATION)
+        && (names.schema().equals(tenant.getMetadata().getUid())
+            || allowsCleanup(target, tenant, names));
+  }
+
+  /**
+   * Whether the store's administrator says that unclaimed keys under these names are the tenant's.
+   */
+  public static boolean allowsCleanup(
+      DataStore store, TenantControlPlane tenant, StoreNames names) {
+    String entry = tenant.getMetadata().getNamespace() + "/" + names.schema();
+    return Annotations.on(store, StoreAnnotations.ALLOW_CLEANUP).stream()
+        .flatMap(list -> Stream.of(list.split(",")))
+        .map(String::strip)
+        .anyMatch(entry::equals);
+  }
+
+  /** Only etcd keeps a tenant's keys under a prefix of its own. */
+  public static boolean changesKeyPaths(DataStore source, DataStore target) {
+    return (source.getSpec().driver() == DataStoreSpec.Kind.etcd)
+        != (target.getSpec().driver() == DataStoreSpec.Kind.etcd);
+  }
+}

@@ -1,0 +1,97 @@
+package io.kamaji.model.validation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.DeletionAnnotations;
+import io.kamaji.api.Finalizers;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.tenant.Egress;
+import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.tenant.PatchOperation.Op;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.OneTimeOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * An update that sends a whole manifest, as {@code kubectl replace} does. It lacks what admission
+ * and the operator have filled in since, which is put back.
+ */
+public record Replacement(TenantControlPlane stored, TenantControlPlane sent) {
+  private static final List<String> NAMES_OF_THE_DATA =
+      List.of("/spec/dataStore", "/spec/dataStoreSchema", "/spec/dataStoreUsername");
+
+  /** The annotations that no user writes. Without a used mark, an order would count again. */
+  private static final List<String> RECORDS =
+      Stream.concat(
+              Stream.of(OneTimeOrder.values()).map(OneTimeOrder::usedAnnotation),
+              Stream.of(
+                  Annotations.ADOPTED,
+                  Annotations.CA_FINGERPRINT,
+                  Annotations.DATASTORE_SCHEMA,
+                  Annotations.DATASTORE_USER,
+                  Annotations.ENCRYPTED,
+                  Annotations.HIGHEST_STARTED_VERSION,
+                  Annotations.MIGRATING_FROM,
+                  Annotations.OLDEST_KUBELET,
+                  Annotations.OTHER_DATASTORES,
+                  Annotations.POD_IP_FAMILY,
+                  Annotations.PODS_RESTRICTED,
+                  Annotations.RESTORING,
+                  Annotations.SERVICE_IP_FAMILY,
+                  Annotations.STOPPED_FOR,
+                  DeletionAnnotations.OWNER_SEEN,
+                  Egress.ANNOTATION,
+                  StoreAnnotations.DATA_MISSING,
+                  StoreAnnotations.OWN_FINALIZER))
+          .toList();
+
+  public List<PatchOperation> patch() {
+    if (stored.getSpec() == null || sent.getSpec() == null) {
+      return List.of();
+    }
+    JsonNode before = Json.tree(stored);
+    JsonNode now = Json.tree(sent);
+    Stream<PatchOperation> names =
+        NAMES_OF_THE_DATA.stream()
+            .filter(path -> before.at(path).isTextual() && now.at(path).isMissingNode())
+            .map(path -> add(path, before.at(path)));
+    Stream<PatchOperation> defaults =
+        defaults().stream().filter(filled -> before.at(filled.path()).equals(filled.value()));
+    return Stream.of(names, defaults, metadata()).flatMap(part -> part).toList();
+  }
+
+  private List<PatchOperation> defaults() {
+    try {
+      return Defaults.patch(sent.getSpec(), Optional.empty());
+    } catch (InvalidField reportedByValidation) {
+      return List.of();
+    }
+  }
+
+  /** Whoever removes only the finalizer, or only an annotation, means to. */
+  private Stream<PatchOperation> metadata() {
+    if (!stored.hasFinalizer(Finalizers.TENANT)
+        || sent.hasFinalizer(Finalizers.TENANT)
+        || Annotations.on(stored, Annotations.DATASTORE_SCHEMA).isEmpty()
+        || Annotations.on(sent, Annotations.DATASTORE_SCHEMA).isPresent()) {
+      return Stream.empty();
+    }
+    Map<String, String> annotations = new TreeMap<>(stored.getMetadata().getAnnotations());
+    annotations.keySet().retainAll(RECORDS);
+    annotations.putAll(sent.getMetadata().getAnnotations());
+    List<String> finalizers =
+        Stream.concat(sent.getFinalizers().stream(), Stream.of(Finalizers.TENANT)).toList();
+    return Stream.of(
+        add("/metadata/annotations", annotations), add("/metadata/finalizers", finalizers));
+  }
+
+  private static PatchOperation add(String path, Object value) {
+    return new PatchOperation(Op.ADD, path, null, Json.tree(value));
+  }
+}

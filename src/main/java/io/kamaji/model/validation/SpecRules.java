@@ -1,0 +1,132 @@
+package io.kamaji.model.validation;
+
+import io.kamaji.api.tenant.AdditionalMetadata;
+import io.kamaji.api.tenant.ControlPlane;
+import io.kamaji.api.tenant.DeploymentSettings;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.exposure.Routes;
+import io.kamaji.model.guest.Corefile;
+import io.kamaji.model.guest.KubeProxy;
+import io.kamaji.model.guest.KubeletConfig;
+import io.kamaji.model.network.TenantIsolation;
+import io.kamaji.model.storage.EncryptionSecret;
+import io.kamaji.model.tenant.Addresses;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Selectors;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.AuditPolicy;
+import io.kamaji.model.workload.ComponentFlags;
+import io.kamaji.model.workload.OidcFlags;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What must hold of any spec. Admission refuses a fault; a pass reports one that got past it. */
+public final class SpecRules {
+  private static final String NETWORK = "spec.networkProfile.";
+  private static final Pattern SERVICE_NAME = Pattern.compile("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
+
+  private SpecRules() {}
+
+  public static void check(Tenant tenant) {
+    if (!SERVICE_NAME.matcher(tenant.name()).matches()) {
+      throw new InvalidField(
+          "metadata.name",
+          "also names a Service, so it must be up to 63 lower-case letters, digits or '-', start"
+              + " with a letter and not end with '-'");
+    }
+    Selectors.checked("spec.dataStoreSelector", tenant.spec().dataStoreSelector());
+    OverrideRules.check(tenant);
+    ExposureRules.check(tenant);
+    checkNetwork(tenant);
+    checkPods(tenant);
+    Optional.ofNullable(tenant.spec().oidc()).ifPresent(oidc -> OidcFlags.check(tenant, oidc));
+    tenant.spec().auditLog().ifPresent(audit -> AuditPolicy.check(tenant, audit));
+    new TenantIsolation(tenant).check();
+    if (tenant.spec().encrypts() || EncryptionSecret.isRecorded(tenant.resource())) {
+      ComponentFlags.refuseBeside(tenant, "spec.encryption", EncryptionSecret.FLAG::equals);
+    }
+    checkLabels(
+        tenant,
+        "service.additionalMetadata",
+        tenant.spec().controlPlane().service().additionalMetadata(),
+        HostObjects.SERVICE);
+    Optional.ofNullable(tenant.spec().controlPlane().ingress())
+        .map(ControlPlane.IngressSettings::additionalMetadata)
+        .ifPresent(
+            metadata ->
+                checkLabels(tenant, "ingress.additionalMetadata", metadata, Routes.INGRESS));
+    tenant
+        .gateway()
+        .map(ControlPlane.GatewaySettings::additionalMetadata)
+        .ifPresent(
+            metadata ->
+                checkLabels(tenant, "gateway.additionalMetadata", metadata, Routes.API_ROUTE));
+    Optional.ofNullable(tenant.spec().addons().coreDNS())
+        .ifPresent(addon -> Corefile.of(tenant, addon));
+    // Rendering is the only complete check of a patch.
+    KubeletConfig.document(tenant);
+    Optional.ofNullable(tenant.spec().addons().kubeProxy())
+        .ifPresent(addon -> KubeProxy.configuration(tenant, addon));
+  }
+
+  private static void checkNetwork(Tenant tenant) {
+    if (!Text.isDnsName(tenant.network().clusterDomain())) {
+      throw new InvalidField(
+          NETWORK + "clusterDomain", "must be a lower-case DNS name such as cluster.local");
+    }
+    for (String name : Endpoint.userNames(tenant)) {
+      if (Addresses.ip(name).isEmpty() && !Text.isDnsName(name.replaceFirst("^\\*\\.", ""))) {
+        throw new InvalidField(
+            NETWORK + "certSANs",
+            "\"" + name + "\" is not an IP address, a DNS name or a wildcard name");
+      }
+    }
+  }
+
+  private static void checkPods(Tenant tenant) {
+    DeploymentSettings deployment = tenant.deployment();
+    if (deployment.replicas() < 0) {
+      throw new InvalidField("spec.controlPlane.deployment.replicas", "must not be negative");
+    }
+    Text.given(deployment.priorityClassName())
+        .ifPresent(name -> checkObjectName("priorityClassName", name));
+    deployment
+        .imagePullSecrets()
+        .forEach(
+            secret -> checkObjectName("imagePullSecrets", Objects.toString(secret.getName(), "")));
+    checkLabels(
+        tenant,
+        "deployment.additionalMetadata",
+        deployment.additionalMetadata(),
+        HostObjects.DEPLOYMENT);
+    checkLabels(
+        tenant,
+        "deployment.podAdditionalMetadata",
+        deployment.podAdditionalMetadata(),
+        HostObjects.DEPLOYMENT);
+  }
+
+  private static void checkObjectName(String field, String name) {
+    if (!Text.isDnsName(name)) {
+      throw new InvalidField(
+          "spec.controlPlane.deployment." + field,
+          "\"" + name + "\" is not a name of lower-case letters, digits, '-' and '.'");
+    }
+  }
+
+  private static void checkLabels(
+      Tenant tenant, String field, AdditionalMetadata metadata, String component) {
+    HostObjects.labels(tenant, component)
+        .forEach(
+            (key, ours) -> {
+              if (!metadata.labels().getOrDefault(key, ours).equals(ours)) {
+                throw new InvalidField(
+                    "spec.controlPlane." + field + ".labels",
+                    key + " is how the operator finds the object, and cannot be changed");
+              }
+            });
+  }
+}

@@ -1,0 +1,146 @@
+package io.kamaji.model.validation;
+
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.KubernetesVersion;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which version a tenant may move to. The measure is the highest version whose API server has ever
+ * started, since that one may have written data; a version that was only typed counts for nothing.
+ */
+public final class VersionRule {
+  private VersionRule() {}
+
+  /** Throws {@link InvalidField} unless this operator can run the version. */
+  public static KubernetesVersion supported(String text) {
+    String path = "spec.kubernetes.version";
+    KubernetesVersion version =
+        KubernetesVersion.parse(text)
+            .orElseThrow(
+                () ->
+                    new InvalidField(
+                        path, "\"" + text + "\" is not a full version such as v1.34.3"));
+    if (version.major() != 1) {
+      throw new InvalidField(
+          path, version.text() + " is not supported; this operator runs Kubernetes 1.x");
+    }
+    return version;
+  }
+
+  static Optional<String> warning(KubernetesVersion version) {
+    return Optional.of(version.minor())
+        .filter(minor -> minor > KubernetesVersion.NEWEST_MINOR)
+        .map(
+            minor ->
+                "spec.kubernetes.version: 1.%d is newer than this operator knows, so it gets the flags and add-ons of 1.%d; upgrade the operator if it does not start"
+                    .formatted(minor, KubernetesVersion.NEWEST_MINOR));
+  }
+
+  public static Optional<KubernetesVersion> highestStarted(
+      TenantControlPlane resource, List<Pod> pods) {
+    TenantStatus status = resource.statusOrEmpty();
+    Stream<Optional<String>> recorded =
+        Stream.of(
+            Annotations.on(resource, Annotations.HIGHEST_STARTED_VERSION),
+            status.version().map(ResourcesStatus.VersionStatus::highestStarted),
+            // Kamaji, which writes no conditions, has only this record.
+            status
+                .version()
+                .filter(unused -> status.conditions().isEmpty())
+                .map(ResourcesStatus.VersionStatus::version));
+    return Stream.concat(
+            recorded.flatMap(text -> text.flatMap(KubernetesVersion::parse).stream()),
+            pods.stream().flatMap(pod -> startedVersion(pod).stream()))
+        .max(Comparator.naturalOrder());
+  }
+
+  /**
+   * Why the tenant may not move to the wanted version, if it may not.
+   *
+   * @param typed the version in the spec until now, quoted when it is of the minor that has run
+   */
+  public static Optional<String> objection(
+      KubernetesVersion highestStarted, KubernetesVersion typed, KubernetesVersion wanted) {
+    String from = (typed.minor() == highestStarted.minor() ? typed : highestStarted).text();
+    if (wanted.minor() < highestStarted.minor()) {
+      return Optional.of(
+          "unable to downgrade a TenantControlPlane from " + from + " to " + wanted.text());
+    }
+    if (wanted.minor() > highestStarted.minor() + 1) {
+      return Optional.of(
+          "spec.kubernetes.version: cannot go from %s to %s; upgrade one minor version at a time, and let 1.%d start first"
+              .formatted(from, wanted.text(), highestStarted.minor() + 1));
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Holds the Deployment when admission was bypassed or outrun, or while an older pod still serves.
+   */
+  public static void requireSafeRollout(
+      TenantControlPlane resource, KubernetesVersion wanted, List<Pod> pods) {
+    highestStarted(resource, pods)
+        .ifPresent(
+            highest ->
+                objection(highest, highest, wanted)
+                    .ifPresent(
+                        objection -> {
+                          throw new Blocked(
+                              "VersionRefused",
+                              objection
+                                  + ". The pods are left as they are; set spec.kubernetes.version"
+                                  + " to "
+                                  + highest.tag()
+                                  + ".");
+                        }));
+    boolean skewed =
+        pods.stream()
+            .filter(
+                pod -> !pod.isMarkedForDeletion() && !pod.getStatus().getPhase().equals("Failed"))
+            .flatMap(pod -> startedVersion(pod).stream())
+            .anyMatch(running -> running.minor() < wanted.minor() - 1);
+    if (skewed) {
+      throw new Blocked(
+          "EarlierUpgradeRunning",
+          "API servers two minor versions older than "
+              + wanted.text()
+              + " still run. This upgrade starts when the earlier one has finished.");
+    }
+  }
+
+  public static Optional<KubernetesVersion> versionOf(PodSpec pod) {
+    return pod.getContainers().stream()
+        .filter(container -> Component.API_SERVER.container().equals(container.getName()))
+        .findFirst()
+        .flatMap(container -> KubernetesVersion.ofImage(container.getImage()));
+  }
+
+  private static Optional<KubernetesVersion> startedVersion(Pod pod) {
+    boolean started =
+        pod.getStatus().getContainerStatuses().stream()
+            .filter(status -> Component.API_SERVER.container().equals(status.getName()))
+            .flatMap(status -> Stream.of(status.getState(), status.getLastState()))
+            .anyMatch(VersionRule::hasRun);
+    return started ? versionOf(pod.getSpec()) : Optional.empty();
+  }
+
+  // The kubelet also reports a container that it never created as terminated, but with no id.
+  private static boolean hasRun(@Nullable ContainerState state) {
+    return state != null
+        && (state.getRunning() != null
+            || (state.getTerminated() != null && state.getTerminated().getContainerID() != null));
+  }
+}

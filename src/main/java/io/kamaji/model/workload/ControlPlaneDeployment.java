@@ -1,0 +1,319 @@
+package io.kamaji.model.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
+import io.fabric8.kubernetes.api.model.apps.RollingUpdateDeployment;
+import io.fabric8.kubernetes.api.model.apps.RollingUpdateDeploymentBuilder;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Labels;
+import io.kamaji.api.tenant.AdditionalMetadata;
+import io.kamaji.api.tenant.DeploymentSettings;
+import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.model.certificates.LeafAddresses;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.exposure.AdvertisedIp;
+import io.kamaji.model.exposure.EndpointReconciler;
+import io.kamaji.model.status.Rollout;
+import io.kamaji.model.storage.Kine;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.pki.Digests;
+import io.kamaji.value.PreservedField;
+import io.kamaji.value.SecretData;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Deployment that runs a tenant's control plane, whole, so that it is written once. */
+public final class ControlPlaneDeployment {
+  /** The Secrets whose checksums are pod labels, so that a changed one causes a rollout. */
+  private static final List<TenantSecret> LABELLED =
+      List.of(
+          TenantSecret.API_SERVER,
+          TenantSecret.KUBELET_CLIENT,
+          TenantSecret.CA,
+          TenantSecret.CONTROLLER_MANAGER_KUBECONFIG,
+          TenantSecret.FRONT_PROXY_CA,
+          TenantSecret.FRONT_PROXY_CLIENT,
+          TenantSecret.SERVICE_ACCOUNT,
+          TenantSecret.SCHEDULER_KUBECONFIG);
+
+  private static final String STORE_LABEL = Labels.POD_INPUT_PREFIX + "datastore";
+
+  /** The kubelet then copies the end of a failed container's log into the pod's status. */
+  public static final String LOG_AS_MESSAGE = "FallbackToLogsOnError";
+
+  private ControlPlaneDeployment() {}
+
+  public static Deployment of(Tenant tenant, PodInputs inputs) {
+    DeploymentSettings settings = tenant.deployment();
+    ObjectMetaBuilder metadata =
+        HostObjects.metadata(
+            tenant, tenant.name(), HostObjects.DEPLOYMENT, settings.additionalMetadata());
+    Component.API_SERVER
+        .in(settings.extraArgs())
+        .ifPresent(
+            args ->
+                metadata.addToAnnotations(
+                    Annotations.API_SERVER_ARGS,
+                    Digests.md5(args.stream().map(arg -> (arg + "\0").getBytes(UTF_8)).toList())));
+    if (tenant.version().hasSuffix()) {
+      metadata.addToAnnotations(Annotations.KUBERNETES_VERSION, tenant.version().tag());
+    }
+    return new DeploymentBuilder()
+        .withMetadata(metadata.build())
+        .withNewSpec()
+        .withReplicas(settings.replicas())
+        .withSelector(selector(tenant))
+        .withStrategy(strategy(settings.strategy()))
+        .withTemplate(
+            new PodTemplateSpec(
+                podMetadata(tenant, inputs), PodAllowances.grant(tenant, pod(tenant, inputs))))
+        .endSpec()
+        .build();
+  }
+
+  /** Lets an adopted tenant's pods run on for as long as they have the present keys and spec. */
+  public static List<PreservedField> keeps(Tenant tenant, PodInputs inputs) {
+    if (!tenant.adoption().keepsKamajisDefaults()) {
+      return List.of();
+    }
+    List<String> evidence = new ArrayList<>();
+    Stream.concat(
+            LABELLED.stream(),
+            Stream.of(TenantSecret.DATASTORE_CONFIG, TenantSecret.DATASTORE_CERTIFICATE))
+        .map(inputs::secret)
+        .filter(data -> !data.equals(SecretData.EMPTY))
+        .forEach(data -> evidence.add(data.checksum()));
+    evidence.add(image(tenant, Component.API_SERVER));
+    evidence.add(AdvertisedIp.FLAG + "=" + inputs.advertiseAddress());
+    inputs.store().evidence().forEach(evidence::add);
+    inputs.encryption().entry().ifPresent(evidence::add);
+    return List.of(new Inherited(Inherited.TEMPLATE, evidence, tenant.adoption().isSpecApplied()));
+  }
+
+  /**
+   * Whether the pods can go on as they are for a while: they are healthy, follow the present spec,
+   * and have the present address, store, password and root keys.
+   */
+  public static boolean canWait(Tenant tenant, Rollout live, Deployment wanted) {
+    Long generation = tenant.resource().getMetadata().getGeneration();
+    return generation.equals(tenant.resource().statusOrEmpty().observedGeneration())
+        && live.isServing()
+        && live.isComplete()
+        && live.deployment().getSpec().getReplicas().equals(wanted.getSpec().getReplicas())
+        && live.version().filter(tenant.version()::hasNumbersOf).isPresent()
+        && AdvertisedIp.isSameIn(live.deployment(), wanted)
+        && essentials(live.deployment()).equals(essentials(wanted));
+  }
+
+  /**
+   * The pod labels to change so that a template that cannot be applied as a whole rolls for these
+   * leaves. None if they were issued for another port than its API server has.
+   */
+  public static Map<String, String> labelsToFollow(
+      Deployment live, Map<TenantSecret, SecretData> leaves) {
+    PodTemplateSpec template = live.getSpec().getTemplate();
+    SecretData scheduler = leaves.getOrDefault(TenantSecret.SCHEDULER_KUBECONFIG, SecretData.EMPTY);
+    boolean otherPort =
+        Kubeconfig.parse(scheduler.text(LeafAddresses.SCHEDULER))
+            .map(Kubeconfig::server)
+            .map(url -> "--secure-port=" + url.substring(url.lastIndexOf(':') + 1))
+            .filter(
+                flag ->
+                    template.getSpec().getContainers().stream()
+                        .noneMatch(container -> container.getArgs().contains(flag)))
+            .isPresent();
+    Map<String, String> changes = new TreeMap<>();
+    leaves.forEach(
+        (secret, data) -> {
+          String present = template.getMetadata().getLabels().get(label(secret));
+          if (!otherPort && present != null && !present.equals(data.checksum())) {
+            changes.put(label(secret), data.checksum());
+          }
+        });
+    return changes;
+  }
+
+  /** The tenant's Secrets that these pods read. */
+  public static List<TenantSecret> secretsOf(Deployment deployment) {
+    Map<String, String> labels = deployment.getSpec().getTemplate().getMetadata().getLabels();
+    return Arrays.stream(TenantSecret.values())
+        .filter(secret -> labels.containsKey(label(secret)))
+        .toList();
+  }
+
+  private static List<String> essentials(Deployment deployment) {
+    ObjectMeta pod = deployment.getSpec().getTemplate().getMetadata();
+    return Arrays.asList(
+        pod.getAnnotations().get(Annotations.STORAGE_CONFIG),
+        pod.getLabels().get(STORE_LABEL),
+        pod.getLabels().get(label(TenantSecret.CA)),
+        pod.getLabels().get(label(TenantSecret.FRONT_PROXY_CA)),
+        pod.getLabels().get(label(TenantSecret.SERVICE_ACCOUNT)));
+  }
+
+  public static LabelSelector selector(Tenant tenant) {
+    return new LabelSelectorBuilder().withMatchLabels(HostObjects.selector(tenant)).build();
+  }
+
+  private static DeploymentStrategy strategy(DeploymentStrategy given) {
+    String type = Text.given(given.getType()).orElse("RollingUpdate");
+    RollingUpdateDeployment surge =
+        new RollingUpdateDeploymentBuilder()
+            .withNewMaxSurge("100%")
+            .withNewMaxUnavailable(0)
+            .build();
+    return new DeploymentStrategy(
+        type.equals("Recreate") ? null : requireNonNullElse(given.getRollingUpdate(), surge), type);
+  }
+
+  private static ObjectMeta podMetadata(Tenant tenant, PodInputs inputs) {
+    AdditionalMetadata additional = tenant.deployment().podAdditionalMetadata();
+    ObjectMetaBuilder metadata =
+        new ObjectMetaBuilder()
+            .addToLabels(HostObjects.selector(tenant))
+            .addToLabels(Labels.COMPONENT, HostObjects.DEPLOYMENT)
+            .addToLabels(STORE_LABEL, inputs.store().dataStore());
+    for (TenantSecret secret : LABELLED) {
+      metadata.addToLabels(label(secret), inputs.secret(secret).checksum());
+    }
+    if (tenant.konnectivity().isPresent()) {
+      TenantSecret secret = TenantSecret.KONNECTIVITY_KUBECONFIG;
+      metadata.addToLabels(label(secret), inputs.secret(secret).checksum());
+    }
+    return metadata
+        .addToLabels(additional.labels())
+        .addToAnnotations(additional.annotations())
+        .addToAnnotations(EndpointReconciler.of(tenant).podAnnotations())
+        .addToAnnotations(ApiServerFiles.annotations(tenant))
+        .addToAnnotations(
+            Annotations.STORAGE_CONFIG, inputs.secret(TenantSecret.DATASTORE_CONFIG).checksum())
+        .addToAnnotations(
+            Annotations.STORAGE_CERTIFICATE,
+            inputs.secret(TenantSecret.DATASTORE_CERTIFICATE).checksum())
+        .build();
+  }
+
+  private static String label(TenantSecret secret) {
+    return Labels.POD_INPUT_PREFIX
+        + (secret == TenantSecret.SERVICE_ACCOUNT ? "service-account" : secret.component());
+  }
+
+  private static PodSpec pod(Tenant tenant, PodInputs inputs) {
+    DeploymentSettings settings = tenant.deployment();
+    return new PodSpecBuilder()
+        .withInitContainers(Kine.others(settings.additionalInitContainers(), inputs.store()))
+        .addAllToInitContainers(
+            inputs.store().usesKine() ? List.of(Kine.container(tenant, inputs)) : List.of())
+        .withContainers(Kine.others(settings.additionalContainers(), inputs.store()))
+        .addAllToContainers(
+            Arrays.stream(Component.values())
+                .map(component -> container(tenant, component, inputs))
+                .toList())
+        .addAllToContainers(
+            tenant
+                .konnectivity()
+                .map(addon -> KonnectivityServer.container(tenant, addon.server()))
+                .stream()
+                .toList())
+        .withVolumes(PodVolumes.of(tenant, inputs))
+        .withSecurityContext(RestrictedDefaults.pod(tenant))
+        .withServiceAccountName(Text.given(settings.serviceAccountName()).orElse("default"))
+        .withAutomountServiceAccountToken(mountsToken(tenant))
+        // They would name every Service of the namespace in each container's environment.
+        .withEnableServiceLinks(tenant.adoption().keepsKamajisDefaults() ? null : false)
+        .withRuntimeClassName(Text.given(settings.runtimeClassName()).orElse(null))
+        .withPriorityClassName(Text.given(settings.priorityClassName()).orElse(null))
+        .withImagePullSecrets(settings.imagePullSecrets().stream().distinct().toList())
+        .withNodeSelector(settings.nodeSelector())
+        .withTolerations(settings.tolerations())
+        .withAffinity(Availability.affinity(tenant))
+        .withTopologySpreadConstraints(
+            settings.topologySpreadConstraints().stream()
+                .map(
+                    spread ->
+                        spread
+                            .edit()
+                            .withLabelSelector(
+                                requireNonNullElse(spread.getLabelSelector(), selector(tenant)))
+                            .build())
+                .toList())
+        .build();
+  }
+
+  /**
+   * Our containers never call the management cluster. Null leaves it to the service account, for a
+   * user who has named one, or its files.
+   */
+  private static @Nullable Boolean mountsToken(Tenant tenant) {
+    DeploymentSettings settings = tenant.deployment();
+    boolean ownAccount =
+        !Text.given(settings.serviceAccountName()).orElse("default").equals("default");
+    Boolean given = settings.automountServiceAccountToken();
+    if (ownAccount
+        || PodAllowances.readsToken(settings)
+        || tenant.adoption().keepsKamajisDefaults()) {
+      return given;
+    }
+    return requireNonNullElse(given, Boolean.FALSE);
+  }
+
+  private static Container container(Tenant tenant, Component component, PodInputs inputs) {
+    ComponentProbes probes = new ComponentProbes(tenant, component);
+    List<String> args = ComponentFlags.of(tenant, component, inputs);
+    return new ContainerBuilder()
+        .withName(component.container())
+        .withImage(image(tenant, component))
+        .withImagePullPolicy(component == Component.API_SERVER ? "Always" : null)
+        .withCommand(component.container())
+        .withArgs(args)
+        .withTerminationMessagePolicy(
+            AuditPolicy.mayPrintBodies(tenant, args) ? null : LOG_AS_MESSAGE)
+        .withVolumeMounts(PodVolumes.mounts(tenant, component, inputs))
+        .withResources(component.in(tenant.deployment().resources()).orElse(null))
+        .withSecurityContext(RestrictedDefaults.container(tenant, component))
+        .withStartupProbe(probes.startup())
+        .withReadinessProbe(probes.readiness())
+        .withLivenessProbe(probes.liveness())
+        .build();
+  }
+
+  private static String image(Tenant tenant, Component component) {
+    DeploymentSettings.RegistrySettings registry = tenant.deployment().registrySettings();
+    String name =
+        switch (component) {
+          case API_SERVER -> registry.apiServerImage();
+          case SCHEDULER -> registry.schedulerImage();
+          case CONTROLLER_MANAGER -> registry.controllerManagerImage();
+        };
+    String host = Text.given(registry.registry()).orElse(KubernetesVersion.UPSTREAM_REGISTRY);
+    return "%s/%s:%s%s"
+        .formatted(
+            host,
+            Text.given(name).orElse(component.container()),
+            tenant.version().imageTagIn(host),
+            Text.given(registry.tagSuffix()).orElse(""));
+  }
+}

@@ -1,0 +1,160 @@
+package io.kamaji.model.workload;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.storage.StoreWiring;
+import io.kamaji.model.tenant.Flags;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The control plane's end of the tunnel to the workers. */
+public final class KonnectivityServer {
+  public static final String NAME = "konnectivity-server";
+  public static final String USER = "system:konnectivity-server";
+  public static final String AGENT = "konnectivity-agent";
+  public static final String EGRESS = "konnectivity-egress-selector-configuration";
+  public static final int ADMIN_PORT = 8133;
+  public static final int HEALTH_PORT = 8134;
+
+  public static final String KUBECONFIG = "konnectivity-server.conf";
+
+  private static final String EGRESS_FOLDER = "/etc/kubernetes/konnectivity/configurations";
+  private static final String EGRESS_KEY = "egress-selector-configuration.yaml";
+  static final String EGRESS_FILE = EGRESS_FOLDER + "/" + EGRESS_KEY;
+
+  private static final String SOCKET_FOLDER = "/run/konnectivity";
+  private static final String SOCKET = SOCKET_FOLDER + "/konnectivity-server.socket";
+  private static final String SOCKET_VOLUME = "konnectivity-uds";
+  private static final String EGRESS_VOLUME = "egress-selector-configuration";
+  private static final String KUBECONFIG_VOLUME = "konnectivity-server-kubeconfig";
+  private static final String PKI_VOLUME = "konnectivity-server-pki";
+
+  private static final String EGRESS_SELECTOR =
+      """
+      apiVersion: apiserver.k8s.io/v1beta1
+      egressSelections:
+      - connection:
+          proxyProtocol: GRPC
+          transport:
+            uds:
+              udsName: %s
+        name: cluster
+      kind: EgressSelectorConfiguration
+      """;
+
+  private KonnectivityServer() {}
+
+  public static Optional<ConfigMap> egressSelector(Tenant tenant) {
+    return tenant
+        .konnectivity()
+        .map(
+            unused ->
+                HostObjects.configMap(
+                    tenant, EGRESS, Map.of(EGRESS_KEY, EGRESS_SELECTOR.formatted(SOCKET))));
+  }
+
+  public static Flags flags(Tenant tenant, Addons.Server server) {
+    Map<String, String> flags = new HashMap<>();
+    flags.put("--admin-port", String.valueOf(ADMIN_PORT));
+    flags.put("--agent-namespace", "kube-system");
+    flags.put("--agent-port", String.valueOf(server.port()));
+    flags.put("--agent-service-account", AGENT);
+    flags.put("--authentication-audience", USER);
+    flags.put("--cluster-cert", ComponentFlags.PKI + "/apiserver.crt");
+    flags.put("--cluster-key", ComponentFlags.PKI + "/apiserver.key");
+    flags.put("--health-port", String.valueOf(HEALTH_PORT));
+    flags.put("--kubeconfig", "/etc/kubernetes/" + KUBECONFIG);
+    flags.put("--mode", "grpc");
+    flags.put("--server-count", String.valueOf(tenant.deployment().replicas()));
+    flags.put("--server-port", "0");
+    flags.put("--uds-name", SOCKET);
+    return new Flags(Map.of(), flags);
+  }
+
+  public static Probe liveness(int delaySeconds, int timeoutSeconds) {
+    return new ProbeBuilder()
+        .withNewHttpGet()
+        .withPath("/healthz")
+        .withNewPort(HEALTH_PORT)
+        .endHttpGet()
+        .withInitialDelaySeconds(delaySeconds)
+        .withTimeoutSeconds(timeoutSeconds)
+        .build();
+  }
+
+  static Container container(Tenant tenant, Addons.Server server) {
+    return new ContainerBuilder()
+        .withName(NAME)
+        .withImage(KonnectivityImage.of(tenant, server.image(), server.version()))
+        .withImagePullPolicy("Always")
+        .withCommand("/proxy-server")
+        .withArgs(flags(tenant, server).with(server.extraArgs()))
+        .withTerminationMessagePolicy(ControlPlaneDeployment.LOG_AS_MESSAGE)
+        .withPorts(
+            port("agentport", server.port()),
+            port("adminport", ADMIN_PORT),
+            port("healthport", HEALTH_PORT))
+        .withVolumeMounts(
+            PodVolumes.mount(PKI_VOLUME, ComponentFlags.PKI),
+            PodVolumes.mount(KUBECONFIG_VOLUME, "/etc/kubernetes/" + KUBECONFIG)
+                .edit()
+                .withSubPath(KUBECONFIG)
+                .build(),
+            socket())
+        .withResources(server.resources())
+        .withSecurityContext(RestrictedDefaults.sidecar(tenant, server.securityContext()))
+        .withLivenessProbe(liveness(30, 60))
+        .build();
+  }
+
+  static List<Volume> volumes(Tenant tenant, StoreWiring store) {
+    return List.of(
+        PodVolumes.inMemory(SOCKET_VOLUME),
+        new VolumeBuilder()
+            .withName(EGRESS_VOLUME)
+            .withNewConfigMap()
+            .withName(tenant.name() + "-" + EGRESS)
+            .endConfigMap()
+            .build(),
+        PodVolumes.whole(
+            KUBECONFIG_VOLUME, TenantSecret.KONNECTIVITY_KUBECONFIG.nameFor(tenant.name())),
+        tenant.adoption().keepsKamajisDefaults()
+            ? PodVolumes.projected(PKI_VOLUME, PodVolumes.pki(tenant.name(), store, "ca.crt"))
+            : PodVolumes.projected(
+                PKI_VOLUME,
+                PodVolumes.files(
+                    tenant.name(), TenantSecret.API_SERVER, "", "apiserver.crt", "apiserver.key"),
+                PodVolumes.files(tenant.name(), TenantSecret.CA, "", "ca.crt")));
+  }
+
+  static List<VolumeMount> apiServerMounts() {
+    return List.of(socket(), PodVolumes.mount(EGRESS_VOLUME, EGRESS_FOLDER));
+  }
+
+  private static VolumeMount socket() {
+    return new VolumeMountBuilder().withName(SOCKET_VOLUME).withMountPath(SOCKET_FOLDER).build();
+  }
+
+  private static ContainerPort port(String name, int number) {
+    return new ContainerPortBuilder()
+        .withName(name)
+        .withContainerPort(number)
+        .withProtocol("TCP")
+        .build();
+  }
+}

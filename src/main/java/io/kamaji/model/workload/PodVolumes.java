@@ -1,0 +1,167 @@
+package io.kamaji.model.workload;
+
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.VolumeProjection;
+import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
+import io.kamaji.model.storage.Kine;
+import io.kamaji.model.storage.StoreWiring;
+import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The keys that each container gets. Only the controller manager sees the CA's. */
+public final class PodVolumes {
+  private static final String API_SERVER_PKI = "etc-kubernetes-pki";
+  private static final String CONTROLLER_MANAGER_PKI = "controller-manager-pki";
+  private static final List<String> TRUST_DIRECTORIES =
+      List.of(
+          "/etc/ca-certificates", "/usr/share/ca-certificates", "/usr/local/share/ca-certificates");
+
+  private PodVolumes() {}
+
+  static List<Volume> of(Tenant tenant, PodInputs inputs) {
+    String name = tenant.name();
+    List<Volume> volumes = new ArrayList<>(tenant.deployment().additionalVolumes());
+    volumes.add(projected(API_SERVER_PKI, pki(name, inputs.store(), "ca.crt")));
+    volumes.add(
+        projected(
+            CONTROLLER_MANAGER_PKI,
+            pki(name, inputs.store(), "ca.crt", "ca.key", inputs.signingCertificate())));
+    for (String directory : TRUST_DIRECTORIES) {
+      volumes.add(projected(volumeOf(directory), files(name, TenantSecret.CA, "", "ca.crt")));
+    }
+    for (TenantSecret kubeconfig :
+        List.of(TenantSecret.SCHEDULER_KUBECONFIG, TenantSecret.CONTROLLER_MANAGER_KUBECONFIG)) {
+      volumes.add(whole(kubeconfig.component(), kubeconfig.nameFor(name)));
+    }
+    if (inputs.store().usesKine()) {
+      volumes.addAll(Kine.volumes(tenant));
+    }
+    if (tenant.konnectivity().isPresent()) {
+      volumes.addAll(KonnectivityServer.volumes(tenant, inputs.store()));
+    }
+    ApiServerFiles.volume(tenant).ifPresent(volumes::add);
+    inputs.encryption().volume(tenant).ifPresent(volumes::add);
+    return volumes;
+  }
+
+  static List<VolumeMount> mounts(Tenant tenant, Component component, PodInputs inputs) {
+    List<VolumeMount> mounts =
+        new ArrayList<>(
+            component.in(tenant.deployment().additionalVolumeMounts()).orElse(List.of()));
+    mounts.addAll(
+        switch (component) {
+          case API_SERVER -> List.of(mount(API_SERVER_PKI, ComponentFlags.PKI));
+          case SCHEDULER ->
+              List.of(mount(TenantSecret.SCHEDULER_KUBECONFIG.component(), "/etc/kubernetes"));
+          case CONTROLLER_MANAGER ->
+              List.of(
+                  mount(TenantSecret.CONTROLLER_MANAGER_KUBECONFIG.component(), "/etc/kubernetes"),
+                  mount(CONTROLLER_MANAGER_PKI, ComponentFlags.PKI));
+        });
+    if (component != Component.SCHEDULER) {
+      TRUST_DIRECTORIES.forEach(directory -> mounts.add(mount(volumeOf(directory), directory)));
+    }
+    if (component == Component.API_SERVER && inputs.store().usesKine()) {
+      mounts.add(Kine.socket());
+    }
+    if (component == Component.API_SERVER && tenant.konnectivity().isPresent()) {
+      mounts.addAll(KonnectivityServer.apiServerMounts());
+    }
+    if (component == Component.API_SERVER) {
+      ApiServerFiles.mount(tenant).ifPresent(mounts::add);
+      inputs.encryption().mount().ifPresent(mounts::add);
+    }
+    return mounts;
+  }
+
+  /** Kamaji's folder, whose files users' flags may name, with only these entries of the CA. */
+  static VolumeProjection[] pki(String tenant, StoreWiring store, String... ofAuthority) {
+    Stream<VolumeProjection> own =
+        Stream.of(
+            files(tenant, TenantSecret.API_SERVER, "", "apiserver.crt", "apiserver.key"),
+            files(tenant, TenantSecret.CA, "", ofAuthority),
+            files(
+                tenant,
+                TenantSecret.KUBELET_CLIENT,
+                "",
+                "apiserver-kubelet-client.crt",
+                "apiserver-kubelet-client.key"),
+            files(tenant, TenantSecret.FRONT_PROXY_CA, "", "front-proxy-ca.crt"),
+            files(
+                tenant,
+                TenantSecret.FRONT_PROXY_CLIENT,
+                "",
+                "front-proxy-client.crt",
+                "front-proxy-client.key"),
+            files(tenant, TenantSecret.SERVICE_ACCOUNT, "", "sa.pub", "sa.key"));
+    Stream<VolumeProjection> etcd =
+        store.usesKine()
+            ? Stream.empty()
+            : Stream.of(
+                files(
+                    tenant,
+                    TenantSecret.DATASTORE_CERTIFICATE,
+                    "etcd/",
+                    "ca.crt",
+                    "server.crt",
+                    "server.key"));
+    return Stream.concat(own, etcd).toArray(VolumeProjection[]::new);
+  }
+
+  private static String volumeOf(String directory) {
+    return directory.substring(1).replace('/', '-');
+  }
+
+  public static Volume inMemory(String name) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewEmptyDir()
+        .withMedium("Memory")
+        .endEmptyDir()
+        .build();
+  }
+
+  public static Volume whole(String name, String secret) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewSecret()
+        .withSecretName(secret)
+        .endSecret()
+        .build();
+  }
+
+  public static VolumeMount mount(String volume, String path) {
+    return new VolumeMountBuilder().withName(volume).withMountPath(path).withReadOnly(true).build();
+  }
+
+  static Volume projected(String name, VolumeProjection... sources) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewProjected()
+        .withSources(sources)
+        .endProjected()
+        .build();
+  }
+
+  static VolumeProjection files(String tenant, TenantSecret secret, String folder, String... keys) {
+    return new VolumeProjectionBuilder()
+        .withNewSecret()
+        .withName(secret.nameFor(tenant))
+        .withItems(
+            Arrays.stream(keys)
+                .distinct()
+                .map(key -> new KeyToPath(key, null, folder + key))
+                .toList())
+        .endSecret()
+        .build();
+  }
+}

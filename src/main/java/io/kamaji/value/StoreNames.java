@@ -1,0 +1,4 @@
+package io.kamaji.value;
+
+/** A tenant's schema and user in a store. */
+public record StoreNames(String schema, String user) {}

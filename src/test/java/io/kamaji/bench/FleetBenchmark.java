@@ -1,0 +1,160 @@
+package io.kamaji.bench;
+
+import io.kamaji.api.Labels;
+import io.kamaji.it.support.tenant.SimulatedTenants;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What {@code hack/bench} runs for a fleet, in a network namespace of its own. */
+public final class FleetBenchmark {
+  private static final Duration IDLE = Duration.ofMinutes(2);
+  private static final int CHURN_ROUND = 100;
+
+  private final List<String> executable;
+
+  private FleetBenchmark(List<String> executable) {
+    this.executable = executable;
+  }
+
+  /** Takes a scenario, a number of tenants, MiB or objects, and the operator's command. */
+  public static void main(String... arguments) {
+    FleetBenchmark benchmark = new FleetBenchmark(List.of(arguments).subList(2, arguments.length));
+    int count = Integer.parseInt(arguments[1]);
+    switch (arguments[0]) {
+      case "connected" -> benchmark.connect(count);
+      case "outage" -> benchmark.outage(count);
+      case "churn" -> benchmark.churn(count);
+      case "backup" -> ArchiveBenchmark.measure(benchmark.executable, count);
+      case "limits" -> LimitsBenchmark.measure(benchmark.executable, count);
+      default -> benchmark.provision(count);
+    }
+  }
+
+  private void provision(int count) {
+    FleetFloor floor;
+    double took;
+    try (Fleet fleet = new Fleet();
+        FleetOperator operator = new FleetOperator(fleet, executable)) {
+      operator.awaitRest();
+      double cpu = operator.cpuSeconds();
+      int requests = fleet.requests().size();
+      Instant start = Instant.now();
+      fleet.create(0, count);
+      fleet.awaitProvisioned(count);
+      took = seconds(start, Instant.now());
+      operator.awaitRest();
+      List<String> verbs = fleet.requests();
+      System.out.printf(
+          "%d tenants: %.1f s, %.1f CPU-seconds, %d MiB at the peak, %.1f requests a tenant %s%n",
+          count,
+          took,
+          operator.cpuSeconds() - cpu,
+          operator.peakMib(),
+          (verbs.size() - requests) / (double) count,
+          verbs.stream()
+              .skip(requests)
+              .collect(Collectors.groupingBy(verb -> verb, TreeMap::new, Collectors.counting())));
+      restart(fleet, operator);
+      System.out.printf(
+          "  a scrape: %.2f s at first, then %.2f s%n",
+          operator.scrapeSeconds(), operator.scrapeSeconds());
+      floor = new FleetFloor(fleet);
+    }
+    try (Fleet fleet = new Fleet()) {
+      Instant start = Instant.now();
+      floor.provision(fleet, count);
+      fleet.awaitProvisioned(count);
+      double least = seconds(start, Instant.now());
+      System.out.printf(
+          "  floor: %.1f s; the operator took %.2f times that%n", least, took / least);
+    }
+  }
+
+  private static void restart(Fleet fleet, FleetOperator operator) {
+    operator.stop();
+    int requests = fleet.requests().size();
+    Instant start = Instant.now();
+    operator.start();
+    double took = seconds(start, operator.awaitRest());
+    System.out.printf(
+        "  restart: at rest after %.1f s, %d writes, %.1f CPU-seconds, %d MiB at the peak%n",
+        took,
+        fleet.requests().stream()
+            .skip(requests)
+            .filter(verb -> !List.of("get", "list", "watch").contains(verb))
+            .count(),
+        operator.cpuSeconds(),
+        operator.peakMib());
+  }
+
+  private void connect(int count) {
+    try (Fleet fleet = new Fleet();
+        FleetOperator operator = new FleetOperator(fleet, executable);
+        SimulatedTenants simulated = new SimulatedTenants()) {
+      Fleet.forEach(0, count, index -> simulated.bringKeys(fleet, Fleet.name(index)));
+      fleet.create(0, count);
+      fleet.awaitProvisioned(count);
+      operator.awaitSettled();
+      int before = operator.residentMib();
+      Instant start = Instant.now();
+      Fleet.forEach(0, count, fleet::playReadyPod);
+      Fleet.atLength()
+          .pollInterval(Duration.ofSeconds(1))
+          .failFast(operator::requireAlive)
+          .until(() -> simulated.connections() >= count);
+      IntStream.range(0, count).forEach(fleet::awaitReady);
+      System.out.printf("all Ready %.0f s after their pods%n", seconds(start, Instant.now()));
+      operator.awaitSettled();
+      double cpu = operator.cpuSeconds();
+      FleetOperator.pause(IDLE);
+      System.out.printf(
+          "%d connections to simulated tenants: %d MiB before, %d MiB with them, %d MiB at the"
+              + " peak, %.1f%% of a core when idle%n",
+          simulated.connections(),
+          before,
+          operator.residentMib(),
+          operator.peakMib(),
+          100 * (operator.cpuSeconds() - cpu) / IDLE.toSeconds());
+    }
+  }
+
+  private void outage(int count) {
+    try (Fleet fleet = new Fleet();
+        FleetOperator operator = new FleetOperator(fleet, executable);
+        SimulatedTenants simulated = new SimulatedTenants()) {
+      new FleetOutage(fleet, operator, simulated, count).measure();
+    }
+  }
+
+  private void churn(int total) {
+    try (Fleet fleet = new Fleet();
+        FleetOperator operator = new FleetOperator(fleet, executable)) {
+      for (int done = 0; done < total; done += CHURN_ROUND) {
+        fleet.create(done, CHURN_ROUND);
+        fleet.awaitProvisioned(CHURN_ROUND);
+        Fleet.forEach(done, CHURN_ROUND, index -> fleet.tenants.delete(Fleet.name(index)));
+        Fleet.atLength().until(() -> Fleet.count(fleet.tenants) == 0);
+        Stream.of(
+                fleet.secrets,
+                fleet.configMaps,
+                fleet.services,
+                fleet.deployments,
+                fleet.in("/apis/networking.k8s.io/v1", "networkpolicies"))
+            .forEach(kind -> kind.deleteLabelled(Labels.NAME));
+        operator.awaitSettled();
+        System.out.printf(
+            "%d created and deleted: %d MiB, %d file descriptors%n",
+            done + CHURN_ROUND, operator.residentMib(), operator.descriptors());
+      }
+    }
+  }
+
+  private static double seconds(Instant from, Instant to) {
+    return Duration.between(from, to).toMillis() / 1000.0;
+  }
+}

@@ -1,0 +1,243 @@
+package io.kamaji.e2e.operator;
+
+import static io.kamaji.e2e.support.LocalCluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.e2e.support.BundledEtcd;
+import io.kamaji.e2e.support.Command;
+import io.kamaji.e2e.support.Kubectl;
+import io.kamaji.e2e.support.LocalCluster;
+import io.kamaji.e2e.support.OperatorPod;
+import io.kamaji.e2e.support.Plugin;
+import io.kamaji.e2e.support.Tenant;
+import io.kamaji.e2e.support.TenantNamespace;
+import io.kamaji.it.support.store.Seaweed;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class MetricsIT {
+  private static final Path MONITORING = Path.of("deploy", "monitoring");
+  @RegisterExtension static final TenantNamespace namespace = new TenantNamespace();
+
+  @Test
+  void promtoolAcceptsOurOwnMetrics() {
+    namespace.tenant("linted").asleep().create().awaitTrue("CertificatesReady");
+
+    // The JVM's and the HTTP server's metrics are named by their libraries.
+    String own =
+        OperatorPod.metrics()
+            .lines()
+            .filter(line -> line.matches("(# (HELP|TYPE) )?(kamaji|controller_runtime)_.*"))
+            .collect(Collectors.joining("\n", "", "\n"));
+
+    assertThat(own)
+        .contains(
+            "kamaji_build_info{",
+            "kamaji_tenant_control_plane_info{",
+            "kamaji_tenant_control_plane_status{",
+            "kamaji_tenant_control_planes_current{",
+            "kamaji_datastore_info{",
+            "kamaji_datastore_status{",
+            "kamaji_datastores_current{",
+            "kamaji_certificates_current{",
+            "kamaji_handler_time_seconds_bucket{",
+            "controller_runtime_reconcile_total{",
+            "controller_runtime_reconcile_time_seconds_bucket{",
+            "controller_runtime_webhook_requests_total{",
+            "controller_runtime_webhook_latency_seconds_bucket{");
+    Command.Result check = LocalCluster.tool("promtool").with("check", "metrics").feed(own);
+    assertThat(check.status()).as(check.stderr()).isZero();
+  }
+
+  @Test
+  void prometheusSeesATenantComeAndGo(@TempDir Path folder) throws Exception {
+    Tenant tenant = namespace.tenant("scraped").asleep().create();
+    String status =
+        "kamaji_tenant_control_plane_status{tcp_namespace='%s',tcp_name='scraped'}"
+            .formatted(namespace.name());
+    String address = "127.0.0.1:" + freePort();
+    Process prometheus = startPrometheus(folder, address);
+    try {
+      eventually("Prometheus has the tenant")
+          .untilAsserted(
+              () ->
+                  assertThat(query(address, status))
+                      .extracting(series -> series.at("/metric/status").asText())
+                      .containsExactly("Sleeping"));
+      assertThat(query(address, "process_resident_memory_bytes > 0")).hasSize(1);
+      assertThat(query(address, "process_cpu_seconds_total > 0")).hasSize(1);
+
+      tenant.delete();
+
+      eventually("the series is gone from a scrape that succeeds")
+          .untilAsserted(
+              () -> assertThat(query(address, "up == 1 unless on() " + status)).hasSize(1));
+    } finally {
+      prometheus.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
+  void everyAlertFiresInItsTest() {
+    LocalCluster.tool("promtool")
+        .run("test", "rules", MONITORING.resolve("alerts_test.yaml").toString());
+
+    assertThat(read("alerts_test.yaml").findValuesAsText("name"))
+        .containsExactlyElementsOf(read("alerts.yaml").findValuesAsText("alert"));
+  }
+
+  @Test
+  void theChartShipsTheSameRulesDashboardAndMonitor() {
+    Map<String, JsonNode> rendered =
+        Stream.of(
+                LocalCluster.tool("helm")
+                    .run(
+                        "template",
+                        "kamaji",
+                        "deploy/helm/kamaji",
+                        "--namespace=kamaji-system",
+                        "--show-only=templates/monitoring.yaml",
+                        "--show-only=templates/metrics.yaml",
+                        "--set=serviceMonitor.enabled=true,prometheusRule.enabled=true,grafanaDashboard.enabled=true,prometheusRule.labels.release=stack")
+                    .split("(?m)^---$", -1))
+            .filter(document -> document.contains("kind:"))
+            .map(Kubectl::parse)
+            .collect(Collectors.toMap(object -> object.path("kind").asText(), object -> object));
+
+    assertThat(rendered.get("PrometheusRule").path("spec")).isEqualTo(read("alerts.yaml"));
+    assertThat(rendered.get("PrometheusRule").at("/metadata/labels/release").asText())
+        .isEqualTo("stack");
+    assertThat(Kubectl.parse(rendered.get("ConfigMap").at("/data/kamaji.json").asText()))
+        .isEqualTo(read("dashboard.json"));
+    assertThat(rendered.get("ServiceMonitor").path("spec"))
+        .isEqualTo(read("servicemonitor.yaml").path("spec"));
+    assertThat(rendered.get("Service").at("/metadata/labels").properties())
+        .containsAll(read("servicemonitor.yaml").at("/spec/selector/matchLabels").properties());
+  }
+
+  @Test
+  void everyQueryOfTheDashboardAndEveryMetricOfAnAlertHasData(@TempDir Path folder)
+      throws Exception {
+    Tenant tenant =
+        namespace
+            .tenant("watched")
+            .asleep()
+            .with("dataStoreQuota: {size: 1Gi, keys: 1000}")
+            .create();
+    namespace
+        .kubectl()
+        .apply(
+            "{apiVersion: kamaji.clastix.io/v1alpha1, kind: TenantBackupSchedule, metadata: {name:"
+                + " yearly}, spec: {tenant: watched, schedule: '@yearly', location: "
+                + namespace.name()
+                + ", keySecret: {name: key}}}");
+    tenant.awaitFalse("Ready", "Sleeping");
+    BundledEtcd.asTenant(namespace.kubectl(), "watched")
+        .etcdctl()
+        .run(
+            "put", "/" + tenant.field("/status/storage/setup/schema") + "/something", "to back up");
+    Plugin.archiveKey(namespace);
+    namespace
+        .kubectl()
+        .run(
+            "create",
+            "secret",
+            "generic",
+            "s3",
+            "--from-literal=AWS_ACCESS_KEY_ID=" + Seaweed.ACCESS_KEY,
+            "--from-literal=AWS_SECRET_ACCESS_KEY=" + Seaweed.SECRET_KEY);
+    List<String> queries =
+        Stream.concat(
+                read("dashboard.json").findValuesAsText("expr").stream()
+                    .map(query -> query.replace("$__rate_interval", "1m")),
+                Pattern.compile("(kamaji|controller_runtime)_\\w+")
+                    .matcher(String.join(" ", read("alerts.yaml").findValuesAsText("expr")))
+                    .results()
+                    .map(match -> match.group()))
+            .distinct()
+            .toList();
+    String address = "127.0.0.1:" + freePort();
+    Process prometheus = startPrometheus(folder, address);
+    try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
+      LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
+      namespace
+          .object("tenantbackupschedule/yearly")
+          .patchStatus("{lastScheduled: '2001-01-01T00:00:00Z'}");
+
+      assertThat(queries).hasSizeGreaterThan(15);
+      for (String query : queries) {
+        eventually(query)
+            .untilAsserted(
+                () -> {
+                  // Rates need passes and admissions.
+                  tenant.patch(
+                      "spec: {dataStoreQuota: {keys: %d}}"
+                          .formatted(1000 + tenant.read().at("/metadata/generation").asInt()));
+                  assertThat(query(address, query))
+                      .anyMatch(series -> !series.at("/value/1").asText().equals("NaN"));
+                });
+      }
+    } finally {
+      prometheus.destroyForcibly().waitFor();
+      LocalCluster.MANAGEMENT.run(
+          "delete", "backuplocation", namespace.name(), "--ignore-not-found");
+    }
+  }
+
+  private static JsonNode read(String file) {
+    try {
+      return Kubectl.parse(Files.readString(MONITORING.resolve(file)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Process startPrometheus(Path folder, String address) throws IOException {
+    Path configuration =
+        Files.writeString(
+            folder.resolve("prometheus.yaml"),
+            """
+            global: {scrape_interval: 2s}
+            scrape_configs: [{job_name: kamaji, static_configs: [{targets: ["%s"]}]}]
+            """
+                .formatted(OperatorPod.metricsAddress()));
+    Command prometheus =
+        LocalCluster.tool("prometheus")
+            .with(
+                "--config.file=" + configuration,
+                "--storage.tsdb.path=" + folder.resolve("data"),
+                "--web.listen-address=" + address);
+    return new ProcessBuilder(prometheus.words())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("prometheus.log").toFile())
+        .start();
+  }
+
+  private static List<JsonNode> query(String address, String expression) {
+    String answer =
+        LocalCluster.onNode("curl")
+            .run("-fsS", "--data-urlencode", "query=" + expression, address + "/api/v1/query");
+    return StreamSupport.stream(Kubectl.parse(answer).at("/data/result").spliterator(), false)
+        .toList();
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package io.kamaji.it.support.store;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kamaji.datastore.StoreAccess;
+import io.kamaji.datastore.etcd.EtcdDriver;
+import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.Daemon;
+import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.Output;
+import io.kamaji.json.Json;
+import io.kamaji.pki.Credential;
+import io.kamaji.value.HostPort;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A real etcd with mutual TLS. Tests look into it with etcdctl, never with the driver. */
+public final class Etcd implements AutoCloseable {
+  public static final String CURRENT = "etcd";
+  public static final String OLD = "etcd-3.4";
+  public static final Credential CA = Certificates.issuer().authority("etcd-ca");
+  public static final Credential ROOT = Certificates.client(CA, "root");
+
+  private static final Map<String, Etcd> SHARED = new HashMap<>();
+
+  public final HostPort address;
+  public final Daemon daemon;
+
+  private final Credential ca;
+  private final Credential root;
+  private final Path caFile;
+
+  /** Starts one whose auth is off. */
+  public Etcd(String binary) {
+    this(binary, Machine.LOOPBACK);
+  }
+
+  /** The same, under another CA than all the others have. */
+  public Etcd(String binary, Credential ca) {
+    this(binary, ca, Machine.freeAddress());
+  }
+
+  public Etcd(String binary, String host, String... moreFlags) {
+    this(binary, CA, new HostPort(host, Machine.freeAddress().port()), moreFlags);
+  }
+
+  private Etcd(String binary, Credential ca, HostPort address, String... moreFlags) {
+    this.address = address;
+    this.ca = ca;
+    root = ca.equals(CA) ? ROOT : Certificates.client(ca, "root");
+    caFile = Machine.file(ca.certificatePem());
+    Credential server = Certificates.server(ca, address.host());
+    String peer = "http://" + Machine.freeAddress();
+    Stream<String> command =
+        Stream.of(
+            Machine.tool(binary),
+            "--data-dir=" + Machine.folder(),
+            "--listen-client-urls=" + address.url(),
+            "--advertise-client-urls=" + address.url(),
+            "--listen-peer-urls=" + peer,
+            "--initial-advertise-peer-urls=" + peer,
+            "--initial-cluster=default=" + peer,
+            "--client-cert-auth",
+            "--trusted-ca-file=" + caFile,
+            "--cert-file=" + Machine.file(server.certificatePem()),
+            "--key-file=" + Machine.file(server.keyPem()),
+            "--heartbeat-interval=20",
+            "--election-timeout=200",
+            "--bcrypt-cost=4",
+            "--unsafe-no-fsync");
+    daemon = new Daemon(binary, Stream.concat(command, Stream.of(moreFlags)).toList(), Map.of());
+    daemon.awaitUntil(() -> as(root, "", "get", "any").status() == 0);
+  }
+
+  /** One with auth on that lasts for the whole run. */
+  public static synchronized Etcd shared(String binary) {
+    return SHARED.computeIfAbsent(
+        binary,
+        unused -> {
+          Etcd etcd = new Etcd(binary);
+          etcd.enableAuth();
+          return etcd;
+        });
+  }
+
+  public static EtcdDriver driver(Credential admin, HostPort... endpoints) {
+    return new EtcdDriver(access(admin, endpoints));
+  }
+
+  public static StoreAccess access(Credential admin, HostPort... endpoints) {
+    return StoreAccess.etcd(
+        List.of(endpoints),
+        CA.certificatePem(),
+        CA,
+        new StoreAccess.Client(admin, admin.certificatePem()));
+  }
+
+  /** The spec of its DataStore, with everything inline. */
+  public ObjectNode spec() {
+    ObjectNode spec = Json.object().put("driver", "etcd");
+    spec.putArray("endpoints").add(address.toString());
+    Map.of("certificateAuthority", ca, "clientCertificate", root)
+        .forEach(
+            (field, credential) -> {
+              StoreServer.inline(
+                  spec, "/tlsConfig/" + field + "/certificate", credential.certificatePem());
+              StoreServer.inline(spec, "/tlsConfig/" + field + "/privateKey", credential.keyPem());
+            });
+    return spec;
+  }
+
+  /** Ends this one, and starts another at its address, as after the loss of its volumes. */
+  public Etcd replacedByEmptyOne() {
+    close();
+    return new Etcd(CURRENT, ca, address);
+  }
+
+  public void enableAuth() {
+    run("user", "add", "root", "--no-password");
+    run("role", "add", "root");
+    run("user", "grant-role", "root", "root");
+    run("auth", "enable");
+  }
+
+  public String run(String... arguments) {
+    return as(root, "", arguments).text();
+  }
+
+  public Output asUser(String user, String... arguments) {
+    return as(Certificates.client(ca, user), "", arguments);
+  }
+
+  public Output as(Credential client, String input, String... arguments) {
+    Stream<String> connection =
+        Stream.of(
+            Machine.tool("etcdctl"),
+            "--endpoints=" + address.url(),
+            "--command-timeout=30s",
+            "--dial-timeout=30s",
+            "--cacert=" + caFile,
+            "--cert=" + Machine.file(client.certificatePem()),
+            "--key=" + Machine.file(client.keyPem()));
+    return Output.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
+  }
+
+  public List<String> users() {
+    return run("user", "list").lines().toList();
+  }
+
+  public List<String> roles() {
+    return run("role", "list").lines().toList();
+  }
+
+  public List<String> keys(String prefix) {
+    return run("get", "--prefix", "--keys-only", prefix)
+        .lines()
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    daemon.close();
+  }
+}
