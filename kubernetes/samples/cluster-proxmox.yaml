@@ -1,4 +1,4 @@
-# A cluster with a hosted control plane and workers on Proxmox VE. docs/cluster-api.md says what to fill in.
+# A cluster with a hosted control plane and workers on Proxmox VE. docs/tasks/cluster-api.md says what to fill in.
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster
 metadata:

@@ -1,4 +1,4 @@
-# Every value is described in docs/chart.md.
+# Every value is described in docs/reference/chart.md.
 
 replicaCount: 1
 image:
@@ -62,7 +62,7 @@ clusterApi:
 
 # Only for the JVM image. The native executable sizes its heap from the memory limit by itself.
 javaOptions: -XX:MaxRAMPercentage=50 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
-# Measured; docs/performance.md has the sizes for larger fleets.
+# Measured; docs/reference/performance.md has the sizes for larger fleets.
 resources:
   requests:
     cpu: 100m

@@ -9,7 +9,7 @@ etcd.deploy has another name in this chart: to run without an etcd, set kamaji-e
 {{- end }}
 {{- if not (or (include "kamaji.kept.statefulSet" .) (and .Release.IsUpgrade (not $deploys))) }}
 {{- range omit (.Values.etcd | default dict) "deploy" | keys | sortAlpha }}
-etcd.{{ . }} is a value of Kamaji's chart 1.0.0: describe a new etcd under kamaji-etcd, and one of your own in a DataStore; see docs/chart.md
+etcd.{{ . }} is a value of Kamaji's chart 1.0.0: describe a new etcd under kamaji-etcd, and one of your own in a DataStore; see docs/reference/chart.md
 {{- end }}
 {{- if .Values.datastore }}
 datastore is a value of Kamaji's chart 1.0.0: for a store of your own, apply a DataStore, name it in defaultDatastoreName, and set kamaji-etcd.deploy=false

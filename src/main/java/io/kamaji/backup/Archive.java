@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** The archive's format, which docs/backup-format.md describes. */
+/** The archive's format, which docs/reference/backup-format.md describes. */
 public final class Archive {
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int LARGEST_FIELD = 16 << 20;

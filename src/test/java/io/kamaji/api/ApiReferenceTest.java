@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** docs/api.md, written from the CRDs. */
+/** docs/reference/api.md, written from the CRDs. */
 class ApiReferenceTest {
-  private static final Path PAGE = Path.of("docs", "api.md");
+  private static final Path PAGE = Path.of("docs/reference/api.md");
 
   /** Deeper fields than these belong to Kubernetes' own types, which carry no description here. */
   private static boolean isOurs(JsonNode schema) {

@@ -112,7 +112,7 @@ final class KeptEtcd {
                             .formatted(slot.secret(), slot.certificate(), slot.key())));
     if (!new Renewal(issuer.now(), AUTHORITY_WARNING).isCurrent(ca)) {
       warn(
-          "etcd's CA in Secret %s expires at %s. Extend it as docs/takeover.md says."
+          "etcd's CA in Secret %s expires at %s. Extend it as docs/tasks/take-over.md says."
               .formatted(slot.secret(), ca.expiry()),
           issuer.now());
     }

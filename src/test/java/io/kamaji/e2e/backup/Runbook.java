@@ -10,13 +10,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The commands of docs/recovery.md, run in one folder as a reader would paste them. */
+/** The commands of docs/runbooks/recovery.md, run in one folder as a reader would paste them. */
 record Runbook(Path folder, String namespace, String tenant, String location, String key) {
   private static final Pattern COMMANDS = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
 
   void follow(String heading) throws IOException {
     String section =
-        Stream.of(Files.readString(Path.of("docs/recovery.md")).split("\n## ", -1))
+        Stream.of(Files.readString(Path.of("docs/runbooks/recovery.md")).split("\n## ", -1))
             .filter(text -> text.startsWith(heading + "\n"))
             .findFirst()
             .orElseThrow();
