@@ -3,11 +3,11 @@ package io.kamaji.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.backup.Backups;
-import io.kamaji.it.backup.Ballast;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.backup.BackupFixture;
+import io.kamaji.it.backup.IncompressibleData;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Seaweed;
 import io.kamaji.value.SecretData;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class ArchiveBenchmark {
 
   static void measure(List<String> executable, int mib) {
     try (Fleet fleet = new Fleet();
-        Seaweed s3 = new Seaweed(Machine.LOOPBACK);
+        Seaweed s3 = new Seaweed(TestHost.LOOPBACK);
         FleetOperator operator = new FleetOperator(fleet, executable)) {
       ArchiveBenchmark benchmark = new ArchiveBenchmark(fleet);
       benchmark.prepare(s3, mib);
@@ -65,8 +65,8 @@ final class ArchiveBenchmark {
             SecretData.EMPTY
                 .with("AWS_ACCESS_KEY_ID", Seaweed.ACCESS_KEY)
                 .with("AWS_SECRET_ACCESS_KEY", Seaweed.SECRET_KEY)));
-    fleet.secrets.create(Manifests.secret("key", SecretData.EMPTY.with("key", Backups.KEY)));
-    Backups.LOCATIONS.on(fleet.server.http()).create(s3.location("s3", Fleet.NAMESPACE));
+    fleet.secrets.create(Manifests.secret("key", SecretData.EMPTY.with("key", BackupFixture.KEY)));
+    BackupFixture.LOCATIONS.on(fleet.server.http()).create(s3.location("s3", Fleet.NAMESPACE));
   }
 
   private void prepare(Seaweed s3, int mib) {
@@ -77,7 +77,8 @@ final class ArchiveBenchmark {
               name, "{dataStore: " + Fleet.STORE + ", controlPlane: {deployment: {replicas: 0}}}"));
       fleet.tenants.awaitCondition(name, "Ready", "Sleeping");
       String schema = fleet.tenants.get(name).at("/status/storage/setup/schema").asText();
-      Ballast.put(fleet.store, schema, (int) (((long) mib << 20) / VALUE_BYTES), VALUE_BYTES);
+      IncompressibleData.put(
+          fleet.store, schema, (int) (((long) mib << 20) / VALUE_BYTES), VALUE_BYTES);
     }
     backUp("first", "a");
     Fleet.atLength().until(this::allCompleted);
@@ -87,7 +88,8 @@ final class ArchiveBenchmark {
     for (String name : ORIGINALS) {
       backUp(name, name);
       restores.create(
-          Backups.manifest("TenantRestore", name, "{tenant: copy-" + name + ", backup: first}"));
+          BackupFixture.manifest(
+              "TenantRestore", name, "{tenant: copy-" + name + ", backup: first}"));
     }
     Fleet.atLength()
         .pollInterval(Duration.ofMillis(500))
@@ -97,7 +99,7 @@ final class ArchiveBenchmark {
 
   private void backUp(String name, String tenant) {
     backups.create(
-        Backups.manifest("TenantBackup", name, "{tenant: " + tenant + ", location: s3}"));
+        BackupFixture.manifest("TenantBackup", name, "{tenant: " + tenant + ", location: s3}"));
   }
 
   /** Also plays the Deployments' controller, for which a restore waits. */

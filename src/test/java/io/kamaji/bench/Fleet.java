@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Crds;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.json.Json;
 import io.kamaji.kube.Threads;
@@ -37,9 +37,9 @@ public final class Fleet implements AutoCloseable {
       """;
 
   final Etcd store = new Etcd(Etcd.CURRENT);
-  final Path auditLog = Machine.file("");
+  final Path auditLog = TestHost.file("");
   final ApiServer.Running server =
-      ApiServer.start(Machine.freeAddress(), SERVICES, AUDIT_POLICY, auditLog);
+      ApiServer.start(TestHost.freeAddress(), SERVICES, AUDIT_POLICY, auditLog);
   final Resources tenants = in("/apis/kamaji.clastix.io/v1alpha1", "tenantcontrolplanes");
   public final Resources secrets = in("/api/v1", "secrets");
   final Resources services = in("/api/v1", "services");
@@ -132,7 +132,7 @@ public final class Fleet implements AutoCloseable {
 
   /** The verb of each request that the operator has made, but for those about Leases. */
   List<String> requests() {
-    String log = Machine.read(auditLog);
+    String log = TestHost.read(auditLog);
     return log.substring(0, log.lastIndexOf('\n') + 1)
         .lines()
         .map(line -> Json.parse(line).path("verb").asText())

@@ -2,9 +2,9 @@ package io.kamaji.bench;
 
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.etcd.EtcdDriver;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.value.StoreNames;
 import java.security.KeyPairGenerator;
@@ -50,7 +50,7 @@ final class FleetFloor {
           count,
           index -> {
             String name = Fleet.name(index);
-            KeyPairGenerator rsa = Machine.unchecked(() -> KeyPairGenerator.getInstance("RSA"));
+            KeyPairGenerator rsa = TestHost.unchecked(() -> KeyPairGenerator.getInstance("RSA"));
             rsa.initialize(2048);
             rsa.generateKeyPair();
             // Each change of a user fails the others in flight.

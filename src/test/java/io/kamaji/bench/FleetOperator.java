@@ -8,7 +8,7 @@ import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
@@ -25,7 +25,7 @@ import java.util.Map;
 final class FleetOperator implements AutoCloseable {
   private static final Duration SAMPLE = Duration.ofMillis(250);
   private static final Duration QUIET = Duration.ofSeconds(4);
-  private static final Http PROBES = Http.plain(new HostPort(Machine.LOOPBACK, 8081));
+  private static final Http PROBES = Http.plain(new HostPort(TestHost.LOOPBACK, 8081));
 
   private final List<String> command;
   private final Map<String, String> environment;
@@ -34,9 +34,9 @@ final class FleetOperator implements AutoCloseable {
   FleetOperator(Fleet fleet, List<String> executable) {
     Credential ca = Certificates.issuer().authority("webhook");
     Credential serving = Certificates.loopbackServer(ca);
-    Path temporary = Machine.folder();
+    Path temporary = TestHost.folder();
     Path certificates = temporary.resolve("k8s-webhook-server/serving-certs");
-    Machine.unchecked(
+    TestHost.unchecked(
         () -> {
           Files.createDirectories(certificates);
           Files.writeString(certificates.resolve("tls.key"), serving.keyPem());
@@ -48,7 +48,7 @@ final class FleetOperator implements AutoCloseable {
             "manager",
             "--pod-namespace=" + Fleet.NAMESPACE,
             "--serviceaccount-name=kamaji",
-            "--webhook-ca-path=" + Machine.file(ca.certificatePem()),
+            "--webhook-ca-path=" + TestHost.file(ca.certificatePem()),
             "--datastore=default",
             "--max-concurrent-tcp-reconciles=8",
             "--leader-elect=false",
@@ -105,7 +105,7 @@ final class FleetOperator implements AutoCloseable {
 
   double scrapeSeconds() {
     long start = System.nanoTime();
-    assertThat(Http.plain(new HostPort(Machine.LOOPBACK, 8080)).get("/metrics").isSuccess())
+    assertThat(Http.plain(new HostPort(TestHost.LOOPBACK, 8080)).get("/metrics").isSuccess())
         .isTrue();
     return (System.nanoTime() - start) / 1e9;
   }
@@ -140,7 +140,7 @@ final class FleetOperator implements AutoCloseable {
 
   /** A span to measure over, and never a wait for something to happen. */
   static void pause(Duration span) {
-    Machine.unchecked(
+    TestHost.unchecked(
         () -> {
           Thread.sleep(span.toMillis());
           return true;
@@ -165,7 +165,7 @@ final class FleetOperator implements AutoCloseable {
   }
 
   private int mib(String field) {
-    return Machine.read(proc("status"))
+    return TestHost.read(proc("status"))
         .lines()
         .filter(line -> line.startsWith(field))
         .mapToInt(line -> Integer.parseInt(line.replaceAll("\\D", "")) / 1024)

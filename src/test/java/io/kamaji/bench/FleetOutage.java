@@ -2,9 +2,9 @@ package io.kamaji.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.SimulatedTenants;
 import java.time.Duration;
@@ -110,6 +110,7 @@ final class FleetOutage {
   }
 
   private static String nft(String commands) {
-    return Output.of(List.of("nft", "-f", Machine.file(commands + "\n").toString()), "").text();
+    return CommandResult.of(List.of("nft", "-f", TestHost.file(commands + "\n").toString()), "")
+        .text();
   }
 }

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.backup.ForgedArchive;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.process.OversizeInputs;
 import io.kamaji.it.support.Eventually;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Seaweed;
 import io.kamaji.it.support.store.SqlServer;
@@ -83,7 +83,7 @@ final class LimitsBenchmark {
 
   private void reviews() {
     Http port =
-        OversizeInputs.webhookPort(fleet.server.http(), new HostPort(Machine.LOOPBACK, 9443));
+        OversizeInputs.webhookPort(fleet.server.http(), new HostPort(TestHost.LOOPBACK, 9443));
     String dense = OversizeInputs.denseReview();
     String lengthy = OversizeInputs.longReview();
     row(
@@ -122,7 +122,7 @@ final class LimitsBenchmark {
   private void archives() {
     Resources backups = fleet.in(GROUP, "tenantbackups");
     Resources restores = fleet.in(GROUP, "tenantrestores");
-    try (Seaweed s3 = new Seaweed(Machine.LOOPBACK);
+    try (Seaweed s3 = new Seaweed(TestHost.LOOPBACK);
         SqlServer mysql = new MariaDb(StoreServer.Security.PLAIN)) {
       ArchiveBenchmark.addLocation(fleet, s3);
       s3.write(Fleet.NAMESPACE, "alpha/forged.backup", ForgedArchive.withValues(5_000_000));
@@ -130,7 +130,7 @@ final class LimitsBenchmark {
           "an archive's manifest of five million values",
           () -> {
             restores.create(
-                Backups.manifest(
+                BackupFixture.manifest(
                     "TenantRestore",
                     "forged",
                     "{tenant: copy, location: s3, archive: alpha/forged.backup}"));
@@ -142,7 +142,7 @@ final class LimitsBenchmark {
           "a backup of 100 MySQL keys with names of 1 MB",
           () -> {
             backups.create(
-                Backups.manifest("TenantBackup", "long", "{tenant: on-mysql, location: s3}"));
+                BackupFixture.manifest("TenantBackup", "long", "{tenant: on-mysql, location: s3}"));
             closely().until(says(backups, "long", "more than 8192 characters"));
           });
     }
@@ -194,7 +194,7 @@ final class LimitsBenchmark {
         index ->
             schedules.create(
                 OversizeInputs.withManyLabels(
-                    Backups.manifest(
+                    BackupFixture.manifest(
                         "TenantBackupSchedule",
                         "flood-" + index,
                         "{tenant: none, location: s3, schedule: '0 0 1 1 *'}"))));

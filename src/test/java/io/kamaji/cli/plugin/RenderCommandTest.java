@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.json.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -198,7 +198,7 @@ class RenderCommandTest {
     }
   }
 
-  private static Output render(Path manifests) {
+  private static CommandResult render(Path manifests) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
@@ -207,6 +207,6 @@ class RenderCommandTest {
             .setOut(new PrintWriter(out, true))
             .setErr(new PrintWriter(err, true))
             .execute("--filename=" + manifests, "--output=json");
-    return new Output(status, out.toString(), err.toString());
+    return new CommandResult(status, out.toString(), err.toString());
   }
 }

@@ -4,9 +4,9 @@ import static io.kamaji.e2e.support.LocalCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.e2e.support.Backup;
 import io.kamaji.e2e.support.Command;
 import io.kamaji.e2e.support.Kubectl;
+import io.kamaji.e2e.support.ManifestBackup;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ class RestoreIT {
       for (String kind : kinds) {
         for (JsonNode saved : backup) {
           if (saved.path("kind").asText().equals(kind)) {
-            Command.Result result = namespace.kubectl().create(Backup.portable(saved));
+            Command.Result result = namespace.kubectl().create(ManifestBackup.portable(saved));
             if (result.status() != 0) {
               assertThat(result.stderr()).contains("AlreadyExists");
             }
@@ -90,7 +90,7 @@ class RestoreIT {
       tenant.awaitReady();
 
       assertThat(oldAdmin.configValue("keepsake", "written")).isEqualTo("before");
-      assertThat(Backup.userOf(oldToken, oldAdmin))
+      assertThat(ManifestBackup.userOf(oldToken, oldAdmin))
           .isEqualTo("system:serviceaccount:default:robot");
       JsonNode owned =
           namespace.kubectl().get(JsonNode.class, "secrets,services,deployments", selector());

@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.e2e.support.ApiObject;
 import io.kamaji.e2e.support.AuditLog;
 import io.kamaji.e2e.support.BundledEtcd;
-import io.kamaji.e2e.support.History;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
+import io.kamaji.e2e.support.WatchHistory;
 import io.kamaji.e2e.support.Worker;
 import java.io.IOException;
 import java.util.List;
@@ -54,8 +54,8 @@ class ClusterApiIT {
   @Test
   @Order(1)
   void itIsNotReadyBeforeBothSecretsExist() throws IOException {
-    try (History states = History.ofControlPlanes(namespace);
-        History secrets = History.of(namespace, "/api/v1", "secrets")) {
+    try (WatchHistory states = WatchHistory.ofControlPlanes(namespace);
+        WatchHistory secrets = WatchHistory.of(namespace, "/api/v1", "secrets")) {
       ApiObject squatter = occupySecret("farm-kubeconfig");
       host.apply(manifest("workers-common") + "---\n" + manifest("workers-v1beta2"));
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.e2e.support.ApiObject;
 import io.kamaji.e2e.support.AuditLog;
-import io.kamaji.e2e.support.History;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.TenantNamespace;
+import io.kamaji.e2e.support.WatchHistory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,10 +54,10 @@ class ClusterClassIT {
   @Test
   @Order(2)
   void aTopologyUpgradeReachesTheWorkersOnlyAfterTheRollout() throws IOException {
-    try (History pools =
-            History.of(namespace, "/apis/cluster.x-k8s.io/v1beta2", "machinedeployments");
-        History states = History.ofControlPlanes(namespace)) {
-      Upgrade.assertOrderly(
+    try (WatchHistory pools =
+            WatchHistory.of(namespace, "/apis/cluster.x-k8s.io/v1beta2", "machinedeployments");
+        WatchHistory states = WatchHistory.ofControlPlanes(namespace)) {
+      UpgradeContract.assertOrderly(
           namespace,
           "v1.33.4",
           "v1.34.3",

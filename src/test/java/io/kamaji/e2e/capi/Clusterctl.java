@@ -4,10 +4,10 @@ import static io.kamaji.e2e.support.LocalCluster.MANAGEMENT;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.e2e.support.Backup;
 import io.kamaji.e2e.support.Command;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.LocalCluster;
+import io.kamaji.e2e.support.ManifestBackup;
 import io.kamaji.e2e.support.TenantNamespace;
 import io.kamaji.e2e.takeover.KamajiRelease;
 import java.io.IOException;
@@ -138,7 +138,7 @@ final class Clusterctl implements BeforeAllCallback, AfterAllCallback {
         Stream.concat(
                 objects.path("items").valueStream(),
                 Stream.of(core.get(JsonNode.class, "secret/capi-webhook-service-cert")))
-            .map(object -> Backup.portable(object).toString())
+            .map(object -> ManifestBackup.portable(object).toString())
             .collect(joining("\n---\n"));
     return Files.writeString(release.resolve("core-components.yaml"), components);
   }

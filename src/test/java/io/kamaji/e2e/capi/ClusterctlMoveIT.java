@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.e2e.support.ApiObject;
-import io.kamaji.e2e.support.Backup;
 import io.kamaji.e2e.support.BundledEtcd;
 import io.kamaji.e2e.support.Kubectl;
+import io.kamaji.e2e.support.ManifestBackup;
 import io.kamaji.e2e.support.TenantNamespace;
 import io.kamaji.pki.Digests;
 import java.util.List;
@@ -69,7 +69,8 @@ class ClusterctlMoveIT {
     eventually("the old kubeconfig reads the old data")
         .untilAsserted(
             () -> assertThat(oldAdmin.configValue("keepsake", "written")).isEqualTo("before"));
-    assertThat(Backup.userOf(oldToken, oldAdmin)).isEqualTo("system:serviceaccount:default:robot");
+    assertThat(ManifestBackup.userOf(oldToken, oldAdmin))
+        .isEqualTo("system:serviceaccount:default:robot");
     assertThat(BundledEtcd.asRoot().contents("/" + schema + "/")).isNotEmpty();
     cluster.awaitTrue("RemoteConnectionProbe");
 

@@ -173,8 +173,10 @@ class ControlPlaneManifestsIT {
     assertThat(applyVersion("1.34.3").refusal()).contains("1.32.3", "1.34.3");
     assertThat(controlPlane.field("/spec/version")).isEqualTo("1.32.3");
 
-    Upgrade.assertOrderly(namespace, "v1.32.3", "v1.33.4", () -> applyVersion("1.33.4").output());
-    Upgrade.assertOrderly(namespace, "v1.33.4", "v1.34.3", () -> applyVersion("1.34.3").output());
+    UpgradeContract.assertOrderly(
+        namespace, "v1.32.3", "v1.33.4", () -> applyVersion("1.33.4").output());
+    UpgradeContract.assertOrderly(
+        namespace, "v1.33.4", "v1.34.3", () -> applyVersion("1.34.3").output());
 
     ApiObject deployment = namespace.object("deployment/stepwise-api");
     JsonNode before = deployment.read().path("spec");

@@ -5,10 +5,10 @@ import static io.kamaji.e2e.support.LocalCluster.SYSTEM;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.e2e.support.Backup;
 import io.kamaji.e2e.support.Command;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.LocalCluster;
+import io.kamaji.e2e.support.ManifestBackup;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
 import io.kamaji.e2e.support.Worker;
@@ -58,7 +58,7 @@ final class SecondManagementCluster implements BeforeAllCallback, AfterAllCallba
     MANAGEMENT
         .get(JsonNode.class, "mutatingadmissionpolicies,mutatingadmissionpolicybindings")
         .path("items")
-        .forEach(policy -> kubectl.create(Backup.portable(policy)).output());
+        .forEach(policy -> kubectl.create(ManifestBackup.portable(policy)).output());
     worker.join(tenant);
     copyImages();
   }
@@ -89,9 +89,10 @@ final class SecondManagementCluster implements BeforeAllCallback, AfterAllCallba
     // The name stays, because etcd's certificate has it.
     forward(system, ETCD, "ports: [{port: 2379}]", LocalCluster.NODE_ADDRESS, nodePort);
     for (String secret : List.of("kamaji-etcd-ca", "kamaji-etcd-client-certs")) {
-      system.create(Backup.portable(SYSTEM.get(JsonNode.class, "secret", secret))).output();
+      system.create(ManifestBackup.portable(SYSTEM.get(JsonNode.class, "secret", secret))).output();
     }
-    JsonNode store = Backup.portable(MANAGEMENT.get(JsonNode.class, "datastore", "default"));
+    JsonNode store =
+        ManifestBackup.portable(MANAGEMENT.get(JsonNode.class, "datastore", "default"));
     ((ObjectNode) store.get("spec"))
         .putArray("endpoints")
         .add(ETCD + ".kamaji-system.svc.cluster.local:2379");

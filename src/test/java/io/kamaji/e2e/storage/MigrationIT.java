@@ -32,7 +32,7 @@ class MigrationIT {
         stores.start(host -> new Postgres(StoreServer.Security.MUTUAL_TLS, host));
     Tenant tenant = namespace.tenant("mover").create().awaitReady();
 
-    Move.to(postgres.name(), tenant);
+    MigrationUnderLoad.to(postgres.name(), tenant);
 
     assertThat(
             postgres
@@ -53,8 +53,8 @@ class MigrationIT {
     String mariaDb = stores.start(host -> new MariaDb(StoreServer.Security.TLS, host)).name();
     Tenant tenant = namespace.tenant("maria").with("dataStore: " + mariaDb).create().awaitReady();
 
-    Move.to("default", tenant);
-    Move.to(mariaDb, tenant);
+    MigrationUnderLoad.to("default", tenant);
+    MigrationUnderLoad.to(mariaDb, tenant);
 
     tenant.delete();
   }
@@ -65,7 +65,7 @@ class MigrationIT {
     Tenant tenant =
         namespace.tenant("nats").with("dataStore: " + nats("first")).create().awaitReady();
 
-    Move.to(nats("second"), tenant);
+    MigrationUnderLoad.to(nats("second"), tenant);
 
     tenant.delete();
   }

@@ -76,7 +76,7 @@ class MigrationJourneyIT {
     tenant.patch("spec: {controlPlane: {deployment: {replicas: 1}}}").awaitReady();
     inside = tenant.inside();
     worker.join(tenant);
-    assertThat(Move.revisionOf(tenant)).isGreaterThan(AHEAD);
+    assertThat(MigrationUnderLoad.revisionOf(tenant)).isGreaterThan(AHEAD);
   }
 
   @Test
@@ -133,7 +133,7 @@ class MigrationJourneyIT {
   }
 
   private static void move(String store, Runnable meanwhile) throws InterruptedException {
-    Move.to(store, tenant, meanwhile);
+    MigrationUnderLoad.to(store, tenant, meanwhile);
 
     // Only a kubelet whose watch has recovered ends one pod and starts another.
     inside.run("delete", "pod", "hello", "--ignore-not-found", "--timeout=3m");

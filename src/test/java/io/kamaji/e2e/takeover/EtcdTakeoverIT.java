@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The releases of Kamaji that {@link TakeoverIT} does not start from, and the way back. */
 @Tag("slow")
 class EtcdTakeoverIT {
-  @RegisterExtension static final WithoutOurRelease room = new WithoutOurRelease();
+  @RegisterExtension static final WithoutOurRelease withoutOurRelease = new WithoutOurRelease();
 
   @Test
   void aSelfSignedEtcdIsKeptRenewedAndUpgraded() {

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.e2e.support.Command;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.LocalCluster;
-import io.kamaji.e2e.support.Signed;
+import io.kamaji.e2e.support.OpensslCredential;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -106,7 +106,8 @@ public final class KamajiRelease implements AutoCloseable {
 
   /** What cert-manager and its injector do, and the lease as Kamaji leaves it. */
   private void injectWebhookCertificate() {
-    Signed own = Signed.authority(Signed.ecKey(), "kamaji-webhook-service", 90);
+    OpensslCredential own =
+        OpensslCredential.authority(OpensslCredential.ecKey(), "kamaji-webhook-service", 90);
     kubectl
         .create(
             Map.of(

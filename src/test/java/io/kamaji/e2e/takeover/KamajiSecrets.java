@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.e2e.support.LocalCluster;
-import io.kamaji.e2e.support.Signed;
+import io.kamaji.e2e.support.OpensslCredential;
 import io.kamaji.pki.Digests;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -41,16 +41,22 @@ final class KamajiSecrets {
           client-key-data: %6$s
       """;
 
-  final Signed ca = Signed.authority(Signed.rsaKey(), "kubernetes", 3650);
+  final OpensslCredential ca =
+      OpensslCredential.authority(OpensslCredential.rsaKey(), "kubernetes", 3650);
   final List<Secret> all = new ArrayList<>();
 
-  KamajiSecrets(String namespace, String uid, Signed storeCa) {
+  KamajiSecrets(String namespace, String uid, OpensslCredential storeCa) {
     String service = "alpha." + namespace + ".svc";
     addRootsAndCertificates(service);
     addKubeconfigs(service);
     addKonnectivity();
-    Signed store =
-        storeCa.leaf(Signed.rsaKey(), "/O=system:masters/CN=" + uid, 3653, EVERY_USAGE, List.of());
+    OpensslCredential store =
+        storeCa.leaf(
+            OpensslCredential.rsaKey(),
+            "/O=system:masters/CN=" + uid,
+            3653,
+            EVERY_USAGE,
+            List.of());
     add(
         "datastore-certificate",
         "x509",
@@ -81,9 +87,10 @@ final class KamajiSecrets {
   }
 
   private void addRootsAndCertificates(String service) {
-    Signed frontProxy = Signed.authority(Signed.rsaKey(), "front-proxy-ca", 3650);
-    String accounts = Signed.rsaKey();
-    String half = Signed.OPENSSL.with("pkey", "-pubout").feed(accounts).output();
+    OpensslCredential frontProxy =
+        OpensslCredential.authority(OpensslCredential.rsaKey(), "front-proxy-ca", 3650);
+    String accounts = OpensslCredential.rsaKey();
+    String half = OpensslCredential.OPENSSL.with("pkey", "-pubout").feed(accounts).output();
     add("ca", "", union(ca.as("ca"), ca.as("tls")));
     add("front-proxy-ca-certificate", "", frontProxy.as("front-proxy-ca"));
     add("sa-certificate", "", Map.of("sa.key", accounts, "sa.pub", half));
@@ -95,7 +102,8 @@ final class KamajiSecrets {
     add(
         "api-server-certificate",
         "x509",
-        ca.leaf(Signed.rsaKey(), "/CN=kube-apiserver", 365, "serverAuth", hosts).as("apiserver"));
+        ca.leaf(OpensslCredential.rsaKey(), "/CN=kube-apiserver", 365, "serverAuth", hosts)
+            .as("apiserver"));
     add(
         "api-server-kubelet-client-certificate",
         "x509",
@@ -133,8 +141,13 @@ final class KamajiSecrets {
 
   private void addKonnectivity() {
     String user = "system:konnectivity-server";
-    Signed leaf =
-        ca.leaf(Signed.rsaKey(), "/O=system:masters/CN=" + user, 3653, EVERY_USAGE, List.of());
+    OpensslCredential leaf =
+        ca.leaf(
+            OpensslCredential.rsaKey(),
+            "/O=system:masters/CN=" + user,
+            3653,
+            EVERY_USAGE,
+            List.of());
     add("konnectivity-certificate", "x509", leaf.as("tls")).setType("kubernetes.io/tls");
     add(
             "konnectivity-kubeconfig",
@@ -175,7 +188,7 @@ final class KamajiSecrets {
     return secret;
   }
 
-  private String kubeconfig(String cluster, String user, String host, Signed leaf) {
+  private String kubeconfig(String cluster, String user, String host, OpensslCredential leaf) {
     return KUBECONFIG.formatted(
         cluster,
         user,
@@ -185,8 +198,8 @@ final class KamajiSecrets {
         base64(leaf.key()));
   }
 
-  private static Signed client(Signed signer, String subject) {
-    return signer.leaf(Signed.rsaKey(), subject, 365, "clientAuth", List.of());
+  private static OpensslCredential client(OpensslCredential signer, String subject) {
+    return signer.leaf(OpensslCredential.rsaKey(), subject, 365, "clientAuth", List.of());
   }
 
   private static Map<String, String> union(Map<String, String> one, Map<String, String> other) {

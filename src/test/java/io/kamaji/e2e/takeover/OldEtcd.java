@@ -9,7 +9,7 @@ import io.kamaji.e2e.support.Command;
 import io.kamaji.e2e.support.Fingerprints;
 import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.LocalCluster;
-import io.kamaji.e2e.support.Signed;
+import io.kamaji.e2e.support.OpensslCredential;
 import io.kamaji.json.Json;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -46,7 +46,7 @@ final class OldEtcd {
   final Mode mode;
   final String name;
   final String pods;
-  final Signed ca;
+  final OpensslCredential ca;
   final Slot authority;
   final Slot server;
   final Slot peer;
@@ -72,7 +72,7 @@ final class OldEtcd {
     peer = managed ? Slot.tls(name + "-peer-certs") : new Slot(all, "peer.pem", "peer-key.pem");
     root = Slot.tls((single ? "" : name + "-") + (managed ? "client-certs" : "root-client-certs"));
     // Less than the operator grants a CA of its own, which it would extend.
-    ca = Signed.authority(newKey(), "kamaji-etcd-ca", 4 * 365);
+    ca = OpensslCredential.authority(newKey(), "kamaji-etcd-ca", 4 * 365);
   }
 
   List<String> endpoints() {
@@ -132,7 +132,7 @@ final class OldEtcd {
   }
 
   X509Certificate stored(Slot slot) {
-    return Signed.parse(kubectl.secretValue(slot.secret(), slot.certificate()));
+    return OpensslCredential.parse(kubectl.secretValue(slot.secret(), slot.certificate()));
   }
 
   /** Puts leaves in place that are about to expire, as time would. */
@@ -158,7 +158,7 @@ final class OldEtcd {
                 assertThat(presented(member, 2380)).isEqualTo(stored(peer));
               });
     }
-    assertThat(Signed.parse(ca.certificate())).isEqualTo(stored(authority));
+    assertThat(OpensslCredential.parse(ca.certificate())).isEqualTo(stored(authority));
   }
 
   /** The new pod must find its account, and shake hands anew with both of its peers. */
@@ -195,7 +195,7 @@ final class OldEtcd {
             .attempt("s_client", "-connect", member + ":" + port, "-servername", member)
             .stdout();
     assertThat(output).contains("BEGIN CERTIFICATE");
-    return Signed.parse(output);
+    return OpensslCredential.parse(output);
   }
 
   private void issueLeaves(int days) {
@@ -206,7 +206,7 @@ final class OldEtcd {
     store(root, ca.leaf(newKey(), "/O=system:masters/CN=root", days, "clientAuth", List.of()));
   }
 
-  private void store(Slot slot, Signed signed) {
+  private void store(Slot slot, OpensslCredential signed) {
     Map<String, String> data =
         new HashMap<>(Map.of(slot.certificate(), signed.certificate(), slot.key(), signed.key()));
     Map<String, String> annotations = Map.of();
@@ -224,6 +224,6 @@ final class OldEtcd {
   }
 
   private String newKey() {
-    return mode == Mode.CERT_MANAGER ? Signed.ecKey() : Signed.rsaKey();
+    return mode == Mode.CERT_MANAGER ? OpensslCredential.ecKey() : OpensslCredential.rsaKey();
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** From a release of Kamaji's chart 1.0.0, with a tenant on the etcd that it holds itself. */
 @Tag("slow")
 class SingleChartJourneyIT {
-  @RegisterExtension static final WithoutOurRelease room = new WithoutOurRelease();
+  @RegisterExtension static final WithoutOurRelease withoutOurRelease = new WithoutOurRelease();
 
   @Test
   void theTenantKeepsItsDataThroughTheTakeoverARenewalAndAnUpgradeOfEtcd() {

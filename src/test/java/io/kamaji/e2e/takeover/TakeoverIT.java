@@ -26,7 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TakeoverIT {
-  @RegisterExtension static final WithoutOurRelease room = new WithoutOurRelease();
+  @RegisterExtension static final WithoutOurRelease withoutOurRelease = new WithoutOurRelease();
 
   private static KamajiRelease release;
   private static KamajiTenant tenant;

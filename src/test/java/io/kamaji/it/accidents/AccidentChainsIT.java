@@ -2,9 +2,9 @@ package io.kamaji.it.accidents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
+import io.kamaji.it.support.RandomSeed;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Seed;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.StoredData;
 import java.util.ArrayList;
@@ -28,18 +28,18 @@ class AccidentChainsIT {
 
   @RegisterExtension
   @Order(1)
-  static final Sandbox SANDBOX = Sandbox.withOperator(ChainedTenant.OPERATOR_FLAG);
+  static final Sandbox SANDBOX = Sandbox.withOperator(TenantUnderFaults.OPERATOR_FLAG);
 
   @RegisterExtension
   @Order(2)
-  static final Backups BACKUPS = new Backups(SANDBOX);
+  static final BackupFixture BACKUPS = new BackupFixture(SANDBOX);
 
   private static StoredData neighbour;
   private static String neighboursEntries;
 
   @BeforeAll
   static void addSecondStoreAndNeighbour() {
-    SANDBOX.addDataStore("second", ChainedTenant.STORES.get("second").spec());
+    SANDBOX.addDataStore("second", TenantUnderFaults.STORES.get("second").spec());
     neighbour =
         new StoredData(Etcd.shared(Etcd.CURRENT), SANDBOX.settledTenant("neighbour").schema())
             .start("theirs");
@@ -59,10 +59,10 @@ class AccidentChainsIT {
   }
 
   private static void run(int chain) {
-    Random random = Seed.random(chain);
-    ChainedTenant tenant = new ChainedTenant(SANDBOX, BACKUPS, random);
+    Random random = RandomSeed.random(chain);
+    TenantUnderFaults tenant = new TenantUnderFaults(SANDBOX, BACKUPS, random);
     // Every kind of step comes at least once.
-    List<ChainedTenant.Step> steps = new ArrayList<>(List.of(ChainedTenant.Step.values()));
+    List<TenantUnderFaults.Step> steps = new ArrayList<>(List.of(TenantUnderFaults.Step.values()));
     int kinds = steps.size();
     while (steps.size() < STEPS) {
       steps.add(steps.get(random.nextInt(kinds)));

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Labels;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
+import io.kamaji.it.support.RandomSeed;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Seed;
-import io.kamaji.it.support.tenant.TenantPicture;
+import io.kamaji.it.support.TestHost;
+import io.kamaji.it.support.tenant.NormalizedTenant;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
 import java.util.List;
@@ -47,35 +47,35 @@ class CrashIT {
 
   private record CleanRun(Outcome outcome, int writes) {}
 
-  private static CrashBed bed;
+  private static CrashFixture fixture;
   private static TestTenant neighbour;
   private static List<JsonNode> neighboursSecrets;
   private static String storesAtRest;
 
   @BeforeAll
   static void startBesideANeighbour() {
-    bed = new CrashBed(SANDBOX);
-    neighbour = withData(bed.create("neighbour"));
+    fixture = new CrashFixture(SANDBOX);
+    neighbour = withData(fixture.create("neighbour"));
     neighboursSecrets = neighbour.secrets();
-    storesAtRest = bed.contents();
+    storesAtRest = fixture.contents();
     assertThat(storesAtRest).contains("User: " + neighbour.schema(), "value of secrets/default/b");
   }
 
   @AfterAll
   static void stop() {
-    bed.close();
+    fixture.close();
   }
 
   @ParameterizedTest
   @EnumSource
   void atASampleOfWrites(Operation operation) {
     CleanRun clean = cleanRun(operation);
-    Random random = Seed.random(operation.name().hashCode());
+    Random random = RandomSeed.random(operation.name().hashCode());
     for (Fault fault : Fault.values()) {
       // Runs differ by a few writes of status.
       int nth = 1 + random.nextInt(clean.writes());
-      while (!strike(operation, fault, nth, clean)) {
-        assertThat(--nth).as("a write to strike at").isPositive();
+      while (!injectFault(operation, fault, nth, clean)) {
+        assertThat(--nth).as("a write at which to inject the fault").isPositive();
       }
     }
   }
@@ -87,7 +87,7 @@ class CrashIT {
     CleanRun clean = cleanRun(operation);
     for (Fault fault : Fault.values()) {
       int nth = 1;
-      while (strike(operation, fault, nth, clean)) {
+      while (injectFault(operation, fault, nth, clean)) {
         nth++;
       }
       assertThat(nth).as("the first write that did not come").isGreaterThan(clean.writes() / 2);
@@ -106,15 +106,15 @@ class CrashIT {
     Run run = new Run(operation, 0, unused -> {});
     awaitDone(operation, run.tenant);
     // The source of a move is marked as a copy after the move has ended.
-    eventually(() -> assertThat(bed.contents()).doesNotContain("Switching"));
-    CleanRun clean = new CleanRun(run.outcome(), bed.wire.writes());
+    eventually(() -> assertThat(fixture.contents()).doesNotContain("Switching"));
+    CleanRun clean = new CleanRun(run.outcome(), fixture.faults.writes());
     assertThat(clean.outcome().objects().values()).noneMatch(text -> text.contains("signed by []"));
     run.cleanUp();
     return clean;
   }
 
   /** False if the operation ended with fewer writes. */
-  private static boolean strike(Operation operation, Fault fault, int nth, CleanRun clean) {
+  private static boolean injectFault(Operation operation, Fault fault, int nth, CleanRun clean) {
     Map<String, SecretData> keysThen = new ConcurrentHashMap<>();
     Run run =
         new Run(
@@ -122,16 +122,17 @@ class CrashIT {
             nth,
             tenant -> {
               if (fault == Fault.KILL) {
-                bed.kill();
+                fixture.kill();
               }
               keysThen.putAll(lastingKeys(tenant));
             });
-    Eventually.patiently().until(() -> bed.wire.hasStruck() || operation.isDone(run.tenant));
-    Optional<String> write = bed.wire.disarm();
+    Eventually.patiently()
+        .until(() -> fixture.faults.hasInjected() || operation.isDone(run.tenant));
+    Optional<String> write = fixture.faults.disarm();
     String point = "%s, %s at write %d, %s".formatted(operation, fault, nth, write.orElse("none"));
     System.out.println(point);
     if (write.isPresent() && fault == Fault.KILL) {
-      bed.start();
+      fixture.start();
     }
     awaitDone(operation, run.tenant);
     eventually(
@@ -166,7 +167,7 @@ class CrashIT {
 
   private static TestTenant withData(TestTenant tenant) {
     awaitDone(Operation.CREATE, tenant);
-    bed.fill(tenant);
+    fixture.fill(tenant);
     return tenant;
   }
 
@@ -179,24 +180,25 @@ class CrashIT {
                 .isTrue());
   }
 
-  /** One operation on a tenant of its own, with the tripwire armed from its first write. */
+  /** One operation on a tenant of its own, with the fault injector armed from its first write. */
   private static final class Run {
-    final TestTenant tenant = new TestTenant(SANDBOX, Machine.uniqueName("struck"));
+    final TestTenant tenant = new TestTenant(SANDBOX, TestHost.uniqueName("faulted"));
     private final String uid;
 
     Run(Operation operation, int nth, Consumer<TestTenant> fault) {
       if (operation != Operation.CREATE) {
-        withData(bed.create(tenant.name()));
+        withData(fixture.create(tenant.name()));
       }
-      bed.wire.arm(nth, () -> fault.accept(tenant));
-      uid = (operation == Operation.CREATE ? bed.create(tenant.name()) : tenant).uid();
+      fixture.faults.arm(nth, () -> fault.accept(tenant));
+      uid = (operation == Operation.CREATE ? fixture.create(tenant.name()) : tenant).uid();
       operation.start(tenant);
     }
 
     Outcome outcome() {
-      TenantPicture picture = new TenantPicture(tenant, uid);
+      NormalizedTenant normalized = new NormalizedTenant(tenant, uid);
       return new Outcome(
-          picture.objects(), picture.inCommonWords(bed.contents()).lines().sorted().toList());
+          normalized.objects(),
+          normalized.inCommonWords(fixture.contents()).lines().sorted().toList());
     }
 
     /** Whatever the fault left would also have to go with the tenant. */
@@ -205,8 +207,8 @@ class CrashIT {
         Operation.DELETE.start(tenant);
       }
       awaitDone(Operation.DELETE, tenant);
-      bed.freeRetiredSchemas();
-      assertThat(bed.contents()).isEqualTo(storesAtRest);
+      fixture.freeRetiredSchemas();
+      assertThat(fixture.contents()).isEqualTo(storesAtRest);
       assertThat(neighbour.secrets()).isEqualTo(neighboursSecrets);
       tenant.collectGarbage();
     }

@@ -21,7 +21,7 @@ public enum Operation {
       Operation::hasRotated),
   ROTATE_CA(tenant -> tenant.rotate("ca"), Operation::hasRotated),
   MIGRATE(
-      tenant -> tenant.patch("{spec: {dataStore: %s}}".formatted(CrashBed.TARGET)),
+      tenant -> tenant.patch("{spec: {dataStore: %s}}".formatted(CrashFixture.TARGET)),
       tenant -> says(tenant, "/storage/migration/phase", "Completed")),
   DELETE(tenant -> tenant.sandbox().tenants.delete(tenant.name()), tenant -> false);
 

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.MovingTenant;
 import io.kamaji.it.support.tenant.TenantApiServer;
@@ -34,7 +34,7 @@ class OperationsIT {
 
   @RegisterExtension
   @Order(2)
-  static final Backups BACKUPS = new Backups(SANDBOX);
+  static final BackupFixture BACKUPS = new BackupFixture(SANDBOX);
 
   private static final Etcd SOURCE = Etcd.shared(Etcd.CURRENT);
   private static final Etcd DESTINATION = Etcd.shared(Etcd.OLD);
@@ -190,7 +190,7 @@ class OperationsIT {
         SANDBOX.create(
             Manifests.merged(
                 Manifests.tenant(
-                    Machine.uniqueName("serving"), "{" + TenantApiServer.networkProfile() + "}"),
+                    TestHost.uniqueName("serving"), "{" + TenantApiServer.networkProfile() + "}"),
                 "{metadata: {annotations: {%s: v1.33.4}}}"
                     .formatted(Annotations.HIGHEST_STARTED_VERSION)));
     tenant.awaitSettled();

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -78,7 +78,7 @@ class AdmissionIT {
       TestTenant intruder =
           SANDBOX.create(
               Manifests.tenant(
-                  Machine.uniqueName("intruder"), "{%s: '%s'}".formatted(field, taken)));
+                  TestHost.uniqueName("intruder"), "{%s: '%s'}".formatted(field, taken)));
       assertThat(intruder.awaitWaiting("NameRefused")).contains("another tenant");
     }
   }
@@ -126,7 +126,7 @@ class AdmissionIT {
   @ParameterizedTest
   @ValueSource(strings = {"create", "apply", "apply --server-side"})
   void takesSectionsThatWereLeftBlank(String verb) {
-    String name = Machine.uniqueName("blank");
+    String name = TestHost.uniqueName("blank");
     String manifest =
         """
         apiVersion: kamaji.clastix.io/v1alpha1

@@ -3,14 +3,14 @@ package io.kamaji.it.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.generator.TestGenerator;
 import io.kamaji.it.support.Crds;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.json.Json;
 import io.kamaji.value.HostPort;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class CelRulesIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.empty();
 
   private static final JsonNode CASES =
-      Manifests.yaml(Machine.read(Path.of("src/test/resources/it/cel-cases.yaml")));
+      Manifests.yaml(TestHost.read(Path.of("src/test/resources/it/cel-cases.yaml")));
 
   private static final String TEMPLATE = "KamajiControlPlaneTemplate";
 
@@ -58,12 +58,12 @@ class CelRulesIT {
   @MethodSource("rules")
   void acceptsOneManifestAndRefusesAnother(String kind, String version, String message) {
     Function<String, JsonNode> part = key -> spec(kind, cases(kind).path(message), key);
-    String name = Machine.uniqueName("cel");
+    String name = TestHost.uniqueName("cel");
     String providerApi = "/apis/controlplane.cluster.x-k8s.io/" + version;
     Resources resources =
         switch (kind) {
           case "DataStore" -> Resources.DATASTORES;
-          case "BackupLocation" -> Backups.LOCATIONS;
+          case "BackupLocation" -> BackupFixture.LOCATIONS;
           case "KubeconfigGenerator" -> TestGenerator.ALL;
           case "KamajiControlPlane" -> SANDBOX.in(providerApi, "kamajicontrolplanes");
           case TEMPLATE -> SANDBOX.in(providerApi, "kamajicontrolplanetemplates");
@@ -74,7 +74,7 @@ class CelRulesIT {
         switch (kind) {
           case "DataStore" ->
               Manifests.dataStore(
-                  name, SANDBOX.namespace, "keys", List.of(new HostPort(Machine.LOOPBACK, 1)));
+                  name, SANDBOX.namespace, "keys", List.of(new HostPort(TestHost.LOOPBACK, 1)));
           case "KubeconfigGenerator" -> TestGenerator.manifest(name);
           case "KamajiControlPlane" -> Manifests.controlPlane(version, name, "{}");
           case TEMPLATE ->
@@ -82,8 +82,9 @@ class CelRulesIT {
                   Manifests.controlPlane(version, name, "null"), "{kind: " + TEMPLATE + "}");
           case "TenantControlPlane" -> Manifests.tenant(name);
           case "ArchiveListing", "BackupLocation" ->
-              Manifests.merged(Backups.manifest(kind, name, "{}"), "{spec: {keySecret: null}}");
-          default -> Backups.manifest(kind, name, "{tenant: any}");
+              Manifests.merged(
+                  BackupFixture.manifest(kind, name, "{}"), "{spec: {keySecret: null}}");
+          default -> BackupFixture.manifest(kind, name, "{tenant: any}");
         };
     Function<JsonNode, Http.Answer> attempt;
     if (cases(kind).path(message).has("stored")) {

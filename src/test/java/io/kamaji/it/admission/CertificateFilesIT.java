@@ -4,10 +4,10 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.pki.Credential;
 import java.io.IOException;
@@ -25,13 +25,13 @@ class CertificateFilesIT {
     Credential ca = Certificates.issuer().authority("outside");
     Credential first = Certificates.loopbackServer(ca);
     Credential second = Certificates.loopbackServer(ca);
-    Path folder = Machine.folder();
+    Path folder = TestHost.folder();
     write(folder, first);
 
     OperatorProcess operator =
         SANDBOX.start(
             "--webhook-cert-dir=" + folder,
-            "--webhook-ca-path=" + Machine.file(ca.certificatePem()));
+            "--webhook-ca-path=" + TestHost.file(ca.certificatePem()));
     Webhooks.register(operator, SANDBOX.tenants);
 
     assertThat(Certificates.servedAt(operator.webhook, ca)).isEqualTo(first.certificate());

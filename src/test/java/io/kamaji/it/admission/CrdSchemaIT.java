@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ class CrdSchemaIT {
     Resources.DATASTORES
         .tryCreate(
             Manifests.yaml(
-                Machine.read(Path.of("kubernetes/samples/datastore-" + sample + ".yaml"))))
+                TestHost.read(Path.of("kubernetes/samples/datastore-" + sample + ".yaml"))))
         .accepted();
   }
 
@@ -93,7 +93,7 @@ class CrdSchemaIT {
 
   @Test
   void dataStoreColumnsShowSpecAndStatus() {
-    SANDBOX.addDataStore("listed", List.of(Machine.freeAddress()));
+    SANDBOX.addDataStore("listed", List.of(TestHost.freeAddress()));
     Resources.DATASTORES.patch(
         "listed/status",
         """

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
@@ -31,7 +31,7 @@ class OwnWritesIT {
     TestTenant tenant =
         SANDBOX.create(
             Manifests.tenant(
-                Machine.uniqueName("limited"), "{" + TenantApiServer.networkProfile() + "}"));
+                TestHost.uniqueName("limited"), "{" + TenantApiServer.networkProfile() + "}"));
     tenant.awaitSettled();
     try (TenantApiServer api = new TenantApiServer(tenant, Etcd.shared(Etcd.CURRENT))) {
       eventually(() -> api.http.get("/api/v1/namespaces/default").accepted());
@@ -76,7 +76,7 @@ class OwnWritesIT {
 
   @Test
   void aDeletedStoreConfigIsMadeAgainWithItsPassword() {
-    TestTenant tenant = SANDBOX.settledTenant(Machine.uniqueName("config"));
+    TestTenant tenant = SANDBOX.settledTenant(TestHost.uniqueName("config"));
     String name = tenant.name() + "-datastore-config";
     JsonNode before = SANDBOX.secrets.get(name);
     JsonNode pods = SANDBOX.deployments.get(tenant.name()).path("spec");
@@ -98,7 +98,7 @@ class OwnWritesIT {
 
   @Test
   void aDeletedStoreConfigStaysWhileAQuotaWouldRefuseItsLike() {
-    TestTenant tenant = SANDBOX.settledTenant(Machine.uniqueName("config"));
+    TestTenant tenant = SANDBOX.settledTenant(TestHost.uniqueName("config"));
     String name = tenant.name() + "-datastore-config";
     JsonNode before = SANDBOX.secrets.get(name);
     Resources quotas = SANDBOX.in("/api/v1", "resourcequotas");
@@ -123,7 +123,7 @@ class OwnWritesIT {
   /** Its deletion must still find the Secret, and the namespace would refuse a new one. */
   @Test
   void theStoreConfigStaysWhileItsNamespaceIsEmptied() {
-    String namespace = Machine.uniqueName("going");
+    String namespace = TestHost.uniqueName("going");
     Resources.NAMESPACES.create(Manifests.yaml("{metadata: {name: " + namespace + "}}"));
     Resources tenants = new Resources(SANDBOX.tenants.path().replace(SANDBOX.namespace, namespace));
     Resources secrets = new Resources("/api/v1/namespaces/" + namespace + "/secrets");

@@ -7,14 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
@@ -149,7 +149,7 @@ class PreflightIT {
     var tenant = io.kamaji.model.Manifests.tenant(edit);
     var proxy = tenant.spec().addons().kubeProxy();
     Path file =
-        Machine.file(
+        TestHost.file(
             """
             apiVersion: kubeadm.k8s.io/v1beta4
             kind: InitConfiguration
@@ -166,9 +166,9 @@ class PreflightIT {
                         ? KubeletConfig.document(tenant)
                         : KubeProxy.configuration(tenant, proxy)));
 
-    Output kubeadm =
-        Output.of(
-            List.of(Machine.tool("kubeadm"), "config", "images", "list", "--config=" + file), "");
+    CommandResult kubeadm =
+        CommandResult.of(
+            List.of(TestHost.tool("kubeadm"), "config", "images", "list", "--config=" + file), "");
 
     assertThat(kubeadm.status() == 0).as(kubeadm.toString()).isEqualTo(readable);
     assertThat(
@@ -214,18 +214,18 @@ class PreflightIT {
   private static Daemon controllerManager(TestTenant tenant, String pods, List<String> flags) {
     var ca = Certificates.in(tenant.secret("ca"), "ca");
     HostPort server =
-        new HostPort(Machine.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
+        new HostPort(TestHost.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
     List<String> command =
         new ArrayList<>(
             List.of(
-                Machine.tool("kube-controller-manager"),
+                TestHost.tool("kube-controller-manager"),
                 "--kubeconfig="
                     + ApiServer.kubeconfig(
                         server, ca, Certificates.client(ca, "admin", "system:masters")),
                 "--controllers=nodeipam",
                 "--leader-elect=false",
                 "--secure-port=0",
-                "--flex-volume-plugin-dir=" + Machine.folder(),
+                "--flex-volume-plugin-dir=" + TestHost.folder(),
                 "--allocate-node-cidrs=true",
                 "--service-cluster-ip-range=10.96.0.0/16",
                 "--cluster-cidr=" + pods));
@@ -235,7 +235,7 @@ class PreflightIT {
 
   private static ObjectNode fault(String name) {
     return (ObjectNode)
-        Manifests.yaml(Machine.read(Path.of("src/test/resources/faults", name + ".yaml")));
+        Manifests.yaml(TestHost.read(Path.of("src/test/resources/faults", name + ".yaml")));
   }
 
   /** As if an earlier release had admitted it. */
@@ -255,7 +255,7 @@ class PreflightIT {
         ApiServer.kubeconfig(SANDBOX.server.address(), ApiServer.CA, ApiServer.OPERATOR);
     List<String> status = List.of("status", tenant.name(), namespace, "--kubeconfig=" + kubeconfig);
     assertThat(
-            Output.of(
+            CommandResult.of(
                     Stream.concat(OperatorProcess.executable().stream(), status.stream()).toList(),
                     "")
                 .text())

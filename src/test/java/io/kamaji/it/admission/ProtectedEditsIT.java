@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.Postgres;
@@ -39,7 +39,7 @@ class ProtectedEditsIT {
   private static TestTenant neighbour;
   private static String neighboursPods;
 
-  private final String name = Machine.uniqueName("tenant");
+  private final String name = TestHost.uniqueName("tenant");
 
   @BeforeAll
   static void addStoresAndANeighbour() {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.RightsWebhooks;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -67,8 +67,8 @@ class ReplaceIT {
   }
 
   /** kubectl reads the version first, and gives up if the operator writes in between. */
-  private static Output replace(JsonNode manifest) {
-    AtomicReference<Output> last = new AtomicReference<>();
+  private static CommandResult replace(JsonNode manifest) {
+    AtomicReference<CommandResult> last = new AtomicReference<>();
     eventually(
         () -> {
           last.set(

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.Egress;
-import io.kamaji.it.backup.Backups;
-import io.kamaji.it.backup.RestoreBed;
+import io.kamaji.it.backup.BackupFixture;
+import io.kamaji.it.backup.RestoreFixture;
 import io.kamaji.it.capi.ControlPlaneWebhook;
 import io.kamaji.it.support.Helm;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Requester;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.RightsWebhooks;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.nio.file.Files;
@@ -41,9 +41,9 @@ class RequesterRightsIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
   private static final Resources templates =
       sandbox.in("/apis/controlplane.cluster.x-k8s.io/v1alpha2", "kamajicontrolplanetemplates");
   private static final Resources policies =
@@ -219,7 +219,8 @@ class RequesterRightsIT {
 
     assertThat(owner.on(sandbox.tenants).tryPatch(status, moved).refusal())
         .contains("status: only");
-    assertThat(owner.on(desk.restores).tryPatch(restore, done).refusal()).contains("status: only");
+    assertThat(owner.on(backupFixture.restores).tryPatch(restore, done).refusal())
+        .contains("status: only");
     sandbox.tenants.tryPatch(status, moved).accepted();
     owner.on(sandbox.tenants).patch("placed/scale", "{spec: {replicas: 0}}");
   }
@@ -302,34 +303,37 @@ class RequesterRightsIT {
 
   @Test
   void anArchivesSpecNeedsTheRightsOfWhoeverRestoresIt() {
-    JsonNode backup = desk.backUp(bed.tenant().tenant().name());
+    JsonNode backup = backupFixture.backUp(restoreFixture.tenant().tenant().name());
     String plain = "backup: " + Manifests.nameOf(backup);
-    String homemade = bed.archiveWith(backup, "{spec: " + TENANT_WITH_DISK + "}", List.of());
+    String homemade =
+        restoreFixture.archiveWith(backup, "{spec: " + TENANT_WITH_DISK + "}", List.of());
     Requester restorer = requester(READ_SECRETS);
 
     String refused = order(restorer, "refused", homemade);
-    restorer.on(desk.restores).patch(refused, "{metadata: {annotations: null}}");
-    RestoreBed.assertRefused(
-        desk.finish("refused", refused), "additionalContainers", "create deployments");
+    restorer.on(backupFixture.restores).patch(refused, "{metadata: {annotations: null}}");
+    RestoreFixture.assertRefused(
+        backupFixture.finish("refused", refused), "additionalContainers", "create deployments");
     assertThat(sandbox.tenants.exists("refused")).isFalse();
-    assertThat(desk.restores.get(refused).at("/metadata/annotations")).isNotEmpty();
+    assertThat(backupFixture.restores.get(refused).at("/metadata/annotations")).isNotEmpty();
 
-    RestoreBed.completed(desk.finish("copy", order(restorer, "copy", plain)));
-    RestoreBed.completed(
-        desk.finish("granted", order(requester(READ_SECRETS, DEPLOYMENTS), "granted", homemade)));
+    RestoreFixture.completed(backupFixture.finish("copy", order(restorer, "copy", plain)));
+    RestoreFixture.completed(
+        backupFixture.finish(
+            "granted", order(requester(READ_SECRETS, DEPLOYMENTS), "granted", homemade)));
     assertThat(sandbox.deployments.get("granted").toString()).contains("hostPath");
   }
 
   @Test
   void anArchiveBringsNeitherKamajisDefaultsNorAnOpenNetwork() {
     String archive =
-        bed.archiveWith(
-            desk.backUp(bed.tenant().tenant().name()),
+        restoreFixture.archiveWith(
+            backupFixture.backUp(restoreFixture.tenant().tenant().name()),
             "{annotations: {kamaji.clastix.io/adopted: '2020-01-01T00:00:00Z', %s: null}}"
                 .formatted(Egress.ANNOTATION),
             List.of());
 
-    RestoreBed.completed(desk.finish("posing", order(requester(READ_SECRETS), "posing", archive)));
+    RestoreFixture.completed(
+        backupFixture.finish("posing", order(requester(READ_SECRETS), "posing", archive)));
 
     assertThat(sandbox.tenants.get("posing").at("/metadata/annotations").has(Annotations.ADOPTED))
         .isFalse();
@@ -351,9 +355,9 @@ class RequesterRightsIT {
     assertUnanswered(user.on(templates).tryCreate(template(CONTROL_PLANE_WITH_DISK)));
     assertUnanswered(
         user.on(sandbox.controlPlanes).tryCreate(controlPlane(CONTROL_PLANE_WITH_DISK)));
-    assertUnanswered(restorer.on(desk.restores).tryCreate(restore("a", "backup: a")));
+    assertUnanswered(restorer.on(backupFixture.restores).tryCreate(restore("a", "backup: a")));
     templates.tryCreate(template(CONTROL_PLANE_WITH_DISK)).accepted();
-    desk.restores.tryCreate(restore("a", "backup: a")).accepted();
+    backupFixture.restores.tryCreate(restore("a", "backup: a")).accepted();
     assertUnanswered(own.tryPatch("earlier", Manifests.yaml("{spec: " + TENANT_WITH_DISK + "}")));
     own.patch("earlier", TestTenant.PAUSE);
     own.patch("earlier/scale", "{spec: {replicas: 0}}");
@@ -417,7 +421,7 @@ class RequesterRightsIT {
   }
 
   private static JsonNode controlPlane(String spec) {
-    return Manifests.controlPlane("v1alpha2", Machine.uniqueName("wish"), spec);
+    return Manifests.controlPlane("v1alpha2", TestHost.uniqueName("wish"), spec);
   }
 
   private static JsonNode template(String spec) {
@@ -430,17 +434,18 @@ class RequesterRightsIT {
   }
 
   private static JsonNode restore(String tenant, String archive) {
-    return Backups.manifest("TenantRestore", tenant, "{tenant: %s, %s}".formatted(tenant, archive));
+    return BackupFixture.manifest(
+        "TenantRestore", tenant, "{tenant: %s, %s}".formatted(tenant, archive));
   }
 
   private static String order(Requester author, String tenant, String archive) {
-    return Manifests.nameOf(author.on(desk.restores).create(restore(tenant, archive)));
+    return Manifests.nameOf(author.on(backupFixture.restores).create(restore(tenant, archive)));
   }
 
   /** What clusterctl installs, but for the CRDs. */
   private static String components() {
     Path chart = Helm.fetched(Helm.CHART);
-    Machine.unchecked(
+    TestHost.unchecked(
         () ->
             Files.copy(
                 Path.of("deploy/clusterctl/components.yaml"),

@@ -3,9 +3,9 @@ package io.kamaji.it.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.tenant.TestTenant;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,13 +79,13 @@ class StoredTenantAdmissionIT {
           targetPort              | {spec: {controlPlane: {service: {additionalPorts: [{name: more, port: 80, targetPort: 99999999999}]}}}}
           """)
   void anOddTenantSaysSoAndStopsNoOther(String words, String oddity) {
-    String name = Machine.uniqueName("odd");
+    String name = TestHost.uniqueName("odd");
     TestTenant odd =
         SANDBOX.create(
             Manifests.merged(Manifests.merged(Manifests.tenant(name), oddity), Webhooks.UNCHECKED));
 
     assertThat(odd.awaitWaiting("InvalidSpec")).contains(words);
-    SANDBOX.settledTenant(Machine.uniqueName("ordinary"));
+    SANDBOX.settledTenant(TestHost.uniqueName("ordinary"));
     assertThat(SANDBOX.operator().metrics()).contains("tcp_name=\"" + name + "\"");
 
     // From here on the webhooks see it, and must not stand in the way of getting rid of it.

@@ -1,14 +1,14 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.Backups.archive;
+import static io.kamaji.it.backup.BackupFixture.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.tenant.MovingTenant;
@@ -26,14 +26,16 @@ class ArchivesCommandIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Test
   void listsTheNamespacesArchivesWithNoTenantBackupAtHand() {
-    JsonNode backup = desk.backUp(MovingTenant.create(sandbox, 0).tenant().name());
-    desk.backups.eraseAll();
-    desk.s3.write(sandbox.namespace, "old/of-version-1", "kamaji-backup 1".getBytes(UTF_8));
-    desk.s3.write(sandbox.namespace + "0", "their/archive", "kamaji-backup 1".getBytes(UTF_8));
+    JsonNode backup = backupFixture.backUp(MovingTenant.create(sandbox, 0).tenant().name());
+    backupFixture.backups.eraseAll();
+    backupFixture.s3.write(
+        sandbox.namespace, "old/of-version-1", "kamaji-backup 1".getBytes(UTF_8));
+    backupFixture.s3.write(
+        sandbox.namespace + "0", "their/archive", "kamaji-backup 1".getBytes(UTF_8));
 
     List<String> lines = archives("--location=s3").text().lines().toList();
 
@@ -52,25 +54,26 @@ class ArchivesCommandIT {
   void aLocationOfOtherNamespacesIsRefusedAndTheQuestionIsLaterDeleted() {
     Resources listings = sandbox.in("/apis/kamaji.clastix.io/v1alpha1", "archivelistings");
     listings.eraseAll();
-    Backups.LOCATIONS.create(
+    BackupFixture.LOCATIONS.create(
         Manifests.merged(
-            desk.s3.location("foreign", sandbox.namespace), "{spec: {namespaces: [other]}}"));
+            backupFixture.s3.location("foreign", sandbox.namespace),
+            "{spec: {namespaces: [other]}}"));
 
     assertThat(archives("--location=foreign").refusal()).contains("spec.namespaces");
 
     String listing = listings.names().get(0);
-    desk.backdate("archivelistings", listing);
+    backupFixture.backdate("archivelistings", listing);
     listings.awaitGone(listing);
   }
 
-  private static Output archives(String... arguments) {
+  private static CommandResult archives(String... arguments) {
     List<String> connection =
         List.of(
             "archives",
             "--namespace=" + sandbox.namespace,
             "--kubeconfig="
                 + ApiServer.kubeconfig(sandbox.server.address(), ApiServer.CA, ApiServer.OPERATOR));
-    return Output.of(
+    return CommandResult.of(
         Stream.of(OperatorProcess.executable(), connection, List.of(arguments))
             .flatMap(List::stream)
             .toList(),

@@ -1,6 +1,6 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.Backups.archive;
+import static io.kamaji.it.backup.BackupFixture.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,16 +8,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
-import io.kamaji.it.support.store.Gate;
 import io.kamaji.it.support.store.Seaweed;
+import io.kamaji.it.support.store.StallingProxy;
 import io.kamaji.it.support.store.StoredData;
 import io.kamaji.it.support.tenant.MovingTenant;
-import io.kamaji.it.support.tenant.Neighbour;
 import io.kamaji.it.support.tenant.TestTenant;
+import io.kamaji.it.support.tenant.UnrelatedTenant;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Digests;
 import io.kamaji.value.HostPort;
@@ -44,24 +44,24 @@ class BackupAccidentsIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Order(3)
   @RegisterExtension
-  static final Neighbour neighbour = new Neighbour(sandbox);
+  static final UnrelatedTenant neighbour = new UnrelatedTenant(sandbox);
 
   @Test
   void aFrozenServerHoldsUpOnlyItsOwnBackupsAndEachSaysSo() throws IOException {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    try (ServerSocket frozen = Machine.silentServer()) {
-      String location = locationAt("http://" + Machine.addressOf(frozen));
+    try (ServerSocket frozen = TestHost.silentServer()) {
+      String location = locationAt("http://" + TestHost.addressOf(frozen));
       List<String> stuck = Stream.generate(() -> order(tenant, location)).limit(8).toList();
 
-      desk.backUp(tenant.tenant().name());
+      backupFixture.backUp(tenant.tenant().name());
 
       for (String backup : stuck) {
         assertThat(awaitUnfinished(backup, "")).containsAnyOf(location, "does not answer");
-        desk.backups.delete(backup);
+        backupFixture.backups.delete(backup);
       }
     }
   }
@@ -69,29 +69,29 @@ class BackupAccidentsIT {
   @Test
   void aSlowUploadOutlivesACompaction() throws IOException {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    Ballast.put(ETCD, tenant.schema(), 80, 150_000);
-    try (Gate gate = new Gate(desk.s3.address, 100_000)) {
-      String backup = order(tenant, locationAt(gate.address().url()));
-      gate.awaitStall();
+    IncompressibleData.put(ETCD, tenant.schema(), 80, 150_000);
+    try (StallingProxy proxy = new StallingProxy(backupFixture.s3.address, 100_000)) {
+      String backup = order(tenant, locationAt(proxy.address().url()));
+      proxy.awaitStall();
       tenant.write(ETCD, "later").text();
       ETCD.run(
           "compact",
           Json.parse(ETCD.run("get", "any", "--write-out=json")).at("/header/revision").asText());
-      gate.open();
+      proxy.open();
 
-      JsonNode done = desk.backups.awaitHolding(backup, "{status: {phase: Completed}}");
+      JsonNode done = backupFixture.backups.awaitHolding(backup, "{status: {phase: Completed}}");
 
       // A second attempt would have read the later key too.
       assertThat(done.at("/status/keys").asInt()).isEqualTo(81);
       assertThat(done.at("/status/sha256").asText())
-          .isEqualTo(Digests.sha256(desk.s3.read(sandbox.namespace, archive(done))));
+          .isEqualTo(Digests.sha256(backupFixture.s3.read(sandbox.namespace, archive(done))));
     }
   }
 
   @Test
   void anUploadThatGetsAnEmptyAnswerIsNotCompleted() throws IOException {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    HostPort address = Machine.freeAddress();
+    HostPort address = TestHost.freeAddress();
     HttpServer server = HttpServer.create(new InetSocketAddress(address.host(), address.port()), 0);
     server.createContext(
         "/",
@@ -114,7 +114,7 @@ class BackupAccidentsIT {
 
       awaitUnfinished(backup, "does not hold");
       assertThat(sandbox.operator().errors("tenantbackup")).isGreaterThan(errors);
-      desk.backups.delete(backup);
+      backupFixture.backups.delete(backup);
     } finally {
       server.stop(0);
     }
@@ -135,7 +135,7 @@ class BackupAccidentsIT {
 
     awaitUnfinished(backup, secret);
     sandbox.secrets.patch(secret, "{stringData: {%s: %s}}".formatted(key, Json.write(whole)));
-    desk.backups.awaitHolding(backup, "{status: {phase: Completed}}");
+    backupFixture.backups.awaitHolding(backup, "{status: {phase: Completed}}");
   }
 
   @Test
@@ -143,7 +143,7 @@ class BackupAccidentsIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     start(tenant, "1");
     tenant.annotate("kamaji.clastix.io/highest-started-version", version(tenant));
-    desk.backUp(tenant.tenant().name());
+    backupFixture.backUp(tenant.tenant().name());
     ETCD.run("del", "--prefix", "/" + tenant.schema() + "/");
     Stream.of("masterleases/a", "leases/kube-system/a", "leases/kube-system/b", "events/a/b")
         .forEach(key -> tenant.write(ETCD, key).text());
@@ -151,7 +151,7 @@ class BackupAccidentsIT {
     String backup = order(tenant, "s3");
 
     awaitUnfinished(backup, "has lost");
-    desk.backups.delete(backup);
+    backupFixture.backups.delete(backup);
   }
 
   @Test
@@ -170,7 +170,7 @@ class BackupAccidentsIT {
       String backup = order(new MovingTenant(tenant, tenant.schema()), "s3");
 
       awaitUnfinished(backup, "has lost");
-      desk.backups.delete(backup);
+      backupFixture.backups.delete(backup);
       sandbox.tenants.erase(tenant.name());
     }
   }
@@ -188,10 +188,10 @@ class BackupAccidentsIT {
     JsonNode empty = runAt(schedule, 2);
     JsonNode newest = runAt(schedule, 3);
 
-    desk.backups.awaitGone(Manifests.nameOf(empty));
+    backupFixture.backups.awaitGone(Manifests.nameOf(empty));
     assertThat(Stream.of(older, last, empty, newest).map(BackupAccidentsIT::isStored))
         .containsExactly(false, true, false, true);
-    desk.schedules.delete(schedule);
+    backupFixture.schedules.delete(schedule);
     assertRestores(namesake, last);
   }
 
@@ -200,7 +200,7 @@ class BackupAccidentsIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String schedule = schedule(tenant, 1);
     JsonNode theirs = runAt(schedule, 0);
-    desk.backups.delete(Manifests.nameOf(theirs));
+    backupFixture.backups.delete(Manifests.nameOf(theirs));
 
     JsonNode ours = runAt(schedule, 0);
 
@@ -216,24 +216,24 @@ class BackupAccidentsIT {
     String backup = order(tenant, "s3");
 
     awaitUnfinished(backup, tenant.tenant().name() + "-encryption-config");
-    desk.backups.delete(backup);
+    backupFixture.backups.delete(backup);
   }
 
   @Test
   void aManifestThatOmitsKeepLeavesItAsItWas() {
     String schedule = schedule(MovingTenant.create(sandbox, 0), 30);
 
-    desk.schedules.patch(schedule, "{spec: {keep: null}}");
+    backupFixture.schedules.patch(schedule, "{spec: {keep: null}}");
 
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
-    assertThat(desk.schedules.get(schedule).at("/status/keep").asInt()).isEqualTo(30);
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    assertThat(backupFixture.schedules.get(schedule).at("/status/keep").asInt()).isEqualTo(30);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aBackupThatIsCreatedAgainFindsItsArchive(boolean withAnnotations) {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    JsonNode first = desk.backUp(tenant.tenant().name());
+    JsonNode first = backupFixture.backUp(tenant.tenant().name());
     ETCD.run("del", "/" + tenant.schema() + "/kept");
     tenant.write(ETCD, "later").text();
 
@@ -249,8 +249,8 @@ class BackupAccidentsIT {
   @Test
   void aBackupThatComesBackAfterItsArchiveHasGoneDoesNotRunAgain() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    JsonNode first = desk.backUp(tenant.tenant().name());
-    desk.s3.delete(sandbox.namespace, archive(first));
+    JsonNode first = backupFixture.backUp(tenant.tenant().name());
+    backupFixture.s3.delete(sandbox.namespace, archive(first));
 
     JsonNode status = createAgain(first, true).path("status");
 
@@ -263,9 +263,9 @@ class BackupAccidentsIT {
   void aScheduleThatLacksSomethingIsNotReady(String field) {
     String schedule = schedule(MovingTenant.create(sandbox, 0), 1);
 
-    desk.schedules.patch(schedule, "{spec: {%s}}".formatted(field));
+    backupFixture.schedules.patch(schedule, "{spec: {%s}}".formatted(field));
 
-    JsonNode ready = desk.schedules.awaitCondition(schedule, "Ready", "Waiting");
+    JsonNode ready = backupFixture.schedules.awaitCondition(schedule, "Ready", "Waiting");
     assertThat(ready.path("status").asText()).isEqualTo("False");
     assertThat(ready.path("message").asText()).contains("absent");
   }
@@ -278,33 +278,33 @@ class BackupAccidentsIT {
             SecretData.EMPTY
                 .with("AWS_ACCESS_KEY_ID", Seaweed.ACCESS_KEY)
                 .with("AWS_SECRET_ACCESS_KEY", "mistyped")));
-    String location = locationAt(desk.s3.address.url());
-    Backups.LOCATIONS.awaitCondition(location, "Ready", "Usable");
+    String location = locationAt(backupFixture.s3.address.url());
+    BackupFixture.LOCATIONS.awaitCondition(location, "Ready", "Usable");
 
-    Backups.LOCATIONS.patch(location, "{spec: {s3: {credentialsSecret: {name: wrong}}}}");
+    BackupFixture.LOCATIONS.patch(location, "{spec: {s3: {credentialsSecret: {name: wrong}}}}");
 
-    assertThat(Backups.LOCATIONS.awaitCondition(location, "Ready", "Unusable").toString())
+    assertThat(BackupFixture.LOCATIONS.awaitCondition(location, "Ready", "Unusable").toString())
         .contains("SignatureDoesNotMatch")
         .doesNotContain("mistyped", Seaweed.ACCESS_KEY);
   }
 
   private static String locationAt(String endpoint) {
     return Manifests.nameOf(
-        Backups.LOCATIONS.create(
+        BackupFixture.LOCATIONS.create(
             Manifests.merged(
-                desk.s3.location(Machine.uniqueName("place"), sandbox.namespace),
+                backupFixture.s3.location(TestHost.uniqueName("place"), sandbox.namespace),
                 "{spec: {s3: {endpoint: '%s'}}}".formatted(endpoint))));
   }
 
   private static String order(MovingTenant tenant, String location) {
-    return desk.order(
-        desk.backups,
+    return backupFixture.order(
+        backupFixture.backups,
         "TenantBackup",
         "{tenant: %s, location: %s}".formatted(tenant.tenant().name(), location));
   }
 
   private static String awaitUnfinished(String backup, String cause) {
-    Supplier<JsonNode> status = () -> desk.backups.get(backup).path("status");
+    Supplier<JsonNode> status = () -> backupFixture.backups.get(backup).path("status");
     JsonNode seen =
         Eventually.patiently()
             .until(
@@ -341,36 +341,37 @@ class BackupAccidentsIT {
 
   private static String schedule(MovingTenant tenant, int keep) {
     String schedule =
-        desk.order(
-            desk.schedules,
+        backupFixture.order(
+            backupFixture.schedules,
             "TenantBackupSchedule",
             "{tenant: %s, location: s3, keep: %d, schedule: '59 0 1 1 *'}"
                 .formatted(tenant.tenant().name(), keep));
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
     return schedule;
   }
 
   /** Makes the schedule believe that it has missed that minute of the year. */
   private static JsonNode runAt(String schedule, int minute) {
-    desk.schedules.patch(schedule, "{spec: {suspend: true}}");
-    desk.schedules.awaitCondition(schedule, "Ready", "Suspended");
-    desk.schedules.patch(schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
-    desk.schedules.patch(
+    backupFixture.schedules.patch(schedule, "{spec: {suspend: true}}");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Suspended");
+    backupFixture.schedules.patch(
+        schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
+    backupFixture.schedules.patch(
         schedule, "{spec: {suspend: false, schedule: '%d 0 1 1 *'}}".formatted(minute));
     String name =
         Eventually.patiently()
             .until(
                 () ->
-                    desk.backups.names().stream()
+                    backupFixture.backups.names().stream()
                         .filter(made -> made.matches(schedule + "-[0-9]{4}0101-000" + minute))
                         .toList(),
                 made -> made.size() == 1)
             .get(0);
-    return desk.backups.awaitHolding(name, "{status: {phase: Completed}}");
+    return backupFixture.backups.awaitHolding(name, "{status: {phase: Completed}}");
   }
 
   private static boolean isStored(JsonNode backup) {
-    return desk.s3.has(sandbox.namespace, archive(backup));
+    return backupFixture.s3.has(sandbox.namespace, archive(backup));
   }
 
   /** As a backup of the management cluster does, or without annotations, as GitOps does. */
@@ -379,12 +380,14 @@ class BackupAccidentsIT {
     copy.remove("status");
     copy.withObjectProperty("metadata")
         .retain(withAnnotations ? List.of("name", "annotations") : List.of("name"));
-    desk.backups.delete(Manifests.nameOf(backup));
-    return Backups.awaitEnd(desk.backups, Manifests.nameOf(desk.backups.create(copy)), () -> {});
+    backupFixture.backups.delete(Manifests.nameOf(backup));
+    return BackupFixture.awaitEnd(
+        backupFixture.backups, Manifests.nameOf(backupFixture.backups.create(copy)), () -> {});
   }
 
   private static void assertRestores(MovingTenant tenant, JsonNode backup) {
-    JsonNode status = desk.restore(tenant.tenant().name(), "backup: " + Manifests.nameOf(backup));
+    JsonNode status =
+        backupFixture.restore(tenant.tenant().name(), "backup: " + Manifests.nameOf(backup));
     assertThat(status.path("phase").asText()).as("%s", status).isEqualTo("Completed");
     assertThat(tenant.keysIn(ETCD)).contains("kept");
   }

@@ -1,8 +1,8 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.Backups.archive;
-import static io.kamaji.it.backup.RestoreBed.completed;
-import static io.kamaji.it.backup.RestoreBed.encrypt;
+import static io.kamaji.it.backup.BackupFixture.archive;
+import static io.kamaji.it.backup.RestoreFixture.completed;
+import static io.kamaji.it.backup.RestoreFixture.encrypt;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +13,9 @@ import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.backup.Archive;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.datastore.StoredKey;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Nats;
@@ -52,20 +52,20 @@ class BackupIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
 
   @Test
   void aRestoreInPlaceReplacesTheDataAndLeavesANeighbourAlone() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     MovingTenant neighbour = MovingTenant.create(sandbox, 0);
-    JsonNode backup = desk.backUp(name(tenant));
+    JsonNode backup = backupFixture.backUp(name(tenant));
     String before = entries(neighbour);
     SecretData ca = tenant.tenant().secret("ca");
     tenant.write(ETCD, "later").text();
 
-    completed(desk.restore(name(tenant), "backup: " + Manifests.nameOf(backup)));
+    completed(backupFixture.restore(name(tenant), "backup: " + Manifests.nameOf(backup)));
 
     assertThat(backup.at("/status/keys").asInt()).isOne();
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept");
@@ -77,12 +77,12 @@ class BackupIT {
   @Test
   void aDeletedTenantComesBackWithItsKeysFromTheArchiveAlone() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    JsonNode backup = desk.backUp(name(tenant));
+    JsonNode backup = backupFixture.backUp(name(tenant));
     List<String> keys = rootKeys(tenant.tenant());
-    desk.backups.delete(Manifests.nameOf(backup));
-    bed.destroy(tenant.tenant());
+    backupFixture.backups.delete(Manifests.nameOf(backup));
+    restoreFixture.destroy(tenant.tenant());
 
-    completed(desk.restore(name(tenant), "location: s3, archive: " + archive(backup)));
+    completed(backupFixture.restore(name(tenant), "location: s3, archive: " + archive(backup)));
 
     assertThat(rootKeys(tenant.tenant())).isEqualTo(keys);
     assertThat(new MovingTenant(tenant.tenant(), tenant.tenant().schema()).keysIn(ETCD))
@@ -92,10 +92,11 @@ class BackupIT {
   @Test
   void aCopyBesideItsOriginalGetsNewKeys() {
     MovingTenant original = MovingTenant.create(sandbox, 0);
-    TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
+    TestTenant copy = new TestTenant(sandbox, TestHost.uniqueName("copy"));
 
     completed(
-        desk.restore(copy.name(), "backup: " + Manifests.nameOf(desk.backUp(name(original)))));
+        backupFixture.restore(
+            copy.name(), "backup: " + Manifests.nameOf(backupFixture.backUp(name(original)))));
 
     assertThat(rootKeys(copy)).doesNotContainAnyElementsOf(rootKeys(original.tenant()));
     assertThat(copy.schema()).isNotEqualTo(original.schema());
@@ -113,26 +114,27 @@ class BackupIT {
         }) {
       sandbox.addDataStore(driver, server.spec());
       MovingTenant original = MovingTenant.create(sandbox, 0);
-      TestTenant there = new TestTenant(sandbox, Machine.uniqueName("there"));
-      TestTenant back = new TestTenant(sandbox, Machine.uniqueName("back"));
+      TestTenant there = new TestTenant(sandbox, TestHost.uniqueName("there"));
+      TestTenant back = new TestTenant(sandbox, TestHost.uniqueName("back"));
 
       completed(
-          desk.restore(
+          backupFixture.restore(
               there.name(),
               "dataStore: %s, backup: %s"
-                  .formatted(driver, Manifests.nameOf(desk.backUp(name(original))))));
-      String second = Manifests.nameOf(desk.backUp(there.name()));
-      completed(desk.restore(there.name(), "backup: " + second));
+                  .formatted(driver, Manifests.nameOf(backupFixture.backUp(name(original))))));
+      String second = Manifests.nameOf(backupFixture.backUp(there.name()));
+      completed(backupFixture.restore(there.name(), "backup: " + second));
       completed(
-          desk.restore(
+          backupFixture.restore(
               back.name(),
-              "dataStore: default, backup: " + Manifests.nameOf(desk.backUp(there.name()))));
+              "dataStore: default, backup: "
+                  + Manifests.nameOf(backupFixture.backUp(there.name()))));
 
       assertThat(there.get().at("/status/storage/dataStoreName").asText()).isEqualTo(driver);
       assertThat(new MovingTenant(back, back.schema()).keysIn(ETCD)).containsExactly("kept");
       assertThat(ETCD.run("get", "/" + back.schema() + "/kept").lines())
           .containsExactly("/" + back.schema() + "/kept", "data");
-      bed.destroy(there);
+      restoreFixture.destroy(there);
     }
   }
 
@@ -140,26 +142,26 @@ class BackupIT {
   @ValueSource(strings = {"truncated", "altered", "extended", "wrong-key"})
   void aDamagedArchiveIsRefusedAndChangesNothing(String damage) {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String archive = archive(desk.backUp(name(tenant)));
-    byte[] bytes = desk.s3.read(sandbox.namespace, archive);
+    String archive = archive(backupFixture.backUp(name(tenant)));
+    byte[] bytes = backupFixture.s3.read(sandbox.namespace, archive);
     sandbox.secrets.create(
         Manifests.secret(
             damage,
             SecretData.EMPTY.with(
-                "key", damage.equals("wrong-key") ? "x".repeat(32) : Backups.KEY)));
+                "key", damage.equals("wrong-key") ? "x".repeat(32) : BackupFixture.KEY)));
     switch (damage) {
       case "truncated" -> bytes = Arrays.copyOf(bytes, bytes.length - 1);
       case "extended" -> bytes = Arrays.copyOf(bytes, bytes.length + 1);
       case "altered" -> bytes[bytes.length / 2] ^= 1;
       default -> {}
     }
-    desk.s3.write(sandbox.namespace, archive, bytes);
+    backupFixture.s3.write(sandbox.namespace, archive, bytes);
     tenant.write(ETCD, "later").text();
     String before = entries(tenant);
     JsonNode metadata = tenant.tenant().get().at("/metadata/annotations");
 
     JsonNode status =
-        desk.restore(
+        backupFixture.restore(
             name(tenant),
             "location: s3, archive: %s, keySecret: {name: %s}".formatted(archive, damage));
 
@@ -178,13 +180,13 @@ class BackupIT {
   void anArchiveThatNamesANeighbourWritesOnlyInsideItsTarget() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     MovingTenant neighbour = MovingTenant.create(sandbox, 0);
-    String archive = archive(desk.backUp(name(tenant)));
-    ArchiveKey key = ArchiveKey.of(Backups.KEY).orElseThrow();
+    String archive = archive(backupFixture.backUp(name(tenant)));
+    ArchiveKey key = ArchiveKey.of(BackupFixture.KEY).orElseThrow();
     ObjectNode manifest =
         (ObjectNode)
             Json.tree(
                 Archive.read(
-                        new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)),
+                        new ByteArrayInputStream(backupFixture.s3.read(sandbox.namespace, archive)),
                         key,
                         page -> {})
                     .manifest());
@@ -205,10 +207,10 @@ class BackupIT {
         Json.read(manifest, ArchiveManifest.class),
         pages -> pages.accept(keys),
         () -> 1);
-    desk.s3.write(sandbox.namespace, archive, forged.toByteArray());
+    backupFixture.s3.write(sandbox.namespace, archive, forged.toByteArray());
     String before = entries(neighbour);
 
-    completed(desk.restore(name(tenant), "location: s3, archive: " + archive));
+    completed(backupFixture.restore(name(tenant), "location: s3, archive: " + archive));
 
     assertThat(tenant.keysIn(ETCD))
         .containsExactlyElementsOf(
@@ -219,11 +221,13 @@ class BackupIT {
   @Test
   void anArchiveOfSeveralPartsComesBackWhole() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String archive = archive(desk.backUp(name(tenant)));
-    ArchiveKey key = ArchiveKey.of(Backups.KEY).orElseThrow();
+    String archive = archive(backupFixture.backUp(name(tenant)));
+    ArchiveKey key = ArchiveKey.of(BackupFixture.KEY).orElseThrow();
     ArchiveManifest manifest =
         Archive.read(
-                new ByteArrayInputStream(desk.s3.read(sandbox.namespace, archive)), key, page -> {})
+                new ByteArrayInputStream(backupFixture.s3.read(sandbox.namespace, archive)),
+                key,
+                page -> {})
             .manifest();
     Random random = new Random(1);
     List<StoredKey> keys =
@@ -238,16 +242,17 @@ class BackupIT {
             .toList();
     ByteArrayOutputStream large = new ByteArrayOutputStream();
     Archive.write(large, key, manifest, pages -> pages.accept(keys), () -> 1);
-    desk.s3.write(sandbox.namespace, archive, large.toByteArray());
+    backupFixture.s3.write(sandbox.namespace, archive, large.toByteArray());
 
-    completed(desk.restore(name(tenant), "location: s3, archive: " + archive));
-    byte[] again = desk.s3.read(sandbox.namespace, archive(desk.backUp(name(tenant))));
+    completed(backupFixture.restore(name(tenant), "location: s3, archive: " + archive));
+    byte[] again =
+        backupFixture.s3.read(sandbox.namespace, archive(backupFixture.backUp(name(tenant))));
 
     List<StoredKey> found = new ArrayList<>();
     Archive.read(new ByteArrayInputStream(again), key, found::addAll);
     found.removeIf(entry -> entry.name().equals(RestoreHistory.KEY));
     assertThat(found.equals(keys)).as("the same %d keys", found.size()).isTrue();
-    bed.destroy(tenant.tenant());
+    restoreFixture.destroy(tenant.tenant());
   }
 
   @ParameterizedTest
@@ -261,10 +266,10 @@ class BackupIT {
           """)
   void aRestoreThatCannotDoAsAskedChangesNothing(String fields, String cause) {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    String backup = Manifests.nameOf(backupFixture.backUp(name(tenant)));
     tenant.write(ETCD, "later").text();
 
-    JsonNode status = desk.restore(name(tenant), "backup: " + backup + ", " + fields);
+    JsonNode status = backupFixture.restore(name(tenant), "backup: " + backup + ", " + fields);
 
     assertThat(status.path("message").asText()).contains(cause, "Nothing was changed");
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept", "later");
@@ -283,8 +288,9 @@ class BackupIT {
 
     for (List<MovingTenant> move : List.of(List.of(ours, own), List.of(own, ours))) {
       JsonNode status =
-          desk.restore(
-              name(move.get(1)), "backup: " + Manifests.nameOf(desk.backUp(name(move.get(0)))));
+          backupFixture.restore(
+              name(move.get(1)),
+              "backup: " + Manifests.nameOf(backupFixture.backUp(name(move.get(0)))));
 
       assertThat(status.path("message").asText())
           .contains("--encryption-provider-config", "Nothing was changed");
@@ -295,11 +301,11 @@ class BackupIT {
   void aRestoreMendsADamagedEncryptionKey() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String key = encrypt(tenant.tenant());
-    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    String backup = Manifests.nameOf(backupFixture.backUp(name(tenant)));
     sandbox.secrets.patch(name(tenant) + "-encryption-config", "{stringData: {state: damaged}}");
     tenant.tenant().awaitWaiting("KeyUnusable");
 
-    completed(desk.restore(name(tenant), "backup: " + backup));
+    completed(backupFixture.restore(name(tenant), "backup: " + backup));
 
     assertThat(tenant.tenant().secret("encryption-config").text("state")).contains(key);
   }
@@ -307,16 +313,16 @@ class BackupIT {
   @Test
   void aRestoredOriginalIsKnownAfterItsServiceAccountKeyHasChanged() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
-    bed.destroy(tenant.tenant());
-    completed(desk.restore(name(tenant), "backup: " + backup));
+    String backup = Manifests.nameOf(backupFixture.backUp(name(tenant)));
+    restoreFixture.destroy(tenant.tenant());
+    completed(backupFixture.restore(name(tenant), "backup: " + backup));
     List<String> keys = rootKeys(tenant.tenant());
     tenant.tenant().rotate("sa-certificate");
     eventually(() -> assertThat(rootKeys(tenant.tenant())).isNotEqualTo(keys));
     sandbox.awaitEarlierPasses();
-    TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
+    TestTenant copy = new TestTenant(sandbox, TestHost.uniqueName("copy"));
 
-    completed(desk.restore(copy.name(), "backup: " + backup));
+    completed(backupFixture.restore(copy.name(), "backup: " + backup));
 
     assertThat(rootKeys(copy)).doesNotContainAnyElementsOf(keys);
   }
@@ -324,77 +330,82 @@ class BackupIT {
   @Test
   void aLocationServesOnlyTheNamespacesThatItNames() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    Backups.LOCATIONS.create(
+    BackupFixture.LOCATIONS.create(
         Manifests.merged(
-            desk.s3.location("foreign", sandbox.namespace), "{spec: {namespaces: [other]}}"));
+            backupFixture.s3.location("foreign", sandbox.namespace),
+            "{spec: {namespaces: [other]}}"));
 
     String backup =
-        desk.order(
-            desk.backups,
+        backupFixture.order(
+            backupFixture.backups,
             "TenantBackup",
             "{tenant: %s, location: foreign}".formatted(name(tenant)));
 
     eventually(
         () ->
-            assertThat(desk.backups.get(backup).at("/status/message").asText())
+            assertThat(backupFixture.backups.get(backup).at("/status/message").asText())
                 .contains("foreign", "namespace"));
-    assertThat(desk.backups.get(backup).at("/status/phase").asText()).isIn("Pending", "Failed");
+    assertThat(backupFixture.backups.get(backup).at("/status/phase").asText())
+        .isIn("Pending", "Failed");
   }
 
   @Test
   void aRestoreGoesOnUnderTheNextOperator() {
     MovingTenant tenant = MovingTenant.create(sandbox, 1);
-    String backup = Manifests.nameOf(desk.backUp(name(tenant)));
+    String backup = Manifests.nameOf(backupFixture.backUp(name(tenant)));
     tenant.write(ETCD, "later").text();
     String restore =
-        desk.order(
-            desk.restores,
+        backupFixture.order(
+            backupFixture.restores,
             "TenantRestore",
             "{tenant: %s, overwrite: true, backup: %s}".formatted(name(tenant), backup));
-    desk.restores.awaitHolding(restore, "{status: {phase: Stopping}}");
+    backupFixture.restores.awaitHolding(restore, "{status: {phase: Stopping}}");
     assertThat(tenant.tenant().awaitWaiting("Restoring")).contains(restore);
 
     sandbox.restartOperator(
         () -> tenant.tenant().patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}"));
 
-    completed(desk.finish(name(tenant), restore));
+    completed(backupFixture.finish(name(tenant), restore));
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept");
   }
 
   @Test
   void aRestoreThatHasWaitedTooLongIsNotBegun() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
-    String archive = archive(desk.backUp(name(tenant)));
+    String archive = archive(backupFixture.backUp(name(tenant)));
     tenant.write(ETCD, "later").text();
     String restore =
-        desk.order(
-            desk.restores,
+        backupFixture.order(
+            backupFixture.restores,
             "TenantRestore",
             "{tenant: %s, overwrite: true, location: late, archive: %s}"
                 .formatted(name(tenant), archive));
     String waiting = "Waiting for BackupLocation late.";
-    desk.restores.awaitHolding(restore, "{status: {message: '%s'}}".formatted(waiting));
+    backupFixture.restores.awaitHolding(restore, "{status: {message: '%s'}}".formatted(waiting));
 
     sandbox.restartOperator(
         () -> {
-          desk.backdate("tenantrestores", restore);
-          Backups.LOCATIONS.create(desk.s3.location("late", sandbox.namespace));
+          backupFixture.backdate("tenantrestores", restore);
+          BackupFixture.LOCATIONS.create(backupFixture.s3.location("late", sandbox.namespace));
         });
 
-    assertThat(desk.finish(name(tenant), restore).path("message").asText())
+    assertThat(backupFixture.finish(name(tenant), restore).path("message").asText())
         .contains("Given up after an hour", waiting, "Nothing was changed");
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept", "later");
   }
 
   @Test
   void aBackupThatHasWaitedTooLongFailsWithItsCause() {
-    String backup = desk.order(desk.backups, "TenantBackup", "{tenant: absent, location: s3}");
-    desk.backups.awaitHolding(backup, "{status: {phase: Pending}}");
+    String backup =
+        backupFixture.order(
+            backupFixture.backups, "TenantBackup", "{tenant: absent, location: s3}");
+    backupFixture.backups.awaitHolding(backup, "{status: {phase: Pending}}");
 
-    desk.backdate("tenantbackups", backup);
+    backupFixture.backdate("tenantbackups", backup);
 
     assertThat(
-            desk.backups
+            backupFixture
+                .backups
                 .awaitHolding(backup, "{status: {phase: Failed}}")
                 .at("/status/message")
                 .asText())
@@ -411,7 +422,7 @@ class BackupIT {
   }
 
   private static String entries(MovingTenant tenant) {
-    return RestoreBed.entries(ETCD, tenant.schema());
+    return RestoreFixture.entries(ETCD, tenant.schema());
   }
 
   private static String name(MovingTenant tenant) {

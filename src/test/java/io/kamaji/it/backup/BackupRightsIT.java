@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class BackupRightsIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private static final Backups DESK = new Backups(SANDBOX);
+  private static final BackupFixture BACKUP_FIXTURE = new BackupFixture(SANDBOX);
   private static final String ORDERS =
       "{apiGroups: [kamaji.clastix.io], resources: [tenantbackups, tenantbackupschedules,"
           + " tenantrestores], verbs: [create]}";
@@ -55,7 +55,7 @@ class BackupRightsIT {
 
   @AfterAll
   static void removeOrders() {
-    Stream.of(DESK.schedules, DESK.backups).forEach(Resources::eraseAll);
+    Stream.of(BACKUP_FIXTURE.schedules, BACKUP_FIXTURE.backups).forEach(Resources::eraseAll);
   }
 
   @ParameterizedTest
@@ -66,18 +66,19 @@ class BackupRightsIT {
             tenants("get"),
             secrets(BACKED_UP.stream().filter(name -> !name.equals(withheld)).toList()));
 
-    assertDenied(user.on(DESK.backups).tryCreate(BACKUP), "to get", "Secret");
-    assertDenied(user.on(DESK.schedules).tryCreate(SCHEDULE), "to get", "Secret");
+    assertDenied(user.on(BACKUP_FIXTURE.backups).tryCreate(BACKUP), "to get", "Secret");
+    assertDenied(user.on(BACKUP_FIXTURE.schedules).tryCreate(SCHEDULE), "to get", "Secret");
   }
 
   @Test
   void thoseSecretsAndTheTenantAreAllThatTheyNeed() {
     assertDenied(
-        requester(SECRETS).on(DESK.backups).tryCreate(BACKUP), "get the TenantControlPlane");
+        requester(SECRETS).on(BACKUP_FIXTURE.backups).tryCreate(BACKUP),
+        "get the TenantControlPlane");
 
     Requester user = requester(tenants("get"), secrets(BACKED_UP));
-    user.on(DESK.backups).tryCreate(BACKUP).accepted();
-    user.on(DESK.schedules).tryCreate(SCHEDULE).accepted();
+    user.on(BACKUP_FIXTURE.backups).tryCreate(BACKUP).accepted();
+    user.on(BACKUP_FIXTURE.schedules).tryCreate(SCHEDULE).accepted();
   }
 
   @Test
@@ -86,14 +87,15 @@ class BackupRightsIT {
         "{apiGroups: [kamaji.clastix.io], resources: [tenantbackups, tenantbackupschedules], verbs:"
             + " [patch]}";
     Requester editor = requester(edits);
-    String schedule = Manifests.nameOf(DESK.schedules.create(SCHEDULE));
+    String schedule = Manifests.nameOf(BACKUP_FIXTURE.schedules.create(SCHEDULE));
     JsonNode knownKey =
         Manifests.yaml("{spec: {keySecret: {name: a-datastore-config, key: DB_SCHEMA}}}");
 
-    assertDenied(editor.on(DESK.schedules).tryPatch(schedule, knownKey), "to get", "Secret");
-    editor.on(DESK.schedules).patch(schedule, "{metadata: {labels: {team: a}}}");
+    assertDenied(
+        editor.on(BACKUP_FIXTURE.schedules).tryPatch(schedule, knownKey), "to get", "Secret");
+    editor.on(BACKUP_FIXTURE.schedules).patch(schedule, "{metadata: {labels: {team: a}}}");
     requester(edits, tenants("get"), SECRETS)
-        .on(DESK.schedules)
+        .on(BACKUP_FIXTURE.schedules)
         .tryPatch(schedule, knownKey)
         .accepted();
   }
@@ -106,24 +108,26 @@ class BackupRightsIT {
     Requester fetcher = requester(tenants("get, create"), SECRETS, proxy.formatted("get"));
     Requester sender = requester(tenants("get, create"), SECRETS, proxy.formatted("update"));
 
-    fetcher.on(DESK.backups).tryCreate(backup).accepted();
-    assertDenied(sender.on(DESK.backups).tryCreate(backup), "pods/proxy");
-    sender.on(DESK.restores).tryCreate(restore).accepted();
-    assertDenied(fetcher.on(DESK.restores).tryCreate(restore), "pods/proxy");
+    fetcher.on(BACKUP_FIXTURE.backups).tryCreate(backup).accepted();
+    assertDenied(sender.on(BACKUP_FIXTURE.backups).tryCreate(backup), "pods/proxy");
+    sender.on(BACKUP_FIXTURE.restores).tryCreate(restore).accepted();
+    assertDenied(fetcher.on(BACKUP_FIXTURE.restores).tryCreate(restore), "pods/proxy");
   }
 
   @Test
   void aFileGoesOnceAndOnlyToWhoeverShowsItsToken() {
-    SANDBOX.secrets.create(Manifests.secret("key", SecretData.EMPTY.with("key", Backups.KEY)));
+    SANDBOX.secrets.create(
+        Manifests.secret("key", SecretData.EMPTY.with("key", BackupFixture.KEY)));
     String token = "known only to the plugin";
     String hash = Digests.sha256(token);
     String backup =
-        DESK.order(
-            DESK.backups,
+        BACKUP_FIXTURE.order(
+            BACKUP_FIXTURE.backups,
             "TenantBackup",
             "{tenant: %s, file: {tokenSHA256: '%s'}}"
                 .formatted(MovingTenant.create(SANDBOX, 0).tenant().name(), hash));
-    JsonNode offered = DESK.backups.awaitHolding(backup, "{status: {phase: AwaitingTransfer}}");
+    JsonNode offered =
+        BACKUP_FIXTURE.backups.awaitHolding(backup, "{status: {phase: AwaitingTransfer}}");
     Function<Map<String, String>, Integer> fetch =
         headers ->
             Http.secure(SANDBOX.operator().webhook, Webhooks.authorities().get(0), headers)
@@ -133,7 +137,7 @@ class BackupRightsIT {
     assertThat(fetch.apply(Map.of())).isEqualTo(404);
     assertThat(fetch.apply(Map.of(FileTransfer.HEADER, hash))).isEqualTo(404);
     assertThat(fetch.apply(Map.of(FileTransfer.HEADER, token))).isEqualTo(200);
-    DESK.backups.awaitHolding(backup, "{status: {phase: Completed}}");
+    BACKUP_FIXTURE.backups.awaitHolding(backup, "{status: {phase: Completed}}");
     assertThat(fetch.apply(Map.of(FileTransfer.HEADER, token))).isEqualTo(404);
   }
 
@@ -144,14 +148,17 @@ class BackupRightsIT {
     String ofSchedules = "{apiGroups: [kamaji.clastix.io], resources: [%s], verbs: [%s]}";
 
     assertDenied(
-        requester(tenants("get"), SECRETS).on(DESK.backups).tryCreate(labelled),
+        requester(tenants("get"), SECRETS).on(BACKUP_FIXTURE.backups).tryCreate(labelled),
         "kamaji.clastix.io/schedule");
     for (String right :
         List.of(
             ofSchedules.formatted("tenantbackupschedules", "patch"),
             // The operator's own.
             ofSchedules.formatted("tenantbackupschedules/status", "update"))) {
-      requester(tenants("get"), SECRETS, right).on(DESK.backups).tryCreate(labelled).accepted();
+      requester(tenants("get"), SECRETS, right)
+          .on(BACKUP_FIXTURE.backups)
+          .tryCreate(labelled)
+          .accepted();
     }
   }
 
@@ -159,12 +166,15 @@ class BackupRightsIT {
   void aRestoreNeedsTheNamespacesSecretsAndTheRightToCreateItsTenant() {
     // The operator opens an archive with its own copy of the key if the named Secret is missing.
     assertDenied(
-        requester(tenants("create"), secrets(BACKED_UP)).on(DESK.restores).tryCreate(RESTORE),
+        requester(tenants("create"), secrets(BACKED_UP))
+            .on(BACKUP_FIXTURE.restores)
+            .tryCreate(RESTORE),
         "get every Secret");
     assertDenied(
-        requester(SECRETS).on(DESK.restores).tryCreate(RESTORE), "create TenantControlPlanes");
+        requester(SECRETS).on(BACKUP_FIXTURE.restores).tryCreate(RESTORE),
+        "create TenantControlPlanes");
 
-    requester(tenants("create"), SECRETS).on(DESK.restores).tryCreate(RESTORE).accepted();
+    requester(tenants("create"), SECRETS).on(BACKUP_FIXTURE.restores).tryCreate(RESTORE).accepted();
   }
 
   @Test
@@ -173,11 +183,11 @@ class BackupRightsIT {
 
     for (String verbs : List.of("create, patch", "create, delete")) {
       assertDenied(
-          requester(tenants(verbs), SECRETS).on(DESK.restores).tryCreate(overwrite),
+          requester(tenants(verbs), SECRETS).on(BACKUP_FIXTURE.restores).tryCreate(overwrite),
           "spec.overwrite");
     }
     requester(tenants("create, patch, delete"), SECRETS)
-        .on(DESK.restores)
+        .on(BACKUP_FIXTURE.restores)
         .tryCreate(overwrite)
         .accepted();
   }
@@ -187,10 +197,10 @@ class BackupRightsIT {
     JsonNode keysOnly = order("TenantRestore", "backup: b, keysOnly: true");
 
     assertDenied(
-        requester(tenants("create"), SECRETS).on(DESK.restores).tryCreate(keysOnly),
+        requester(tenants("create"), SECRETS).on(BACKUP_FIXTURE.restores).tryCreate(keysOnly),
         "spec.keysOnly");
     requester(SECRETS.replace("[get]", "[get, create]"))
-        .on(DESK.restores)
+        .on(BACKUP_FIXTURE.restores)
         .tryCreate(keysOnly)
         .accepted();
   }
@@ -223,10 +233,10 @@ class BackupRightsIT {
               """
                   .formatted(name)));
 
-      eventually(() -> reader.on(Backups.LOCATIONS).tryCreate(withKeys).accepted());
-      minter.on(Backups.LOCATIONS).tryCreate(withToken).accepted();
-      assertDenied(minter.on(Backups.LOCATIONS).tryCreate(withKeys), "credentialsSecret");
-      assertDenied(reader.on(Backups.LOCATIONS).tryCreate(withToken), "webIdentity");
+      eventually(() -> reader.on(BackupFixture.LOCATIONS).tryCreate(withKeys).accepted());
+      minter.on(BackupFixture.LOCATIONS).tryCreate(withToken).accepted();
+      assertDenied(minter.on(BackupFixture.LOCATIONS).tryCreate(withKeys), "credentialsSecret");
+      assertDenied(reader.on(BackupFixture.LOCATIONS).tryCreate(withToken), "webIdentity");
     } finally {
       bindings.erase(name);
       roles.erase(name);
@@ -238,9 +248,9 @@ class BackupRightsIT {
   void theRightsHoldWhileTheOperatorIsDown() {
     SANDBOX.operator().close();
 
-    Http.Answer answer = requester(tenants("get")).on(DESK.backups).tryCreate(BACKUP);
+    Http.Answer answer = requester(tenants("get")).on(BACKUP_FIXTURE.backups).tryCreate(BACKUP);
     assertThat(answer.body()).contains("failed calling webhook");
-    requester(tenants("get"), SECRETS).on(DESK.backups).tryCreate(BACKUP).accepted();
+    requester(tenants("get"), SECRETS).on(BACKUP_FIXTURE.backups).tryCreate(BACKUP).accepted();
   }
 
   private static void assertDenied(Http.Answer answer, String... causes) {
@@ -263,7 +273,7 @@ class BackupRightsIT {
 
   private static JsonNode order(String kind, String fields) {
     return Manifests.merged(
-        Backups.manifest(kind, "unused", "{tenant: a, " + fields + "}"),
+        BackupFixture.manifest(kind, "unused", "{tenant: a, " + fields + "}"),
         "{metadata: {name: '', generateName: order-}}");
   }
 

@@ -1,6 +1,6 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.Backups.archive;
+import static io.kamaji.it.backup.BackupFixture.archive;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,20 +25,20 @@ class BackupScheduleIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Test
   void aScheduleKeepsItsNewestArchives() {
     MovingTenant tenant = MovingTenant.create(sandbox, 0);
     String schedule =
-        desk.order(
-            desk.schedules,
+        backupFixture.order(
+            backupFixture.schedules,
             "TenantBackupSchedule",
             "{tenant: %s, location: s3, keep: 1, schedule: '0 0 1 1 *'}"
                 .formatted(tenant.tenant().name()));
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
     JsonNode first = overdue(schedule, "0101-0000");
-    assertThat(desk.s3.has(sandbox.namespace, archive(first))).isTrue();
+    assertThat(backupFixture.s3.has(sandbox.namespace, archive(first))).isTrue();
     // Creation times are whole seconds.
     eventually(
         () ->
@@ -47,13 +47,13 @@ class BackupScheduleIT {
                     Instant.parse(first.at("/metadata/creationTimestamp").asText())
                         .plusSeconds(1)));
 
-    desk.schedules.patch(schedule, "{spec: {schedule: '1 0 1 1 *'}}");
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    backupFixture.schedules.patch(schedule, "{spec: {schedule: '1 0 1 1 *'}}");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
     JsonNode second = overdue(schedule, "0101-0001");
 
-    desk.backups.awaitGone(Manifests.nameOf(first));
-    assertThat(desk.s3.has(sandbox.namespace, archive(first))).isFalse();
-    assertThat(desk.s3.has(sandbox.namespace, archive(second))).isTrue();
+    backupFixture.backups.awaitGone(Manifests.nameOf(first));
+    assertThat(backupFixture.s3.has(sandbox.namespace, archive(first))).isFalse();
+    assertThat(backupFixture.s3.has(sandbox.namespace, archive(second))).isTrue();
   }
 
   @Test
@@ -61,47 +61,51 @@ class BackupScheduleIT {
     String spec =
         "{tenant: %s, location: s3}".formatted(MovingTenant.create(sandbox, 0).tenant().name());
     String schedule =
-        desk.order(
-            desk.schedules,
+        backupFixture.order(
+            backupFixture.schedules,
             "TenantBackupSchedule",
             spec.replace("}", ", keep: 1, schedule: '0 0 1 1 *'}"));
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
     String due = schedule + "-" + Year.now(ZoneOffset.UTC) + "0101-0000";
-    desk.backups.create(Backups.manifest("TenantBackup", due, spec));
-    Backups.awaitEnd(desk.backups, due, () -> {});
+    backupFixture.backups.create(BackupFixture.manifest("TenantBackup", due, spec));
+    BackupFixture.awaitEnd(backupFixture.backups, due, () -> {});
 
-    desk.schedules.patch(schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
+    backupFixture.schedules.patch(
+        schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
 
     String label = "kamaji.clastix.io/schedule";
-    eventually(() -> assertThat(desk.backups.listLabelled(label + "=" + schedule)).hasSize(1));
-    String own = Manifests.nameOf(desk.backups.listLabelled(label + "=" + schedule).get(0));
-    Backups.awaitEnd(desk.backups, own, () -> {});
+    eventually(
+        () -> assertThat(backupFixture.backups.listLabelled(label + "=" + schedule)).hasSize(1));
+    String own =
+        Manifests.nameOf(backupFixture.backups.listLabelled(label + "=" + schedule).get(0));
+    BackupFixture.awaitEnd(backupFixture.backups, own, () -> {});
     // As a copy of its manifest would be.
-    desk.backups.create(
+    backupFixture.backups.create(
         Manifests.merged(
-            Backups.manifest("TenantBackup", schedule + "-manual", spec),
+            BackupFixture.manifest("TenantBackup", schedule + "-manual", spec),
             "{metadata: {labels: {%s: %s}}}".formatted(label, schedule)));
-    Backups.awaitEnd(desk.backups, schedule + "-manual", () -> {});
-    desk.schedules.patch(schedule, "{spec: {schedule: '@yearly'}}");
-    desk.schedules.awaitCondition(schedule, "Ready", "Scheduled");
+    BackupFixture.awaitEnd(backupFixture.backups, schedule + "-manual", () -> {});
+    backupFixture.schedules.patch(schedule, "{spec: {schedule: '@yearly'}}");
+    backupFixture.schedules.awaitCondition(schedule, "Ready", "Scheduled");
 
     assertThat(
-            desk.backups.list().stream()
+            backupFixture.backups.list().stream()
                 .filter(backup -> Manifests.nameOf(backup).startsWith(schedule + "-")))
         .hasSize(3)
-        .allMatch(backup -> desk.s3.has(sandbox.namespace, archive(backup)));
+        .allMatch(backup -> backupFixture.s3.has(sandbox.namespace, archive(backup)));
   }
 
   @Test
   void aScheduleSaysWhatIsWrongWithItsTimes() {
     String schedule =
-        desk.order(
-            desk.schedules,
+        backupFixture.order(
+            backupFixture.schedules,
             "TenantBackupSchedule",
             "{tenant: any, location: s3, schedule: nightly}");
 
     assertThat(
-            desk.schedules
+            backupFixture
+                .schedules
                 .awaitCondition(schedule, "Ready", "InvalidSpec")
                 .path("message")
                 .asText())
@@ -109,13 +113,14 @@ class BackupScheduleIT {
   }
 
   private static JsonNode overdue(String schedule, String suffix) {
-    desk.schedules.patch(schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
+    backupFixture.schedules.patch(
+        schedule + "/status", "{status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
     Supplier<List<String>> made =
         () ->
-            desk.backups.names().stream()
+            backupFixture.backups.names().stream()
                 .filter(name -> name.startsWith(schedule + "-") && name.endsWith(suffix))
                 .toList();
     eventually(() -> assertThat(made.get()).hasSize(1));
-    return desk.backups.awaitHolding(made.get().get(0), "{status: {phase: Completed}}");
+    return backupFixture.backups.awaitHolding(made.get().get(0), "{status: {phase: Completed}}");
   }
 }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.value.SecretData;
 import java.util.stream.Stream;
@@ -27,14 +27,14 @@ class NamespaceReuseIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Test
   void theNextOwnerOfANamespacesNameGetsItsArchivesOnlyOnAnAdministratorsWord() {
     try (Team team = new Team()) {
-      team.addKey(Backups.KEY);
+      team.addKey(BackupFixture.KEY);
       team.addTenant();
-      String archive = Backups.archive(team.backUp());
+      String archive = BackupFixture.archive(team.backUp());
       team.recreate();
       team.addKey("n".repeat(32));
 
@@ -43,7 +43,7 @@ class NamespaceReuseIT {
       assertThat(listing.path("message").asText()).contains("earlier namespace");
       Resources restores = team.all("tenantrestores");
       restores.create(
-          Backups.manifest(
+          BackupFixture.manifest(
               "TenantRestore",
               "theirs",
               "{tenant: b, keySecret: {name: lost}, location: %s, archive: %s}"
@@ -55,7 +55,7 @@ class NamespaceReuseIT {
       assertThat(team.all("tenantcontrolplanes").names()).isEmpty();
       // A backup that took the archive for its own would not run, and could have it deleted.
       team.addTenant();
-      String own = Backups.archive(team.backUp());
+      String own = BackupFixture.archive(team.backUp());
       assertThat(own).isNotEqualTo(archive);
       assertThat(team.list().findValuesAsText("archive")).containsExactly(own);
 
@@ -76,26 +76,27 @@ class NamespaceReuseIT {
   @Test
   void aNamespaceThatComesBackWithItsKeyHasItsArchivesWithoutAnyWord() {
     try (Team team = new Team()) {
-      team.addKey(Backups.KEY);
+      team.addKey(BackupFixture.KEY);
       team.addTenant();
-      String archive = Backups.archive(team.backUp());
+      String archive = BackupFixture.archive(team.backUp());
       team.recreate();
-      team.addKey(Backups.KEY);
+      team.addKey(BackupFixture.KEY);
 
-      assertThat(Backups.archive(team.backUp())).isEqualTo(archive);
+      assertThat(BackupFixture.archive(team.backUp())).isEqualTo(archive);
       assertThat(team.list().findValuesAsText("archive")).containsExactly(archive);
     }
   }
 
   /** A namespace besides the operator's, with a BackupLocation of the same name. */
   private static final class Team implements AutoCloseable {
-    final String name = Machine.uniqueName("team");
+    final String name = TestHost.uniqueName("team");
 
     Team() {
       create();
-      Backups.LOCATIONS.create(
+      BackupFixture.LOCATIONS.create(
           Manifests.merged(
-              desk.s3.location(name, sandbox.namespace), "{spec: {namespaces: [" + name + "]}}"));
+              backupFixture.s3.location(name, sandbox.namespace),
+              "{spec: {namespaces: [" + name + "]}}"));
     }
 
     Resources all(String plural) {
@@ -117,8 +118,8 @@ class NamespaceReuseIT {
     JsonNode backUp() {
       Resources backups = all("tenantbackups");
       backups.create(
-          Backups.manifest("TenantBackup", "first", "{tenant: a, location: " + name + "}"));
-      return Backups.awaitEnd(backups, "first", () -> {});
+          BackupFixture.manifest("TenantBackup", "first", "{tenant: a, location: " + name + "}"));
+      return BackupFixture.awaitEnd(backups, "first", () -> {});
     }
 
     JsonNode list() {
@@ -128,7 +129,7 @@ class NamespaceReuseIT {
               Manifests.yaml(
                   "{apiVersion: kamaji.clastix.io/v1alpha1, kind: ArchiveListing, metadata: {generateName: a-}, spec: {location: %s}}"
                       .formatted(name)));
-      return Backups.awaitEnd(listings, Manifests.nameOf(listing), () -> {}).path("status");
+      return BackupFixture.awaitEnd(listings, Manifests.nameOf(listing), () -> {}).path("status");
     }
 
     /** Plays the namespace's controller. */
@@ -154,7 +155,7 @@ class NamespaceReuseIT {
     @Override
     public void close() {
       empty();
-      Backups.LOCATIONS.erase(name);
+      BackupFixture.LOCATIONS.erase(name);
     }
 
     private void create() {

@@ -1,10 +1,10 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.RestoreBed.ETCD;
-import static io.kamaji.it.backup.RestoreBed.MARKER;
-import static io.kamaji.it.backup.RestoreBed.assertRefused;
-import static io.kamaji.it.backup.RestoreBed.completed;
-import static io.kamaji.it.backup.RestoreBed.key;
+import static io.kamaji.it.backup.RestoreFixture.ETCD;
+import static io.kamaji.it.backup.RestoreFixture.MARKER;
+import static io.kamaji.it.backup.RestoreFixture.assertRefused;
+import static io.kamaji.it.backup.RestoreFixture.completed;
+import static io.kamaji.it.backup.RestoreFixture.key;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,16 +12,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.Egress;
 import io.kamaji.datastore.StoredKey;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.StoreServer.Security;
 import io.kamaji.it.support.store.StoredData;
 import io.kamaji.it.support.tenant.MovingTenant;
-import io.kamaji.it.support.tenant.Neighbour;
 import io.kamaji.it.support.tenant.TestTenant;
+import io.kamaji.it.support.tenant.UnrelatedTenant;
 import io.kamaji.value.SecretData;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -40,25 +40,26 @@ class RestoreChecksIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Order(3)
   @RegisterExtension
-  static final Neighbour neighbour = new Neighbour(sandbox);
+  static final UnrelatedTenant neighbour = new UnrelatedTenant(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
 
   @Test
   void anArchiveThatIsNotItsBackupsIsRefused() {
-    MovingTenant tenant = bed.tenant();
-    JsonNode backup = desk.backUp(tenant.tenant().name());
+    MovingTenant tenant = restoreFixture.tenant();
+    JsonNode backup = backupFixture.backUp(tenant.tenant().name());
     tenant.write(ETCD, MARKER).text();
-    desk.s3.write(
+    backupFixture.s3.write(
         sandbox.namespace,
-        Backups.archive(backup),
-        bed.rewritten(backup, "{}", List.of(key("other", 1))));
+        BackupFixture.archive(backup),
+        restoreFixture.rewritten(backup, "{}", List.of(key("other", 1))));
 
-    JsonNode status = desk.restore(tenant.tenant().name(), "backup: " + Manifests.nameOf(backup));
+    JsonNode status =
+        backupFixture.restore(tenant.tenant().name(), "backup: " + Manifests.nameOf(backup));
 
     assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept");
     assertRefused(status, "is not the one that TenantBackup");
@@ -67,38 +68,45 @@ class RestoreChecksIT {
   @ParameterizedTest
   @ValueSource(ints = {1_800_000, 3_000_000})
   void aValueThatEtcdWouldRefuseIsFoundFirst(int bytes) {
-    MovingTenant tenant = bed.tenant();
+    MovingTenant tenant = restoreFixture.tenant();
     tenant.write(ETCD, MARKER).text();
     String archive =
-        bed.archiveWith(
-            desk.backUp(tenant.tenant().name()), "{}", List.of(key("secrets/large", bytes)));
+        restoreFixture.archiveWith(
+            backupFixture.backUp(tenant.tenant().name()),
+            "{}",
+            List.of(key("secrets/large", bytes)));
 
     assertRefused(
-        desk.restore(tenant.tenant().name(), archive), "secrets/large", "--max-request-bytes");
+        backupFixture.restore(tenant.tenant().name(), archive),
+        "secrets/large",
+        "--max-request-bytes");
     assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {Etcd.CURRENT, Etcd.OLD})
   void anEtcdWithoutRoomIsFoundFirst(String binary) {
-    try (Etcd small = new Etcd(binary, Machine.LOOPBACK, "--quota-backend-bytes=4000000")) {
+    try (Etcd small = new Etcd(binary, TestHost.LOOPBACK, "--quota-backend-bytes=4000000")) {
       small.enableAuth();
-      String store = Machine.uniqueName("small");
+      String store = TestHost.uniqueName("small");
       sandbox.addDataStore(store, small.spec());
-      TestTenant tenant = bed.tenant("{dataStore: %s}".formatted(store));
+      TestTenant tenant = restoreFixture.tenant("{dataStore: %s}".formatted(store));
       MovingTenant data = new MovingTenant(tenant, tenant.schema());
       data.write(small, MARKER).text();
-      JsonNode backup = desk.backUp(tenant.name());
+      JsonNode backup = backupFixture.backUp(tenant.name());
       List<StoredKey> large = IntStream.range(0, 12).mapToObj(i -> key("a/" + i, 500_000)).toList();
 
-      assertRefused(desk.restore(tenant.name(), bed.archiveWith(backup, "{}", large)), "room");
+      assertRefused(
+          backupFixture.restore(tenant.name(), restoreFixture.archiveWith(backup, "{}", large)),
+          "room");
       assertThat(small.run("alarm", "list")).isEmpty();
 
       eventually(
           () ->
               assertThat(small.as(Etcd.ROOT, "x".repeat(1_000_000), "put", "filler").stderr())
                   .contains("space exceeded"));
-      assertRefused(desk.restore(tenant.name(), "backup: " + Manifests.nameOf(backup)), "NOSPACE");
+      assertRefused(
+          backupFixture.restore(tenant.name(), "backup: " + Manifests.nameOf(backup)), "NOSPACE");
       assertThat(data.keysIn(small)).containsExactly(MARKER);
       sandbox.tenants.erase(tenant.name());
     }
@@ -108,23 +116,24 @@ class RestoreChecksIT {
   void keysThatCollideOnMySqlAreFoundFirst() {
     try (MariaDb server = new MariaDb(Security.PLAIN)) {
       sandbox.addDataStore("mysql", server.spec());
-      JsonNode backup = desk.backUp(neighbour.tenant().name());
-      TestTenant tenant = bed.tenant("{dataStore: mysql}");
-      bed.restore(tenant, bed.archiveWith(backup, "{}", List.of(key(MARKER, 1))));
+      JsonNode backup = backupFixture.backUp(neighbour.tenant().name());
+      TestTenant tenant = restoreFixture.tenant("{dataStore: mysql}");
+      restoreFixture.restore(
+          tenant, restoreFixture.archiveWith(backup, "{}", List.of(key(MARKER, 1))));
       List<StoredKey> colliding = List.of(key("roles/admin", 1), key("roles/Admin", 1));
 
       assertRefused(
-          desk.restore(tenant.name(), bed.archiveWith(backup, "{}", colliding)),
+          backupFixture.restore(tenant.name(), restoreFixture.archiveWith(backup, "{}", colliding)),
           "roles/admin",
           "roles/Admin");
       assertThat(server.query(tenant.schema(), "SELECT name FROM kine")).contains(MARKER);
-      bed.destroy(tenant);
+      restoreFixture.destroy(tenant);
     }
   }
 
   @Test
   void aStoreThatFillsUpWhileThePodsStopGetsThemBack() {
-    try (Etcd small = new Etcd(Etcd.CURRENT, Machine.LOOPBACK, "--quota-backend-bytes=4000000")) {
+    try (Etcd small = new Etcd(Etcd.CURRENT, TestHost.LOOPBACK, "--quota-backend-bytes=4000000")) {
       small.enableAuth();
       sandbox.addDataStore("filling", small.spec());
       TestTenant tenant = sandbox.create(Manifests.tenant("filling", "{dataStore: filling}"));
@@ -132,17 +141,17 @@ class RestoreChecksIT {
       MovingTenant data = new MovingTenant(tenant, tenant.schema());
       data.write(small, MARKER).text();
       String restore =
-          desk.order(
-              desk.restores,
+          backupFixture.order(
+              backupFixture.restores,
               "TenantRestore",
-              "{tenant: filling, overwrite: true, %s}".formatted(bed.backUp(tenant)));
+              "{tenant: filling, overwrite: true, %s}".formatted(restoreFixture.backUp(tenant)));
       tenant.awaitWaiting("Restoring");
       eventually(
           () ->
               assertThat(small.as(Etcd.ROOT, "x".repeat(1_000_000), "put", "filler").stderr())
                   .contains("space exceeded"));
 
-      assertRefused(desk.finish(tenant.name(), restore), "NOSPACE");
+      assertRefused(backupFixture.finish(tenant.name(), restore), "NOSPACE");
       assertThat(data.keysIn(small)).containsExactly(MARKER);
       sandbox.deployments.awaitHolding(tenant.name(), "{spec: {replicas: 1}}");
       sandbox.tenants.erase(tenant.name());
@@ -151,7 +160,7 @@ class RestoreChecksIT {
 
   @Test
   void theLeasesOfTheOriginalsApiServersAreLeftOut() {
-    MovingTenant original = bed.tenant();
+    MovingTenant original = restoreFixture.tenant();
     List<String> kept = List.of(MARKER, "leases/kube-node-lease/apiserver-1");
     Stream.concat(
             kept.stream(),
@@ -160,9 +169,9 @@ class RestoreChecksIT {
                 "peerserverleases/apiserver-abc",
                 "leases/kube-system/apiserver-abc"))
         .forEach(name -> original.write(ETCD, name).text());
-    TestTenant copy = new TestTenant(sandbox, Machine.uniqueName("copy"));
+    TestTenant copy = new TestTenant(sandbox, TestHost.uniqueName("copy"));
 
-    bed.restore(copy, bed.backUp(original.tenant()));
+    restoreFixture.restore(copy, restoreFixture.backUp(original.tenant()));
 
     assertThat(new MovingTenant(copy, copy.schema()).keysIn(ETCD))
         .containsExactly(MARKER, "kept", "leases/kube-node-lease/apiserver-1");
@@ -184,35 +193,35 @@ class RestoreChecksIT {
     data.write(ETCD, "namespaces/kube-system").text();
     data.annotate(Annotations.HIGHEST_STARTED_VERSION, "v1.33.4");
     sandbox.awaitEarlierPasses();
-    JsonNode backup = desk.backUp(tenant.name());
+    JsonNode backup = backupFixture.backUp(tenant.name());
     String unrecorded =
-        bed.archiveWith(
+        restoreFixture.archiveWith(
             backup,
             "{annotations: {kamaji.clastix.io/service-ip-family: null}}",
-            List.of(RestoreBed.key("namespaces/kube-system", 10)));
+            List.of(RestoreFixture.key("namespaces/kube-system", 10)));
 
-    bed.restore(tenant, unrecorded + ", overwrite: true");
+    restoreFixture.restore(tenant, unrecorded + ", overwrite: true");
     assertThat(sandbox.deployments.get(tenant.name()).toString())
         .contains("--service-cluster-ip-range=10.96.0.0/16,fd00:96::/112");
 
-    bed.restore(tenant, "backup: " + Manifests.nameOf(backup) + ", overwrite: true");
+    restoreFixture.restore(tenant, "backup: " + Manifests.nameOf(backup) + ", overwrite: true");
     assertThat(sandbox.deployments.get(tenant.name()).toString())
         .contains("--service-cluster-ip-range=fd00:96::/112,10.96.0.0/16");
   }
 
   @Test
   void aTenantComesBackWithItsGuardsAndWithoutItsOrders() {
-    MovingTenant tenant = bed.tenant();
+    MovingTenant tenant = restoreFixture.tenant();
     tenant.write(ETCD, "namespaces/kube-system").text();
     tenant.annotate(Annotations.OLDEST_KUBELET, "v1.31");
     tenant.annotate(Annotations.HIGHEST_STARTED_VERSION, "v1.33.4");
     tenant.annotate(Annotations.KUBECONFIG_SECRET_KEY, "admin.svc");
     tenant.annotate(Annotations.ABANDON_DATA, "false");
     tenant.annotate("helm.sh/resource-policy", "keep");
-    String backup = bed.backUp(tenant.tenant());
-    bed.destroy(tenant.tenant());
+    String backup = restoreFixture.backUp(tenant.tenant());
+    restoreFixture.destroy(tenant.tenant());
 
-    bed.restore(tenant.tenant(), backup);
+    restoreFixture.restore(tenant.tenant(), backup);
 
     JsonNode annotations = tenant.tenant().get().at("/metadata/annotations");
     assertThat(annotations.path(Annotations.HIGHEST_STARTED_VERSION).asText()).isEqualTo("v1.33.4");
@@ -233,20 +242,20 @@ class RestoreChecksIT {
 
   @Test
   void aTenantGetsItsOldClusterIpOrSaysThatItHasAnother() {
-    TestTenant tenant = bed.tenant().tenant();
+    TestTenant tenant = restoreFixture.tenant().tenant();
     String address = endpoint(tenant);
-    String backup = bed.backUp(tenant);
-    bed.destroy(tenant);
+    String backup = restoreFixture.backUp(tenant);
+    restoreFixture.destroy(tenant);
 
-    bed.restore(tenant, backup);
+    restoreFixture.restore(tenant, backup);
     assertThat(endpoint(tenant)).isEqualTo(address);
 
-    bed.destroy(tenant);
+    restoreFixture.destroy(tenant);
     sandbox.services.create(
         Manifests.yaml(
             "{metadata: {name: squatter}, spec: {clusterIP: %s, ports: [{port: 80}]}}"
                 .formatted(address.replace(":6443", ""))));
-    assertThat(bed.restore(tenant, backup).path("message").asText())
+    assertThat(restoreFixture.restore(tenant, backup).path("message").asText())
         .contains(address, endpoint(tenant), "Workers");
   }
 
@@ -263,36 +272,39 @@ class RestoreChecksIT {
     sandbox.services.patch("balanced/status", assigned);
     sandbox.tenants.awaitCondition("balanced", "Ready", "Sleeping");
     new MovingTenant(tenant, tenant.schema()).write(ETCD, MARKER).text();
-    String backup = bed.backUp(tenant);
-    bed.destroy(tenant);
+    String backup = restoreFixture.backUp(tenant);
+    restoreFixture.destroy(tenant);
 
     String restore =
-        desk.order(desk.restores, "TenantRestore", "{tenant: balanced, %s}".formatted(backup));
+        backupFixture.order(
+            backupFixture.restores, "TenantRestore", "{tenant: balanced, %s}".formatted(backup));
 
     sandbox.services.awaitHolding("balanced", "{spec: {loadBalancerIP: 198.51.100.7}}");
     sandbox.services.patch("balanced/status", assigned);
-    assertThat(completed(desk.finish("balanced", restore)).path("message").asText())
+    assertThat(completed(backupFixture.finish("balanced", restore)).path("message").asText())
         .doesNotContain("198.51.100.7");
   }
 
   @Test
   void dataThatOutlivedItsTenantIsNeitherReplacedUnaskedNorInTheWay() {
-    TestTenant tenant = bed.tenant("{dataStoreSchema: outlived, dataStoreUsername: outlived}");
+    TestTenant tenant =
+        restoreFixture.tenant("{dataStoreSchema: outlived, dataStoreUsername: outlived}");
     MovingTenant old = new MovingTenant(tenant, "outlived");
     old.write(ETCD, "kept").text();
-    String backup = bed.backUp(tenant);
+    String backup = restoreFixture.backUp(tenant);
     old.write(ETCD, MARKER).text();
     tenant.patch(TestTenant.PAUSE);
     sandbox.awaitEarlierPasses();
     sandbox.tenants.erase(tenant.name());
     sandbox.deployments.erase(tenant.name());
 
-    assertRefused(desk.restore(tenant.name(), "overwrite: false, " + backup), "spec.overwrite");
+    assertRefused(
+        backupFixture.restore(tenant.name(), "overwrite: false, " + backup), "spec.overwrite");
 
     tenant.secrets().forEach(secret -> sandbox.secrets.erase(Manifests.nameOf(secret)));
     tenant.collectGarbage();
     sandbox.awaitEarlierPasses();
-    bed.restore(tenant, "overwrite: false, " + backup);
+    restoreFixture.restore(tenant, "overwrite: false, " + backup);
     assertThat(new MovingTenant(tenant, tenant.schema()).keysIn(ETCD)).containsExactly("kept");
     assertThat(old.keysIn(ETCD)).containsExactly(MARKER, "kept");
   }
@@ -301,17 +313,19 @@ class RestoreChecksIT {
   void aRestoreThatHoldsItsTenantForHoursWithoutStartingLetsItGo() {
     MovingTenant tenant = MovingTenant.create(sandbox, 1);
     String restore =
-        desk.order(
-            desk.restores,
+        backupFixture.order(
+            backupFixture.restores,
             "TenantRestore",
             "{tenant: %s, overwrite: true, %s}"
-                .formatted(tenant.tenant().name(), bed.backUp(tenant.tenant())));
+                .formatted(tenant.tenant().name(), restoreFixture.backUp(tenant.tenant())));
     tenant.tenant().awaitWaiting("Restoring");
     tenant.write(ETCD, MARKER).text();
 
-    desk.backdate("tenantrestores", restore);
+    backupFixture.backdate("tenantrestores", restore);
 
-    assertRefused(Backups.awaitEnd(desk.restores, restore, () -> {}).path("status"), "Given up");
+    assertRefused(
+        BackupFixture.awaitEnd(backupFixture.restores, restore, () -> {}).path("status"),
+        "Given up");
     sandbox.deployments.awaitHolding(tenant.tenant().name(), "{spec: {replicas: 1}}");
     assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept");
   }
@@ -321,34 +335,35 @@ class RestoreChecksIT {
     MovingTenant tenant = MovingTenant.create(sandbox, 1);
     String name = tenant.tenant().name();
     StoredData data = new StoredData(ETCD, tenant.schema()).start("lost");
-    String backup = bed.backUp(tenant.tenant());
+    String backup = restoreFixture.backUp(tenant.tenant());
     sandbox.restartOperator(() -> {});
     eventually(() -> assertThat(data.claim().at("/data/clusterId").asText()).isNotEmpty());
     data.deleteKeys();
     data.start("written since");
     tenant.tenant().awaitWaiting("DataMissing");
     String restore =
-        desk.order(
-            desk.restores,
+        backupFixture.order(
+            backupFixture.restores,
             "TenantRestore",
             "{tenant: %s, overwrite: true, %s}".formatted(name, backup));
     tenant.tenant().awaitWaiting("Restoring");
 
-    desk.backdate("tenantrestores", restore);
+    backupFixture.backdate("tenantrestores", restore);
 
     eventually(
         () -> {
           tenant.tenant().finishRollout();
-          assertThat(desk.restores.get(restore).at("/status/phase").asText()).isEqualTo("Starting");
+          assertThat(backupFixture.restores.get(restore).at("/status/phase").asText())
+              .isEqualTo("Starting");
         });
     assertThat(data.marker()).isEqualTo("lost");
   }
 
   @Test
   void restoredEncryptionKeysAreBackedUpBeforeTheTenantHasAnAddress() {
-    TestTenant original = bed.tenant().tenant();
-    RestoreBed.encrypt(original);
-    String backup = bed.backUp(original);
+    TestTenant original = restoreFixture.tenant().tenant();
+    RestoreFixture.encrypt(original);
+    String backup = restoreFixture.backUp(original);
     TestTenant target =
         sandbox.create(
             Manifests.tenant(
@@ -356,35 +371,40 @@ class RestoreChecksIT {
     target.awaitWaiting("WaitingForLoadBalancer");
 
     String restore =
-        desk.order(
-            desk.restores,
+        backupFixture.order(
+            backupFixture.restores,
             "TenantRestore",
             "{tenant: unaddressed, overwrite: true, %s}".formatted(backup));
 
-    desk.restores.awaitHolding(restore, "{status: {phase: Starting}}");
+    backupFixture.restores.awaitHolding(restore, "{status: {phase: Starting}}");
     target.awaitWaiting("WaitingForLoadBalancer");
-    byte[] archive = desk.s3.read(sandbox.namespace, Backups.archive(desk.backUp(target.name())));
-    assertThat(RestoreBed.summaryOf(archive).manifest().secret("encryption-config").encoded())
+    byte[] archive =
+        backupFixture.s3.read(
+            sandbox.namespace, BackupFixture.archive(backupFixture.backUp(target.name())));
+    assertThat(RestoreFixture.summaryOf(archive).manifest().secret("encryption-config").encoded())
         .isNotEmpty();
   }
 
   @Test
   void ofTwoRestoresOfOneArchiveOnlyOneTakesItsCa() {
-    TestTenant lost = bed.tenant().tenant();
+    TestTenant lost = restoreFixture.tenant().tenant();
     SecretData ca = lost.secret("ca");
-    String backup = bed.backUp(lost);
-    bed.destroy(lost);
+    String backup = restoreFixture.backUp(lost);
+    restoreFixture.destroy(lost);
     List<String> names = List.of("twin-a", "twin-b");
 
     List<String> restores =
         names.stream()
             .map(
                 name ->
-                    desk.order(
-                        desk.restores, "TenantRestore", "{tenant: %s, %s}".formatted(name, backup)))
+                    backupFixture.order(
+                        backupFixture.restores,
+                        "TenantRestore",
+                        "{tenant: %s, %s}".formatted(name, backup)))
             .toList();
 
-    IntStream.range(0, 2).forEach(i -> completed(desk.finish(names.get(i), restores.get(i))));
+    IntStream.range(0, 2)
+        .forEach(i -> completed(backupFixture.finish(names.get(i), restores.get(i))));
     assertThat(names)
         .filteredOn(name -> sandbox.secret(name + "-ca").text("ca.key").equals(ca.text("ca.key")))
         .hasSize(1);

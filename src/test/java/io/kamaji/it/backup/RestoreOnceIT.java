@@ -1,22 +1,22 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.RestoreBed.ETCD;
-import static io.kamaji.it.backup.RestoreBed.MARKER;
-import static io.kamaji.it.backup.RestoreBed.assertRefused;
-import static io.kamaji.it.backup.RestoreBed.completed;
-import static io.kamaji.it.backup.RestoreBed.entries;
+import static io.kamaji.it.backup.RestoreFixture.ETCD;
+import static io.kamaji.it.backup.RestoreFixture.MARKER;
+import static io.kamaji.it.backup.RestoreFixture.assertRefused;
+import static io.kamaji.it.backup.RestoreFixture.completed;
+import static io.kamaji.it.backup.RestoreFixture.entries;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.MovingTenant;
-import io.kamaji.it.support.tenant.Neighbour;
 import io.kamaji.it.support.tenant.TestTenant;
+import io.kamaji.it.support.tenant.UnrelatedTenant;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -34,18 +34,18 @@ class RestoreOnceIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Order(3)
   @RegisterExtension
-  static final Neighbour neighbour = new Neighbour(sandbox);
+  static final UnrelatedTenant neighbour = new UnrelatedTenant(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
 
   @Test
   void itRunsOnceAndAnotherNameRunsAgain() {
-    MovingTenant tenant = bed.tenant();
-    String backup = bed.backUp(tenant.tenant());
+    MovingTenant tenant = restoreFixture.tenant();
+    String backup = restoreFixture.backUp(tenant.tenant());
     JsonNode order = order(tenant, backup);
     completed(run(order));
     tenant.write(ETCD, MARKER).text();
@@ -54,7 +54,7 @@ class RestoreOnceIT {
 
     assertThat(tenant.keysIn(ETCD)).containsExactly(MARKER, "kept");
     assertThat(again.path("message").asText()).contains("before", "new name");
-    bed.restore(tenant.tenant(), backup);
+    restoreFixture.restore(tenant.tenant(), backup);
     assertThat(tenant.keysIn(ETCD)).containsExactly("kept");
     // The later restore has not wiped out the memory of the first.
     tenant.write(ETCD, MARKER).text();
@@ -66,14 +66,14 @@ class RestoreOnceIT {
   @ParameterizedTest
   @ValueSource(strings = {"tenant first", "restore first", "restore before the Secrets"})
   void theDataRemembersItWhenTheManagementClusterDoesNot(String arrival) {
-    MovingTenant tenant = bed.tenant();
+    MovingTenant tenant = restoreFixture.tenant();
     String name = tenant.tenant().name();
-    JsonNode order = order(tenant, bed.backUp(tenant.tenant()));
+    JsonNode order = order(tenant, restoreFixture.backUp(tenant.tenant()));
     completed(run(order));
     tenant.write(ETCD, MARKER).text();
     String before = entries(ETCD, tenant.schema());
     List<JsonNode> secrets = tenant.tenant().secrets();
-    desk.restores.erase(Manifests.nameOf(order));
+    backupFixture.restores.erase(Manifests.nameOf(order));
     tenant.tenant().patch(TestTenant.PAUSE);
     sandbox.awaitEarlierPasses();
     sandbox.tenants.erase(name);
@@ -101,28 +101,31 @@ class RestoreOnceIT {
 
   @Test
   void oneThatAnEarlierReleaseFinishedDoesNotRunAgain() {
-    MovingTenant bare = bed.tenant();
-    MovingTenant annotated = bed.tenant();
-    MovingTenant started = bed.tenant();
+    MovingTenant bare = restoreFixture.tenant();
+    MovingTenant annotated = restoreFixture.tenant();
+    MovingTenant started = restoreFixture.tenant();
     started.write(ETCD, "namespaces/kube-system").text();
     List<MovingTenant> tenants = List.of(bare, annotated, started);
     List<JsonNode> orders =
-        tenants.stream().map(tenant -> order(tenant, bed.backUp(tenant.tenant()))).toList();
+        tenants.stream()
+            .map(tenant -> order(tenant, restoreFixture.backUp(tenant.tenant())))
+            .toList();
     tenants.forEach(tenant -> tenant.write(ETCD, MARKER).text());
     sandbox.restartOperator(
         () ->
             orders.forEach(
                 order ->
-                    desk.restores.patch(
-                        Manifests.nameOf(desk.restores.create(order)) + "/status",
+                    backupFixture.restores.patch(
+                        Manifests.nameOf(backupFixture.restores.create(order)) + "/status",
                         "{status: {phase: Completed, pki: Kept}}")));
-    bed.restore(new TestTenant(sandbox, "later"), bed.backUp(neighbour.tenant()));
+    restoreFixture.restore(
+        new TestTenant(sandbox, "later"), restoreFixture.backUp(neighbour.tenant()));
 
     // A manifest has no annotations, and a backup of one namespace has none of the operator's.
-    desk.restores.erase(Manifests.nameOf(orders.get(0)));
+    backupFixture.restores.erase(Manifests.nameOf(orders.get(0)));
     bare.tenant().patch("{metadata: {annotations: {kamaji.clastix.io/restored-by: null}}}");
     JsonNode first = run(orders.get(0));
-    desk.restores.erase(Manifests.nameOf(orders.get(1)));
+    backupFixture.restores.erase(Manifests.nameOf(orders.get(1)));
     eraseOperatorsRecords();
     JsonNode second = run(orders.get(1));
 
@@ -136,12 +139,14 @@ class RestoreOnceIT {
 
   @Test
   void oneThatFailedDoesNotRunWhenItsObstacleHasGone() {
-    MovingTenant tenant = bed.tenant();
-    byte[] archive = desk.s3.read(sandbox.namespace, Backups.archive(desk.backUp(name(tenant))));
+    MovingTenant tenant = restoreFixture.tenant();
+    byte[] archive =
+        backupFixture.s3.read(
+            sandbox.namespace, BackupFixture.archive(backupFixture.backUp(name(tenant))));
     JsonNode order = order(tenant, "location: s3, archive: elsewhere/late");
     assertRefused(run(order), "NoSuchKey");
     tenant.write(ETCD, MARKER).text();
-    desk.s3.write(sandbox.namespace, "elsewhere/late", archive);
+    backupFixture.s3.write(sandbox.namespace, "elsewhere/late", archive);
 
     JsonNode again = run(order);
 
@@ -151,17 +156,17 @@ class RestoreOnceIT {
 
   @Test
   void theDataRemembersOneThatFailedEvenThroughALaterRestore() {
-    MovingTenant tenant = bed.tenant();
+    MovingTenant tenant = restoreFixture.tenant();
     tenant.write(ETCD, "namespaces/kube-system").text();
-    JsonNode backup = desk.backUp(name(tenant));
+    JsonNode backup = backupFixture.backUp(name(tenant));
     JsonNode order = order(tenant, "location: s3, archive: elsewhere/later");
     assertRefused(run(order), "NoSuchKey");
-    bed.restore(tenant.tenant(), "backup: " + Manifests.nameOf(backup));
+    restoreFixture.restore(tenant.tenant(), "backup: " + Manifests.nameOf(backup));
     tenant.write(ETCD, MARKER).text();
-    desk.s3.write(
+    backupFixture.s3.write(
         sandbox.namespace,
         "elsewhere/later",
-        desk.s3.read(sandbox.namespace, Backups.archive(backup)));
+        backupFixture.s3.read(sandbox.namespace, BackupFixture.archive(backup)));
     eventually(() -> assertThat(ETCD.keys("/" + tenant.schema() + "/kamaji/")).hasSize(2));
     loseRecords(tenant);
 
@@ -173,8 +178,8 @@ class RestoreOnceIT {
 
   @Test
   void oneThatIsReplacedAfterItsLastKeyDoesNotClaimToBeComplete() {
-    MovingTenant tenant = bed.tenant();
-    JsonNode order = order(tenant, bed.backUp(tenant.tenant()));
+    MovingTenant tenant = restoreFixture.tenant();
+    JsonNode order = order(tenant, restoreFixture.backUp(tenant.tenant()));
     completed(run(order));
     tenant.write(ETCD, MARKER).text();
     // As it is left by a run that was deleted between writing the data and writing the CAs.
@@ -190,8 +195,8 @@ class RestoreOnceIT {
 
   @Test
   void oneThatVeleroPutsBackDoesNotRun() {
-    MovingTenant tenant = bed.tenant();
-    JsonNode order = order(tenant, bed.backUp(tenant.tenant()));
+    MovingTenant tenant = restoreFixture.tenant();
+    JsonNode order = order(tenant, restoreFixture.backUp(tenant.tenant()));
     tenant.write(ETCD, MARKER).text();
 
     JsonNode status =
@@ -203,10 +208,10 @@ class RestoreOnceIT {
 
   @Test
   void itRunsAgainOnceItsClusterHasBeenDeleted() {
-    MovingTenant tenant = bed.tenant();
-    JsonNode order = order(tenant, bed.backUp(tenant.tenant()));
+    MovingTenant tenant = restoreFixture.tenant();
+    JsonNode order = order(tenant, restoreFixture.backUp(tenant.tenant()));
     completed(run(order));
-    bed.destroy(tenant.tenant());
+    restoreFixture.destroy(tenant.tenant());
 
     completed(run(order));
 
@@ -215,21 +220,21 @@ class RestoreOnceIT {
   }
 
   private static JsonNode order(MovingTenant tenant, String source) {
-    return Backups.manifest(
+    return BackupFixture.manifest(
         "TenantRestore",
-        Machine.uniqueName("once"),
+        TestHost.uniqueName("once"),
         "{tenant: %s, overwrite: true, %s}".formatted(name(tenant), source));
   }
 
   /** Creates it in place of any that has its name, and gives its last status. */
   private static JsonNode run(JsonNode order) {
-    desk.restores.erase(Manifests.nameOf(order));
-    return desk.finish(
-        order.at("/spec/tenant").asText(), Manifests.nameOf(desk.restores.create(order)));
+    backupFixture.restores.erase(Manifests.nameOf(order));
+    return backupFixture.finish(
+        order.at("/spec/tenant").asText(), Manifests.nameOf(backupFixture.restores.create(order)));
   }
 
   private static void loseRecords(MovingTenant tenant) {
-    desk.restores.eraseAll();
+    backupFixture.restores.eraseAll();
     tenant.tenant().patch("{metadata: {annotations: {kamaji.clastix.io/restored-by: null}}}");
     eraseOperatorsRecords();
   }

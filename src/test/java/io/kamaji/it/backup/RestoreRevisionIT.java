@@ -1,8 +1,8 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.RestoreBed.MARKER;
-import static io.kamaji.it.backup.RestoreBed.entries;
-import static io.kamaji.it.backup.RestoreBed.key;
+import static io.kamaji.it.backup.RestoreFixture.MARKER;
+import static io.kamaji.it.backup.RestoreFixture.entries;
+import static io.kamaji.it.backup.RestoreFixture.key;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,9 +40,9 @@ class RestoreRevisionIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
 
   @Test
   void theRevisionOfALostEtcdIsRememberedAcrossARestart() {
@@ -51,9 +51,9 @@ class RestoreRevisionIT {
       Stream.of(lost, fresh).forEach(Etcd::enableAuth);
       sandbox.addDataStore("lost", lost.spec());
       sandbox.addDataStore("fresh", fresh.spec());
-      TestTenant tenant = bed.tenant("{dataStore: lost}");
+      TestTenant tenant = restoreFixture.tenant("{dataStore: lost}");
       new MovingTenant(tenant, tenant.schema()).write(lost, MARKER).text();
-      String backup = bed.backUp(tenant);
+      String backup = restoreFixture.backUp(tenant);
       awaitRecord(tenant, "seen", 1);
       try (Driver driver = Etcd.driver(Etcd.ROOT, lost.address)) {
         driver.data(new StoreNames("any", "any")).raiseRevision(8000);
@@ -67,12 +67,12 @@ class RestoreRevisionIT {
             tenant.collectGarbage();
           });
 
-      JsonNode status = bed.restore(tenant, "dataStore: fresh, " + backup);
+      JsonNode status = restoreFixture.restore(tenant, "dataStore: fresh, " + backup);
 
       assertThat(Json.parse(entries(fresh, tenant.schema())).at("/0/mod_revision").asLong())
           .isGreaterThan(8000);
       assertThat(status.path("message").asText()).doesNotContain("restart");
-      bed.destroy(tenant);
+      restoreFixture.destroy(tenant);
     }
   }
 
@@ -80,11 +80,12 @@ class RestoreRevisionIT {
   void aTableThatCameBackEmptyLowersNothingAndAnUnknownRevisionGetsABillion() {
     try (Postgres server = new Postgres(Security.PLAIN)) {
       sandbox.addDataStore("sql", server.spec());
-      TestTenant tenant = bed.tenant("{dataStore: sql}");
+      TestTenant tenant = restoreFixture.tenant("{dataStore: sql}");
       String schema = tenant.schema();
-      JsonNode donor = desk.backUp(bed.tenant().tenant().name());
-      bed.restore(tenant, bed.archiveWith(donor, "{}", List.of(key(MARKER, 1))));
-      JsonNode backup = desk.backUp(tenant.name());
+      JsonNode donor = backupFixture.backUp(restoreFixture.tenant().tenant().name());
+      restoreFixture.restore(
+          tenant, restoreFixture.archiveWith(donor, "{}", List.of(key(MARKER, 1))));
+      JsonNode backup = backupFixture.backUp(tenant.name());
       server.query(schema, "INSERT INTO kine (id, name) VALUES (3000000, 'gap-3000000')");
       // Any change makes the operator look at once.
       tenant.patch("{metadata: {labels: {looked: first}}}");
@@ -92,13 +93,14 @@ class RestoreRevisionIT {
       sandbox.restartOperator(() -> server.query(schema, "DELETE FROM kine WHERE id > 2"));
       awaitRecord(tenant, "floor", 3_000_000);
 
-      bed.restore(tenant, "backup: " + Manifests.nameOf(backup));
+      restoreFixture.restore(tenant, "backup: " + Manifests.nameOf(backup));
       long known = revisionOfMarker(server, schema);
       assertThat(known).isBetween(3_000_001L, 5_000_000L);
 
-      bed.restore(tenant, bed.archiveWith(backup, LONG_AGO, List.of(key(MARKER, 1))));
+      restoreFixture.restore(
+          tenant, restoreFixture.archiveWith(backup, LONG_AGO, List.of(key(MARKER, 1))));
       assertThat(revisionOfMarker(server, schema)).isGreaterThan(known + BILLION);
-      bed.destroy(tenant);
+      restoreFixture.destroy(tenant);
     }
   }
 
@@ -106,11 +108,13 @@ class RestoreRevisionIT {
   void anUnknownRevisionGetsABillionOnNats() {
     try (Nats server = new Nats(Security.PLAIN)) {
       sandbox.addDataStore("nats", server.spec());
-      TestTenant tenant = bed.tenant().tenant();
-      String archive = bed.archiveWith(desk.backUp(tenant.name()), LONG_AGO, List.of(key("a", 1)));
-      bed.destroy(tenant);
+      TestTenant tenant = restoreFixture.tenant().tenant();
+      String archive =
+          restoreFixture.archiveWith(
+              backupFixture.backUp(tenant.name()), LONG_AGO, List.of(key("a", 1)));
+      restoreFixture.destroy(tenant);
 
-      bed.restore(tenant, "dataStore: nats, " + archive);
+      restoreFixture.restore(tenant, "dataStore: nats, " + archive);
 
       long revision =
           server.asAdmin(
@@ -121,21 +125,21 @@ class RestoreRevisionIT {
                       .getStreamState()
                       .getLastSequence());
       assertThat(revision).isGreaterThan(BILLION);
-      bed.destroy(tenant);
+      restoreFixture.destroy(tenant);
     }
   }
 
   @Test
   void onEtcdAnUnknownRevisionIsNotClaimedToBeEnough() {
-    TestTenant tenant = bed.tenant().tenant();
+    TestTenant tenant = restoreFixture.tenant().tenant();
     String archive =
-        bed.archiveWith(
-            desk.backUp(tenant.name()),
+        restoreFixture.archiveWith(
+            backupFixture.backUp(tenant.name()),
             "{time: '%s', dataStore: gone}".formatted(Instant.now().minusSeconds(150)),
             List.of(key("a", 1)));
-    bed.destroy(tenant);
+    restoreFixture.destroy(tenant);
 
-    JsonNode status = bed.restore(tenant, "dataStore: default, " + archive);
+    JsonNode status = restoreFixture.restore(tenant, "dataStore: default, " + archive);
 
     assertThat(status.path("message").asText()).contains("restart the kubelets");
   }

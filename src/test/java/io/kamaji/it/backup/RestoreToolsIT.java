@@ -1,25 +1,25 @@
 package io.kamaji.it.backup;
 
-import static io.kamaji.it.backup.RestoreBed.ETCD;
-import static io.kamaji.it.backup.RestoreBed.MARKER;
-import static io.kamaji.it.backup.RestoreBed.assertRefused;
-import static io.kamaji.it.backup.RestoreBed.entries;
+import static io.kamaji.it.backup.RestoreFixture.ETCD;
+import static io.kamaji.it.backup.RestoreFixture.MARKER;
+import static io.kamaji.it.backup.RestoreFixture.assertRefused;
+import static io.kamaji.it.backup.RestoreFixture.entries;
 import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.MovingTenant;
-import io.kamaji.it.support.tenant.Neighbour;
 import io.kamaji.it.support.tenant.TestTenant;
+import io.kamaji.it.support.tenant.UnrelatedTenant;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.SecretData;
@@ -40,23 +40,23 @@ class RestoreToolsIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups desk = new Backups(sandbox);
+  static final BackupFixture backupFixture = new BackupFixture(sandbox);
 
   @Order(3)
   @RegisterExtension
-  static final Neighbour neighbour = new Neighbour(sandbox);
+  static final UnrelatedTenant neighbour = new UnrelatedTenant(sandbox);
 
-  private static final RestoreBed bed = new RestoreBed(sandbox, desk);
+  private static final RestoreFixture restoreFixture = new RestoreFixture(sandbox, backupFixture);
 
   @Test
   void latestTakesTheNewestArchiveButNeverGuessesBetweenClusters() {
-    MovingTenant lost = bed.tenant();
+    MovingTenant lost = restoreFixture.tenant();
     String name = lost.tenant().name();
-    desk.backUp(name);
+    backupFixture.backUp(name);
     lost.write(ETCD, MARKER).text();
     // Archives are ordered by their time, in whole seconds.
     JsonNode earlier =
-        desk.backups.list().stream()
+        backupFixture.backups.list().stream()
             .filter(backup -> backup.at("/spec/tenant").asText().equals(name))
             .findFirst()
             .orElseThrow();
@@ -66,20 +66,23 @@ class RestoreToolsIT {
                 Instant.now()
                     .minusSeconds(2)
                     .isAfter(Instant.parse(earlier.at("/status/time").asText())));
-    JsonNode newest = desk.backUp(name);
-    bed.destroy(lost.tenant());
+    JsonNode newest = backupFixture.backUp(name);
+    restoreFixture.destroy(lost.tenant());
     sandbox.create(Manifests.tenant(name, "{controlPlane: {deployment: {replicas: 0}}}"));
     sandbox.tenants.awaitCondition(name, "Ready", "Sleeping");
     MovingTenant namesake = new MovingTenant(lost.tenant(), lost.tenant().schema());
     namesake.write(ETCD, "empty").text();
-    JsonNode empty = desk.backUp(name);
+    JsonNode empty = backupFixture.backUp(name);
     String cluster = newest.at("/status/cluster").asText();
     List<String> latest =
         List.of(name, "--location=s3", "--latest", "--overwrite", "--key-secret=key");
 
     assertThat(restore(ApiServer.OPERATOR, sandbox.namespace, latest).refusal())
         .contains(
-            "more than one cluster", cluster, Backups.archive(newest), Backups.archive(empty));
+            "more than one cluster",
+            cluster,
+            BackupFixture.archive(newest),
+            BackupFixture.archive(empty));
     assertThat(namesake.keysIn(ETCD)).containsExactly("empty");
 
     playingDeployments(
@@ -98,7 +101,7 @@ class RestoreToolsIT {
   void lostKeysComeBackAndNoDataOrPodIsTouched() {
     MovingTenant tenant = MovingTenant.create(sandbox, 1);
     String name = tenant.tenant().name();
-    JsonNode backup = desk.backUp(name);
+    JsonNode backup = backupFixture.backUp(name);
     tenant.write(ETCD, MARKER).text();
     String before = entries(ETCD, tenant.schema());
     JsonNode generation = sandbox.deployments.get(name).at("/metadata/generation");
@@ -108,7 +111,8 @@ class RestoreToolsIT {
     tenant.tenant().awaitWaiting("KeyMissing");
 
     assertRefused(
-        desk.restore(name, "keysOnly: true, " + bed.backUp(neighbour.tenant())), "another cluster");
+        backupFixture.restore(name, "keysOnly: true, " + restoreFixture.backUp(neighbour.tenant())),
+        "another cluster");
     restore(
             ApiServer.OPERATOR,
             sandbox.namespace,
@@ -124,8 +128,8 @@ class RestoreToolsIT {
 
   @Test
   void aKeyThatWasRotatedAfterTheBackupIsNotPutBack() {
-    TestTenant tenant = bed.tenant().tenant();
-    String backup = bed.backUp(tenant);
+    TestTenant tenant = restoreFixture.tenant().tenant();
+    String backup = restoreFixture.backUp(tenant);
     JsonNode checksum = tenant.get().at("/status/certificates/sa/checksum");
     tenant.rotate("sa-certificate");
     eventually(
@@ -135,38 +139,39 @@ class RestoreToolsIT {
     tenant.awaitWaiting("KeyMissing");
 
     assertRefused(
-        desk.restore(tenant.name(), "keysOnly: true, " + backup), "changed after this backup");
+        backupFixture.restore(tenant.name(), "keysOnly: true, " + backup),
+        "changed after this backup");
     assertThat(sandbox.secrets.exists(tenant.name() + "-sa-certificate")).isFalse();
   }
 
   @Test
   void anEncryptionKeyComesBackOnlyIfItOpensTheData() {
-    TestTenant tenant = bed.tenant("{encryption: {enabled: true}}");
+    TestTenant tenant = restoreFixture.tenant("{encryption: {enabled: true}}");
     String secret = "/" + tenant.schema() + "/secrets/default/a";
     SecretData ring = tenant.secret("encryption-config");
     ETCD.run("put", secret, "plain");
-    String keysOnly = "keysOnly: true, " + bed.backUp(tenant);
+    String keysOnly = "keysOnly: true, " + restoreFixture.backUp(tenant);
     sandbox.secrets.erase(tenant.name() + "-encryption-config");
     tenant.awaitWaiting("KeyMissing");
 
     ETCD.run("put", secret, "k8s:enc:secretbox:v1:key-later:sealed");
-    assertRefused(desk.restore(tenant.name(), keysOnly), "changed after this backup");
+    assertRefused(backupFixture.restore(tenant.name(), keysOnly), "changed after this backup");
 
     ETCD.run(
         "put",
         secret,
         "k8s:enc:secretbox:v1:%s:sealed"
             .formatted(Json.parse(ring.text("state")).path("goal").asText()));
-    bed.restore(tenant, keysOnly);
+    restoreFixture.restore(tenant, keysOnly);
     assertThat(tenant.secret("encryption-config")).isEqualTo(ring);
   }
 
   @Test
   void aCopyIntoAnotherNamespaceNeedsRightsInBoth() {
-    MovingTenant original = bed.tenant();
+    MovingTenant original = restoreFixture.tenant();
     original.write(ETCD, MARKER).text();
-    String backup = Manifests.nameOf(desk.backUp(original.tenant().name()));
-    String other = Machine.uniqueName("staging");
+    String backup = Manifests.nameOf(backupFixture.backUp(original.tenant().name()));
+    String other = TestHost.uniqueName("staging");
     Resources.NAMESPACES.create(Manifests.yaml("{metadata: {name: " + other + "}}"));
     Resources tenants =
         new Resources(
@@ -184,7 +189,7 @@ class RestoreToolsIT {
       allow(other, "tenantrestores.kamaji.clastix.io,tenantcontrolplanes.kamaji.clastix.io");
       assertThat(restore(user, other, copy).refusal()).contains("forbidden", "secrets");
       restores.create(
-          Backups.manifest(
+          BackupFixture.manifest(
               "TenantRestore",
               "unasked",
               "{tenant: trial, fromNamespace: %s, backup: %s}"
@@ -221,11 +226,12 @@ class RestoreToolsIT {
 
   @Test
   void aKeyThatWasLostWithItsNamespaceStillOpensItsArchives() {
-    MovingTenant tenant = bed.tenant();
-    String archive = Backups.archive(desk.backUp(tenant.tenant().name()));
-    bed.destroy(tenant.tenant());
+    MovingTenant tenant = restoreFixture.tenant();
+    String archive = BackupFixture.archive(backupFixture.backUp(tenant.tenant().name()));
+    restoreFixture.destroy(tenant.tenant());
 
-    bed.restore(tenant.tenant(), "keySecret: {name: lost}, location: s3, archive: " + archive);
+    restoreFixture.restore(
+        tenant.tenant(), "keySecret: {name: lost}, location: s3, archive: " + archive);
 
     assertThat(new MovingTenant(tenant.tenant(), tenant.tenant().schema()).keysIn(ETCD))
         .containsExactly("kept");
@@ -254,13 +260,13 @@ class RestoreToolsIT {
         .text();
   }
 
-  private static Output restore(Credential user, String namespace, List<String> arguments) {
+  private static CommandResult restore(Credential user, String namespace, List<String> arguments) {
     List<String> connection =
         List.of(
             "restore",
             "--namespace=" + namespace,
             "--kubeconfig=" + ApiServer.kubeconfig(ApiServer.ADDRESS, ApiServer.CA, user));
-    return Output.of(
+    return CommandResult.of(
         Stream.of(OperatorProcess.executable(), connection, arguments)
             .flatMap(List::stream)
             .toList(),
@@ -268,9 +274,9 @@ class RestoreToolsIT {
   }
 
   /** Runs a command while it reports a sleeping tenant's Deployment as rolled out. */
-  private static Output playingDeployments(
-      Resources deployments, String name, Supplier<Output> command) {
-    CompletableFuture<Output> running =
+  private static CommandResult playingDeployments(
+      Resources deployments, String name, Supplier<CommandResult> command) {
+    CompletableFuture<CommandResult> running =
         CompletableFuture.supplyAsync(command, task -> new Thread(task).start());
     Eventually.patiently()
         .until(

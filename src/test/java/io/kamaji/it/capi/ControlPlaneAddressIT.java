@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.model.certificates.Kubeconfig;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ class ControlPlaneAddressIT {
   void aLoadBalancerCanGoWithoutNodePorts() {
     JsonNode manifest =
         Manifests.yaml(
-            Machine.read(
+            TestHost.read(
                 Path.of("src/test/resources/faults/control-plane-without-node-ports.yaml")));
     plane.create(plane.manifest("{}").<ObjectNode>set("spec", manifest.path("spec")), "{}");
     awaitService("{type: LoadBalancer, allocateLoadBalancerNodePorts: false}");

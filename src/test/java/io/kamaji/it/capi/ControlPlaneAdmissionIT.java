@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.Webhooks;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import java.util.Collections;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -43,7 +43,7 @@ class ControlPlaneAdmissionIT {
 
   @Test
   void kubectlCanRaiseTheVersionAndTakeItBackUntilItHasStarted() {
-    PlayedTenant tenant = run(plane.create("{}"));
+    FakeTenantStatus tenant = run(plane.create("{}"));
 
     apply("v1alpha1", plane, "v1.34.3").text();
     assertThat(apply("v1alpha1", plane, "v1.35.0").refusal()).contains("denied the request");
@@ -182,13 +182,13 @@ class ControlPlaneAdmissionIT {
     return plane.create(Manifests.merged(plane.manifest(spec), Webhooks.UNCHECKED), "{}");
   }
 
-  private static PlayedTenant run(TestControlPlane created) {
-    PlayedTenant tenant = created.played().run();
+  private static FakeTenantStatus run(TestControlPlane created) {
+    FakeTenantStatus tenant = created.tenantStatus().run();
     created.await("{status: {ready: true, highestStartedVersion: v1.33.4}}");
     return tenant;
   }
 
-  private static Output apply(String apiVersion, TestControlPlane target, String version) {
+  private static CommandResult apply(String apiVersion, TestControlPlane target, String version) {
     return ApiServer.kubectl(
         Manifests.controlPlane(apiVersion, target.name(), "{version: " + version + "}").toString(),
         "apply",

@@ -6,7 +6,7 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
@@ -28,7 +28,7 @@ class ControlPlaneLifecycleIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups BACKUPS = new Backups(SANDBOX);
+  static final BackupFixture BACKUPS = new BackupFixture(SANDBOX);
 
   private static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
 

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
 import org.junit.jupiter.api.Test;
@@ -169,7 +169,7 @@ class ControlPlaneOwnershipIT {
   @ValueSource(strings = {"kubeconfig", "ca"})
   void eachSecretIsLabelledOwnedAndBroughtBack(String suffix) {
     String name = plane.cluster() + "-" + suffix;
-    plane.create("{}").played().run();
+    plane.create("{}").tenantStatus().run();
     String shape =
         """
         type: cluster.x-k8s.io/secret
@@ -194,14 +194,14 @@ class ControlPlaneOwnershipIT {
 
   @Test
   void bothSecretsFollowTheirSources() {
-    PlayedTenant played = plane.create("{}").played().run();
+    FakeTenantStatus tenantStatus = plane.create("{}").tenantStatus().run();
     plane.awaitSucceeded(SECRETS);
     SecretData old = plane.secret("ca");
 
-    played.giveSecrets();
+    tenantStatus.giveSecrets();
 
-    plane.awaitAuthority(played.tenant());
-    plane.awaitKubeconfig(played.tenant(), "admin.conf");
+    plane.awaitAuthority(tenantStatus.tenant());
+    plane.awaitKubeconfig(tenantStatus.tenant(), "admin.conf");
     assertThat(plane.secret("ca")).isNotEqualTo(old);
   }
 
@@ -209,7 +209,7 @@ class ControlPlaneOwnershipIT {
   void anAnnotationPicksTheKubeconfig() {
     String pick = "{metadata: {annotations: {kamaji.clastix.io/kubeconfig-secret-key: %s}}}";
     TestTenant tenant =
-        plane.create("{network: {advertiseAddress: 192.0.2.8}}").played().run().tenant();
+        plane.create("{network: {advertiseAddress: 192.0.2.8}}").tenantStatus().run().tenant();
     plane.awaitKubeconfig(tenant, "admin.svc");
 
     plane.patch(pick.formatted("admin.conf"));
@@ -224,7 +224,7 @@ class ControlPlaneOwnershipIT {
     String name = Manifests.nameOf(manifest);
     JsonNode foreign = SANDBOX.secrets.create(manifest);
 
-    plane.create("{}").played().run();
+    plane.create("{}").tenantStatus().run();
 
     plane.await("{status: {readyReplicas: 1}}");
     assertThat(plane.awaitWaiting(SECRETS, "NameConflict")).contains(name);

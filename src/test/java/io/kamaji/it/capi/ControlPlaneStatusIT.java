@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.TestHost;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -55,7 +55,7 @@ class ControlPlaneStatusIT {
     plane.addCluster("v1beta2", "{}");
     assertUnavailable(awaitWaitingThroughEdits(ADDRESS, "WaitingForAddress"));
 
-    PlayedTenant tenant = plane.played().giveAddress(PlayedTenant.HOST);
+    FakeTenantStatus tenant = plane.tenantStatus().giveAddress(FakeTenantStatus.HOST);
     awaitWaitingThroughEdits(SECRETS, "WaitingForSecrets");
 
     tenant.show("Provisioning", "Starting", 1, 0, 1).giveSecrets();
@@ -74,7 +74,7 @@ class ControlPlaneStatusIT {
 
   @Test
   void aReadyOneFulfilsBothContracts() {
-    plane.create("{version: 1.33.4}").played().run();
+    plane.create("{version: 1.33.4}").tenantStatus().run();
 
     plane.await(
         """
@@ -107,8 +107,8 @@ class ControlPlaneStatusIT {
 
   @Test
   void isNotReadyBeforeBothSecretsExist() {
-    PlayedTenant tenant = plane.create("{}").played();
-    tenant.giveAddress(PlayedTenant.HOST).serve("v1.33.4");
+    FakeTenantStatus tenant = plane.create("{}").tenantStatus();
+    tenant.giveAddress(FakeTenantStatus.HOST).serve("v1.33.4");
 
     plane.await("{status: {readyReplicas: 1}}");
     assertUnavailable(plane.awaitWaiting(SECRETS, "WaitingForSecrets"));
@@ -121,7 +121,7 @@ class ControlPlaneStatusIT {
 
   @Test
   void anOutageEndsReadinessButNotInitialization() {
-    PlayedTenant tenant = ready();
+    FakeTenantStatus tenant = ready();
 
     tenant.show("NotReady", "ImageUnavailable", 1, 0, 1);
 
@@ -148,7 +148,7 @@ class ControlPlaneStatusIT {
 
   @Test
   void theVersionChangesOnlyWhenTheRolloutEnds() {
-    PlayedTenant tenant = ready();
+    FakeTenantStatus tenant = ready();
 
     plane.patch("{spec: {version: v1.34.3}}");
     plane.awaitTenant("{spec: {kubernetes: {version: v1.34.3}}}");
@@ -171,7 +171,7 @@ class ControlPlaneStatusIT {
 
   @Test
   void scalesWithKubectlAndSleepsAtZero() {
-    PlayedTenant tenant = ready();
+    FakeTenantStatus tenant = ready();
     assertThat(SANDBOX.controlPlanes.get(plane.name() + "/scale").path("status"))
         .isEqualTo(
             Manifests.yaml("{replicas: 1, selector: kamaji.clastix.io/name=" + plane.name() + "}"));
@@ -199,15 +199,15 @@ class ControlPlaneStatusIT {
     plane.awaitTenant("{spec: {controlPlane: {deployment: {replicas: %d}}}}".formatted(replicas));
   }
 
-  private PlayedTenant ready() {
-    PlayedTenant tenant = plane.create("{}").played().run();
+  private FakeTenantStatus ready() {
+    FakeTenantStatus tenant = plane.create("{}").tenantStatus().run();
     plane.await("{status: {ready: true}}");
     return tenant;
   }
 
   private String awaitWaitingThroughEdits(String type, String reason) {
     plane.awaitWaiting(type, reason);
-    plane.patch("{spec: {deployment: {runtimeClassName: %s}}}".formatted(Machine.uniqueName("c")));
+    plane.patch("{spec: {deployment: {runtimeClassName: %s}}}".formatted(TestHost.uniqueName("c")));
     return plane.awaitWaiting(type, reason);
   }
 

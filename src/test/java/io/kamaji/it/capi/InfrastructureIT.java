@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,7 +79,7 @@ class InfrastructureIT {
     plane.awaitSucceeded(INFRASTRUCTURE);
     infrastructure.await("{spec: " + ENDPOINT + ", status: null}");
 
-    plane.played().giveAddress("192.0.2.8");
+    plane.tenantStatus().giveAddress("192.0.2.8");
     infrastructure.await("{spec: {region: north, controlPlaneEndpoint: {host: 192.0.2.8}}}");
   }
 
@@ -117,7 +117,7 @@ class InfrastructureIT {
     TestInfrastructure infrastructure = of(kind).create(OTHER).run();
 
     assertThat(plane.awaitWaiting(INFRASTRUCTURE, "EndpointMismatch"))
-        .contains("192.0.2.99:6443", PlayedTenant.HOST + ":6443");
+        .contains("192.0.2.99:6443", FakeTenantStatus.HOST + ":6443");
     plane.awaitCondition("Available", "True", "Available");
 
     infrastructure.patch(ENDPOINT);
@@ -180,7 +180,10 @@ class InfrastructureIT {
   @Test
   void theEndpointIsHandedOverBeforeAnyPodRuns() {
     TestInfrastructure infrastructure = of("AWS").create("{}");
-    plane.create("{}", infrastructure.reference()).played().giveAddress(PlayedTenant.HOST);
+    plane
+        .create("{}", infrastructure.reference())
+        .tenantStatus()
+        .giveAddress(FakeTenantStatus.HOST);
 
     infrastructure.await("{spec: " + ENDPOINT + "}");
   }

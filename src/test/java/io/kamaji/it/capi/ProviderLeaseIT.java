@@ -6,12 +6,12 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.generator.TestGenerator;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,7 +37,7 @@ class ProviderLeaseIT {
 
   @Test
   void itIsInKubeSystemUntilItsNamespaceExists() {
-    String namespace = Machine.uniqueName("later");
+    String namespace = TestHost.uniqueName("later");
     Resources later = new Resources(FALLBACK_LEASES.path().replace("kube-system", namespace));
     OperatorProcess provider =
         SANDBOX.startProvider("--leader-elect", "--provider-lease-namespace=" + namespace);

@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Crds;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -81,7 +81,7 @@ class ProviderProcessIT {
       plane.addCluster(
           "v1beta1",
           infrastructure.reference().replaceFirst("apiGroup: ([^,]*)", "apiVersion: $1/v1beta1"));
-      plane.played().run();
+      plane.tenantStatus().run();
       plane.await("{status: {ready: true}}");
       infrastructure.await("{spec: " + TestInfrastructure.ENDPOINT + "}");
 
@@ -148,7 +148,7 @@ class ProviderProcessIT {
         spec:
           conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: "%s"}}}
         """
-            .formatted(Machine.freeAddress().url()));
+            .formatted(TestHost.freeAddress().url()));
     try {
       SANDBOX.startServing(ALONE);
 
@@ -177,7 +177,7 @@ class ProviderProcessIT {
       before = writesAndEvents(waiting);
       double passes = first.passes(CONTROLLER);
 
-      plane.played().report("{kubernetesResources: {deployment: {collisionCount: 1}}}");
+      plane.tenantStatus().report("{kubernetesResources: {deployment: {collisionCount: 1}}}");
 
       eventually(() -> assertThat(first.passes(CONTROLLER)).isGreaterThan(passes));
       TestControlPlane.awaitEarlierPasses(SANDBOX);

@@ -11,12 +11,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.generator.TestGenerator;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Crds;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.KamajiBackup;
 import java.nio.file.Path;
@@ -161,7 +161,7 @@ class ProviderTakeoverIT {
     backup.restoreCertificate(Etcd.CA, backup.schema());
     backup.restoreService("{type: LoadBalancer, ports: [{name: kube-apiserver, port: 6443}]}");
     String tenant =
-        Machine.read(Path.of("src/test/resources/e2e/tenants/from-provider.yaml"))
+        TestHost.read(Path.of("src/test/resources/e2e/tenants/from-provider.yaml"))
             .replace("NAMESPACE", "team")
             .replace("alpha}", plane.name() + "}")
             .replace("_alpha", "_" + plane.name());

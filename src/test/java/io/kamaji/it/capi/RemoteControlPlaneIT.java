@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
@@ -35,7 +35,7 @@ class RemoteControlPlaneIT {
       RemotePlacement.access(THERE.server.address(), ApiServer.OPERATOR);
 
   private final TestControlPlane plane = TestControlPlane.in(HERE);
-  private final String secret = Machine.uniqueName("access");
+  private final String secret = TestHost.uniqueName("access");
 
   @Test
   void isCreatedFollowedAndDeletedCleanly() {
@@ -98,7 +98,7 @@ class RemoteControlPlaneIT {
     plane.awaitCondition("Available", "False", "NotAvailable");
     awaitReplicas(tenant, 1);
 
-    setAccess(RemotePlacement.access(Machine.freeAddress(), ApiServer.OPERATOR));
+    setAccess(RemotePlacement.access(TestHost.freeAddress(), ApiServer.OPERATOR));
     plane.awaitWaiting(REMOTE, "RemoteUnreachable");
 
     setAccess(ACCESS);
@@ -143,7 +143,7 @@ class RemoteControlPlaneIT {
   void deletionWaitsForAnAddressWithNoApiServerAndSaysSo(boolean wrongPath) {
     TestTenant tenant = place();
     String url = THERE.server.address().url();
-    String wrong = wrongPath ? url + "/lost" : Machine.freeAddress().url();
+    String wrong = wrongPath ? url + "/lost" : TestHost.freeAddress().url();
     HERE.clusters.delete(plane.cluster());
     setAccess(
         ACCESS.with(RemotePlacement.KEY, ACCESS.text(RemotePlacement.KEY).replace(url, wrong)));

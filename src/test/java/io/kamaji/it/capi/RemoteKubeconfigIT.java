@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.value.SecretData;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -41,7 +41,7 @@ class RemoteKubeconfigIT {
   private static final int SILENT_REMOTES = 60;
 
   private final TestControlPlane plane = TestControlPlane.in(SANDBOX);
-  private final Path folder = Machine.folder();
+  private final Path folder = TestHost.folder();
   private final Path marker = folder.resolve("marker");
   private final Path pipe = folder.resolve("pipe");
 
@@ -66,7 +66,7 @@ class RemoteKubeconfigIT {
       assertThat(marker).doesNotExist();
 
       // The trap was live.
-      Machine.read(pipe);
+      TestHost.read(pipe);
       writer.awaitExit();
       assertThat(marker).exists();
     }
@@ -82,7 +82,7 @@ class RemoteKubeconfigIT {
     assertThat(marker).doesNotExist();
 
     // A client that trusts its kubeconfig does run it.
-    Path file = Machine.file(kubeconfig.text(RemotePlacement.KEY));
+    Path file = TestHost.file(kubeconfig.text(RemotePlacement.KEY));
     ApiServer.kubectl("", "--kubeconfig=" + file, "get", "--raw=/version").refusal();
     assertThat(marker).exists();
   }
@@ -131,11 +131,11 @@ class RemoteKubeconfigIT {
   void remotesThatNeverAnswerHoldUpNoLocalControlPlane() throws IOException {
     List<TestControlPlane> stuck =
         Stream.generate(() -> TestControlPlane.in(SANDBOX)).limit(SILENT_REMOTES).toList();
-    try (ServerSocket silent = Machine.silentServer()) {
-      SecretData access = RemotePlacement.access(Machine.addressOf(silent), ApiServer.OPERATOR);
+    try (ServerSocket silent = TestHost.silentServer()) {
+      SecretData access = RemotePlacement.access(TestHost.addressOf(silent), ApiServer.OPERATOR);
       stuck.forEach(each -> place(each, access));
 
-      plane.create("{}").played().run();
+      plane.create("{}").tenantStatus().run();
 
       plane.await("{status: {ready: true}}");
       assertThat(SANDBOX.operator().probe("/readyz")).isEqualTo(200);
@@ -159,7 +159,7 @@ class RemoteKubeconfigIT {
 
   /** A kubeconfig that works, but for this change to one of its sections. */
   private SecretData kubeconfig(String section, String change) {
-    Path script = Machine.file("#!/bin/sh\n: > " + marker + "\n");
+    Path script = TestHost.file("#!/bin/sh\n: > " + marker + "\n");
     assertThat(script.toFile().setExecutable(true)).isTrue();
     JsonNode config =
         Manifests.yaml(
@@ -174,7 +174,7 @@ class RemoteKubeconfigIT {
 
   /** Opening a pipe to write blocks until someone opens it to read; then the marker is made. */
   private Daemon watchPipe() {
-    Output.of(List.of("/usr/bin/mkfifo", pipe.toString()), "").text();
+    CommandResult.of(List.of("/usr/bin/mkfifo", pipe.toString()), "").text();
     return new Daemon(
         "pipe", List.of("/bin/sh", "-c", "exec 3> " + pipe + "; : > " + marker), Map.of());
   }

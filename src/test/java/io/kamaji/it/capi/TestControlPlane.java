@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.TestHost;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
 import java.util.List;
@@ -32,7 +32,7 @@ public record TestControlPlane(Sandbox sandbox, String name, String cluster) {
 
   /** Names for one that does not exist yet. The Cluster's differs from the control plane's. */
   public static TestControlPlane in(Sandbox sandbox) {
-    String name = Machine.uniqueName("plane") + "x";
+    String name = TestHost.uniqueName("plane") + "x";
     return new TestControlPlane(sandbox, name, "of-" + name);
   }
 
@@ -119,8 +119,8 @@ public record TestControlPlane(Sandbox sandbox, String name, String cluster) {
     return new TestTenant(sandbox, name);
   }
 
-  PlayedTenant played() {
-    return new PlayedTenant(tenant());
+  FakeTenantStatus tenantStatus() {
+    return new FakeTenantStatus(tenant());
   }
 
   /** Waits until CLUSTER-kubeconfig is this key of the tenant's admin kubeconfigs. */

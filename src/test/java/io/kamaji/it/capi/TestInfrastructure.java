@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.StandInCrds;
-import io.kamaji.it.support.tenant.PlayedTenant;
+import io.kamaji.it.support.tenant.FakeTenantStatus;
 import java.util.List;
 
 /** The infrastructure object of a control plane's Cluster. */
 record TestInfrastructure(TestControlPlane plane, String kind) {
   static final String ENDPOINT =
-      "{controlPlaneEndpoint: {host: " + PlayedTenant.HOST + ", port: 6443}}";
+      "{controlPlaneEndpoint: {host: " + FakeTenantStatus.HOST + ", port: 6443}}";
 
   TestInfrastructure create(String spec) {
     all()
@@ -23,7 +23,7 @@ record TestInfrastructure(TestControlPlane plane, String kind) {
 
   /** Makes the control plane and a Cluster that refers to this, and waits until it is ready. */
   TestInfrastructure run() {
-    plane.create("{}", reference()).played().run();
+    plane.create("{}", reference()).tenantStatus().run();
     plane.await("{status: {ready: true, initialized: true}}");
     return this;
   }

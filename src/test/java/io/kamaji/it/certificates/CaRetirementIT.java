@@ -10,10 +10,10 @@ import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -95,7 +95,7 @@ class CaRetirementIT {
           awaitApplied(tenant, "ca", "front-proxy-ca-certificate");
         });
 
-    HostPort address = Machine.freeAddress();
+    HostPort address = TestHost.freeAddress();
     try (TenantApiServer api = new TenantApiServer(tenant, STORE);
         Daemon scheduler = startScheduler(tenant, address)) {
       scheduler.awaitUntil(
@@ -146,7 +146,7 @@ class CaRetirementIT {
 
   private static JsonNode manifest() {
     return Manifests.tenant(
-        Machine.uniqueName("retiring"), "{" + TenantApiServer.networkProfile() + "}");
+        TestHost.uniqueName("retiring"), "{" + TenantApiServer.networkProfile() + "}");
   }
 
   private static TestTenant serving() {
@@ -187,19 +187,19 @@ class CaRetirementIT {
   private static Daemon startScheduler(TestTenant tenant, HostPort address) {
     Credential serving = Certificates.loopbackServer(ApiServer.CA);
     String kubeconfig =
-        Machine.file(tenant.secret("scheduler-kubeconfig").text("scheduler.conf")).toString();
+        TestHost.file(tenant.secret("scheduler-kubeconfig").text("scheduler.conf")).toString();
     return new Daemon(
         "tenant-scheduler",
         List.of(
-            Machine.tool("kube-scheduler"),
+            TestHost.tool("kube-scheduler"),
             "--kubeconfig=" + kubeconfig,
             "--authentication-kubeconfig=" + kubeconfig,
             "--authorization-kubeconfig=" + kubeconfig,
             "--leader-elect=false",
             "--bind-address=" + address.host(),
             "--secure-port=" + address.port(),
-            "--tls-cert-file=" + Machine.file(serving.certificatePem()),
-            "--tls-private-key-file=" + Machine.file(serving.keyPem())),
+            "--tls-cert-file=" + TestHost.file(serving.certificatePem()),
+            "--tls-private-key-file=" + TestHost.file(serving.keyPem())),
         Map.of());
   }
 

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.capi.TestControlPlane;
 import io.kamaji.it.generator.TestGenerator;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -59,12 +59,12 @@ class OfficialClientsIT {
     TestControlPlane controlPlane =
         TestControlPlane.in(SANDBOX)
             .create(
-                "{network: {serviceAddress: " + Machine.LOOPBACK + "}}",
-                "{clusterNetwork: {apiServerPort: " + Machine.freeAddress().port() + "}}");
+                "{network: {serviceAddress: " + TestHost.LOOPBACK + "}}",
+                "{clusterNetwork: {apiServerPort: " + TestHost.freeAddress().port() + "}}");
     tenant = controlPlane.tenant();
     tenant.awaitSettled();
     TestGenerator generator =
-        TestGenerator.create(Machine.uniqueName("gen"), "{controlPlaneEndpointFrom: admin.conf}");
+        TestGenerator.create(TestHost.uniqueName("gen"), "{controlPlaneEndpointFrom: admin.conf}");
     generator.select(tenant);
     generator.awaitCounts(1, 1);
     String admin = tenant.name() + "-admin-kubeconfig";
@@ -93,11 +93,11 @@ class OfficialClientsIT {
   void thePythonClientSignsIn() {
     List<String> command =
         Stream.concat(
-                Stream.of(Machine.tool("python-kubernetes"), "-c", PYTHON),
-                kubeconfigs.stream().map(stored -> Machine.file(stored.text()).toString()))
+                Stream.of(TestHost.tool("python-kubernetes"), "-c", PYTHON),
+                kubeconfigs.stream().map(stored -> TestHost.file(stored.text()).toString()))
             .toList();
 
-    assertThat(Output.of(command, "").text().lines())
+    assertThat(CommandResult.of(command, "").text().lines())
         .containsExactlyElementsOf(kubeconfigs.stream().map(Stored::user).toList());
   }
 
@@ -128,9 +128,9 @@ class OfficialClientsIT {
   }
 
   private static String userInJava(String kubeconfig) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
-          ApiClient client = Config.fromConfig(Machine.file(kubeconfig).toString());
+          ApiClient client = Config.fromConfig(TestHost.file(kubeconfig).toString());
           return new AuthenticationV1Api(client)
               .createSelfSubjectReview(new V1SelfSubjectReview())
               .execute()

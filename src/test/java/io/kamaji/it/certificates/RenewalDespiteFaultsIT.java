@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.accidents.Operation;
 import io.kamaji.it.generator.TestGenerator;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -39,7 +39,7 @@ class RenewalDespiteFaultsIT {
   private static final String SCHEDULER = "scheduler-kubeconfig";
   private static final Duration NEARLY_OVER = Duration.ofHours(1);
 
-  private final String name = Machine.uniqueName("faulty");
+  private final String name = TestHost.uniqueName("faulty");
 
   @AfterEach
   void deleteGenerators() {
@@ -58,7 +58,7 @@ class RenewalDespiteFaultsIT {
             "DataStoreUnreachable",
             tenant ->
                 Resources.DATASTORES.patch(
-                    tenant.name(), "{spec: {endpoints: ['" + Machine.freeAddress() + "']}}")),
+                    tenant.name(), "{spec: {endpoints: ['" + TestHost.freeAddress() + "']}}")),
         fault(
             "an address that is gone",
             "WaitingForLoadBalancer",
@@ -104,7 +104,7 @@ class RenewalDespiteFaultsIT {
   @Test
   void aGeneratedKubeconfigIsRenewedTooAndCorrectingTheSpecRollsNothing() {
     TestTenant tenant = create();
-    TestGenerator generator = TestGenerator.create(Machine.uniqueName("gen"), "{}");
+    TestGenerator generator = TestGenerator.create(TestHost.uniqueName("gen"), "{}");
     generator.select(tenant);
     generator.awaitCounts(1, 1);
     Credential generated = generator.credential(tenant);

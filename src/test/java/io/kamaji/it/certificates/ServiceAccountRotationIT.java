@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -38,7 +38,7 @@ class ServiceAccountRotationIT {
   private final TestTenant tenant =
       SANDBOX.create(
           Manifests.tenant(
-              Machine.uniqueName("tokens"),
+              TestHost.uniqueName("tokens"),
               "{addons: {kubeProxy: {}}, " + TenantApiServer.networkProfile() + "}"));
 
   @Test
@@ -167,7 +167,7 @@ class ServiceAccountRotationIT {
             .formatted(Annotations.ROTATE_SERVICE_ACCOUNT_KEY, word));
   }
 
-  private Output plugin(String... flags) {
+  private CommandResult plugin(String... flags) {
     List<String> command =
         List.of(
             "rotate",
@@ -176,7 +176,7 @@ class ServiceAccountRotationIT {
             "--namespace=" + SANDBOX.namespace,
             "--kubeconfig="
                 + ApiServer.kubeconfig(SANDBOX.server.address(), ApiServer.CA, ApiServer.OPERATOR));
-    return Output.of(
+    return CommandResult.of(
         Stream.of(OperatorProcess.executable(), command, List.of(flags))
             .flatMap(List::stream)
             .toList(),
@@ -218,14 +218,14 @@ class ServiceAccountRotationIT {
     return new Daemon(
         "tenant-controller-manager",
         List.of(
-            Machine.tool("kube-controller-manager"),
-            "--kubeconfig=" + Machine.file(kubeconfig),
+            TestHost.tool("kube-controller-manager"),
+            "--kubeconfig=" + TestHost.file(kubeconfig),
             "--controllers=serviceaccount-token",
             "--use-service-account-credentials",
             "--leader-elect=false",
             "--secure-port=0",
             "--service-account-private-key-file="
-                + Machine.file(tenant.secret(KEYS).text("sa.key"))),
+                + TestHost.file(tenant.secret(KEYS).text("sa.key"))),
         Map.of());
   }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.model.storage.StorageLayout;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TenantKeysIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String name = Machine.uniqueName("tenant") + "x";
+  private final String name = TestHost.uniqueName("tenant") + "x";
   private final Etcd etcd = Etcd.shared(Etcd.CURRENT);
 
   @ParameterizedTest

@@ -4,11 +4,11 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class BundledEtcdIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.empty();
 
-  private final String etcd = Machine.uniqueName("etcd");
+  private final String etcd = TestHost.uniqueName("etcd");
 
   @AfterEach
   void stop() {

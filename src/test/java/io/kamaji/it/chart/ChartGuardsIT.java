@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Crds;
 import io.kamaji.it.support.Helm;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.json.Json;
 import java.io.IOException;
@@ -147,9 +147,9 @@ class ChartGuardsIT {
 
   @Test
   void everyAlertFiresInItsTest() {
-    Output.of(
+    CommandResult.of(
             List.of(
-                Machine.tool("promtool"), "test", "rules", "deploy/monitoring/alerts_test.yaml"),
+                TestHost.tool("promtool"), "test", "rules", "deploy/monitoring/alerts_test.yaml"),
             "")
         .text();
   }

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.kamaji.api.Labels;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Helm;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.tenant.Traffic;
-import io.kamaji.it.support.tenant.Traffic.Party;
-import io.kamaji.it.support.tenant.Traffic.Plugin;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Party;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Plugin;
 import io.kamaji.json.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ class ChartNetworkIT {
     List<NetworkPolicy> policies = rendered();
 
     for (Plugin plugin : Plugin.values()) {
-      Traffic traffic = new Traffic(policies, plugin);
+      NetworkPolicyEvaluator traffic = new NetworkPolicyEvaluator(policies, plugin);
       assertThat(open(traffic, TENANT, OPERATOR)).containsExactly(9443);
       assertThat(open(traffic, TENANT, ETCD)).containsExactly(2379);
       assertThat(open(traffic, tenantLabelledAsAMember(), ETCD)).containsExactly(2379);
@@ -75,8 +75,8 @@ class ChartNetworkIT {
 
   @Test
   void valuesNameTheScrapersAndFurtherClients() {
-    Traffic traffic =
-        new Traffic(
+    NetworkPolicyEvaluator traffic =
+        new NetworkPolicyEvaluator(
             rendered(
                 "--set=networkPolicy.metricsFrom[0].ipBlock.cidr=10.0.0.0/24",
                 "--set=networkPolicy.etcdClientsFrom[0].ipBlock.cidr=198.51.100.0/24"),
@@ -97,7 +97,8 @@ class ChartNetworkIT {
 
   @Test
   void theWebhooksPortIsOpenWhereverItIs() {
-    Traffic traffic = new Traffic(rendered("--set=webhook.port=10250"), Plugin.BY_ADDRESS);
+    NetworkPolicyEvaluator traffic =
+        new NetworkPolicyEvaluator(rendered("--set=webhook.port=10250"), Plugin.BY_ADDRESS);
 
     assertThat(traffic.allows(ELSEWHERE, OPERATOR, 10250)).isTrue();
     assertThat(traffic.allows(TENANT, OPERATOR, 10250)).isTrue();
@@ -106,7 +107,8 @@ class ChartNetworkIT {
   @ParameterizedTest
   @EnumSource(Plugin.class)
   void anOperatorInItsNodesNetworkReachesEtcd(Plugin plugin) {
-    Traffic traffic = new Traffic(rendered("--set=hostNetwork=true"), plugin);
+    NetworkPolicyEvaluator traffic =
+        new NetworkPolicyEvaluator(rendered("--set=hostNetwork=true"), plugin);
 
     assertThat(open(traffic, NODE, ETCD)).containsExactly(2379);
   }
@@ -119,13 +121,14 @@ class ChartNetworkIT {
             "{metadata: {name: public}, spec: {type: NodePort, selector: %s, ports: [{port: 2379}]}}"
                 .formatted(Json.write(MEMBER))));
 
-    assertThat(open(new Traffic(rendered(), Plugin.CILIUM), NODE, ETCD)).containsExactly(2379);
+    assertThat(open(new NetworkPolicyEvaluator(rendered(), Plugin.CILIUM), NODE, ETCD))
+        .containsExactly(2379);
   }
 
   @Test
   void soDoesOneWhoseChartIsRenderedWithoutTheCluster() {
-    Traffic traffic =
-        new Traffic(
+    NetworkPolicyEvaluator traffic =
+        new NetworkPolicyEvaluator(
             policiesIn(Helm.template(Helm.CHART, "--namespace=" + SANDBOX.namespace)),
             Plugin.CILIUM);
 
@@ -158,7 +161,7 @@ class ChartNetworkIT {
                 .formatted(SANDBOX.namespace, Json.write(MEMBER))));
     Stream.of("kamaji-etcd-certs", "kamaji-etcd-root-client-certs")
         .forEach(name -> SANDBOX.secrets.create(Manifests.secret(name, Manifests.storeKeys())));
-    Traffic traffic = new Traffic(rendered(), Plugin.BY_ADDRESS);
+    NetworkPolicyEvaluator traffic = new NetworkPolicyEvaluator(rendered(), Plugin.BY_ADDRESS);
 
     assertThat(Stream.of(ETCD, TENANT, tenantLabelledAsAMember(), OPERATOR, PROMETHEUS, NODE))
         .filteredOn(party -> traffic.allows(party, ETCD, 2390))
@@ -172,7 +175,7 @@ class ChartNetworkIT {
     return Party.pod("10.244.1.4", SANDBOX.namespace, labels);
   }
 
-  private static List<Integer> open(Traffic traffic, Party from, Party to) {
+  private static List<Integer> open(NetworkPolicyEvaluator traffic, Party from, Party to) {
     return Stream.of(2379, 2380, 2381, 8080, 8081, 9443)
         .filter(port -> traffic.allows(from, to, port))
         .toList();
@@ -183,7 +186,7 @@ class ChartNetworkIT {
   }
 
   /** As the API server would store them. */
-  private static List<NetworkPolicy> policiesIn(Output chart) {
+  private static List<NetworkPolicy> policiesIn(CommandResult chart) {
     Resources policies = SANDBOX.networkPolicies;
     return Helm.objects(chart, "NetworkPolicy").stream()
         .<JsonNode>map(manifest -> policies.tryCreate(manifest).accepted())

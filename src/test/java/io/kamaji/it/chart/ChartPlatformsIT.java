@@ -3,9 +3,9 @@ package io.kamaji.it.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Helm;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -93,7 +93,7 @@ class ChartPlatformsIT {
     return Helm.objects(render(flags), kind);
   }
 
-  private static Output render(String... flags) {
+  private static CommandResult render(String... flags) {
     return Helm.template(Helm.CHART, flags);
   }
 }

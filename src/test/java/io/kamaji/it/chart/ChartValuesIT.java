@@ -3,10 +3,10 @@ package io.kamaji.it.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Helm;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -80,8 +80,9 @@ class ChartValuesIT {
 
   @Test
   void everyServiceMonitorFindsTheMetricsServiceByKamajisLabel() {
-    Output chart = render("serviceMonitor.enabled=true");
-    JsonNode plain = Manifests.yaml(Machine.read(Path.of("deploy/monitoring/servicemonitor.yaml")));
+    CommandResult chart = render("serviceMonitor.enabled=true");
+    JsonNode plain =
+        Manifests.yaml(TestHost.read(Path.of("deploy/monitoring/servicemonitor.yaml")));
 
     for (JsonNode monitor : List.of(Helm.objects(chart, "ServiceMonitor").get(0), plain)) {
       JsonNode selector = monitor.at("/spec/selector/matchLabels");
@@ -95,7 +96,7 @@ class ChartValuesIT {
     }
   }
 
-  private static Output render(String... values) {
+  private static CommandResult render(String... values) {
     return Helm.template(Helm.CHART, "--set=" + String.join(",", values));
   }
 }

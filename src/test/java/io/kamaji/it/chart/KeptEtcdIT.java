@@ -4,11 +4,11 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
@@ -28,7 +28,7 @@ class KeptEtcdIT {
   private static final Duration SHORT = Duration.ofDays(2);
   private static final Duration LONG = Duration.ofDays(300);
 
-  private final String etcd = Machine.uniqueName("etcd");
+  private final String etcd = TestHost.uniqueName("etcd");
   private final Credential ca = Certificates.issuer().authority("old");
   private OperatorProcess operator;
 

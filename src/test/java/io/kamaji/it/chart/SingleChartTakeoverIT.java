@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.StoreAnnotations;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Helm;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import java.util.List;
@@ -166,13 +166,13 @@ class SingleChartTakeoverIT {
     helm(Stream.of("install", "kamaji", KAMAJIS), flags).text();
   }
 
-  private static Output upgrade(String... flags) {
+  private static CommandResult upgrade(String... flags) {
     return helm(
         Stream.of("upgrade", "kamaji", Helm.CHART.toString(), "--set=image.repository=ours"),
         flags);
   }
 
-  private static Output helm(Stream<String> command, String... flags) {
+  private static CommandResult helm(Stream<String> command, String... flags) {
     return Helm.runIn(SANDBOX, Stream.concat(command, Stream.of(flags)).toArray(String[]::new));
   }
 }

@@ -3,12 +3,12 @@ package io.kamaji.it.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Helm;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,7 +51,7 @@ class TakeoverChoiceIT {
         Manifests.merged(
             Manifests.merged(
                 Manifests.dataStore(
-                    "default", SANDBOX.namespace, "keys", List.of(Machine.freeAddress())),
+                    "default", SANDBOX.namespace, "keys", List.of(TestHost.freeAddress())),
                 "{metadata: {annotations: null}}"),
             "{metadata: {annotations: " + inRelease + "}}"));
   }
@@ -76,7 +76,7 @@ class TakeoverChoiceIT {
     assertThat(render("--set=kamaji-etcd.image.tag=v3.7.0").refusal()).contains(CHOICE);
   }
 
-  private static Output render(String... flags) {
+  private static CommandResult render(String... flags) {
     return Helm.templateIn(SANDBOX.namespace, Helm.CHART, flags);
   }
 }

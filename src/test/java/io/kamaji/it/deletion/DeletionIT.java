@@ -3,11 +3,11 @@ package io.kamaji.it.deletion;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.Postgres;
 import io.kamaji.it.support.store.StoreServer;
@@ -143,7 +143,7 @@ class DeletionIT {
 
   @Test
   void aNamespaceMayLoseItsStoresKeysFirstEvenWhileNoOperatorRuns() {
-    String team = Machine.uniqueName("team");
+    String team = TestHost.uniqueName("team");
     Resources.NAMESPACES.create(Manifests.yaml("{metadata: {name: " + team + "}}"));
     Resources secrets = new Resources("/api/v1/namespaces/" + team + "/secrets");
     Resources tenants =
@@ -174,7 +174,7 @@ class DeletionIT {
     sandbox.secrets.awaitGone(spare);
   }
 
-  private Output write(String schema) {
+  private CommandResult write(String schema) {
     return etcd.asUser(schema, "put", "/" + schema + "/kept", "data");
   }
 

@@ -2,17 +2,17 @@ package io.kamaji.it.deletion;
 
 import static io.kamaji.it.capi.TestControlPlane.CREATED;
 import static io.kamaji.it.capi.TestControlPlane.SECRETS;
-import static io.kamaji.it.deletion.DeletionBed.PAUSE_PLANE;
+import static io.kamaji.it.deletion.DeletionFixture.PAUSE_PLANE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.capi.TestControlPlane;
-import io.kamaji.it.deletion.DeletionBed.Marked;
+import io.kamaji.it.deletion.DeletionFixture.Marked;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
 import java.util.Map;
@@ -30,14 +30,14 @@ class TenantOwnershipIT {
 
   @Order(2)
   @RegisterExtension
-  static final DeletionBed BED = new DeletionBed(SANDBOX);
+  static final DeletionFixture FIXTURE = new DeletionFixture(SANDBOX);
 
   private final Http api = SANDBOX.server.http();
 
   @ParameterizedTest
   @ValueSource(strings = {"Background", "Foreground"})
   void aUsersSecretsOutliveTheTenantAndItsSuccessor(String propagation) {
-    String name = Machine.uniqueName("own") + "x";
+    String name = TestHost.uniqueName("own") + "x";
     Map<String, SecretData> given =
         Map.of(
             name + "-ca", Certificates.asData("ca", Certificates.issuer().authority("mine")),
@@ -47,18 +47,18 @@ class TenantOwnershipIT {
 
     for (int life = 0; life < 2; life++) {
       SANDBOX.create(Manifests.tenant(name));
-      Marked tenant = BED.mark(name);
-      BED.delete(SANDBOX.tenants, name, propagation);
-      BED.assertDestroyed(tenant);
+      Marked tenant = FIXTURE.mark(name);
+      FIXTURE.delete(SANDBOX.tenants, name, propagation);
+      FIXTURE.assertDestroyed(tenant);
       SANDBOX.secrets.awaitGone(name + "-sa-certificate");
-      BED.awaitCollected(tenant);
-      given.forEach(BED::assertOutlives);
+      FIXTURE.awaitCollected(tenant);
+      given.forEach(FIXTURE::assertOutlives);
     }
   }
 
   @Test
   void soDoesOneThatAnEarlierReleaseMadeTheTenantsOwn() {
-    String name = Machine.uniqueName("earlier") + "x";
+    String name = TestHost.uniqueName("earlier") + "x";
     SecretData ca = Certificates.asData("ca", Certificates.issuer().authority("mine"));
     SANDBOX.secrets.create(Manifests.secret(name + "-ca", ca));
     TestTenant tenant = SANDBOX.create(Manifests.merged(Manifests.tenant(name), TestTenant.PAUSE));
@@ -76,13 +76,13 @@ class TenantOwnershipIT {
                 .toString())
         .accepted();
     tenant.patch(TestTenant.RESUME);
-    Marked marked = BED.mark(name);
+    Marked marked = FIXTURE.mark(name);
 
-    BED.delete(SANDBOX.tenants, name, "Foreground");
+    FIXTURE.delete(SANDBOX.tenants, name, "Foreground");
 
-    BED.assertDestroyed(marked);
-    BED.awaitCollected(marked);
-    BED.assertOutlives(name + "-ca", ca);
+    FIXTURE.assertDestroyed(marked);
+    FIXTURE.awaitCollected(marked);
+    FIXTURE.assertOutlives(name + "-ca", ca);
   }
 
   @Test
@@ -91,7 +91,7 @@ class TenantOwnershipIT {
     SecretData ca = Certificates.asData("tls", Certificates.issuer().authority("mine"));
     SANDBOX.secrets.create(Manifests.secret(plane.cluster() + "-ca", ca));
     SANDBOX.secrets.create(Manifests.secret(plane.name() + "-ca", ca));
-    Marked tenant = BED.mark(plane.create("{}"));
+    Marked tenant = FIXTURE.mark(plane.create("{}"));
     // With no owner, only this label makes clusterctl take it along.
     assertThat(SANDBOX.secrets.get(plane.name() + "-ca").at("/metadata/labels").fieldNames())
         .toIterable()
@@ -99,17 +99,17 @@ class TenantOwnershipIT {
 
     SANDBOX.clusters.delete(plane.cluster());
 
-    BED.assertDestroyed(tenant);
+    FIXTURE.assertDestroyed(tenant);
     SANDBOX.secrets.awaitGone(plane.cluster() + "-kubeconfig");
-    BED.assertOutlives(plane.cluster() + "-ca", ca);
-    BED.assertOutlives(plane.name() + "-ca", ca);
+    FIXTURE.assertOutlives(plane.cluster() + "-ca", ca);
+    FIXTURE.assertOutlives(plane.name() + "-ca", ca);
   }
 
   @Test
   void aControlPlaneLeavesAStandaloneTenantOfItsNameAlone() {
     TestControlPlane plane = TestControlPlane.in(SANDBOX);
     SANDBOX.create(Manifests.tenant(plane.name()));
-    Marked tenant = BED.mark(plane.name());
+    Marked tenant = FIXTURE.mark(plane.name());
 
     plane.create("{replicas: 3}");
 
@@ -118,7 +118,7 @@ class TenantOwnershipIT {
     assertThat(plane.awaitWaiting(CREATED, "NameConflict")).contains("cluster-name");
     SANDBOX.clusters.delete(plane.cluster());
     SANDBOX.controlPlanes.awaitGone(plane.name());
-    BED.assertRunning(tenant);
+    FIXTURE.assertRunning(tenant);
   }
 
   /** A restore, from an archive or of Kamaji's objects, brings the labels but no owner. */
@@ -129,32 +129,32 @@ class TenantOwnershipIT {
         Manifests.merged(
             Manifests.tenant(plane.name()),
             "{metadata: {labels: {cluster.x-k8s.io/cluster-name: " + plane.cluster() + "}}}"));
-    Marked tenant = BED.mark(plane.name());
+    Marked tenant = FIXTURE.mark(plane.name());
 
     plane.create("{replicas: 3}");
 
     SANDBOX.deployments.awaitHolding(plane.name(), "{spec: {replicas: 3}}");
-    BED.assertRunning(tenant);
+    FIXTURE.assertRunning(tenant);
   }
 
   @Test
   void aTenantThatHasServedIsReplacedOnceForEachRequest() {
-    TestControlPlane plane = BED.served(BED.plane());
-    Marked first = BED.mark(plane);
+    TestControlPlane plane = FIXTURE.served(FIXTURE.plane());
+    Marked first = FIXTURE.mark(plane);
 
     SANDBOX.tenants.delete(plane.name());
 
-    BED.assertStaysMissing(plane, first);
+    FIXTURE.assertStaysMissing(plane, first);
     plane.patch("{metadata: {annotations: {kamaji.clastix.io/start-empty: 'true'}}}");
-    Marked second = BED.mark(plane);
+    Marked second = FIXTURE.mark(plane);
     SANDBOX.tenants.delete(plane.name());
-    BED.assertStaysMissing(plane, second);
+    FIXTURE.assertStaysMissing(plane, second);
   }
 
   @Test
   void aControlPlaneThatIsRestoredFirstWaitsForItsTenant() {
-    TestControlPlane plane = BED.served(BED.plane());
-    Marked tenant = BED.mark(plane);
+    TestControlPlane plane = FIXTURE.served(FIXTURE.plane());
+    Marked tenant = FIXTURE.mark(plane);
     JsonNode backup = Manifests.backupOf(plane.get());
     plane.patch(PAUSE_PLANE);
     SANDBOX.controlPlanes.delete(plane.name());
@@ -164,9 +164,9 @@ class TenantOwnershipIT {
 
     plane.create(backup, "{}");
 
-    BED.assertStaysMissing(plane, tenant);
-    BED.bringBack(tenant);
+    FIXTURE.assertStaysMissing(plane, tenant);
+    FIXTURE.bringBack(tenant);
     plane.awaitSucceeded(SECRETS);
-    BED.assertIsBack(tenant);
+    FIXTURE.assertIsBack(tenant);
   }
 }

@@ -16,8 +16,8 @@ import io.kamaji.datastore.claim.ClaimedSchema.Ending;
 import io.kamaji.datastore.claim.ClaimedSchema.Served;
 import io.kamaji.datastore.transfer.Transfer;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.StoreUnderTest;
 import io.kamaji.it.support.store.StoreUnderTest.Variant;
 import io.kamaji.it.support.store.StoredData;
@@ -41,7 +41,7 @@ class ClaimRulesIT {
       new ClaimedSchema.Request(true, false, true, false, false, false, false);
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-  private final Claim original = DriverContract.claimOn(Machine.uniqueName("rules"));
+  private final Claim original = DriverContract.claimOn(TestHost.uniqueName("rules"));
   private final Claim restored =
       new Claim(
           original.names(),

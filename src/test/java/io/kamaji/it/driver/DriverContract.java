@@ -11,8 +11,8 @@ import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.StoreUnderTest;
 import io.kamaji.it.support.store.TenantSession;
 import io.kamaji.value.Login;
@@ -43,7 +43,7 @@ public abstract class DriverContract {
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private final StoreUnderTest store;
   private final Driver driver;
-  private final Claim claim = claimOn(Machine.uniqueName("a_b"));
+  private final Claim claim = claimOn(TestHost.uniqueName("a_b"));
   private final TenantData data;
 
   DriverContract(StoreUnderTest.Variant variant) {
@@ -121,7 +121,7 @@ public abstract class DriverContract {
       return;
     }
     session(store, neighbour).put("secrets/private", "value");
-    BiFunction<Login, String, Output> read = store.directRead().get();
+    BiFunction<Login, String, CommandResult> read = store.directRead().get();
     String schema = neighbour.names().schema();
 
     assertThat(read.apply(own, schema).refusal()).containsIgnoringCase("denied");
@@ -134,7 +134,7 @@ public abstract class DriverContract {
   void anAwkwardNameWorksOrIsRefusedClearly() {
     // '_' and '-' are in the names of the other tests.
     for (String stem : List.of("a'b", "a\"b", "a`b", "a%b", "a".repeat(196))) {
-      Claim awkward = claimOn(Machine.uniqueName(stem));
+      Claim awkward = claimOn(TestHost.uniqueName(stem));
       try (TenantSession tenant = session(store, awkward)) {
         tenant.put("pods/a", "value");
         assertThat(exported(driver.data(awkward.names()))).as(stem).containsOnlyKeys("pods/a");
@@ -180,7 +180,7 @@ public abstract class DriverContract {
     source.delete("pods/gone");
     long seen = source.revision();
     StoreUnderTest other = closedLater(StoreUnderTest.open(variant));
-    Claim moved = claimOn(Machine.uniqueName("target"));
+    Claim moved = claimOn(TestHost.uniqueName("target"));
     try (TenantSession earlier = session(other, moved)) {
       earlier.put("pods/gone", "stale");
     }
@@ -291,7 +291,7 @@ public abstract class DriverContract {
     return new Claim(
         new StoreNames(name, name),
         "namespace",
-        Machine.uniqueName("tenant"),
+        TestHost.uniqueName("tenant"),
         "uid",
         "token",
         Claim.Takes.NOTHING);

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.etcd.EtcdDriver;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.json.Json;
 import io.kamaji.value.StoreNames;
@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EtcdDriverIT {
   private final Etcd etcd;
   private final EtcdDriver driver;
-  private final String schema = Machine.uniqueName("schema");
-  private final String user = Machine.uniqueName("user");
+  private final String schema = TestHost.uniqueName("schema");
+  private final String user = TestHost.uniqueName("user");
   private final String key = "/" + schema + "/key";
   private final Claim claim = claim("uid", "token");
 
@@ -54,7 +54,7 @@ class EtcdDriverIT {
 
   @Test
   void noPasswordSignsInAsTheUser() {
-    String ordinary = Machine.uniqueName("ordinary");
+    String ordinary = TestHost.uniqueName("ordinary");
     etcd.run("user", "add", ordinary + ":first");
     etcd.run("user", "grant-role", ordinary, schema);
 
@@ -169,14 +169,14 @@ class EtcdDriverIT {
         new StoreNames(schema, user), "namespace", "tenant", uid, token, Claim.Takes.NOTHING);
   }
 
-  private Output readWithNewPassword(String name) {
+  private CommandResult readWithNewPassword(String name) {
     etcd.as(Etcd.ROOT, "second\n", "user", "passwd", name, "--interactive=false").text();
     return etcd.asUser("nobody", "--user=" + name + ":second", "get", key);
   }
 
   /** The revisions of the keys and, where etcd reports one, of the users and roles. */
   private JsonNode revisions() {
-    Output auth = etcd.as(Etcd.ROOT, "", "auth", "status");
+    CommandResult auth = etcd.as(Etcd.ROOT, "", "auth", "status");
     return Json.tree(
         List.of(
             Json.parse(etcd.run("get", key, "--write-out=json")).at("/header/revision"),

@@ -7,7 +7,7 @@ import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.StoreNames;
@@ -21,13 +21,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The driver when endpoints or credentials are at fault. */
 class EtcdEndpointsIT {
   private final Etcd etcd = Etcd.shared(Etcd.CURRENT);
-  private final String name = Machine.uniqueName("tenant");
+  private final String name = TestHost.uniqueName("tenant");
   private final Claim claim =
       new Claim(new StoreNames(name, name), "namespace", name, "uid", "token", Claim.Takes.NOTHING);
 
   @Test
   void goesOnPastADeadEndpointAndNamesIt() {
-    HostPort dead = Machine.freeAddress();
+    HostPort dead = TestHost.freeAddress();
     try (EtcdDriver driver = Etcd.driver(Etcd.ROOT, dead, etcd.address)) {
       driver.provision(claim, "");
 
@@ -38,8 +38,8 @@ class EtcdEndpointsIT {
 
   @Test
   void goesOnPastAHungEndpoint() throws IOException {
-    try (ServerSocket hung = Machine.silentServer();
-        EtcdDriver driver = Etcd.driver(Etcd.ROOT, Machine.addressOf(hung), etcd.address)) {
+    try (ServerSocket hung = TestHost.silentServer();
+        EtcdDriver driver = Etcd.driver(Etcd.ROOT, TestHost.addressOf(hung), etcd.address)) {
       driver.provision(claim, "");
 
       assertThat(etcd.users()).contains(name);
@@ -96,8 +96,8 @@ class EtcdEndpointsIT {
 
   @Test
   void namesEveryEndpointWhenNoneAnswers() {
-    HostPort first = Machine.freeAddress();
-    HostPort second = Machine.freeAddress();
+    HostPort first = TestHost.freeAddress();
+    HostPort second = TestHost.freeAddress();
     try (EtcdDriver driver = Etcd.driver(Etcd.ROOT, first, second)) {
       assertThatThrownBy(() -> driver.provision(claim, ""))
           .isInstanceOf(StoreException.class)

@@ -7,7 +7,7 @@ import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.value.StoreNames;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ class EtcdNamesIT {
 
   private final Etcd etcd;
   private final EtcdDriver driver;
-  private final String name = Machine.uniqueName("name") + "x";
+  private final String name = TestHost.uniqueName("name") + "x";
 
   EtcdNamesIT(String binary) {
     etcd = Etcd.shared(binary);
@@ -191,7 +191,7 @@ class EtcdNamesIT {
 
   /** The claim of a tenant that has made no other. */
   private static Claim claim(String schema, String user) {
-    String tenant = Machine.uniqueName("tenant");
+    String tenant = TestHost.uniqueName("tenant");
     return new Claim(
         new StoreNames(schema, user), "namespace", tenant, tenant, tenant, Claim.Takes.NOTHING);
   }

@@ -14,7 +14,7 @@ import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.Drivers;
 import io.kamaji.datastore.transfer.ImportCheck;
 import io.kamaji.datastore.transfer.Refill;
-import io.kamaji.it.backup.RestoreBed;
+import io.kamaji.it.backup.RestoreFixture;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Nats;
 import io.kamaji.it.support.store.Postgres;
@@ -112,7 +112,8 @@ class KineUpkeepIT {
       IntFunction<Optional<String>> objectionToValueOf =
           bytes ->
               data.objectionTo(
-                  ImportCheck.of(pages -> pages.accept(List.of(RestoreBed.key("a", bytes))), data),
+                  ImportCheck.of(
+                      pages -> pages.accept(List.of(RestoreFixture.key("a", bytes))), data),
                   0);
 
       assertThat(objectionToValueOf.apply(100_000)).isEmpty();

@@ -12,7 +12,7 @@ import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.Drivers;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.PgBouncer;
 import io.kamaji.it.support.store.Postgres;
@@ -85,7 +85,7 @@ class ManagedSqlIT {
   }
 
   private static void withoutTheRightToKill(String binary, String procedure) {
-    try (MariaDb server = new MariaDb(binary, Security.PLAIN, Machine.LOOPBACK)) {
+    try (MariaDb server = new MariaDb(binary, Security.PLAIN, TestHost.LOOPBACK)) {
       server.query(
           "",
           """

@@ -15,7 +15,7 @@ import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.Drivers;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.Nats;
 import io.kamaji.it.support.store.StoreServer.Security;
@@ -212,19 +212,19 @@ class NatsDriverIT {
     assertThat(fault(new HostPort("localhost", nats.address().port()), good.login(), good.tls()))
         .startsWith("fails the TLS handshake")
         .contains("localhost");
-    assertThat(fault(Machine.freeAddress(), good.login(), good.tls()))
+    assertThat(fault(TestHost.freeAddress(), good.login(), good.tls()))
         .startsWith("cannot be reached");
     try (Nats plain = new Nats(Security.PLAIN);
-        ServerSocket silent = Machine.silentServer()) {
+        ServerSocket silent = TestHost.silentServer()) {
       assertThat(fault(plain.address(), good.login(), good.tls())).isEqualTo("does not offer TLS");
-      assertThat(fault(Machine.addressOf(silent), good.login(), good.tls()))
+      assertThat(fault(TestHost.addressOf(silent), good.login(), good.tls()))
           .startsWith("did not answer");
     }
   }
 
   @Test
   void aDeadEndpointIsReportedAndPassedOver() {
-    HostPort dead = Machine.freeAddress();
+    HostPort dead = TestHost.freeAddress();
     StoreAccess good = nats.access();
 
     try (Driver two =

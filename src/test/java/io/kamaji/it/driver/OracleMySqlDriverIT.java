@@ -1,6 +1,6 @@
 package io.kamaji.it.driver;
 
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.SqlServer;
 import io.kamaji.it.support.store.StoreServer;
@@ -11,6 +11,6 @@ import org.junit.jupiter.api.Tag;
 class OracleMySqlDriverIT extends MySqlDriverIT {
   @Override
   SqlServer newServer(StoreServer.Security security) {
-    return new MariaDb(MariaDb.ORACLE, security, Machine.LOOPBACK);
+    return new MariaDb(MariaDb.ORACLE, security, TestHost.LOOPBACK);
   }
 }

@@ -11,7 +11,7 @@ import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.Drivers;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.SqlServer;
 import io.kamaji.it.support.store.StoreServer;
@@ -80,7 +80,7 @@ abstract class SqlDriverContract {
 
   @Test
   void whatIsTheServersOrAnotherApplicationsIsNeitherTakenNorRemoved() {
-    String shop = Machine.uniqueName("shop").replace('-', '_');
+    String shop = TestHost.uniqueName("shop").replace('-', '_');
     makeAsKamaji(shop);
     Login keeper = new Login(shop, PASSWORD);
     server.as(keeper, shop, "CREATE TABLE orders (id integer)").text();
@@ -191,7 +191,7 @@ abstract class SqlDriverContract {
 
   /** Its names need no quotes in SQL. */
   static Claim newClaim(String stem) {
-    return DriverContract.claimOn(Machine.uniqueName(stem).replace('-', '_'));
+    return DriverContract.claimOn(TestHost.uniqueName(stem).replace('-', '_'));
   }
 
   static Map<String, StoredKey> exported(TenantData data) {

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.pki.Credential;
@@ -32,7 +32,7 @@ class GeneratorIT {
   private static final String ROTATE =
       "{metadata: {annotations: {certs.kamaji.clastix.io/rotate: ''}}}";
 
-  private final String name = Machine.uniqueName("gen");
+  private final String name = TestHost.uniqueName("gen");
 
   @AfterEach
   void deleteGenerators() {
@@ -308,7 +308,7 @@ class GeneratorIT {
     tenant.patch("{metadata: {labels: {tier: production}}}");
 
     TestGenerator.ALL.create(
-        Manifests.yaml(Machine.read(Path.of("kubernetes/samples/kubeconfig-generator.yaml"))));
+        Manifests.yaml(TestHost.read(Path.of("kubernetes/samples/kubeconfig-generator.yaml"))));
 
     TestGenerator sample = new TestGenerator("deployer");
     sample.awaitCounts(1, 1);
@@ -324,7 +324,7 @@ class GeneratorIT {
   }
 
   private static TestTenant tenant() {
-    return SANDBOX.settledTenant(Machine.uniqueName("tenant"));
+    return SANDBOX.settledTenant(TestHost.uniqueName("tenant"));
   }
 
   private static String key(TestTenant tenant) {

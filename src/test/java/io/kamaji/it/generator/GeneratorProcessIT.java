@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.HostPort;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class GeneratorProcessIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.empty();
 
-  private final String name = Machine.uniqueName("gen");
+  private final String name = TestHost.uniqueName("gen");
 
   @BeforeAll
   static void addStore() {
@@ -46,7 +46,7 @@ class GeneratorProcessIT {
     TestTenant tenant;
     TestGenerator generator;
     try (OperatorProcess first = start()) {
-      tenant = SANDBOX.settledTenant(Machine.uniqueName("tenant"));
+      tenant = SANDBOX.settledTenant(TestHost.uniqueName("tenant"));
       generator = TestGenerator.create(name, "{}");
       generator.select(tenant);
       generator.awaitCounts(1, 1);
@@ -75,7 +75,7 @@ class GeneratorProcessIT {
     TestGenerator living = TestGenerator.create(name, "{}");
     TestGenerator gone = TestGenerator.create(name + "-gone", "{}");
     try (OperatorProcess first = start()) {
-      tenant = SANDBOX.settledTenant(Machine.uniqueName("tenant"));
+      tenant = SANDBOX.settledTenant(TestHost.uniqueName("tenant"));
       for (TestGenerator generator : List.of(living, gone)) {
         generator.select(tenant);
         generator.awaitCounts(1, 1);
@@ -107,7 +107,7 @@ class GeneratorProcessIT {
     try (OperatorProcess operator = start()) {
       operator.daemon.awaitUntil(() -> TestGenerator.passes(operator) > 0);
 
-      SANDBOX.settledTenant(Machine.uniqueName("tenant"));
+      SANDBOX.settledTenant(TestHost.uniqueName("tenant"));
       assertThat(TestGenerator.passes(operator)).isOne();
       assertThat(namespaceWatches()).isEqualTo(apiServersOwn);
 
@@ -121,8 +121,8 @@ class GeneratorProcessIT {
 
   @Test
   void kamajisSecondCommandStaysHealthyWithoutAnyCluster() {
-    HostPort probes = Machine.freeAddress();
-    HostPort metrics = Machine.freeAddress();
+    HostPort probes = TestHost.freeAddress();
+    HostPort metrics = TestHost.freeAddress();
     String executable = System.getenv("KAMAJI_EXECUTABLE");
     List<String> command =
         new ArrayList<>(

@@ -4,10 +4,10 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.pki.Credential;
@@ -39,7 +39,7 @@ public record TestGenerator(String name) {
   static void awaitEarlierPasses() {
     // The second shows that the pass which served the first has ended.
     for (int round = 0; round < 2; round++) {
-      TestGenerator marker = create(Machine.uniqueName("zz-marker"), "{}");
+      TestGenerator marker = create(TestHost.uniqueName("zz-marker"), "{}");
       marker.awaitCounts(0, 0);
       marker.delete();
     }

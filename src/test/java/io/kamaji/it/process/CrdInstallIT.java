@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.generator.TestGenerator;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Crds;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.kube.write.CrdInstaller;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -53,7 +53,7 @@ class CrdInstallIT {
       assertThat(Resources.CRDS.get(Manifests.nameOf(crd)).at("/metadata/annotations").toString())
           .contains("\"helm.sh/resource-policy\":\"keep\"")
           .doesNotContain("cert-manager");
-      assertThat(Machine.read(Path.of("kubernetes/crds", Manifests.nameOf(crd) + ".yaml")))
+      assertThat(TestHost.read(Path.of("kubernetes/crds", Manifests.nameOf(crd) + ".yaml")))
           .startsWith(CrdInstaller.digestLine(Resources.CRDS.get(Manifests.nameOf(crd))));
     }
     int afterInstalling = crdWrites();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.OperatorProcess;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
 import java.io.IOException;
@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Test;
 class StartIT {
   @Test
   void isAliveButNotReadyUntilItCanAnswerAdmission() throws IOException {
-    try (ServerSocket silent = Machine.silentServer();
+    try (ServerSocket silent = TestHost.silentServer();
         OperatorProcess operator =
             launch(
                 ApiServer.kubeconfig(
-                    Machine.addressOf(silent), ApiServer.CA, ApiServer.OPERATOR))) {
+                    TestHost.addressOf(silent), ApiServer.CA, ApiServer.OPERATOR))) {
       operator.daemon.awaitUntil(() -> operator.probe("/healthz") == 200);
 
       assertThat(operator.probe("/readyz")).isEqualTo(503);
@@ -30,7 +30,7 @@ class StartIT {
 
   @Test
   void saysThatNothingListens() {
-    HostPort nobody = Machine.freeAddress();
+    HostPort nobody = TestHost.freeAddress();
 
     assertThat(complaint(ApiServer.kubeconfig(nobody, ApiServer.CA, ApiServer.OPERATOR)))
         .contains(nobody.toString(), "KUBECONFIG");
@@ -46,14 +46,14 @@ class StartIT {
 
   @Test
   void namesAKubeconfigThatDoesNotExist() {
-    Path missing = Machine.folder().resolve("missing.conf");
+    Path missing = TestHost.folder().resolve("missing.conf");
 
     assertThat(complaint(missing)).contains("KUBECONFIG", missing.toString());
   }
 
   @Test
   void saysThatAFileIsNoKubeconfig() {
-    assertThat(complaint(Machine.file("clusters: [unfinished\n"))).contains("KUBECONFIG");
+    assertThat(complaint(TestHost.file("clusters: [unfinished\n"))).contains("KUBECONFIG");
   }
 
   private static String complaint(Path kubeconfig) {

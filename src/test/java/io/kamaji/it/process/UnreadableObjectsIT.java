@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.generator.TestGenerator;
 import io.kamaji.it.support.ApiServer;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
@@ -60,19 +60,19 @@ class UnreadableObjectsIT {
         "{status: {readyReplicas: 9999999999}}");
     store(
         SCHEDULES,
-        Backups.manifest("TenantBackupSchedule", "odd", SCHEDULE),
+        BackupFixture.manifest("TenantBackupSchedule", "odd", SCHEDULE),
         "{spec: {keep: 9999999999}, status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
     store(
         SCHEDULES,
-        Backups.manifest("TenantBackupSchedule", "odd-status", SCHEDULE),
+        BackupFixture.manifest("TenantBackupSchedule", "odd-status", SCHEDULE),
         "{spec: {suspend: true}, status: {lastCompleted: yesterday}}");
     store(
         BACKUPS,
-        Backups.manifest("TenantBackup", "odd", "{tenant: any, location: odd}"),
+        BackupFixture.manifest("TenantBackup", "odd", "{tenant: any, location: odd}"),
         "{status: {phase: FromALaterRelease}}");
     store(
         RESTORES,
-        Backups.manifest("TenantRestore", "odd", "{tenant: any, backup: odd}"),
+        BackupFixture.manifest("TenantRestore", "odd", "{tenant: any, backup: odd}"),
         "{status: {phase: FromALaterRelease}}");
     store(TestGenerator.ALL, TestGenerator.manifest("odd"), "{status: {resources: 9999999999}}");
     createBeyondParserLimits("deep-before");
@@ -95,7 +95,7 @@ class UnreadableObjectsIT {
     TestGenerator generator = TestGenerator.create("healthy", "{}");
     generator.select(neighbour);
     SCHEDULES.create(
-        Backups.manifest(
+        BackupFixture.manifest(
             "TenantBackupSchedule",
             "healthy",
             "{tenant: neighbour, location: s3, schedule: never}"));
@@ -142,7 +142,7 @@ class UnreadableObjectsIT {
     store(
         BACKUPS,
         Manifests.merged(
-            Backups.manifest("TenantBackup", "later", "{tenant: any, location: odd}"),
+            BackupFixture.manifest("TenantBackup", "later", "{tenant: any, location: odd}"),
             "{metadata: {labels: {kamaji.clastix.io/schedule: onward}}}"),
         "{status: {phase: FromALaterRelease}}");
     eventually(
@@ -150,7 +150,7 @@ class UnreadableObjectsIT {
 
     store(
         SCHEDULES,
-        Backups.manifest("TenantBackupSchedule", "onward", SCHEDULE),
+        BackupFixture.manifest("TenantBackupSchedule", "onward", SCHEDULE),
         "{metadata: {generation: 2}, status: {lastScheduled: '2001-01-01T00:00:00Z'}}");
 
     eventually(() -> assertThat(BACKUPS.names()).anyMatch(name -> name.startsWith("onward-")));
@@ -181,7 +181,7 @@ class UnreadableObjectsIT {
   void theMetricsOfBackupsAreScrapedBesideThem() {
     store(
         SCHEDULES,
-        Backups.manifest("TenantBackupSchedule", "scraped", SCHEDULE),
+        BackupFixture.manifest("TenantBackupSchedule", "scraped", SCHEDULE),
         "{spec: {tenant: scraped}, status: {lastCompleted: '2001-06-01T00:00:00Z'}}");
 
     eventually(
@@ -205,14 +205,14 @@ class UnreadableObjectsIT {
             SCHEDULES
                 .tryCreate(
                     Manifests.merged(
-                        Backups.manifest("TenantBackupSchedule", "large", SCHEDULE),
+                        BackupFixture.manifest("TenantBackupSchedule", "large", SCHEDULE),
                         "{spec: {keep: 9999999999}}"))
                 .refusal())
         .contains("spec.keep");
   }
 
-  private static Output plugin(String... arguments) {
-    return Output.of(
+  private static CommandResult plugin(String... arguments) {
+    return CommandResult.of(
         Stream.of(
                 OperatorProcess.executable(),
                 List.of(arguments),

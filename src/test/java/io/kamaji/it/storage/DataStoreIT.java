@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.HostPort;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class DataStoreIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String name = Machine.uniqueName("store");
+  private final String name = TestHost.uniqueName("store");
   private final Etcd etcd = Etcd.shared(Etcd.CURRENT);
 
   @Test
@@ -35,7 +35,7 @@ class DataStoreIT {
 
   @Test
   void aStoreOutOfReachHoldsItsTenantsUntilItAnswers() {
-    HostPort dead = Machine.freeAddress();
+    HostPort dead = TestHost.freeAddress();
     SANDBOX.addDataStore(name, List.of(dead));
     TestTenant tenant = tenantOnIt("held");
 

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.value.SecretData;
 import java.util.List;
@@ -24,7 +24,7 @@ class DataStoreValidationIT {
 
   private static final String TLS = "TLSConfigurationValidationFailed";
 
-  private final String name = Machine.uniqueName("store");
+  private final String name = TestHost.uniqueName("store");
   private final SecretData keys = Manifests.storeKeys();
   private final ObjectNode manifest =
       Manifests.dataStore(

@@ -13,12 +13,12 @@ import io.kamaji.datastore.connection.Drivers;
 import io.kamaji.datastore.connection.SiblingStores;
 import io.kamaji.it.driver.DriverContract;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Teams;
-import io.kamaji.it.support.Teams.Owned;
-import io.kamaji.it.support.Teams.Team;
+import io.kamaji.it.support.TeamNamespaces;
+import io.kamaji.it.support.TeamNamespaces.Owned;
+import io.kamaji.it.support.TeamNamespaces.Team;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.pki.Credential;
 import java.util.List;
@@ -40,7 +40,7 @@ class EtcdSiblingsIT {
 
   @Order(2)
   @RegisterExtension
-  static final Teams TEAMS = new Teams();
+  static final TeamNamespaces TEAMS = new TeamNamespaces();
 
   private static final Credential CA = Certificates.issuer().authority("siblings");
 
@@ -49,7 +49,7 @@ class EtcdSiblingsIT {
   private static Team owner;
   private static Team other;
 
-  private final String name = Machine.uniqueName("name") + "x";
+  private final String name = TestHost.uniqueName("name") + "x";
 
   @BeforeAll
   static void startStores() {
@@ -221,12 +221,12 @@ class EtcdSiblingsIT {
     tenant.team().secrets().erase(tenant.name() + "-datastore-certificate");
   }
 
-  private static Output write(Owned tenant, Etcd etcd) {
+  private static CommandResult write(Owned tenant, Etcd etcd) {
     return etcd.as(
         Certificates.in(tenant.secret("datastore-certificate"), "server"),
         "",
         "put",
-        "/" + tenant.schema() + "/" + Machine.uniqueName("key"),
+        "/" + tenant.schema() + "/" + TestHost.uniqueName("key"),
         "data");
   }
 

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Postgres;
 import io.kamaji.it.support.store.SqlServer;
 import io.kamaji.it.support.store.StoreServer;
@@ -39,8 +39,8 @@ class KineTenantIT {
       """;
   private static Postgres postgres;
 
-  private final String name = Machine.uniqueName("tenant") + "x";
-  private final String schema = Machine.uniqueName("kamajis");
+  private final String name = TestHost.uniqueName("tenant") + "x";
+  private final String schema = TestHost.uniqueName("kamajis");
 
   @BeforeAll
   static void startPostgres() {

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.backup.Backups;
-import io.kamaji.it.backup.RestoreBed;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.backup.BackupFixture;
+import io.kamaji.it.backup.RestoreFixture;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.StoredData;
 import io.kamaji.it.support.tenant.ClusterBackup;
@@ -35,7 +35,7 @@ class LostDataIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups DESK = new Backups(SANDBOX);
+  static final BackupFixture BACKUP_FIXTURE = new BackupFixture(SANDBOX);
 
   private static TestTenant neighbour;
   private static String neighboursEntries;
@@ -67,7 +67,7 @@ class LostDataIT {
             .map(
                 tenant -> {
                   new StoredData(lost, tenant.schema()).start(tenant.name());
-                  return Manifests.nameOf(DESK.backUp(tenant.name()));
+                  return Manifests.nameOf(BACKUP_FIXTURE.backUp(tenant.name()));
                 })
             .toList();
 
@@ -85,7 +85,7 @@ class LostDataIT {
       sleep(running, "DataMissing");
       for (int i = 0; i < tenants.size(); i++) {
         TestTenant tenant = tenants.get(i);
-        JsonNode status = DESK.restore(tenant.name(), "backup: " + backups.get(i));
+        JsonNode status = BACKUP_FIXTURE.restore(tenant.name(), "backup: " + backups.get(i));
         assertThat(status.path("phase").asText()).as("%s", status).isEqualTo("Completed");
         StoredData data = new StoredData(empty, tenant.schema());
         assertThat(data.marker()).isEqualTo(tenant.name());
@@ -149,7 +149,7 @@ class LostDataIT {
     TestTenant tenant = SANDBOX.create(manifest);
     tenant.awaitSettled();
     new StoredData(lost, tenant.schema()).start("kept");
-    String archive = Manifests.nameOf(DESK.backUp(tenant.name()));
+    String archive = Manifests.nameOf(BACKUP_FIXTURE.backUp(tenant.name()));
     ClusterBackup backup = ClusterBackup.of(tenant);
     ClusterBackup.lose(tenant);
 
@@ -159,7 +159,7 @@ class LostDataIT {
 
       assertThat(SANDBOX.deployments.exists(tenant.name())).isFalse();
       sleep(tenant, "DataMissing");
-      RestoreBed.completed(DESK.restore(tenant.name(), "backup: " + archive));
+      RestoreFixture.completed(BACKUP_FIXTURE.restore(tenant.name(), "backup: " + archive));
       assertThat(new StoredData(empty, tenant.schema()).marker()).isEqualTo("kept");
     }
   }
@@ -222,7 +222,7 @@ class LostDataIT {
       wake(tenant).awaitWaiting("DataMissing");
 
       Resources.DATASTORES.patch(
-          "fleeting", "{spec: {endpoints: ['%s']}}".formatted(Machine.freeAddress()));
+          "fleeting", "{spec: {endpoints: ['%s']}}".formatted(TestHost.freeAddress()));
       Resources.DATASTORES.awaitCondition("fleeting", DataStoreStatus.REACHABLE, "Unreachable");
       SANDBOX.awaitEarlierPasses();
 
@@ -264,7 +264,7 @@ class LostDataIT {
 
   @Test
   void aTenantOfKamajisThatIsRestoredBeforeItsSecretsGetsNoNewKeys() {
-    String schema = Machine.uniqueName("kamajis");
+    String schema = TestHost.uniqueName("kamajis");
     TestTenant tenant =
         SANDBOX.create(
             Manifests.merged(

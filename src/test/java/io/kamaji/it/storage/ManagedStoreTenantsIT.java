@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Nats;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class ManagedStoreTenantsIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String store = Machine.uniqueName("store");
+  private final String store = TestHost.uniqueName("store");
 
   @AfterEach
   void removeTenantsAndStore() {
@@ -67,7 +67,7 @@ class ManagedStoreTenantsIT {
   @Test
   @Tag("slow")
   void aPasswordPolicyTakesNewPasswordsAndAnOldOneCanBeRotated() {
-    try (MariaDb server = new MariaDb(MariaDb.ORACLE, Security.PLAIN, Machine.LOOPBACK)) {
+    try (MariaDb server = new MariaDb(MariaDb.ORACLE, Security.PLAIN, TestHost.LOOPBACK)) {
       server.query(
           "",
           """
@@ -107,7 +107,7 @@ class ManagedStoreTenantsIT {
   @Test
   @Tag("slow")
   void mySql57TakesNoTenant() {
-    try (MariaDb server = new MariaDb(MariaDb.OLD_ORACLE, Security.PLAIN, Machine.LOOPBACK)) {
+    try (MariaDb server = new MariaDb(MariaDb.OLD_ORACLE, Security.PLAIN, TestHost.LOOPBACK)) {
       create(server.spec());
       DATASTORES.awaitCondition(store, DataStoreStatus.REACHABLE, "Reachable");
 
@@ -181,7 +181,7 @@ class ManagedStoreTenantsIT {
   }
 
   private JsonNode manifest() {
-    return Manifests.tenant(Machine.uniqueName("tenant"), "{dataStore: " + store + "}");
+    return Manifests.tenant(TestHost.uniqueName("tenant"), "{dataStore: " + store + "}");
   }
 
   private TestTenant settledTenant() {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.MovingTenant;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -218,7 +218,7 @@ class MigrationStepsIT {
 
   @Test
   void aTenantWhoseStoreNeverAnsweredJustTurnsToAnother() {
-    SANDBOX.addDataStore("dead", List.of(Machine.freeAddress()));
+    SANDBOX.addDataStore("dead", List.of(TestHost.freeAddress()));
     TestTenant tenant = SANDBOX.create(Manifests.tenant("turning", "{dataStore: dead}"));
     tenant.awaitWaiting("DataStoreUnreachable");
 

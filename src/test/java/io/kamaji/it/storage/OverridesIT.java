@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.StoreServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -30,12 +30,12 @@ class OverridesIT {
   private static final Etcd SECOND = Etcd.shared(Etcd.OLD);
   private static final String EVENTS = "{dataStoreOverrides: [{resource: /events, dataStore: %s}]}";
 
-  private final String name = Machine.uniqueName("tenant");
+  private final String name = TestHost.uniqueName("tenant");
 
   @BeforeAll
   static void addStores() {
     SANDBOX.addDataStore("second", SECOND.spec());
-    String nowhere = "{endpoints: ['" + Machine.freeAddress() + "']}";
+    String nowhere = "{endpoints: ['" + TestHost.freeAddress() + "']}";
     addUnreachable("down", Manifests.merged(SECOND.spec(), nowhere));
     addUnreachable(
         "sql",

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -22,11 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlacementIT {
   @RegisterExtension static final Sandbox sandbox = Sandbox.withOperator();
 
-  private final String pool = Machine.uniqueName("pool");
+  private final String pool = TestHost.uniqueName("pool");
 
   @Test
   void aSelectorGetsTheLeastLoadedHealthyMatchOnce() {
-    sandbox.addDataStore(pool + "-a", List.of(Machine.freeAddress()));
+    sandbox.addDataStore(pool + "-a", List.of(TestHost.freeAddress()));
     Resources.DATASTORES.patch(pool + "-a", label());
     Resources.DATASTORES.awaitCondition(pool + "-a", DataStoreStatus.REACHABLE, "Unreachable");
     String busy = store("b", "{}");
@@ -94,7 +94,7 @@ class PlacementIT {
     mover.awaitSettled();
     Resources.DATASTORES.patch(store, "{spec: " + shut + "}");
 
-    JsonNode newcomer = Manifests.tenant(Machine.uniqueName("new"), "{dataStore: " + store + "}");
+    JsonNode newcomer = Manifests.tenant(TestHost.uniqueName("new"), "{dataStore: " + store + "}");
     assertThat(sandbox.tenants.tryCreate(newcomer).refusal()).contains("spec.dataStore", cause);
     assertThat(
             sandbox
@@ -141,13 +141,13 @@ class PlacementIT {
   private TestTenant selecting() {
     return sandbox.create(
         Manifests.tenant(
-            Machine.uniqueName("placed"),
+            TestHost.uniqueName("placed"),
             "{dataStoreSelector: {matchLabels: {pool: " + pool + "}}}"));
   }
 
   private static TestTenant naming(String store) {
     return sandbox.create(
-        Manifests.tenant(Machine.uniqueName("named"), "{dataStore: " + store + "}"));
+        Manifests.tenant(TestHost.uniqueName("named"), "{dataStore: " + store + "}"));
   }
 
   private static String storeOf(TestTenant tenant) {

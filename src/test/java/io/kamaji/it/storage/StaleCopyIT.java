@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.SqlServer;
@@ -131,7 +131,7 @@ class StaleCopyIT {
 
   @Test
   void unclaimedKeysUnderAChosenNameAreEmptiedOnlyWithTheAdministratorsConsent() {
-    String schema = Machine.uniqueName("someones");
+    String schema = TestHost.uniqueName("someones");
     B.run("put", "/" + schema + "/" + StoredData.MARKER, "not the tenant's");
     TestTenant tenant =
         SANDBOX.create(

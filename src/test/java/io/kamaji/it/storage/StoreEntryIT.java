@@ -4,17 +4,17 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.it.backup.Backups;
-import io.kamaji.it.backup.RestoreBed;
+import io.kamaji.it.backup.BackupFixture;
+import io.kamaji.it.backup.RestoreFixture;
 import io.kamaji.it.capi.TestControlPlane;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Teams;
-import io.kamaji.it.support.Teams.Owned;
-import io.kamaji.it.support.Teams.Team;
+import io.kamaji.it.support.TeamNamespaces;
+import io.kamaji.it.support.TeamNamespaces.Owned;
+import io.kamaji.it.support.TeamNamespaces.Team;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.pki.Credential;
@@ -37,11 +37,11 @@ class StoreEntryIT {
 
   @Order(2)
   @RegisterExtension
-  static final Backups BACKUPS = new Backups(SANDBOX);
+  static final BackupFixture BACKUPS = new BackupFixture(SANDBOX);
 
   @Order(3)
   @RegisterExtension
-  static final Teams TEAMS = new Teams();
+  static final TeamNamespaces TEAMS = new TeamNamespaces();
 
   private static final String TRUSTED = "kamaji.clastix.io/shared-by-trusted-parties";
   private static final String NOT_SELECTED = "NamespaceNotSelected";
@@ -53,7 +53,7 @@ class StoreEntryIT {
   private static Team insider;
   private static Team outsider;
 
-  private final String store = Machine.uniqueName("store") + "x";
+  private final String store = TestHost.uniqueName("store") + "x";
   private final String onStore = "{dataStore: " + store + "}";
   private final String overriding =
       "{dataStoreOverrides: [{resource: /events, dataStore: " + store + "}]}";
@@ -119,8 +119,9 @@ class StoreEntryIT {
   @Test
   void theSelectorHoldsForAControlPlaneAndARestore() {
     addSelectiveStore();
-    RestoreBed bed = new RestoreBed(SANDBOX, BACKUPS);
-    String fields = bed.backUp(bed.tenant().tenant()) + ", dataStore: " + store;
+    RestoreFixture restoreFixture = new RestoreFixture(SANDBOX, BACKUPS);
+    String fields =
+        restoreFixture.backUp(restoreFixture.tenant().tenant()) + ", dataStore: " + store;
 
     TestControlPlane plane = TestControlPlane.in(SANDBOX).create("{dataStoreName: " + store + "}");
     eventually(
@@ -128,11 +129,11 @@ class StoreEntryIT {
             assertThat(Manifests.condition(plane.get(), TestControlPlane.CREATED).toString())
                 .contains("namespaceSelector"));
     String before = etcd.run("get", "any", "--write-out=json");
-    RestoreBed.assertRefused(BACKUPS.restore("refused", fields), "namespaceSelector");
+    RestoreFixture.assertRefused(BACKUPS.restore("refused", fields), "namespaceSelector");
     assertThat(etcd.run("get", "any", "--write-out=json")).isEqualTo(before);
 
     Resources.DATASTORES.patch(store, "{spec: {namespaceSelector: null}}");
-    RestoreBed.completed(BACKUPS.restore("allowed", fields));
+    RestoreFixture.completed(BACKUPS.restore("allowed", fields));
   }
 
   @ParameterizedTest

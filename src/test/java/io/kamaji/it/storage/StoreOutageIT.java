@@ -8,15 +8,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.datastore.Driver;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.driver.DriverContract;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.Nats;
 import io.kamaji.it.support.store.Postgres;
@@ -40,7 +40,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class StoreOutageIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String store = Machine.uniqueName("store");
+  private final String store = TestHost.uniqueName("store");
 
   @AfterEach
   void removeTenantsAndStore() {
@@ -113,8 +113,8 @@ class StoreOutageIT {
   @Test
   @Tag("slow")
   void aFullEtcdLetsItsTenantsBeBackedUpMovedAwayAndDeleted() {
-    Backups desk = new Backups(SANDBOX);
-    desk.beforeAll(null);
+    BackupFixture backupFixture = new BackupFixture(SANDBOX);
+    backupFixture.beforeAll(null);
     try (Etcd etcd = smallEtcd()) {
       MovingTenant leaving = tenantWithData(etcd);
       MovingTenant doomed = tenantWithData(etcd);
@@ -122,7 +122,7 @@ class StoreOutageIT {
       leaving.tenant().awaitWaiting("DataStoreNotWritable");
       SANDBOX.restartOperator(() -> {});
 
-      assertThat(desk.backUp(leaving.tenant().name()).at("/status/keys").asInt()).isOne();
+      assertThat(backupFixture.backUp(leaving.tenant().name()).at("/status/keys").asInt()).isOne();
 
       leaving.askFor(Sandbox.DEFAULT_STORE);
       leaving.awaitPhase("Stopping");
@@ -148,7 +148,7 @@ class StoreOutageIT {
       eventually(() -> assertThat(markIn(etcd, leaving)).isEqualTo("Copy"));
       assertThat(etcd.keys("kamaji/claims/user/")).hasSize(1);
     } finally {
-      desk.afterAll(null);
+      backupFixture.afterAll(null);
     }
   }
 
@@ -159,7 +159,7 @@ class StoreOutageIT {
       TestTenant tenant = settledTenant();
       tenant.finishRollout();
 
-      etcd.run("member", "add", "absent", "--peer-urls=http://" + Machine.freeAddress());
+      etcd.run("member", "add", "absent", "--peer-urls=http://" + TestHost.freeAddress());
 
       assertOutage(tenant, "NoQuorum", "quorum");
     }
@@ -192,7 +192,7 @@ class StoreOutageIT {
           TenantSession.throughKine(nats, nats.kineEndpoint(nats.admin(), tenant.schema()))) {
         eventually(
             () ->
-                kine.tryPut(Machine.uniqueName("pods/"), DriverContract.noise(0, 8000)).refusal());
+                kine.tryPut(TestHost.uniqueName("pods/"), DriverContract.noise(0, 8000)).refusal());
       }
 
       assertOutage(tenant, "StorageFull", "200000 bytes");
@@ -212,7 +212,7 @@ class StoreOutageIT {
   }
 
   private Etcd smallEtcd() {
-    Etcd etcd = new Etcd(Etcd.CURRENT, Machine.LOOPBACK, "--quota-backend-bytes=4000000");
+    Etcd etcd = new Etcd(Etcd.CURRENT, TestHost.LOOPBACK, "--quota-backend-bytes=4000000");
     etcd.enableAuth();
     SANDBOX.addDataStore(store, etcd.spec());
     return etcd;
@@ -222,7 +222,7 @@ class StoreOutageIT {
     TestTenant tenant =
         SANDBOX.create(
             Manifests.tenant(
-                Machine.uniqueName("tenant"),
+                TestHost.uniqueName("tenant"),
                 "{dataStore: %s, controlPlane: {deployment: {replicas: 1}}, %s}"
                     .formatted(store, TenantApiServer.networkProfile())));
     tenant.awaitSettled();
@@ -274,7 +274,7 @@ class StoreOutageIT {
   private static List<String> row(String kind, String name) {
     return List.of(
         run(
-                List.of(Machine.tool("kubectl"), "--cache-dir=" + Machine.folder()),
+                List.of(TestHost.tool("kubectl"), "--cache-dir=" + TestHost.folder()),
                 "get",
                 kind,
                 name,
@@ -292,7 +292,7 @@ class StoreOutageIT {
             "--namespace=" + SANDBOX.namespace,
             "--kubeconfig="
                 + ApiServer.kubeconfig(SANDBOX.server.address(), ApiServer.CA, ApiServer.OPERATOR));
-    return Output.of(
+    return CommandResult.of(
             Stream.of(program, List.of(arguments), connection).flatMap(List::stream).toList(), "")
         .text();
   }

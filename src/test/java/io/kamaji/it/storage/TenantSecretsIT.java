@@ -10,12 +10,12 @@ import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreTls;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Teams;
-import io.kamaji.it.support.Teams.Owned;
-import io.kamaji.it.support.Teams.Team;
+import io.kamaji.it.support.TeamNamespaces;
+import io.kamaji.it.support.TeamNamespaces.Owned;
+import io.kamaji.it.support.TeamNamespaces.Team;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Nats;
@@ -57,7 +57,7 @@ class TenantSecretsIT {
 
   @Order(2)
   @RegisterExtension
-  static final Teams TEAMS = new Teams();
+  static final TeamNamespaces TEAMS = new TeamNamespaces();
 
   private static final String KEY_IS_ADMINISTRATOR = "ClientKeyIsAdministrator";
 
@@ -76,7 +76,7 @@ class TenantSecretsIT {
     boolean opens(Credential key, Login login, String schema);
   }
 
-  private final String name = Machine.uniqueName("store") + "x";
+  private final String name = TestHost.uniqueName("store") + "x";
 
   @BeforeAll
   static void addTeams() {
@@ -255,7 +255,7 @@ class TenantSecretsIT {
 
   private static Nats nats() {
     return new Nats(
-        Security.MUTUAL_TLS, Machine.LOOPBACK, new Login("admin", UUID.randomUUID().toString()));
+        Security.MUTUAL_TLS, TestHost.LOOPBACK, new Login("admin", UUID.randomUUID().toString()));
   }
 
   private static void useClient(ObjectNode spec, Credential client) {

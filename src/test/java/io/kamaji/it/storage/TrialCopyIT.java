@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.StoredData;
 import io.kamaji.it.support.tenant.ClusterBackup;
@@ -39,7 +39,7 @@ class TrialCopyIT {
   private static StoredData neighbour;
   private static String neighboursEntries;
 
-  private final TestTenant original = PRODUCTION.settledTenant(Machine.uniqueName("shop") + "x");
+  private final TestTenant original = PRODUCTION.settledTenant(TestHost.uniqueName("shop") + "x");
   private final StoredData data = new StoredData(ETCD, original.schema()).start("production");
 
   @BeforeAll
@@ -147,7 +147,7 @@ class TrialCopyIT {
 
   @Test
   void aCopyOfATenantThatKamajiRunsWaitsAndNeverDestroysItsData() {
-    String schema = Machine.uniqueName("kamajis");
+    String schema = TestHost.uniqueName("kamajis");
     KamajiBackup backup = new KamajiBackup(TRIAL, "theirs", schema);
     backup.restoreAllButTheCertificate();
     backup.restoreCertificate(Etcd.CA, schema);

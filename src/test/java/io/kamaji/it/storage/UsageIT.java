@@ -4,10 +4,10 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.util.Optional;
@@ -90,7 +90,7 @@ class UsageIT {
 
   @Test
   void anAlarmOfEtcdsShowsOnItsDataStoreUntilItIsDisarmed() {
-    try (Etcd small = new Etcd(Etcd.CURRENT, Machine.LOOPBACK, "--quota-backend-bytes=1000000")) {
+    try (Etcd small = new Etcd(Etcd.CURRENT, TestHost.LOOPBACK, "--quota-backend-bytes=1000000")) {
       small.enableAuth();
       assertThat(small.as(Etcd.ROOT, "x".repeat(1_100_000), "put", "large").refusal())
           .contains("database space exceeded");

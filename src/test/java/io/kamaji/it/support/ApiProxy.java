@@ -2,7 +2,7 @@ package io.kamaji.it.support;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.kamaji.it.support.store.Tripwire;
+import io.kamaji.it.support.store.FaultInjector;
 import io.kamaji.kube.Threads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,25 +18,26 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
 /**
- * Relays bytes between plain HTTP/1.1 and the API server's TLS, and shows each write to a tripwire.
- * Clients do not pipeline, so a request starts a read and the next bytes back are its answer.
+ * Relays bytes between plain HTTP/1.1 and the API server's TLS, and shows each write to a fault
+ * injector. Clients do not pipeline, so a request starts a read and the next bytes back are its
+ * answer.
  */
 public final class ApiProxy implements AutoCloseable {
   private static final Pattern WRITE = Pattern.compile("(POST|PUT|PATCH|DELETE) /[^ ?]*");
 
-  private final ServerSocket listener = Machine.unchecked(Machine::silentServer);
+  private final ServerSocket listener = TestHost.unchecked(TestHost::silentServer);
   private final ExecutorService threads = Threads.unbounded("api-proxy");
   private final ApiServer.Running server;
-  private final Tripwire wire;
+  private final FaultInjector faults;
 
-  public ApiProxy(ApiServer.Running server, Tripwire wire) {
+  public ApiProxy(ApiServer.Running server, FaultInjector faults) {
     this.server = server;
-    this.wire = wire;
+    this.faults = faults;
     threads.execute(this::accept);
   }
 
   public Path kubeconfig() {
-    return Machine.file(
+    return TestHost.file(
         """
         apiVersion: v1
         kind: Config
@@ -46,7 +47,7 @@ public final class ApiProxy implements AutoCloseable {
         users: [{name: it, user: {token: "%s"}}]
         """
             .formatted(
-                Machine.addressOf(listener),
+                TestHost.addressOf(listener),
                 server.http().headers().get("Authorization").replace("Bearer ", "")));
   }
 
@@ -78,7 +79,7 @@ public final class ApiProxy implements AutoCloseable {
             client,
             answer -> {
               String write = pending.getAndSet("");
-              return write.isEmpty() || !wire.strikes(write);
+              return write.isEmpty() || !faults.losesAnswerTo(write);
             });
       }
     } catch (IOException closed) {

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
  */
 public final class ApiServer {
   public static final Credential CA = Certificates.issuer().authority("management");
-  public static final HostPort ADDRESS = Machine.freeAddress();
+  public static final HostPort ADDRESS = TestHost.freeAddress();
   public static final Credential OPERATOR = Certificates.client(CA, "operator", "system:masters");
 
   private static final String SERVICES = "192.0.2.0/24";
   private static final String TOKEN = UUID.randomUUID().toString();
-  private static final Path AUDIT_LOG = Machine.file("");
-  private static final Path KUBECTL_CACHE = Machine.folder();
+  private static final Path AUDIT_LOG = TestHost.file("");
+  private static final Path KUBECTL_CACHE = TestHost.folder();
   private static final Path ADMIN_KUBECONFIG =
       kubeconfig(ADDRESS, CA, Certificates.client(CA, "admin", "system:masters"));
 
@@ -43,11 +43,11 @@ public final class ApiServer {
 
   /** Another cluster, which trusts the same users. */
   static Running startAnother() {
-    return start(Machine.freeAddress(), SERVICES, AUDIT_POLICY, Machine.file(""));
+    return start(TestHost.freeAddress(), SERVICES, AUDIT_POLICY, TestHost.file(""));
   }
 
   public static Path kubeconfig(HostPort server, Credential ca, Credential user) {
-    return Machine.file(
+    return TestHost.file(
         """
         apiVersion: v1
         kind: Config
@@ -58,23 +58,23 @@ public final class ApiServer {
         """
             .formatted(
                 server.url(),
-                Machine.file(ca.certificatePem()),
-                Machine.file(user.certificatePem()),
-                Machine.file(user.keyPem())));
+                TestHost.file(ca.certificatePem()),
+                TestHost.file(user.certificatePem()),
+                TestHost.file(user.keyPem())));
   }
 
-  public static Output kubectl(String input, String... arguments) {
+  public static CommandResult kubectl(String input, String... arguments) {
     Stream<String> connection =
         Stream.of(
-            Machine.tool("kubectl"),
+            TestHost.tool("kubectl"),
             "--kubeconfig=" + ADMIN_KUBECONFIG,
             "--cache-dir=" + KUBECTL_CACHE);
-    return Output.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
+    return CommandResult.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
   }
 
   /** The path of each write that an operator has sent, even one that changed nothing. */
   public static List<String> operatorWrites() {
-    String log = Machine.read(AUDIT_LOG);
+    String log = TestHost.read(AUDIT_LOG);
     return log.substring(0, log.lastIndexOf('\n') + 1)
         .lines()
         .map(line -> Json.parse(line).path("requestURI").asText())
@@ -85,17 +85,17 @@ public final class ApiServer {
       HostPort address, String services, String auditPolicy, Path auditLog) {
     Etcd etcd = new Etcd(Etcd.CURRENT);
     Credential serving = Certificates.loopbackServer(CA);
-    Path signingKey = Machine.file(serving.keyPem());
-    Path certificate = Machine.file(serving.certificatePem());
+    Path signingKey = TestHost.file(serving.keyPem());
+    Path certificate = TestHost.file(serving.certificatePem());
     Daemon daemon =
         new Daemon(
             "kube-apiserver",
             List.of(
-                Machine.tool("kube-apiserver"),
+                TestHost.tool("kube-apiserver"),
                 "--etcd-servers=" + etcd.address.url(),
-                "--etcd-cafile=" + Machine.file(Etcd.CA.certificatePem()),
-                "--etcd-certfile=" + Machine.file(Etcd.ROOT.certificatePem()),
-                "--etcd-keyfile=" + Machine.file(Etcd.ROOT.keyPem()),
+                "--etcd-cafile=" + TestHost.file(Etcd.CA.certificatePem()),
+                "--etcd-certfile=" + TestHost.file(Etcd.ROOT.certificatePem()),
+                "--etcd-keyfile=" + TestHost.file(Etcd.ROOT.keyPem()),
                 "--bind-address=" + address.host(),
                 "--advertise-address=" + address.host(),
                 "--secure-port=" + address.port(),
@@ -103,14 +103,14 @@ public final class ApiServer {
                 "--endpoint-reconciler-type=none",
                 "--service-cluster-ip-range=" + services,
                 "--authorization-mode=RBAC",
-                "--client-ca-file=" + Machine.file(CA.certificatePem()),
-                "--token-auth-file=" + Machine.file(TOKEN + ",test,test,system:masters\n"),
+                "--client-ca-file=" + TestHost.file(CA.certificatePem()),
+                "--token-auth-file=" + TestHost.file(TOKEN + ",test,test,system:masters\n"),
                 "--tls-cert-file=" + certificate,
                 "--tls-private-key-file=" + signingKey,
                 "--service-account-issuer=" + address.url(),
                 "--service-account-key-file=" + certificate,
                 "--service-account-signing-key-file=" + signingKey,
-                "--audit-policy-file=" + Machine.file(auditPolicy),
+                "--audit-policy-file=" + TestHost.file(auditPolicy),
                 "--audit-log-path=" + auditLog),
             Map.of());
     Http http = Http.secure(address, CA.certificate(), Map.of("Authorization", "Bearer " + TOKEN));

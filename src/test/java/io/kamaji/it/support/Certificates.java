@@ -43,7 +43,7 @@ public final class Certificates {
 
   /** Good as a client too, since etcd dials itself with it. */
   public static Credential loopbackServer(Credential ca) {
-    return server(ca, Machine.LOOPBACK);
+    return server(ca, TestHost.LOOPBACK);
   }
 
   public static Credential server(Credential ca, String host) {
@@ -68,7 +68,7 @@ public final class Certificates {
   }
 
   public static List<String> hosts(X509Certificate leaf) {
-    Collection<List<?>> names = Machine.unchecked(leaf::getSubjectAlternativeNames);
+    Collection<List<?>> names = TestHost.unchecked(leaf::getSubjectAlternativeNames);
     return names == null ? List.of() : names.stream().map(name -> (String) name.get(1)).toList();
   }
 
@@ -114,7 +114,7 @@ public final class Certificates {
   }
 
   private static SSLContext context(KeyManager[] keys, TrustManager[] trust) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
           SSLContext context = SSLContext.getInstance("TLS");
           context.init(keys, trust, null);
@@ -123,7 +123,7 @@ public final class Certificates {
   }
 
   private static KeyManager[] showing(Credential own) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
           KeyStore keys = KeyStore.getInstance("PKCS12");
           keys.load(null, null);
@@ -136,7 +136,7 @@ public final class Certificates {
   }
 
   private static TrustManager[] accepting(X509Certificate ca) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
           KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
           roots.load(null, null);

@@ -72,7 +72,7 @@ public final class Crds {
 
   private static List<JsonNode> read() {
     try (Stream<Path> files = Files.list(Path.of("kubernetes", "crds"))) {
-      return files.sorted().map(file -> Manifests.yaml(Machine.read(file))).toList();
+      return files.sorted().map(file -> Manifests.yaml(TestHost.read(file))).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -19,13 +19,13 @@ public final class Daemon implements AutoCloseable {
 
   /** The environment is only what is given, so that no proxy or cluster of the machine is used. */
   public Daemon(String name, List<String> command, Map<String, String> environment) {
-    Path logs = Machine.unchecked(() -> Files.createDirectories(Path.of("target", "it-logs")));
-    log = logs.resolve(Machine.uniqueName(name) + ".log");
+    Path logs = TestHost.unchecked(() -> Files.createDirectories(Path.of("target", "it-logs")));
+    log = logs.resolve(TestHost.uniqueName(name) + ".log");
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
-    process = Machine.unchecked(builder::start);
+    process = TestHost.unchecked(builder::start);
     STARTED.add(this);
   }
 
@@ -38,7 +38,7 @@ public final class Daemon implements AutoCloseable {
   }
 
   public String log() {
-    return Machine.read(log);
+    return TestHost.read(log);
   }
 
   public void awaitUntil(Callable<Boolean> condition) {
@@ -61,7 +61,7 @@ public final class Daemon implements AutoCloseable {
   }
 
   public void signal(String name) {
-    Output.of(List.of("/bin/sh", "-c", "kill -" + name + " " + process.pid()), "").text();
+    CommandResult.of(List.of("/bin/sh", "-c", "kill -" + name + " " + process.pid()), "").text();
   }
 
   /** Asks it to stop, as a kubelet does, and waits until it has. */

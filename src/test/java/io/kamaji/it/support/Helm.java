@@ -12,17 +12,17 @@ public final class Helm {
   public static final Path CHART = Path.of("deploy/helm/kamaji");
   public static final Path CRD_CHART = Path.of("deploy/helm/kamaji-crds");
 
-  private static final Path HOME = Machine.folder();
+  private static final Path HOME = TestHost.folder();
 
   private Helm() {}
 
-  public static Output run(String... arguments) {
-    Stream<String> helm = Stream.of("/usr/bin/env", "HOME=" + HOME, Machine.tool("helm"));
-    return Output.of(Stream.concat(helm, Stream.of(arguments)).toList(), "");
+  public static CommandResult run(String... arguments) {
+    Stream<String> helm = Stream.of("/usr/bin/env", "HOME=" + HOME, TestHost.tool("helm"));
+    return CommandResult.of(Stream.concat(helm, Stream.of(arguments)).toList(), "");
   }
 
   /** Runs a command such as install in the sandbox's cluster and namespace. */
-  public static Output runIn(Sandbox sandbox, String... arguments) {
+  public static CommandResult runIn(Sandbox sandbox, String... arguments) {
     Path kubeconfig =
         ApiServer.kubeconfig(sandbox.server.address(), ApiServer.CA, ApiServer.OPERATOR);
     Stream<String> cluster =
@@ -30,20 +30,20 @@ public final class Helm {
     return run(Stream.concat(cluster, Stream.of(arguments)).toArray(String[]::new));
   }
 
-  public static Output template(Path chart, String... flags) {
+  public static CommandResult template(Path chart, String... flags) {
     Stream<String> command = Stream.of("template", "kamaji", chart.toString());
     return run(Stream.concat(command, Stream.of(flags)).toArray(String[]::new));
   }
 
   /** The objects of one kind in a render that must have succeeded. */
-  public static List<JsonNode> objects(Output render, String kind) {
+  public static List<JsonNode> objects(CommandResult render, String kind) {
     return Stream.of(render.text().split("(?m)^---$", -1))
         .filter(document -> document.contains("\nkind: " + kind + "\n"))
         .map(Manifests::yaml)
         .toList();
   }
 
-  public static Output templateIn(String namespace, Path chart, String... flags) {
+  public static CommandResult templateIn(String namespace, Path chart, String... flags) {
     Stream<String> cluster =
         Stream.of(
             "--dry-run=server",
@@ -56,9 +56,9 @@ public final class Helm {
 
   /** The chart as Flux fetches it from Git: its own folder alone, and no symbolic links. */
   public static Path fetched(Path chart) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
-          Path copy = Machine.folder();
+          Path copy = TestHost.folder();
           List<Path> files;
           try (Stream<Path> all = Files.walk(chart)) {
             files =

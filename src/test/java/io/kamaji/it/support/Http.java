@@ -44,7 +44,8 @@ public record Http(HttpClient client, String url, Map<String, String> headers) {
             .method(method, HttpRequest.BodyPublishers.ofString(body));
     headers.forEach(request::header);
     HttpResponse<String> response =
-        Machine.unchecked(() -> client.send(request.build(), HttpResponse.BodyHandlers.ofString()));
+        TestHost.unchecked(
+            () -> client.send(request.build(), HttpResponse.BodyHandlers.ofString()));
     return new Answer(
         response.statusCode(), response.body(), response.headers().allValues("Warning"));
   }

@@ -21,7 +21,7 @@ public final class Manifests {
   private Manifests() {}
 
   public static JsonNode yaml(String text) {
-    return Machine.unchecked(() -> YAML.readTree(text));
+    return TestHost.unchecked(() -> YAML.readTree(text));
   }
 
   /** The manifest after a JSON merge patch. */

@@ -13,9 +13,9 @@ import java.util.Map;
 /** The built operator, run as a user runs it. Only this class knows how it is launched. */
 public final class OperatorProcess implements AutoCloseable {
   /** Stands in for DNS. */
-  public static final Path HOSTS = Machine.file(Machine.LOOPBACK + " localhost\n");
+  public static final Path HOSTS = TestHost.file(TestHost.LOOPBACK + " localhost\n");
 
-  public final HostPort webhook = Machine.freeAddress();
+  public final HostPort webhook = TestHost.freeAddress();
   public final Daemon daemon;
 
   private final Http probes;
@@ -26,8 +26,8 @@ public final class OperatorProcess implements AutoCloseable {
   }
 
   OperatorProcess(String subcommand, Path kubeconfig, String namespace, String... flags) {
-    HostPort probeAddress = Machine.freeAddress();
-    HostPort metricsAddress = Machine.freeAddress();
+    HostPort probeAddress = TestHost.freeAddress();
+    HostPort metricsAddress = TestHost.freeAddress();
     probes = Http.plain(probeAddress);
     metrics = Http.plain(metricsAddress);
     List<String> command = new ArrayList<>(executable());
@@ -39,7 +39,7 @@ public final class OperatorProcess implements AutoCloseable {
             "--metrics-bind-address=" + metricsAddress,
             "--health-probe-bind-address=" + probeAddress));
     if (subcommand.equals("manager")) {
-      command.add("--webhook-cert-dir=" + Machine.folder());
+      command.add("--webhook-cert-dir=" + TestHost.folder());
     }
     for (String flag : flags) {
       // The JVM takes a heap size only before its own arguments.
@@ -49,7 +49,7 @@ public final class OperatorProcess implements AutoCloseable {
     // Without a kubeconfig the client would turn to whatever cluster this machine is part of.
     environment.put("KUBERNETES_AUTH_TRYSERVICEACCOUNT", "false");
     if (!Files.exists(kubeconfig)) {
-      environment.put("KUBERNETES_MASTER", Machine.freeAddress().url());
+      environment.put("KUBERNETES_MASTER", TestHost.freeAddress().url());
     }
     daemon = new Daemon("operator", command, environment);
   }

@@ -12,7 +12,7 @@ public record Requester(Http server) {
 
   /** Takes the rules of a Role, as a YAML list, and returns once they are in force. */
   public static Requester with(Sandbox sandbox, String rules) {
-    String name = Machine.uniqueName("requester");
+    String name = TestHost.uniqueName("requester");
     Resources accounts = sandbox.in("/api/v1", "serviceaccounts");
     accounts.create(Manifests.yaml("{metadata: {name: %s}}".formatted(name)));
     JsonNode role =

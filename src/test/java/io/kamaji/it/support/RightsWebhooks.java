@@ -39,7 +39,7 @@ public final class RightsWebhooks {
   /** Adds those that the manifests have in the configuration of this name. */
   public static void add(
       Sandbox sandbox, String kind, String name, String manifests, HostPort server) {
-    String probe = Machine.uniqueName("probe");
+    String probe = TestHost.uniqueName("probe");
     ArrayNode patch = Json.object().arrayNode();
     Stream.concat(
             Stream.of(manifests.split("(?m)^---$", -1))

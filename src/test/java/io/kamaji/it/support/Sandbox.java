@@ -40,7 +40,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   private final Consumer<Sandbox> setUp;
 
   private Sandbox(ApiServer.Running server, Consumer<Sandbox> setUp) {
-    this(server, Machine.uniqueName("it"), setUp);
+    this(server, TestHost.uniqueName("it"), setUp);
   }
 
   private Sandbox(ApiServer.Running server, String namespace, Consumer<Sandbox> setUp) {
@@ -216,7 +216,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
 
   /** Once a new tenant has had all its passes, so has every tenant that changed before it. */
   public void awaitEarlierPasses() {
-    settledTenant(Machine.uniqueName("marker"));
+    settledTenant(TestHost.uniqueName("marker"));
   }
 
   public Resources in(String group, String plural) {

@@ -60,7 +60,7 @@ public final class StandInCrds {
   public static void installGatewayApi(String plural, String kind, String... versions) {
     JsonNode crd =
         Manifests.yaml(
-            Machine.read(Path.of("src/test/resources/it/gateway-crd.yaml"))
+            TestHost.read(Path.of("src/test/resources/it/gateway-crd.yaml"))
                 .replace("PLURAL", plural)
                 .replace("KIND", kind));
     ArrayNode listed = crd.withArray("/spec/versions");

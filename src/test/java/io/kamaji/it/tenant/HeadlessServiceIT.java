@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -33,9 +33,9 @@ class HeadlessServiceIT {
     TestTenant tenant =
         SANDBOX.create(
             Manifests.tenant(
-                Machine.uniqueName("headless"),
+                TestHost.uniqueName("headless"),
                 "{controlPlane: {service: {headless: true}}, networkProfile: {address: %s, port: %d}}"
-                    .formatted(DECLARED_ADDRESS, Machine.freeAddress().port())));
+                    .formatted(DECLARED_ADDRESS, TestHost.freeAddress().port())));
     tenant.awaitSettled();
     assertThat(SANDBOX.services.get(tenant.name()).at("/spec/clusterIP").asText())
         .isEqualTo("None");
@@ -48,7 +48,7 @@ class HeadlessServiceIT {
       tenant.finishRollout();
       SANDBOX.tenants.awaitCondition(tenant.name(), "TenantConfigured", "TenantUnreachable");
 
-      addReadyPod(tenant, "b", Machine.LOOPBACK);
+      addReadyPod(tenant, "b", TestHost.LOOPBACK);
       SANDBOX.tenants.awaitCondition(tenant.name(), "TenantConfigured", "Configured");
       JsonNode configured = Manifests.condition(tenant.get(), "TenantConfigured");
 

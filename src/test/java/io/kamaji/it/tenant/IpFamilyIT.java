@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.ClusterBackup;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -46,7 +46,7 @@ class IpFamilyIT {
   void aNewTenantKeepsItsOrder() {
     TestTenant tenant =
         SANDBOX.create(
-            Manifests.yaml(Machine.read(Path.of("src/test/resources/faults/ipv6-first.yaml"))));
+            Manifests.yaml(TestHost.read(Path.of("src/test/resources/faults/ipv6-first.yaml"))));
     tenant.awaitWaiting("WaitingForLoadBalancer");
 
     giveAddresses(tenant, "[{ip: 192.0.2.1}]");

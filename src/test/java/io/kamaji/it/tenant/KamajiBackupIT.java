@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.KamajiBackup;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -22,8 +22,8 @@ class KamajiBackupIT {
 
   private static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
 
-  private final String name = Machine.uniqueName("tenant") + "x";
-  private final String schema = Machine.uniqueName("kamajis");
+  private final String name = TestHost.uniqueName("tenant") + "x";
+  private final String schema = TestHost.uniqueName("kamajis");
   private final KamajiBackup backup = new KamajiBackup(SANDBOX, name, schema);
 
   @BeforeEach

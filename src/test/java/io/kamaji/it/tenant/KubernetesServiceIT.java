@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.DeployedApiServer;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -94,7 +94,7 @@ class KubernetesServiceIT {
             new DeployedApiServer(
                 tenant,
                 "--endpoint-reconciler-type=lease",
-                "--secure-port=" + Machine.freeAddress().port())) {
+                "--secure-port=" + TestHost.freeAddress().port())) {
       becomeReady(tenant);
       assertThat(slices(api).names()).hasSize(2);
       String spare = slices(api).names().get(1);
@@ -121,9 +121,9 @@ class KubernetesServiceIT {
             Manifests.tenant(
                 "named",
                 "{controlPlane: {service: {serviceType: LoadBalancer}}, networkProfile: {port: %d}}"
-                    .formatted(Machine.freeAddress().port())));
+                    .formatted(TestHost.freeAddress().port())));
     tenant.awaitWaiting("WaitingForLoadBalancer");
-    String hosts = Machine.read(OperatorProcess.HOSTS);
+    String hosts = TestHost.read(OperatorProcess.HOSTS);
     // The name also leads to loopback, where the operator finds the API server.
     Files.writeString(
         OperatorProcess.HOSTS, hosts + "192.0.2.22 localhost\n192.0.2.21 localhost\n");

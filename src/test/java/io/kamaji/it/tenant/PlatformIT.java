@@ -7,9 +7,9 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.tenant.Traffic;
-import io.kamaji.it.support.tenant.Traffic.Party;
-import io.kamaji.it.support.tenant.Traffic.Plugin;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Party;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Plugin;
 import io.kamaji.json.Json;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -48,7 +48,7 @@ class PlatformIT {
   @Test
   void itsPodsReachTheWebhookAtANodeAndNoOtherPortThere() {
     NetworkPolicy policy = Json.read(SANDBOX.networkPolicies.get("alpha"), NetworkPolicy.class);
-    Traffic traffic = new Traffic(List.of(policy), Plugin.CILIUM);
+    NetworkPolicyEvaluator traffic = new NetworkPolicyEvaluator(List.of(policy), Plugin.CILIUM);
     Party pod = Party.tenant("10.244.1.2", SANDBOX.namespace, "alpha");
     Party node = Party.node("10.0.0.1");
 

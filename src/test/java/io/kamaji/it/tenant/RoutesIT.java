@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.util.List;
@@ -28,7 +28,7 @@ class RoutesIT {
   private static final Resources ROUTES = SANDBOX.in("/apis/" + GROUP + "/v1", "tlsroutes");
   private static final Resources GATEWAYS = SANDBOX.in("/apis/" + GROUP + "/v1", "gateways");
 
-  private final String name = Machine.uniqueName("tenant") + "x";
+  private final String name = TestHost.uniqueName("tenant") + "x";
 
   @AfterEach
   void removeGatewayApi() {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.accidents.Operation;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
+import io.kamaji.it.support.RandomSeed;
 import io.kamaji.it.support.Sandbox;
-import io.kamaji.it.support.Seed;
-import io.kamaji.it.support.tenant.TenantPicture;
+import io.kamaji.it.support.TestHost;
+import io.kamaji.it.support.tenant.NormalizedTenant;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,18 +33,18 @@ class SpecEditsIT {
   private static final int EDITS = 25;
   private static final String SERVING = "api-server-certificate";
 
-  private record Pictures(Map<String, String> awake, Map<String, String> asleep) {}
+  private record Snapshots(Map<String, String> awake, Map<String, String> asleep) {}
 
   @Test
   void oneChain() {
-    endsAsIfCreatedAfresh(Seed.random(1));
+    endsAsIfCreatedAfresh(RandomSeed.random(1));
   }
 
   @Tag("slow")
   @ParameterizedTest
   @MethodSource("moreChains")
   void manyChains(int chain) {
-    endsAsIfCreatedAfresh(Seed.random(chain));
+    endsAsIfCreatedAfresh(RandomSeed.random(chain));
   }
 
   static IntStream moreChains() {
@@ -53,11 +53,11 @@ class SpecEditsIT {
 
   private static void endsAsIfCreatedAfresh(Random random) {
     List<String> edits =
-        Machine.read(Path.of("src/test/resources/it/spec-edits.txt"))
+        TestHost.read(Path.of("src/test/resources/it/spec-edits.txt"))
             .lines()
             .filter(line -> line.startsWith("{"))
             .toList();
-    TestTenant edited = SANDBOX.settledTenant(Machine.uniqueName("edited"));
+    TestTenant edited = SANDBOX.settledTenant(TestHost.uniqueName("edited"));
     List<String> chain = new ArrayList<>();
     for (int tries = 0; chain.size() < EDITS; tries++) {
       assertThat(tries).as("tries at valid edits").isLessThan(2 * EDITS);
@@ -71,11 +71,11 @@ class SpecEditsIT {
         }
       }
     }
-    ObjectNode manifest = Manifests.tenant(Machine.uniqueName("afresh"));
+    ObjectNode manifest = Manifests.tenant(TestHost.uniqueName("afresh"));
     manifest.set("spec", edited.get().get("spec"));
 
-    Pictures actual = takePictures(edited);
-    Pictures expected = takePictures(SANDBOX.create(manifest));
+    Snapshots actual = normalize(edited);
+    Snapshots expected = normalize(SANDBOX.create(manifest));
 
     String story = String.join("\n", chain);
     assertThat(actual.awake()).as(story).containsExactlyEntriesOf(expected.awake());
@@ -83,22 +83,22 @@ class SpecEditsIT {
   }
 
   /** Removes the tenant, since the next may ask for the same node port. */
-  private static Pictures takePictures(TestTenant tenant) {
+  private static Snapshots normalize(TestTenant tenant) {
     tenant.awaitSettled();
     // It is recorded by the pass after the one that made the Deployment.
     Eventually.patiently().until(() -> tenant.secret("datastore-claim").has("layout"));
-    Map<String, String> awake = new TenantPicture(tenant, tenant.uid()).objects();
+    Map<String, String> awake = new NormalizedTenant(tenant, tenant.uid()).objects();
     // What old pods may still mount stays until the rollout ends, which here takes sleep.
     awake.keySet().removeIf(name -> name.contains("konnectivity") || name.endsWith(SERVING));
 
     tenant.rotate(SERVING);
     tenant.patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}");
     Eventually.patiently().until(() -> Operation.ROTATE_LEAVES.isDone(tenant));
-    Map<String, String> asleep = new TenantPicture(tenant, tenant.uid()).objects();
+    Map<String, String> asleep = new NormalizedTenant(tenant, tenant.uid()).objects();
 
     SANDBOX.tenants.delete(tenant.name());
     SANDBOX.tenants.awaitGone(tenant.name());
     tenant.collectGarbage();
-    return new Pictures(awake, asleep);
+    return new Snapshots(awake, asleep);
   }
 }

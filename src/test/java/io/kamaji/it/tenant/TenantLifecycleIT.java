@@ -5,9 +5,9 @@ import static io.kamaji.it.support.Resources.DATASTORES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class TenantLifecycleIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String name = Machine.uniqueName("tenant") + "x";
+  private final String name = TestHost.uniqueName("tenant") + "x";
   private final Etcd etcd = Etcd.shared(Etcd.CURRENT);
 
   @Test

@@ -7,16 +7,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.MovingTenant;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Party;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Plugin;
 import io.kamaji.it.support.tenant.TestTenant;
-import io.kamaji.it.support.tenant.Traffic;
-import io.kamaji.it.support.tenant.Traffic.Party;
-import io.kamaji.it.support.tenant.Traffic.Plugin;
 import io.kamaji.json.Json;
 import io.kamaji.value.HostPort;
 import java.util.List;
@@ -38,14 +38,14 @@ class TenantNetworkIT {
   private static final Resources PODS = SANDBOX.in("/api/v1", "pods");
 
   /** The stores of these tests listen at this node's address. */
-  private static final Party NODE = Party.node(Machine.LOOPBACK);
+  private static final Party NODE = Party.node(TestHost.LOOPBACK);
 
   private static final Party OTHER_POD = Party.pod("10.244.0.9", "other", Map.of());
   private static final Party WORKER = Party.outside("198.51.100.7");
 
   @BeforeAll
   static void addNode() {
-    addNode("first", Machine.LOOPBACK, "10.244.0.0/24");
+    addNode("first", TestHost.LOOPBACK, "10.244.0.0/24");
   }
 
   @AfterAll
@@ -58,7 +58,7 @@ class TenantNetworkIT {
     TestTenant tenant = SANDBOX.settledTenant("new");
 
     for (Plugin plugin : Plugin.values()) {
-      Traffic traffic = traffic(plugin);
+      NetworkPolicyEvaluator traffic = traffic(plugin);
       Party pod = podOf(tenant);
       assertThat(traffic.allows(pod, OTHER_POD, 8080)).isFalse();
       assertThat(traffic.allows(pod, NODE, 10250)).isFalse();
@@ -115,7 +115,7 @@ class TenantNetworkIT {
     JsonNode lacking = SANDBOX.tenants.awaitCondition(tenant.name(), EGRESS, "NotRequested");
     assertThat(lacking.path("message").asText()).contains("networkPolicy.egress.enabled");
     assertThat(allows(tenant, OTHER_POD, 5556)).isTrue();
-    Traffic ingress = traffic(Plugin.CILIUM);
+    NetworkPolicyEvaluator ingress = traffic(Plugin.CILIUM);
     assertThat(ingress.allows(NODE, podOf(tenant), 6443)).isTrue();
     assertThat(ingress.allows(Party.tenant("10.244.0.8", "other", "b"), podOf(tenant), 10257))
         .isFalse();
@@ -146,7 +146,7 @@ class TenantNetworkIT {
           TestTenant tenant =
               SANDBOX.create(
                   Manifests.merged(
-                      Manifests.tenant(Machine.uniqueName("moved")),
+                      Manifests.tenant(TestHost.uniqueName("moved")),
                       "{metadata: {annotations: {" + annotations + "}}}"));
           SANDBOX.tenants.awaitCondition(tenant.name(), EGRESS, reason);
         });
@@ -281,8 +281,8 @@ class TenantNetworkIT {
     return Party.tenant("10.244.0.2", SANDBOX.namespace, tenant.name());
   }
 
-  private static Traffic traffic(Plugin plugin) {
-    return new Traffic(
+  private static NetworkPolicyEvaluator traffic(Plugin plugin) {
+    return new NetworkPolicyEvaluator(
         POLICIES.list().stream().map(policy -> Json.read(policy, NetworkPolicy.class)).toList(),
         plugin);
   }

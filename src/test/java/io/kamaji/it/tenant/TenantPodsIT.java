@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.DeployedApiServer;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -83,15 +83,15 @@ class TenantPodsIT {
     static User of(TestTenant tenant, String name, String group) {
       Credential ca = Certificates.in(tenant.secret("ca"), "ca");
       HostPort server =
-          new HostPort(Machine.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
+          new HostPort(TestHost.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
       return new User(ApiServer.kubeconfig(server, ca, Certificates.client(ca, name, group)));
     }
 
-    Output create(String yaml) {
+    CommandResult create(String yaml) {
       return run(Manifests.yaml(yaml).toString(), "create", "--validate=false", "--filename=-");
     }
 
-    Output run(String input, String... arguments) {
+    CommandResult run(String input, String... arguments) {
       return ApiServer.kubectl(
           input,
           Stream.concat(Stream.of("--kubeconfig=" + kubeconfig), Stream.of(arguments))

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.pki.Credential;
@@ -27,7 +27,7 @@ class TenantShapeIT {
 
   private static final Resources BUDGETS = SANDBOX.in("/apis/policy/v1", "poddisruptionbudgets");
 
-  private final String name = Machine.uniqueName("tenant") + "x";
+  private final String name = TestHost.uniqueName("tenant") + "x";
 
   @Test
   void whatTheUserRemovesDisappears() {

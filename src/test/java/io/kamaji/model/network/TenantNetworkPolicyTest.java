@@ -10,9 +10,9 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.kamaji.it.support.tenant.Traffic;
-import io.kamaji.it.support.tenant.Traffic.Party;
-import io.kamaji.it.support.tenant.Traffic.Plugin;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Party;
+import io.kamaji.it.support.tenant.NetworkPolicyEvaluator.Plugin;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
@@ -38,7 +38,8 @@ class TenantNetworkPolicyTest {
   @ParameterizedTest
   @EnumSource
   void otherTenantsGetInOnlyOnThePublishedPorts(Plugin plugin) {
-    Traffic traffic = traffic(plugin, tenant(spec("addons.konnectivity", "{}")), List.of());
+    NetworkPolicyEvaluator traffic =
+        traffic(plugin, tenant(spec("addons.konnectivity", "{}")), List.of());
 
     for (Party stranger : List.of(NEIGHBOUR, NODE, Party.outside("198.51.100.1"))) {
       assertThat(List.of(6443, 8132, 8133, 10257))
@@ -52,7 +53,7 @@ class TenantNetworkPolicyTest {
   @Test
   void theGivenPodRangesCloseThePublishedPortsToOtherTenants() {
     Tenant tenant = tenant(spec("networkPolicy.managementPodCidrs", "[10.244.0.0/16]"));
-    Traffic traffic = traffic(Plugin.BY_ADDRESS, tenant, List.of());
+    NetworkPolicyEvaluator traffic = traffic(Plugin.BY_ADDRESS, tenant, List.of());
 
     assertThat(traffic.allows(NEIGHBOUR, OWN, 6443)).isFalse();
     assertThat(traffic.allows(NODE, OWN, 6443)).isTrue();
@@ -61,7 +62,7 @@ class TenantNetworkPolicyTest {
   @ParameterizedTest
   @EnumSource
   void thePodsReachDnsTheWebhookTheirNamespaceAndTheOutside(Plugin plugin) {
-    Traffic traffic = traffic(plugin, tenant(), List.of());
+    NetworkPolicyEvaluator traffic = traffic(plugin, tenant(), List.of());
 
     assertThat(traffic.allows(OWN, Party.pod("10.244.1.6", "kube-system", Map.of()), "UDP", 53))
         .isTrue();
@@ -86,7 +87,7 @@ class TenantNetworkPolicyTest {
 
   @Test
   void peersOpenWhatTheyNameAndNeverTheMetadataAddress() {
-    Traffic traffic =
+    NetworkPolicyEvaluator traffic =
         traffic(
             Plugin.BY_ADDRESS,
             tenant(
@@ -128,7 +129,8 @@ class TenantNetworkPolicyTest {
             EndpointSlice.class);
 
     for (Plugin plugin : Plugin.values()) {
-      Traffic traffic = traffic(plugin, tenant(), StoreRoute.behind(service, 5432, List.of(slice)));
+      NetworkPolicyEvaluator traffic =
+          traffic(plugin, tenant(), StoreRoute.behind(service, 5432, List.of(slice)));
       assertThat(traffic.allows(OWN, onNode ? NODE : DATABASE, port)).isTrue();
       assertThat(traffic.allows(OWN, NODE, port)).isEqualTo(onNode);
       assertThat(traffic.allows(OWN, DATABASE, 8080)).isFalse();
@@ -137,7 +139,7 @@ class TenantNetworkPolicyTest {
 
   @Test
   void aStoreOutsideOpensNothingInside() {
-    Traffic traffic =
+    NetworkPolicyEvaluator traffic =
         traffic(
             Plugin.BY_ADDRESS,
             tenant(spec("networkPolicy.managementPodCidrs", "[198.51.100.0/24]")),
@@ -249,11 +251,12 @@ class TenantNetworkPolicyTest {
         .hasMessageContaining("spec.networkPolicy.managementPodCidrs");
   }
 
-  private static Traffic traffic(Plugin plugin, Tenant tenant, List<StoreRoute> routes) {
+  private static NetworkPolicyEvaluator traffic(
+      Plugin plugin, Tenant tenant, List<StoreRoute> routes) {
     EgressRules rules =
         EgressRules.of(
             tenant, MANAGEMENT, new EgressRules.Webhook("kamaji-system", 9443, false), routes);
-    return new Traffic(
+    return new NetworkPolicyEvaluator(
         TenantNetworkPolicy.of(tenant, Optional.of(rules)).stream().toList(), plugin);
   }
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
@@ -34,29 +34,29 @@ public final class Etcd implements AutoCloseable {
 
   /** Starts one whose auth is off. */
   public Etcd(String binary) {
-    this(binary, Machine.LOOPBACK);
+    this(binary, TestHost.LOOPBACK);
   }
 
   /** The same, under another CA than all the others have. */
   public Etcd(String binary, Credential ca) {
-    this(binary, ca, Machine.freeAddress());
+    this(binary, ca, TestHost.freeAddress());
   }
 
   public Etcd(String binary, String host, String... moreFlags) {
-    this(binary, CA, new HostPort(host, Machine.freeAddress().port()), moreFlags);
+    this(binary, CA, new HostPort(host, TestHost.freeAddress().port()), moreFlags);
   }
 
   private Etcd(String binary, Credential ca, HostPort address, String... moreFlags) {
     this.address = address;
     this.ca = ca;
     root = ca.equals(CA) ? ROOT : Certificates.client(ca, "root");
-    caFile = Machine.file(ca.certificatePem());
+    caFile = TestHost.file(ca.certificatePem());
     Credential server = Certificates.server(ca, address.host());
-    String peer = "http://" + Machine.freeAddress();
+    String peer = "http://" + TestHost.freeAddress();
     Stream<String> command =
         Stream.of(
-            Machine.tool(binary),
-            "--data-dir=" + Machine.folder(),
+            TestHost.tool(binary),
+            "--data-dir=" + TestHost.folder(),
             "--listen-client-urls=" + address.url(),
             "--advertise-client-urls=" + address.url(),
             "--listen-peer-urls=" + peer,
@@ -64,8 +64,8 @@ public final class Etcd implements AutoCloseable {
             "--initial-cluster=default=" + peer,
             "--client-cert-auth",
             "--trusted-ca-file=" + caFile,
-            "--cert-file=" + Machine.file(server.certificatePem()),
-            "--key-file=" + Machine.file(server.keyPem()),
+            "--cert-file=" + TestHost.file(server.certificatePem()),
+            "--key-file=" + TestHost.file(server.keyPem()),
             "--heartbeat-interval=20",
             "--election-timeout=200",
             "--bcrypt-cost=4",
@@ -128,21 +128,21 @@ public final class Etcd implements AutoCloseable {
     return as(root, "", arguments).text();
   }
 
-  public Output asUser(String user, String... arguments) {
+  public CommandResult asUser(String user, String... arguments) {
     return as(Certificates.client(ca, user), "", arguments);
   }
 
-  public Output as(Credential client, String input, String... arguments) {
+  public CommandResult as(Credential client, String input, String... arguments) {
     Stream<String> connection =
         Stream.of(
-            Machine.tool("etcdctl"),
+            TestHost.tool("etcdctl"),
             "--endpoints=" + address.url(),
             "--command-timeout=30s",
             "--dial-timeout=30s",
             "--cacert=" + caFile,
-            "--cert=" + Machine.file(client.certificatePem()),
-            "--key=" + Machine.file(client.keyPem()));
-    return Output.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
+            "--cert=" + TestHost.file(client.certificatePem()),
+            "--key=" + TestHost.file(client.keyPem()));
+    return CommandResult.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
   }
 
   public List<String> users() {

@@ -18,7 +18,7 @@ import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import io.kamaji.it.support.Certificates;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
 import io.netty.handler.ssl.ClientAuth;
@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** Passes single calls on to etcd as the same user, and shows each write to a tripwire. */
+/** Passes single calls on to etcd as the same user, and shows each write to a fault injector. */
 public final class EtcdProxy implements AutoCloseable {
   private static final Pattern WRITE =
       Pattern.compile("Put|DeleteRange|LeaseGrant|(User|Role)(Add|Delete|Grant|Revoke).*");
@@ -45,27 +45,27 @@ public final class EtcdProxy implements AutoCloseable {
 
         @Override
         public byte[] parse(InputStream stream) {
-          return Machine.unchecked(stream::readAllBytes);
+          return TestHost.unchecked(stream::readAllBytes);
         }
       };
 
-  public final HostPort address = Machine.freeAddress();
+  public final HostPort address = TestHost.freeAddress();
 
   private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
   private final HostPort etcd;
-  private final Tripwire wire;
+  private final FaultInjector faults;
   private final Server server;
 
-  public EtcdProxy(Etcd etcd, Tripwire wire) {
+  public EtcdProxy(Etcd etcd, FaultInjector faults) {
     this.etcd = etcd.address;
-    this.wire = wire;
+    this.faults = faults;
     Credential own = Certificates.loopbackServer(Etcd.CA);
     SslContextBuilder tls =
         SslContextBuilder.forServer(own.key(), own.certificate())
             .trustManager(Etcd.CA.certificate())
             .clientAuth(ClientAuth.REQUIRE);
     server =
-        Machine.unchecked(
+        TestHost.unchecked(
             () ->
                 NettyServerBuilder.forAddress(
                         new InetSocketAddress(
@@ -101,7 +101,7 @@ public final class EtcdProxy implements AutoCloseable {
       ServerCall<byte[], byte[]> call, byte[] request, StreamObserver<byte[]> reply) {
     MethodDescriptor<byte[], byte[]> method = call.getMethodDescriptor();
     String user =
-        Machine.unchecked(
+        TestHost.unchecked(
                 call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION)::getPeerPrincipal)
             .getName()
             .replace("CN=", "");
@@ -110,7 +110,7 @@ public final class EtcdProxy implements AutoCloseable {
           ClientCalls.blockingUnaryCall(
               channels.computeIfAbsent(user, this::connect), method, CallOptions.DEFAULT, request);
       String name = method.getBareMethodName();
-      if (isWrite(name, request) && wire.strikes("etcd " + name)) {
+      if (isWrite(name, request) && faults.losesAnswerTo("etcd " + name)) {
         // What a client sees of a connection that closes.
         throw Status.UNAVAILABLE.withDescription("io exception").asRuntimeException();
       }
@@ -123,7 +123,7 @@ public final class EtcdProxy implements AutoCloseable {
 
   private static boolean isWrite(String method, byte[] request) {
     return method.equals("Txn")
-        ? Machine.unchecked(() -> TxnRequest.parseFrom(request)).getSuccessList().stream()
+        ? TestHost.unchecked(() -> TxnRequest.parseFrom(request)).getSuccessList().stream()
             .anyMatch(step -> !step.hasRequestRange())
         : WRITE.matcher(method).matches();
   }
@@ -132,7 +132,7 @@ public final class EtcdProxy implements AutoCloseable {
     Credential client = Certificates.client(Etcd.CA, user);
     return NettyChannelBuilder.forAddress(etcd.host(), etcd.port())
         .sslContext(
-            Machine.unchecked(
+            TestHost.unchecked(
                 GrpcSslContexts.forClient()
                         .trustManager(Etcd.CA.certificate())
                         .keyManager(client.key(), client.certificate())

@@ -1,8 +1,8 @@
 package io.kamaji.it.support.store;
 
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.Login;
 import java.security.Security;
@@ -18,7 +18,7 @@ public final class MariaDb extends SqlServer {
   private final String binary;
 
   public MariaDb(Security security) {
-    this(CURRENT, security, Machine.LOOPBACK);
+    this(CURRENT, security, TestHost.LOOPBACK);
   }
 
   public MariaDb(Security security, String host) {
@@ -38,9 +38,9 @@ public final class MariaDb extends SqlServer {
             .formatted(
                 AWKWARD_PASSWORD.replace("\\", "\\\\").replace("'", "''"),
                 security == Security.MUTUAL_TLS ? "X509" : "NONE"));
-    Output.of(
+    CommandResult.of(
             isOracle()
-                ? invocation(Machine.tool(binary), "--initialize-insecure")
+                ? invocation(TestHost.tool(binary), "--initialize-insecure")
                 : invocation(home(binary) + "/bin/mariadb-install-db", "--skip-test-db", "--force"),
             "")
         .text();
@@ -58,7 +58,7 @@ public final class MariaDb extends SqlServer {
   }
 
   @Override
-  public Output as(Credential client, Login login, String database, String sql) {
+  public CommandResult as(Credential client, Login login, String database, String sql) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -73,10 +73,10 @@ public final class MariaDb extends SqlServer {
                 "--default-character-set=utf8mb4",
                 "-BNr"));
     if (security() != Security.PLAIN) {
-      command.add("--ssl-cert=" + Machine.file(client.certificatePem()));
-      command.add("--ssl-key=" + Machine.file(client.keyPem()));
+      command.add("--ssl-cert=" + TestHost.file(client.certificatePem()));
+      command.add("--ssl-key=" + TestHost.file(client.keyPem()));
     }
-    return Output.of(command, sql);
+    return CommandResult.of(command, sql);
   }
 
   @Override
@@ -95,7 +95,7 @@ public final class MariaDb extends SqlServer {
   List<String> command() {
     List<String> command =
         invocation(
-            Machine.tool(binary),
+            TestHost.tool(binary),
             "--bind-address=" + address().host(),
             "--port=" + address().port(),
             "--socket=" + folder.resolve("socket"),

@@ -6,7 +6,7 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreTls;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
@@ -33,7 +33,7 @@ public final class Nats implements StoreServer {
   private Daemon daemon;
 
   public Nats(Security security) {
-    this(security, Machine.LOOPBACK);
+    this(security, TestHost.LOOPBACK);
   }
 
   public Nats(Security security, String host) {
@@ -48,9 +48,9 @@ public final class Nats implements StoreServer {
   private Nats(Security security, String host, Login admin, Consumer<ObjectNode> edit) {
     this.security = security;
     this.admin = admin;
-    address = new HostPort(host, Machine.freeAddress().port());
+    address = new HostPort(host, TestHost.freeAddress().port());
     ObjectNode config = Json.object().put("host", host).put("port", address.port());
-    config.putObject("jetstream").put("store_dir", Machine.folder().toString());
+    config.putObject("jetstream").put("store_dir", TestHost.folder().toString());
     if (!admin.equals(Login.NONE)) {
       config.putObject("authorization").put("user", admin.user()).put("password", admin.password());
     }
@@ -58,14 +58,14 @@ public final class Nats implements StoreServer {
       Credential server = StoreServer.certificate(host);
       config
           .putObject("tls")
-          .put("ca_file", Machine.file(CA.certificatePem()).toString())
-          .put("cert_file", Machine.file(server.certificatePem()).toString())
-          .put("key_file", Machine.file(server.keyPem()).toString())
+          .put("ca_file", TestHost.file(CA.certificatePem()).toString())
+          .put("cert_file", TestHost.file(server.certificatePem()).toString())
+          .put("key_file", TestHost.file(server.keyPem()).toString())
           .put("verify", security == Security.MUTUAL_TLS)
           .put("timeout", 30);
     }
     edit.accept(config);
-    settings = Machine.file(config.toPrettyString());
+    settings = TestHost.file(config.toPrettyString());
     daemon = launch();
   }
 
@@ -73,7 +73,7 @@ public final class Nats implements StoreServer {
   public static Nats withAccountOf(long bytes) {
     return new Nats(
         Security.PLAIN,
-        Machine.LOOPBACK,
+        TestHost.LOOPBACK,
         PLAIN_LOGIN,
         config -> {
           ObjectNode account = config.withObject("/accounts/tenant");
@@ -84,7 +84,7 @@ public final class Nats implements StoreServer {
 
   /** Three servers that replicate streams, once they have chosen a leader. */
   public static List<Nats> cluster() {
-    List<HostPort> routes = Stream.generate(Machine::freeAddress).limit(3).toList();
+    List<HostPort> routes = Stream.generate(TestHost::freeAddress).limit(3).toList();
     List<Nats> members = routes.stream().map(own -> member(own, routes)).toList();
     for (Nats member : members) {
       member.daemon.awaitUntil(
@@ -98,7 +98,7 @@ public final class Nats implements StoreServer {
   private static Nats member(HostPort own, List<HostPort> routes) {
     return new Nats(
         Security.PLAIN,
-        Machine.LOOPBACK,
+        TestHost.LOOPBACK,
         PLAIN_LOGIN,
         config -> {
           config.put("server_name", "member-" + own.port());
@@ -154,7 +154,7 @@ public final class Nats implements StoreServer {
             .put("url", "nats://" + address)
             .put("user", login.user())
             .put("password", login.password());
-    return "nats://?noEmbed&bucket=" + bucket + "&contextFile=" + Machine.file(context.toString());
+    return "nats://?noEmbed&bucket=" + bucket + "&contextFile=" + TestHost.file(context.toString());
   }
 
   public List<String> buckets() {
@@ -167,7 +167,7 @@ public final class Nats implements StoreServer {
         new Options.Builder().server("nats://" + address).connectionTimeout(Duration.ofSeconds(30));
     access().login().ifPresent(login -> options.userInfo(login.user(), login.password()));
     access().tls().map(StoreTls::context).ifPresent(options::sslContext);
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> {
           try (Connection connection = io.nats.client.Nats.connect(options.build())) {
             return work.on(connection);
@@ -197,7 +197,7 @@ public final class Nats implements StoreServer {
   private Daemon launch() {
     Daemon started =
         new Daemon(
-            "nats", List.of(Machine.tool("nats-server"), "-c", settings.toString()), Map.of());
+            "nats", List.of(TestHost.tool("nats-server"), "-c", settings.toString()), Map.of());
     started.awaitUntil(() -> started.log().contains("Server is ready"));
     return started;
   }

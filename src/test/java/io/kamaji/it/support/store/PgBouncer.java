@@ -1,7 +1,7 @@
 package io.kamaji.it.support.store;
 
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.value.HostPort;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,17 +9,17 @@ import java.util.Map;
 
 /** A real PgBouncer in session mode, which looks up each user's password in the server. */
 public final class PgBouncer implements AutoCloseable {
-  public final HostPort address = Machine.freeAddress();
+  public final HostPort address = TestHost.freeAddress();
 
   private final Daemon daemon;
 
   public PgBouncer(Postgres server, String moreSettings) {
     Path users =
-        Machine.file(
+        TestHost.file(
             "\"%s\" \"%s\"\n"
                 .formatted(server.admin().user(), server.admin().password().replace("\"", "\"\"")));
     Path settings =
-        Machine.file(
+        TestHost.file(
             """
             [databases]
             * = host=%s port=%d auth_user=%s
@@ -43,7 +43,7 @@ public final class PgBouncer implements AutoCloseable {
     daemon =
         new Daemon(
             "pgbouncer",
-            Postgres.unprivileged(List.of(Machine.tool("pgbouncer"), settings.toString())),
+            Postgres.unprivileged(List.of(TestHost.tool("pgbouncer"), settings.toString())),
             Map.of());
     daemon.awaitUntil(() -> daemon.log().contains("process up"));
   }

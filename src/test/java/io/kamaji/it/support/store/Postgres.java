@@ -3,8 +3,8 @@ package io.kamaji.it.support.store;
 import static io.kamaji.it.support.Eventually.eventually;
 
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.Login;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ public final class Postgres extends SqlServer {
   private final Path bin;
 
   public Postgres(Security security) {
-    this(CURRENT, security, Machine.LOOPBACK);
+    this(CURRENT, security, TestHost.LOOPBACK);
   }
 
   public Postgres(Security security, String host) {
@@ -54,9 +54,9 @@ public final class Postgres extends SqlServer {
         });
     Path password = write("password", AWKWARD_PASSWORD);
     if (IS_ROOT) {
-      Output.of(List.of("/bin/chown", "-R", "65534:65534", folder.toString()), "").text();
+      CommandResult.of(List.of("/bin/chown", "-R", "65534:65534", folder.toString()), "").text();
     }
-    Output.of(
+    CommandResult.of(
             unprivileged(
                 "initdb",
                 "--pgdata=" + folder.resolve("data"),
@@ -82,20 +82,22 @@ public final class Postgres extends SqlServer {
   }
 
   @Override
-  public Output as(Credential client, Login login, String database, String sql) {
+  public CommandResult as(Credential client, Login login, String database, String sql) {
     String url = kineEndpoint(login, database.isEmpty() ? "postgres" : database);
     if (security() != Security.PLAIN) {
       url +=
           "?sslmode=require&sslcert=%s&sslkey=%s"
               .formatted(
-                  Machine.file(client.certificatePem()), ownerOnly(Machine.file(client.keyPem())));
+                  TestHost.file(client.certificatePem()),
+                  ownerOnly(TestHost.file(client.keyPem())));
     }
-    return Output.of(List.of(bin + "/psql", "-XqAtw", "-F\t", "-vON_ERROR_STOP=1", url), sql);
+    return CommandResult.of(
+        List.of(bin + "/psql", "-XqAtw", "-F\t", "-vON_ERROR_STOP=1", url), sql);
   }
 
   @Override
   public void admitAdministratorByCertificate() {
-    String others = Machine.read(folder.resolve("hba.conf"));
+    String others = TestHost.read(folder.resolve("hba.conf"));
     write("hba.conf", "hostssl all postgres all cert\n" + others);
     query("", "SELECT pg_reload_conf()");
     eventually(() -> as(admin(), "", "SELECT 1").refusal());

@@ -2,10 +2,10 @@ package io.kamaji.it.support.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
@@ -27,7 +27,7 @@ public final class Seaweed implements AutoCloseable {
   private final Daemon daemon;
 
   public Seaweed(String host) {
-    address = new HostPort(host, Machine.freeAddress().port());
+    address = new HostPort(host, TestHost.freeAddress().port());
     Credential server = Certificates.server(ca, host);
     String identities =
         "{identities: [{name: tester, actions: [Admin, Read, List, Write], credentials: [{accessKey: %s, secretKey: %s}]}]}"
@@ -35,11 +35,11 @@ public final class Seaweed implements AutoCloseable {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Machine.tool("weed"),
+                TestHost.tool("weed"),
                 "-logtostderr",
                 "server",
                 "-s3",
-                "-dir=" + Machine.folder(),
+                "-dir=" + TestHost.folder(),
                 "-ip=" + host,
                 "-ip.bind=" + host,
                 "-master.telemetry=false",
@@ -49,17 +49,17 @@ public final class Seaweed implements AutoCloseable {
                 "-volume.minFreeSpace=0",
                 "-s3.port.iceberg=0",
                 "-s3.port.https=" + address.port(),
-                "-s3.config=" + Machine.file(Manifests.yaml(identities).toString()),
-                "-s3.cert.file=" + Machine.file(server.certificatePem()),
-                "-s3.key.file=" + Machine.file(server.keyPem())));
+                "-s3.config=" + TestHost.file(Manifests.yaml(identities).toString()),
+                "-s3.cert.file=" + TestHost.file(server.certificatePem()),
+                "-s3.key.file=" + TestHost.file(server.keyPem())));
     for (String part : List.of("master", "volume", "filer", "s3")) {
-      command.add("-%s.port=%d".formatted(part, Machine.freeAddress().port()));
-      command.add("-%s.port.grpc=%d".formatted(part, Machine.freeAddress().port()));
+      command.add("-%s.port=%d".formatted(part, TestHost.freeAddress().port()));
+      command.add("-%s.port.grpc=%d".formatted(part, TestHost.freeAddress().port()));
     }
     daemon = new Daemon("weed", command, Map.of());
     daemon.awaitUntil(() -> curl("", "--request", "PUT").status() == 0);
     daemon.awaitUntil(
-        () -> curl("/probe", "--upload-file", Machine.file("probe").toString()).status() == 0);
+        () -> curl("/probe", "--upload-file", TestHost.file("probe").toString()).status() == 0);
   }
 
   /** A BackupLocation for one namespace, whose Secret "s3" has the login. */
@@ -84,9 +84,9 @@ public final class Seaweed implements AutoCloseable {
   }
 
   public byte[] read(String namespace, String archive) {
-    Path file = Machine.file("");
+    Path file = TestHost.file("");
     curl("/fleet/" + namespace + "/" + archive, "--output", file.toString()).text();
-    return Machine.unchecked(() -> Files.readAllBytes(file));
+    return TestHost.unchecked(() -> Files.readAllBytes(file));
   }
 
   public boolean has(String namespace, String archive) {
@@ -96,7 +96,7 @@ public final class Seaweed implements AutoCloseable {
   }
 
   public void write(String namespace, String archive, byte[] content) {
-    Path file = Machine.unchecked(() -> Files.write(Machine.file(""), content));
+    Path file = TestHost.unchecked(() -> Files.write(TestHost.file(""), content));
     curl("/fleet/" + namespace + "/" + archive, "--upload-file", file.toString()).text();
   }
 
@@ -109,14 +109,14 @@ public final class Seaweed implements AutoCloseable {
     daemon.close();
   }
 
-  private Output curl(String path, String... arguments) {
-    return Output.of(
+  private CommandResult curl(String path, String... arguments) {
+    return CommandResult.of(
         Stream.concat(
                 Stream.of(
                     "/usr/bin/curl",
                     "-fsS",
                     "--cacert",
-                    Machine.file(ca.certificatePem()).toString(),
+                    TestHost.file(ca.certificatePem()).toString(),
                     "--aws-sigv4",
                     "aws:amz:us-east-1:s3",
                     "--user",

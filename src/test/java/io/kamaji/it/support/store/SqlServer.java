@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.Login;
@@ -24,14 +24,14 @@ public abstract class SqlServer implements StoreServer {
   /** Holds every character that URLs or SQL give a meaning. */
   public static final String AWKWARD_PASSWORD = "a@b/c:d'e\\f%g?h\"i#j";
 
-  final Path folder = Machine.folder();
+  final Path folder = TestHost.folder();
   private final Security security;
   private final HostPort address;
   private @Nullable Daemon daemon;
 
   SqlServer(Security security, String host) {
     this.security = security;
-    address = new HostPort(host, Machine.freeAddress().port());
+    address = new HostPort(host, TestHost.freeAddress().port());
     Credential server = StoreServer.certificate(host);
     write("ca.crt", CA.certificatePem());
     write("server.crt", server.certificatePem());
@@ -43,12 +43,12 @@ public abstract class SqlServer implements StoreServer {
    *
    * @param database empty for none in particular
    */
-  public Output as(Login login, String database, String sql) {
+  public CommandResult as(Login login, String database, String sql) {
     return as(CLIENT, login, database, sql);
   }
 
   /** The same, with this client certificate if the server uses TLS. */
-  public abstract Output as(Credential client, Login login, String database, String sql);
+  public abstract CommandResult as(Credential client, Login login, String database, String sql);
 
   /** From now on a certificate with the administrator's name signs in as it, with no password. */
   public abstract void admitAdministratorByCertificate();
@@ -97,7 +97,7 @@ public abstract class SqlServer implements StoreServer {
 
   /** The folder that holds a tool's {@code bin} or {@code sbin}. */
   static Path home(String tool) {
-    return Machine.unchecked(() -> Path.of(Machine.tool(tool)).toRealPath())
+    return TestHost.unchecked(() -> Path.of(TestHost.tool(tool)).toRealPath())
         .resolve("../..")
         .normalize();
   }
@@ -108,11 +108,11 @@ public abstract class SqlServer implements StoreServer {
 
   /** A file in the server's folder that only its owner can read, as both want of keys. */
   final Path write(String name, String content) {
-    return ownerOnly(Machine.unchecked(() -> Files.writeString(folder.resolve(name), content)));
+    return ownerOnly(TestHost.unchecked(() -> Files.writeString(folder.resolve(name), content)));
   }
 
   static Path ownerOnly(Path file) {
-    return Machine.unchecked(
+    return TestHost.unchecked(
         () -> Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------")));
   }
 }

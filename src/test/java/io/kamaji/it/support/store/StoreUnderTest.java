@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.connection.Drivers;
-import io.kamaji.it.support.Machine;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.StoreServer.Security;
 import io.kamaji.value.Login;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record StoreUnderTest(
     StoreAccess access,
     Driver driver,
     BiFunction<Login, String, TenantSession> sessions,
-    Optional<BiFunction<Login, String, Output>> directRead,
+    Optional<BiFunction<Login, String, CommandResult>> directRead,
     Runnable release)
     implements AutoCloseable {
   private static final Map<Variant, SqlServer> SHARED = new ConcurrentHashMap<>();
@@ -62,7 +62,8 @@ public record StoreUnderTest(
       case MARIADB_TLS -> shared(variant, () -> new MariaDb(Security.MUTUAL_TLS));
       case NATS_PLAIN -> of(new Nats(Security.PLAIN));
       case NATS_TLS -> of(new Nats(Security.TLS));
-      case NATS_CERTIFICATE_ONLY -> of(new Nats(Security.MUTUAL_TLS, Machine.LOOPBACK, Login.NONE));
+      case NATS_CERTIFICATE_ONLY ->
+          of(new Nats(Security.MUTUAL_TLS, TestHost.LOOPBACK, Login.NONE));
     };
   }
 

@@ -3,8 +3,8 @@ package io.kamaji.it.support.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.json.Json;
 import java.util.UUID;
 
@@ -28,7 +28,7 @@ public record StoredData(Etcd etcd, String schema) {
     tryWrite(key, value).text();
   }
 
-  public Output tryWrite(String key, String value) {
+  public CommandResult tryWrite(String key, String value) {
     return etcd.asUser(schema, "put", "/" + schema + "/" + key, value);
   }
 

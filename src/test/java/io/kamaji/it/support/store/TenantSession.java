@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.it.support.Certificates;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Credential;
@@ -34,12 +34,12 @@ import java.util.stream.Stream;
 public final class TenantSession implements AutoCloseable {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\((\\w+)\\)");
 
-  private final BiFunction<String, String[], Output> etcdctl;
+  private final BiFunction<String, String[], CommandResult> etcdctl;
   private final String prefix;
   private final Optional<Daemon> kine;
 
   private TenantSession(
-      BiFunction<String, String[], Output> etcdctl, String prefix, Optional<Daemon> kine) {
+      BiFunction<String, String[], CommandResult> etcdctl, String prefix, Optional<Daemon> kine) {
     this.etcdctl = etcdctl;
     this.prefix = prefix;
     this.kine = kine;
@@ -56,11 +56,11 @@ public final class TenantSession implements AutoCloseable {
   public static TenantSession throughKine(StoreServer server, String endpoint) {
     List<String> command = new ArrayList<>(List.of("--endpoint=" + endpoint));
     if (server.security() != StoreServer.Security.PLAIN) {
-      command.add("--ca-file=" + Machine.file(StoreServer.CA.certificatePem()));
+      command.add("--ca-file=" + TestHost.file(StoreServer.CA.certificatePem()));
     }
     if (server.security() == StoreServer.Security.MUTUAL_TLS) {
-      command.add("--cert-file=" + Machine.file(StoreServer.CLIENT.certificatePem()));
-      command.add("--key-file=" + SqlServer.ownerOnly(Machine.file(StoreServer.CLIENT.keyPem())));
+      command.add("--cert-file=" + TestHost.file(StoreServer.CLIENT.certificatePem()));
+      command.add("--key-file=" + SqlServer.ownerOnly(TestHost.file(StoreServer.CLIENT.keyPem())));
     }
     return throughKine(command, Map.of());
   }
@@ -69,9 +69,9 @@ public final class TenantSession implements AutoCloseable {
   public static TenantSession throughKineOf(TestTenant tenant, JsonNode container) {
     SecretData config = tenant.secret("datastore-config");
     SecretData certificate = tenant.secret("datastore-certificate");
-    Path files = Machine.folder();
+    Path files = TestHost.folder();
     for (String name : certificate.encoded().keySet()) {
-      Machine.unchecked(() -> Files.writeString(files.resolve(name), certificate.text(name)));
+      TestHost.unchecked(() -> Files.writeString(files.resolve(name), certificate.text(name)));
     }
     UnaryOperator<String> expanded =
         text ->
@@ -93,25 +93,26 @@ public final class TenantSession implements AutoCloseable {
   }
 
   private static TenantSession throughKine(List<String> flags, Map<String, String> environment) {
-    HostPort address = Machine.freeAddress();
+    HostPort address = TestHost.freeAddress();
     Stream<String> program =
-        Stream.of(Machine.tool("kine"), "--listen-address=" + address, "--metrics-bind-address=0");
+        Stream.of(TestHost.tool("kine"), "--listen-address=" + address, "--metrics-bind-address=0");
     Daemon kine = new Daemon("kine", Stream.concat(program, flags.stream()).toList(), environment);
     kine.awaitUntil(() -> kine.log().contains("Kine available"));
     List<String> connection =
         List.of(
-            Machine.tool("etcdctl"),
+            TestHost.tool("etcdctl"),
             "--endpoints=http://" + address,
             "--dial-timeout=30s",
             "--command-timeout=30s");
     return new TenantSession(
         (input, arguments) ->
-            Output.of(Stream.concat(connection.stream(), Stream.of(arguments)).toList(), input),
+            CommandResult.of(
+                Stream.concat(connection.stream(), Stream.of(arguments)).toList(), input),
         StoredKey.PREFIX,
         Optional.of(kine));
   }
 
-  public Output tryPut(String key, String value) {
+  public CommandResult tryPut(String key, String value) {
     return etcdctl.apply(value, new String[] {"put", prefix + key, "--write-out=json"});
   }
 

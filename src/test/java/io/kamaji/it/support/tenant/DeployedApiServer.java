@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.json.Json;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.pki.Credential;
@@ -39,7 +39,7 @@ public final class DeployedApiServer implements AutoCloseable {
         .forEach(secret -> files.putAll(filesOf(tenant.sandbox(), secret)));
     List<String> command =
         new ArrayList<>(
-            List.of(Machine.tool("kube-apiserver"), "--bind-address=" + Machine.LOOPBACK));
+            List.of(TestHost.tool("kube-apiserver"), "--bind-address=" + TestHost.LOOPBACK));
     for (String flag : pod.getContainers().get(0).getArgs()) {
       String[] parts = flag.split("=", 2);
       command.add(files.containsKey(parts[1]) ? parts[0] + "=" + files.get(parts[1]) : flag);
@@ -51,7 +51,7 @@ public final class DeployedApiServer implements AutoCloseable {
     Credential ca = Certificates.in(tenant.secret("ca"), "ca");
     http =
         Http.signedIn(
-            new HostPort(Machine.LOOPBACK, Integer.parseInt(ports.get(ports.size() - 1))),
+            new HostPort(TestHost.LOOPBACK, Integer.parseInt(ports.get(ports.size() - 1))),
             ca.certificate(),
             Certificates.client(ca, "admin", "system:masters"),
             Map.of());
@@ -71,7 +71,7 @@ public final class DeployedApiServer implements AutoCloseable {
             item ->
                 files.put(
                     "/etc/kubernetes/pki/" + item.getPath(),
-                    Machine.file(sandbox.secret(secret.getName()).text(item.getKey()))));
+                    TestHost.file(sandbox.secret(secret.getName()).text(item.getKey()))));
     return files;
   }
 }

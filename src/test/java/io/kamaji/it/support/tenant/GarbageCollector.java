@@ -3,7 +3,7 @@ package io.kamaji.it.support.tenant;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Daemon;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +16,7 @@ public final class GarbageCollector {
     return new Daemon(
         "kube-controller-manager",
         List.of(
-            Machine.tool("kube-controller-manager"),
+            TestHost.tool("kube-controller-manager"),
             "--kubeconfig="
                 + ApiServer.kubeconfig(
                     server.address(),

@@ -4,10 +4,10 @@ import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.Output;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public record MovingTenant(TestTenant tenant, String schema) {
     TestTenant tenant =
         sandbox.create(
             Manifests.tenant(
-                Machine.uniqueName("moving"),
+                TestHost.uniqueName("moving"),
                 "{controlPlane: {deployment: {replicas: %d}}}".formatted(replicas)));
     sandbox.tenants.awaitCondition(tenant.name(), "Ready", replicas == 0 ? "Sleeping" : "Starting");
     MovingTenant made = new MovingTenant(tenant, tenant.schema());
@@ -26,7 +26,7 @@ public record MovingTenant(TestTenant tenant, String schema) {
   }
 
   /** With the tenant's own rights. */
-  public Output write(Etcd etcd, String name) {
+  public CommandResult write(Etcd etcd, String name) {
     return etcd.asUser(schema, "put", "/" + schema + "/" + name, "data");
   }
 

@@ -2,8 +2,8 @@ package io.kamaji.it.support.tenant;
 
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.pki.Pem;
 import io.kamaji.value.HostPort;
@@ -21,15 +21,15 @@ public final class TenantApiServer implements AutoCloseable {
   /** The tenant's address must be a loopback one. */
   public TenantApiServer(TestTenant tenant, Etcd etcd) {
     HostPort address =
-        new HostPort(Machine.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
+        new HostPort(TestHost.LOOPBACK, tenant.get().at("/spec/networkProfile/port").asInt());
     String token = UUID.randomUUID().toString();
     BiFunction<String, String, Path> file =
-        (secret, entry) -> Machine.file(tenant.secret(secret).text(entry));
+        (secret, entry) -> TestHost.file(tenant.secret(secret).text(entry));
     daemon =
         new Daemon(
             "tenant-apiserver",
             List.of(
-                Machine.tool("kube-apiserver"),
+                TestHost.tool("kube-apiserver"),
                 "--etcd-servers=" + etcd.address.url(),
                 "--etcd-prefix=/" + tenant.schema(),
                 "--etcd-cafile=" + file.apply("datastore-certificate", "ca.crt"),
@@ -49,7 +49,7 @@ public final class TenantApiServer implements AutoCloseable {
                 "--requestheader-allowed-names=front-proxy-client",
                 "--requestheader-username-headers=X-Remote-User",
                 "--requestheader-group-headers=X-Remote-Group",
-                "--token-auth-file=" + Machine.file(token + ",test,test,system:masters\n"),
+                "--token-auth-file=" + TestHost.file(token + ",test,test,system:masters\n"),
                 "--tls-cert-file=" + file.apply("api-server-certificate", "apiserver.crt"),
                 "--tls-private-key-file=" + file.apply("api-server-certificate", "apiserver.key"),
                 "--service-account-issuer=" + address.url(),
@@ -67,7 +67,7 @@ public final class TenantApiServer implements AutoCloseable {
   /** The part of a spec that gives a tenant an address for such a server. */
   public static String networkProfile() {
     return "networkProfile: {address: %s, port: %d}"
-        .formatted(Machine.LOOPBACK, Machine.freeAddress().port());
+        .formatted(TestHost.LOOPBACK, TestHost.freeAddress().port());
   }
 
   /** Whether one of the operator's webhooks stops an administrator from labelling this object. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Further namespaces beside a sandbox's, each with a user of its own. Register it after that. */
-public final class Teams implements AfterAllCallback {
+public final class TeamNamespaces implements AfterAllCallback {
   private static final String RIGHTS =
       """
       {apiVersion: v1, kind: List, items: [
@@ -35,7 +35,7 @@ public final class Teams implements AfterAllCallback {
     /** A sleeping tenant with these changes to its spec. */
     public static ObjectNode manifest(String spec) {
       return Manifests.merged(
-          Manifests.tenant(Machine.uniqueName("tenant") + "x", spec),
+          Manifests.tenant(TestHost.uniqueName("tenant") + "x", spec),
           "{spec: {controlPlane: {deployment: {replicas: 0}}}}");
     }
 
@@ -162,7 +162,7 @@ public final class Teams implements AfterAllCallback {
   private final List<String> namespaces = new ArrayList<>();
 
   public Team add() {
-    String namespace = Machine.uniqueName("team");
+    String namespace = TestHost.uniqueName("team");
     namespaces.add(namespace);
     Resources.NAMESPACES.create(Manifests.yaml("{metadata: {name: " + namespace + "}}"));
     ApiServer.kubectl(

@@ -11,8 +11,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Values that do not compress, for a tenant whose archive is to be large. */
-public final class Ballast {
-  private Ballast() {}
+public final class IncompressibleData {
+  private IncompressibleData() {}
 
   public static void put(Etcd etcd, String schema, int count, int bytes) {
     Random random = new Random(1);

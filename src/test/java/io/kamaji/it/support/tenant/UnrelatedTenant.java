@@ -1,7 +1,7 @@
 package io.kamaji.it.support.tenant;
 
-import static io.kamaji.it.backup.RestoreBed.ETCD;
-import static io.kamaji.it.backup.RestoreBed.entries;
+import static io.kamaji.it.backup.RestoreFixture.ETCD;
+import static io.kamaji.it.backup.RestoreFixture.entries;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.Sandbox;
@@ -10,12 +10,12 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A sleeping tenant whose data no test may change. Register it after the sandbox. */
-public final class Neighbour implements BeforeAllCallback, AfterEachCallback {
+public final class UnrelatedTenant implements BeforeAllCallback, AfterEachCallback {
   private final Sandbox sandbox;
   private MovingTenant created;
   private String data;
 
-  public Neighbour(Sandbox sandbox) {
+  public UnrelatedTenant(Sandbox sandbox) {
     this.sandbox = sandbox;
   }
 

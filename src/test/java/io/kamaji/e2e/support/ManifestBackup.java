@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /** Carrying objects from one cluster to another, and seeing that the keys came along. */
-public final class Backup {
-  private Backup() {}
+public final class ManifestBackup {
+  private ManifestBackup() {}
 
   /** Without what the server assigns. */
   public static JsonNode portable(JsonNode saved) {

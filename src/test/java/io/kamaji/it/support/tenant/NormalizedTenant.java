@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * two can be compared. A certificate is its subject, its names and the Secret of the CA that signed
  * it; a checksum is the name of the Secret that now has it.
  */
-public final class TenantPicture {
+public final class NormalizedTenant {
   private static final String VOLATILE =
       """
       status: null
@@ -48,7 +48,7 @@ public final class TenantPicture {
   private final Map<String, X509Certificate> authorities = new TreeMap<>();
   private final SortedMap<String, String> objects = new TreeMap<>();
 
-  public TenantPicture(TestTenant tenant, String uid) {
+  public NormalizedTenant(TestTenant tenant, String uid) {
     this.tenant = tenant;
     Sandbox sandbox = tenant.sandbox();
     List<JsonNode> secrets = labelled(sandbox.secrets);

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A certificate and its key, made by openssl so that nothing in it is the operator's own work. */
-public record Signed(String certificate, String key) {
+public record OpensslCredential(String certificate, String key) {
   public static final Command OPENSSL = Command.of(Path.of("openssl"));
 
   /** PKCS#1, as Kamaji and cfssl write it. */
@@ -25,7 +25,7 @@ public record Signed(String certificate, String key) {
     return OPENSSL.run("ecparam", "-name", "prime256v1", "-genkey", "-noout");
   }
 
-  public static Signed authority(String key, String name, int days) {
+  public static OpensslCredential authority(String key, String name, int days) {
     return request(key, "/CN=" + name, days)
         .sign(
             "basicConstraints=critical,CA:TRUE",
@@ -34,7 +34,8 @@ public record Signed(String certificate, String key) {
   }
 
   /** Signs a leaf with this CA. Usages have openssl's names. */
-  public Signed leaf(String leafKey, String subject, int days, String usages, List<String> hosts) {
+  public OpensslCredential leaf(
+      String leafKey, String subject, int days, String usages, List<String> hosts) {
     Request request =
         request(leafKey, subject, days)
             .with("-CA", file(certificate), "-CAkey", file(key))
@@ -77,12 +78,12 @@ public record Signed(String certificate, String key) {
       return new Request(command.with(arguments), key);
     }
 
-    Signed sign(String... extensions) {
+    OpensslCredential sign(String... extensions) {
       Command whole = command;
       for (String extension : extensions) {
         whole = whole.with("-addext", extension);
       }
-      return new Signed(whole.run(), key);
+      return new OpensslCredential(whole.run(), key);
     }
   }
 

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
-import io.kamaji.it.backup.Backups;
+import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.StoredData;
 import io.kamaji.it.support.tenant.ClusterBackup;
@@ -26,7 +26,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** A tenant to which things happen. It plays the pods, and remembers what they acknowledged. */
-final class ChainedTenant {
+final class TenantUnderFaults {
   static final String OPERATOR_FLAG = "--leader-elect=false";
   static final Map<String, Etcd> STORES =
       Map.of(Sandbox.DEFAULT_STORE, Etcd.shared(Etcd.CURRENT), "second", Etcd.shared(Etcd.OLD));
@@ -46,7 +46,7 @@ final class ChainedTenant {
   }
 
   private final Sandbox sandbox;
-  private final Backups backups;
+  private final BackupFixture backups;
   private final Random random;
   private final TestTenant tenant;
   private final String schema;
@@ -57,7 +57,7 @@ final class ChainedTenant {
   private JsonNode finishedRestore;
   private int writes;
 
-  ChainedTenant(Sandbox sandbox, Backups backups, Random random) {
+  TenantUnderFaults(Sandbox sandbox, BackupFixture backups, Random random) {
     this.sandbox = sandbox;
     this.backups = backups;
     this.random = random;
@@ -66,7 +66,7 @@ final class ChainedTenant {
         sandbox.create(
             Manifests.merged(
                 Manifests.tenant(
-                    Machine.uniqueName("chained"), "{" + TenantApiServer.networkProfile() + "}"),
+                    TestHost.uniqueName("chained"), "{" + TenantApiServer.networkProfile() + "}"),
                 "{metadata: {annotations: {%s: 'true'}}}".formatted(Annotations.SKIP_SKEW_CHECK)));
     tenant.awaitSettled();
     schema = tenant.schema();

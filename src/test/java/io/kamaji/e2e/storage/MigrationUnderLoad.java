@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** A change of {@code spec.dataStore} under a {@link BusyClient}. */
-final class Move {
-  private Move() {}
+final class MigrationUnderLoad {
+  private MigrationUnderLoad() {}
 
   static void to(String store, Tenant tenant) throws InterruptedException {
     to(store, tenant, () -> {});

@@ -1,7 +1,7 @@
 package io.kamaji.it.support.store;
 
 import io.kamaji.it.support.Eventually;
-import io.kamaji.it.support.Machine;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.kube.Threads;
 import io.kamaji.value.HostPort;
 import java.io.IOException;
@@ -12,13 +12,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 
 /** A TCP relay that stalls each connection once it has sent so many bytes, until it is opened. */
-public final class Gate implements AutoCloseable {
-  private final ServerSocket server = Machine.unchecked(Machine::silentServer);
-  private final ExecutorService threads = Threads.unbounded("gate");
+public final class StallingProxy implements AutoCloseable {
+  private final ServerSocket server = TestHost.unchecked(TestHost::silentServer);
+  private final ExecutorService threads = Threads.unbounded("proxy");
   private final CountDownLatch opened = new CountDownLatch(1);
   private volatile boolean stalling;
 
-  public Gate(HostPort target, long allowance) {
+  public StallingProxy(HostPort target, long allowance) {
     threads.execute(
         () -> {
           try {
@@ -29,13 +29,13 @@ public final class Gate implements AutoCloseable {
               threads.execute(() -> relay(upstream, client, Long.MAX_VALUE));
             }
           } catch (IOException e) {
-            // The gate was closed.
+            // The proxy was closed.
           }
         });
   }
 
   public HostPort address() {
-    return Machine.addressOf(server);
+    return TestHost.addressOf(server);
   }
 
   public void awaitStall() {

@@ -13,13 +13,13 @@ import java.util.function.Predicate;
  * Every state that objects of one kind pass through, which polling would miss. The management
  * cluster has one etcd, so revisions also order the states of different kinds.
  */
-public record History(Process watch, Path events) implements AutoCloseable {
+public record WatchHistory(Process watch, Path events) implements AutoCloseable {
 
-  public static History ofControlPlanes(TenantNamespace namespace) throws IOException {
+  public static WatchHistory ofControlPlanes(TenantNamespace namespace) throws IOException {
     return of(namespace, "/apis/controlplane.cluster.x-k8s.io/v1alpha2", "kamajicontrolplanes");
   }
 
-  public static History of(TenantNamespace namespace, String api, String plural)
+  public static WatchHistory of(TenantNamespace namespace, String api, String plural)
       throws IOException {
     String path = api + "/namespaces/" + namespace.name() + "/" + plural;
     long now = revision(Kubectl.parse(namespace.kubectl().run("get", "--raw=" + path)));
@@ -29,7 +29,7 @@ public record History(Process watch, Path events) implements AutoCloseable {
             .command()
             .with("get", "--raw=" + path + "?watch=true&resourceVersion=" + now);
     Path events = LocalCluster.scratchFile("");
-    return new History(
+    return new WatchHistory(
         new ProcessBuilder(watch.words()).redirectOutput(events.toFile()).start(), events);
   }
 
@@ -51,7 +51,7 @@ public record History(Process watch, Path events) implements AutoCloseable {
   public long awaitFirst(Predicate<JsonNode> wanted) {
     return LocalCluster.eventually("the history has the state")
         .until(
-            () -> states().stream().filter(wanted).map(History::revision).toList(),
+            () -> states().stream().filter(wanted).map(WatchHistory::revision).toList(),
             revisions -> !revisions.isEmpty())
         .get(0);
   }

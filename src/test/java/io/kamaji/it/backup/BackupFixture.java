@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.Seaweed;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A sandbox's bucket, key and backup resources. Register it after the sandbox. */
-public final class Backups implements BeforeAllCallback, AfterAllCallback {
+public final class BackupFixture implements BeforeAllCallback, AfterAllCallback {
   public static final String KEY = "0123456789abcdef0123456789abcdef";
   public static final Resources LOCATIONS =
       new Resources("/apis/kamaji.clastix.io/v1alpha1/backuplocations");
@@ -33,7 +33,7 @@ public final class Backups implements BeforeAllCallback, AfterAllCallback {
   private final Sandbox sandbox;
   Seaweed s3;
 
-  public Backups(Sandbox sandbox) {
+  public BackupFixture(Sandbox sandbox) {
     this.sandbox = sandbox;
     backups = sandbox.in(GROUP, "tenantbackups");
     restores = sandbox.in(GROUP, "tenantrestores");
@@ -42,7 +42,7 @@ public final class Backups implements BeforeAllCallback, AfterAllCallback {
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    s3 = new Seaweed(Machine.LOOPBACK);
+    s3 = new Seaweed(TestHost.LOOPBACK);
     sandbox.secrets.create(
         Manifests.secret(
             "s3",
@@ -61,7 +61,7 @@ public final class Backups implements BeforeAllCallback, AfterAllCallback {
 
   /** Gives the name of a new resource. */
   public String order(Resources kind, String kindName, String spec) {
-    return Manifests.nameOf(kind.create(manifest(kindName, Machine.uniqueName("order"), spec)));
+    return Manifests.nameOf(kind.create(manifest(kindName, TestHost.uniqueName("order"), spec)));
   }
 
   /** Its spec has the key unless it names another. */

@@ -11,21 +11,21 @@ import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 
 /** Writes what a tenant's operator would, for a tenant that has neither an operator nor pods. */
-public record PlayedTenant(TestTenant tenant) {
+public record FakeTenantStatus(TestTenant tenant) {
   public static final String HOST = "192.0.2.7";
 
   /** An address, both Secrets and one ready pod. */
-  public PlayedTenant run() {
+  public FakeTenantStatus run() {
     return giveAddress(HOST).giveSecrets().serve("v1.33.4");
   }
 
-  public PlayedTenant giveAddress(String host) {
+  public FakeTenantStatus giveAddress(String host) {
     return report(
         "{controlPlaneEndpoint: '%s:%s'}"
             .formatted(host, tenant.get().at("/spec/networkProfile/port")));
   }
 
-  public PlayedTenant giveSecrets() {
+  public FakeTenantStatus giveSecrets() {
     Credential ca = Certificates.issuer().authority("kubernetes");
     store("ca", Certificates.asData("ca", ca));
     store(
@@ -42,7 +42,7 @@ public record PlayedTenant(TestTenant tenant) {
   }
 
   /** The rollout of this version has ended. */
-  public PlayedTenant serve(String version) {
+  public FakeTenantStatus serve(String version) {
     String installed =
         """
         kubeadmPhase: {bootstrapToken: {checksum: written}}
@@ -52,15 +52,15 @@ public record PlayedTenant(TestTenant tenant) {
   }
 
   /** The tenant's state, the reason of its Ready condition, and counts of its pods. */
-  public PlayedTenant show(String state, String reason, int replicas, int ready, int updated) {
+  public FakeTenantStatus show(String state, String reason, int replicas, int ready, int updated) {
     return report(pods(state, reason, replicas, ready, updated));
   }
 
-  public PlayedTenant report(String status) {
+  public FakeTenantStatus report(String status) {
     return report(Manifests.yaml(status));
   }
 
-  private PlayedTenant report(JsonNode status) {
+  private FakeTenantStatus report(JsonNode status) {
     ObjectNode seen = Manifests.merged(status, "{observedGeneration: " + generation() + "}");
     tenant.sandbox().tenants.patch(tenant.name() + "/status", Json.object().set("status", seen));
     return this;

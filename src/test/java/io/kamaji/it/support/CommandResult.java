@@ -7,22 +7,22 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** How a short run of a tool ended. */
-public record Output(int status, String stdout, String stderr) {
-  public static Output of(List<String> command, String input) {
-    Path out = Machine.file("");
-    Path err = Machine.file("");
+public record CommandResult(int status, String stdout, String stderr) {
+  public static CommandResult of(List<String> command, String input) {
+    Path out = TestHost.file("");
+    Path err = TestHost.file("");
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .redirectInput(Machine.file(input).toFile())
+            .redirectInput(TestHost.file(input).toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().clear();
-    Process process = Machine.unchecked(builder::start);
+    Process process = TestHost.unchecked(builder::start);
     try {
-      assertThat(Machine.unchecked(() -> process.waitFor(1, TimeUnit.MINUTES)))
+      assertThat(TestHost.unchecked(() -> process.waitFor(1, TimeUnit.MINUTES)))
           .as("%s ends", command)
           .isTrue();
-      return new Output(process.exitValue(), Machine.read(out), Machine.read(err));
+      return new CommandResult(process.exitValue(), TestHost.read(out), TestHost.read(err));
     } finally {
       process.destroyForcibly();
     }

@@ -12,11 +12,11 @@ import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Crds;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.GarbageCollector;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -33,7 +33,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * An API server of its own with a real garbage collector, an operator, and tenants whose data is
  * marked. Register it after the sandbox.
  */
-final class DeletionBed implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+final class DeletionFixture implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
   static final String[] FLAGS = {
     "--leader-elect=false", "--feature-gates=ExternalClusterReference=true"
   };
@@ -56,7 +56,7 @@ final class DeletionBed implements BeforeAllCallback, AfterEachCallback, AfterAl
   private Daemon collector;
   private Marked neighbour;
 
-  DeletionBed(Sandbox sandbox) {
+  DeletionFixture(Sandbox sandbox) {
     this.sandbox = sandbox;
     api = sandbox.server.http();
   }
@@ -99,7 +99,7 @@ final class DeletionBed implements BeforeAllCallback, AfterEachCallback, AfterAl
   }
 
   Marked standalone() {
-    return mark(sandbox.create(Manifests.tenant(Machine.uniqueName("tenant") + "x")).name());
+    return mark(sandbox.create(Manifests.tenant(TestHost.uniqueName("tenant") + "x")).name());
   }
 
   TestControlPlane plane() {

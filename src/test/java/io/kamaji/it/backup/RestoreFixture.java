@@ -9,9 +9,9 @@ import io.kamaji.api.backup.ArchiveManifest;
 import io.kamaji.backup.Archive;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.datastore.StoredKey;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.MovingTenant;
 import io.kamaji.it.support.tenant.TestTenant;
@@ -22,11 +22,11 @@ import java.util.List;
 import java.util.Random;
 
 /** The steps that tests of restores share. */
-public record RestoreBed(Sandbox sandbox, Backups desk) {
+public record RestoreFixture(Sandbox sandbox, BackupFixture backupFixture) {
   public static final Etcd ETCD = Etcd.shared(Etcd.CURRENT);
   static final String MARKER = "configmaps/default/marker";
 
-  private static final ArchiveKey KEY = ArchiveKey.of(Backups.KEY).orElseThrow();
+  private static final ArchiveKey KEY = ArchiveKey.of(BackupFixture.KEY).orElseThrow();
 
   /** A sleeping tenant with the key "kept". */
   public MovingTenant tenant() {
@@ -38,7 +38,7 @@ public record RestoreBed(Sandbox sandbox, Backups desk) {
     TestTenant tenant =
         sandbox.create(
             Manifests.merged(
-                Manifests.tenant(Machine.uniqueName("restored"), spec),
+                Manifests.tenant(TestHost.uniqueName("restored"), spec),
                 "{spec: {controlPlane: {deployment: {replicas: 0}}}}"));
     sandbox.tenants.awaitCondition(tenant.name(), "Ready", "Sleeping");
     return tenant;
@@ -46,18 +46,19 @@ public record RestoreBed(Sandbox sandbox, Backups desk) {
 
   /** Gives the field by which a restore names a new backup. */
   public String backUp(TestTenant tenant) {
-    return "backup: " + Manifests.nameOf(desk.backUp(tenant.name()));
+    return "backup: " + Manifests.nameOf(backupFixture.backUp(tenant.name()));
   }
 
   /** Gives the fields that name an archive like this backup's, but with other keys. */
   public String archiveWith(JsonNode backup, String manifestPatch, List<StoredKey> keys) {
-    String name = backup.at("/spec/tenant").asText() + "/" + Machine.uniqueName("made");
-    desk.s3.write(sandbox.namespace, name, rewritten(backup, manifestPatch, keys));
+    String name = backup.at("/spec/tenant").asText() + "/" + TestHost.uniqueName("made");
+    backupFixture.s3.write(sandbox.namespace, name, rewritten(backup, manifestPatch, keys));
     return "location: s3, archive: " + name;
   }
 
   byte[] rewritten(JsonNode backup, String manifestPatch, List<StoredKey> keys) {
-    Archive.Summary original = summaryOf(desk.s3.read(sandbox.namespace, Backups.archive(backup)));
+    Archive.Summary original =
+        summaryOf(backupFixture.s3.read(sandbox.namespace, BackupFixture.archive(backup)));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Archive.write(
         bytes,
@@ -71,7 +72,7 @@ public record RestoreBed(Sandbox sandbox, Backups desk) {
 
   /** Gives the status of a restore that must complete. */
   JsonNode restore(TestTenant tenant, String fields) {
-    return completed(desk.restore(tenant.name(), fields));
+    return completed(backupFixture.restore(tenant.name(), fields));
   }
 
   void destroy(TestTenant tenant) {

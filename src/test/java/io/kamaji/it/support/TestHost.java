@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** What the tests take from the machine: tools, a scratch folder and loopback ports. */
-public final class Machine {
+public final class TestHost {
   public static final String LOOPBACK = "127.0.0.1";
 
   private static final Path SCRATCH = scratch();
@@ -28,7 +28,7 @@ public final class Machine {
   private static final AtomicInteger PORTS =
       new AtomicInteger(new SecureRandom().nextInt(20_000, 29_000));
 
-  private Machine() {}
+  private TestHost() {}
 
   public static String tool(String name) {
     String tools =

@@ -1,13 +1,13 @@
 package io.kamaji.it.accidents;
 
 import io.kamaji.it.support.ApiProxy;
-import io.kamaji.it.support.Machine;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Sandbox;
+import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.store.EtcdProxy;
-import io.kamaji.it.support.store.Tripwire;
+import io.kamaji.it.support.store.FaultInjector;
 import io.kamaji.it.support.tenant.TestTenant;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,12 +16,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** An operator whose writes to the API server and to two etcds all pass one tripwire. */
-final class CrashBed implements AutoCloseable {
+/** An operator whose writes to the API server and to two etcds all pass one fault injector. */
+final class CrashFixture implements AutoCloseable {
   static final String SOURCE = "crash-source";
   static final String TARGET = "crash-target";
 
-  final Tripwire wire = new Tripwire();
+  final FaultInjector faults = new FaultInjector();
 
   private final Map<String, Etcd> stores = new TreeMap<>();
   private final List<AutoCloseable> parts = new ArrayList<>();
@@ -29,15 +29,15 @@ final class CrashBed implements AutoCloseable {
   private final Path kubeconfig;
   private volatile OperatorProcess operator;
 
-  CrashBed(Sandbox sandbox) {
+  CrashFixture(Sandbox sandbox) {
     this.sandbox = sandbox;
-    ApiProxy api = new ApiProxy(sandbox.server, wire);
+    ApiProxy api = new ApiProxy(sandbox.server, faults);
     parts.add(api);
     kubeconfig = api.kubeconfig();
     for (String name : List.of(SOURCE, TARGET)) {
       Etcd etcd = new Etcd(Etcd.CURRENT);
       etcd.enableAuth();
-      EtcdProxy proxy = new EtcdProxy(etcd, wire);
+      EtcdProxy proxy = new EtcdProxy(etcd, faults);
       stores.put(name, etcd);
       parts.addAll(List.of(proxy, etcd));
       sandbox.addDataStore(name, List.of(proxy.address));
@@ -105,7 +105,7 @@ final class CrashBed implements AutoCloseable {
     kill();
     parts.forEach(
         part ->
-            Machine.unchecked(
+            TestHost.unchecked(
                 () -> {
                   part.close();
                   return true;

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Works out which connections a set of NetworkPolicies lets through. It sends no packet. */
-public record Traffic(List<NetworkPolicy> policies, Plugin plugin) {
+public record NetworkPolicyEvaluator(List<NetworkPolicy> policies, Plugin plugin) {
   /** Network plugins differ in what an address range matches. */
   public enum Plugin {
     /** Any address, as in Calico and kube-router. */
