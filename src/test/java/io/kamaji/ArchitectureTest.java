@@ -1,6 +1,8 @@
 package io.kamaji;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -88,6 +90,11 @@ class ArchitectureTest {
 
   @Test
   void controllersTalkOnlyThroughTheApiServer() {
-    slices().matching("io.kamaji.controller.(*)..").should().notDependOnEachOther().check(CODE);
+    slices()
+        .matching("io.kamaji.controller.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), resideInAPackage("io.kamaji.controller.shared.."))
+        .check(CODE);
   }
 }

@@ -3,7 +3,7 @@ package io.kamaji.webhook;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.StoreSelectors;
+import io.kamaji.controller.shared.store.StoreSelectors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;

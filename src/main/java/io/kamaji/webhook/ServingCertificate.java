@@ -1,7 +1,7 @@
 package io.kamaji.webhook;
 
 import io.kamaji.config.Settings;
-import io.kamaji.controller.OwnSecrets;
+import io.kamaji.controller.shared.keys.OperatorSecrets;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Profile;
@@ -27,10 +27,10 @@ final class ServingCertificate {
    */
   record Served(String chain, Credential credential, String authority) {}
 
-  private final OwnSecrets secrets;
+  private final OperatorSecrets secrets;
   private final Settings settings;
 
-  ServingCertificate(OwnSecrets secrets, Settings settings) {
+  ServingCertificate(OperatorSecrets secrets, Settings settings) {
     this.secrets = secrets;
     this.settings = settings;
   }

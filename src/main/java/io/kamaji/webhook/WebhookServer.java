@@ -4,7 +4,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.backup.FileTransfer;
 import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.WebhookAuthority;
+import io.kamaji.controller.shared.keys.WebhookAuthority;
 import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.metrics.ControllerMetrics;

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.controller.OverrideStores;
+import io.kamaji.controller.shared.store.OverrideStores;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;

@@ -7,7 +7,7 @@ import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.backup.BackupLoop;
-import io.kamaji.controller.capi.ProviderLoop;
+import io.kamaji.controller.capi.ProviderActivation;
 import io.kamaji.controller.etcd.BundledEtcd;
 import io.kamaji.controller.generator.GeneratorLoop;
 import io.kamaji.kube.Leadership;
@@ -38,7 +38,7 @@ public final class Manager implements QuarkusApplication {
   private final GeneratorLoop generators;
   private final BackupLoop backups;
   private final Leadership leadership;
-  private final Optional<ProviderLoop> provider;
+  private final Optional<ProviderActivation> provider;
   private final Lifetime lifetime;
 
   Manager(
@@ -52,7 +52,7 @@ public final class Manager implements QuarkusApplication {
       GeneratorLoop generators,
       BackupLoop backups,
       Leadership leadership,
-      Instance<ProviderLoop> provider,
+      Instance<ProviderActivation> provider,
       Lifetime lifetime) {
     this.settings = settings;
     this.client = client;
@@ -75,7 +75,7 @@ public final class Manager implements QuarkusApplication {
   }
 
   private void stop() {
-    provider.ifPresent(ProviderLoop::stop);
+    provider.ifPresent(ProviderActivation::stop);
     operator.stop();
     leadership.resign();
   }
@@ -88,7 +88,7 @@ public final class Manager implements QuarkusApplication {
         CompletableFuture.runAsync(
             () -> {
               caches.start(client);
-              provider.ifPresent(ProviderLoop::createCrds);
+              provider.ifPresent(ProviderActivation::createCrds);
             },
             Threads.unbounded("start"));
     installCrd(TenantControlPlane.class);

@@ -1,7 +1,7 @@
 package io.kamaji.cli.manager;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.controller.capi.ProviderLoop;
+import io.kamaji.controller.capi.ProviderActivation;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.webhook.WebhookServer;
 import io.quarkus.runtime.QuarkusApplication;
@@ -16,7 +16,7 @@ public final class Provider implements QuarkusApplication {
   private final Caches caches;
   private final WebhookServer webhook;
   private final StatusPorts statusPorts;
-  private final ProviderLoop loop;
+  private final ProviderActivation loop;
 
   Provider(
       Lifetime lifetime,
@@ -24,7 +24,7 @@ public final class Provider implements QuarkusApplication {
       Caches caches,
       WebhookServer webhook,
       StatusPorts statusPorts,
-      ProviderLoop loop) {
+      ProviderActivation loop) {
     this.lifetime = lifetime;
     this.client = client;
     this.caches = caches;
@@ -42,7 +42,8 @@ public final class Provider implements QuarkusApplication {
           caches.startSecrets(
               client,
               Stream.concat(
-                      ProviderLoop.SOURCES.stream(), Stream.of(WebhookServer.SECRET_COMPONENT))
+                      ProviderActivation.SOURCES.stream(),
+                      Stream.of(WebhookServer.SECRET_COMPONENT))
                   .toArray(String[]::new));
           webhook.start();
           loop.start();

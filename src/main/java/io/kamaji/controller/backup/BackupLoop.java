@@ -14,7 +14,7 @@ import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.backup.PassQueues.Kind;
 import io.kamaji.controller.backup.restore.RestoreArchives;
-import io.kamaji.controller.backup.restore.RestorePass;
+import io.kamaji.controller.backup.restore.RestoreReconciler;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
@@ -45,7 +45,7 @@ public final class BackupLoop {
 
   private final KubernetesClient client;
   private final Caches caches;
-  private final Locations locations;
+  private final BackupLocations locations;
   private final PassQueues queues;
   private final Leadership leadership;
   private final Settings settings;
@@ -61,15 +61,15 @@ public final class BackupLoop {
   BackupLoop(
       KubernetesClient client,
       Caches caches,
-      Locations locations,
+      BackupLocations locations,
       PassQueues queues,
       Leadership leadership,
       Settings settings,
-      LocationPass locationPass,
-      BackupPass backupPass,
-      SchedulePass schedulePass,
-      RestorePass restorePass,
-      ListingPass listingPass,
+      LocationReconciler locationPass,
+      BackupReconciler backupPass,
+      ScheduleReconciler schedulePass,
+      RestoreReconciler restorePass,
+      ListingReconciler listingPass,
       RestoreArchives archives) {
     this.client = client;
     this.caches = caches;

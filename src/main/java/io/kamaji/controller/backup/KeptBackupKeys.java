@@ -155,7 +155,7 @@ public final class KeptBackupKeys {
 
   private Namespace present(String name) {
     return Optional.ofNullable(client.namespaces().withName(name).get())
-        .orElseThrow(() -> Lookups.waiting("Namespace " + name + " has gone."));
+        .orElseThrow(() -> BackupLookups.waiting("Namespace " + name + " has gone."));
   }
 
   private Optional<Secret> read(KeptKey key) {

@@ -47,11 +47,11 @@ final class PassQueues {
       Cache<T> cache,
       Supplier<T> blank,
       Function<T, Optional<String>> location,
-      Consumer<Job<S, T>> acknowledge,
-      BiFunction<Job<S, T>, Runnable, Next> pass) {}
+      Consumer<JobContext<S, T>> acknowledge,
+      BiFunction<JobContext<S, T>, Runnable, Next> pass) {}
 
   private final Executor reception = Threads.pool("backup-reception", 1);
-  private final Locations locations;
+  private final BackupLocations locations;
   private final ResourceWriter writer;
   private final Leadership leadership;
   private final UnreadableObjects unreadable;
@@ -59,7 +59,7 @@ final class PassQueues {
   private volatile boolean open;
 
   PassQueues(
-      Locations locations,
+      BackupLocations locations,
       ResourceWriter writer,
       Leadership leadership,
       UnreadableObjects unreadable,
@@ -149,8 +149,8 @@ final class PassQueues {
     return kind.cache().find(id.getNamespace().orElse(null), id.getName()).filter(unused -> open);
   }
 
-  private <S, T extends CustomResource<?, S>> Job<S, T> job(Kind<S, T> kind, T resource) {
-    return new Job<>(
+  private <S, T extends CustomResource<?, S>> JobContext<S, T> job(Kind<S, T> kind, T resource) {
+    return new JobContext<>(
         resource,
         kind.cache(),
         kind.blank(),

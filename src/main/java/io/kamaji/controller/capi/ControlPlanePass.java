@@ -5,7 +5,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.capi.ApiEndpoint;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
 import io.kamaji.model.capi.ControlPlaneRules;
@@ -25,8 +25,8 @@ import java.util.function.Supplier;
 @Singleton
 final class ControlPlanePass {
   private final ClusterApiKinds clusterApi;
-  private final LocalHost local;
-  private final RemoteHosts remotes;
+  private final LocalCluster local;
+  private final RemoteClusters remotes;
   private final TenantStep tenants;
   private final InfrastructureStep infrastructure;
   private final SecretStep secrets;
@@ -34,8 +34,8 @@ final class ControlPlanePass {
 
   ControlPlanePass(
       ClusterApiKinds clusterApi,
-      LocalHost local,
-      RemoteHosts remotes,
+      LocalCluster local,
+      RemoteClusters remotes,
       TenantStep tenants,
       InfrastructureStep infrastructure,
       SecretStep secrets,
@@ -49,8 +49,8 @@ final class ControlPlanePass {
     this.removal = removal;
   }
 
-  void run(Progress progress) {
-    Optional<Host> host =
+  void run(ControlPlaneProgress progress) {
+    Optional<HostingCluster> host =
         progress.link().isRemote()
             ? attempt(progress, Step.FoundExternalReferenceClient, () -> connect(progress))
             : Optional.of(local);
@@ -100,7 +100,7 @@ final class ControlPlanePass {
   }
 
   /** Returns whether the control plane is paused, in which case the pass ends here. */
-  boolean begin(Progress progress) {
+  boolean begin(ControlPlaneProgress progress) {
     KamajiControlPlane controlPlane = progress.controlPlane();
     boolean paused = clusterApi.isPaused(controlPlane);
     if (!controlPlane.isMarkedForDeletion()) {
@@ -117,7 +117,7 @@ final class ControlPlanePass {
   }
 
   /** True once nothing of ours holds a control plane that is being deleted. */
-  boolean remove(Progress progress) {
+  boolean remove(ControlPlaneProgress progress) {
     if (!removal.isHeld(progress.controlPlane())) {
       return true;
     }
@@ -130,7 +130,7 @@ final class ControlPlanePass {
     return true;
   }
 
-  private void removeTenant(Progress progress, Deletion deletion) {
+  private void removeTenant(ControlPlaneProgress progress, Deletion deletion) {
     if (!progress.link().isRemote()) {
       // Otherwise the garbage collector deletes it, and with no control plane to show an order it
       // retains.
@@ -147,7 +147,7 @@ final class ControlPlanePass {
     }
   }
 
-  private void perform(Progress progress, Runnable work) {
+  private void perform(ControlPlaneProgress progress, Runnable work) {
     judge(
         progress,
         Step.TenantControlPlaneCreated,
@@ -157,8 +157,8 @@ final class ControlPlanePass {
         });
   }
 
-  private Host connect(Progress progress) {
-    RemoteHost host = remotes.open(progress.controlPlane());
+  private HostingCluster connect(ControlPlaneProgress progress) {
+    RemoteCluster host = remotes.open(progress.controlPlane());
     if (!host.watch(progress.link().namespace())) {
       throw new Blocked(
           "TenantCrdMissing",
@@ -172,7 +172,7 @@ final class ControlPlanePass {
     return host;
   }
 
-  private Cluster prepare(Progress progress, Host host) {
+  private Cluster prepare(ControlPlaneProgress progress, HostingCluster host) {
     ControlPlaneRules.requireSpec(progress.controlPlane());
     // First, so that one that runs is still reported while its Cluster is away.
     tenants.find(progress, host);
@@ -189,36 +189,37 @@ final class ControlPlanePass {
                         + " optional), or use a TenantControlPlane instead."));
   }
 
-  private static Verdict publish(Progress progress, Cluster cluster) {
+  private static Verdict publish(ControlPlaneProgress progress, Cluster cluster) {
     Exposure exposure = exposure(progress, cluster);
     if (exposure.given().isEmpty()) {
       HostPort own = exposure.own().orElseThrow();
       progress.edit(
           tree -> {
             MergePatch.put(tree, "/spec/controlPlaneEndpoint", Json.tree(ApiEndpoint.of(own)));
-            Progress.annotate(tree, Annotations.FILLED_ENDPOINT, own.toString());
+            ControlPlaneProgress.annotate(tree, Annotations.FILLED_ENDPOINT, own.toString());
           });
     }
     return exposure.endpointVerdict();
   }
 
-  private static Exposure exposure(Progress progress, Cluster cluster) {
+  private static Exposure exposure(ControlPlaneProgress progress, Cluster cluster) {
     return new Exposure(progress.controlPlane(), cluster, progress.tenant);
   }
 
   /** Records the step's verdict; gives it only if the step ran to its end. */
-  private Optional<Verdict> judge(Progress progress, Step step, Supplier<Optional<Verdict>> work) {
+  private Optional<Verdict> judge(
+      ControlPlaneProgress progress, Step step, Supplier<Optional<Verdict>> work) {
     Optional<Verdict> verdict = attempt(progress, step, work).flatMap(Function.identity());
     verdict.ifPresent(found -> progress.verdicts.put(step, found));
     return verdict;
   }
 
   /** Gives the step's result, or records why it has none. */
-  private <T> Optional<T> attempt(Progress progress, Step step, Supplier<T> work) {
+  private <T> Optional<T> attempt(ControlPlaneProgress progress, Step step, Supplier<T> work) {
     try {
       return Optional.of(local.call(work));
     } catch (Blocked e) {
-      boolean cutOff = e.verdict().reason().equals(RemoteHost.UNREACHABLE);
+      boolean cutOff = e.verdict().reason().equals(RemoteCluster.UNREACHABLE);
       progress.verdicts.put(cutOff ? Step.FoundExternalReferenceClient : step, e.verdict());
     } catch (InvalidField e) {
       progress.verdicts.put(step, Verdict.no("InvalidSpec", e.getMessage()));

@@ -7,7 +7,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Labels;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.config.ProviderSettings;
-import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
@@ -28,15 +28,15 @@ final class ControlPlaneQueue {
   private final WorkQueue<ResourceID> queue = new WorkQueue<>(this::lane, this::pass);
   private final Cache<GenericKubernetesResource> controlPlanes;
   private final ControlPlaneReconciler reconciler;
-  private final RemoteHosts remotes;
+  private final RemoteClusters remotes;
   private final ProviderSettings settings;
   private volatile BooleanSupplier mayAct = () -> false;
 
   ControlPlaneQueue(
       ClusterApiKinds clusterApi,
       ControlPlaneReconciler reconciler,
-      LocalHost local,
-      RemoteHosts remotes,
+      LocalCluster local,
+      RemoteClusters remotes,
       InfrastructureStep infrastructure,
       SecretStep secrets,
       Caches caches,
@@ -55,7 +55,7 @@ final class ControlPlaneQueue {
     caches.secrets.onChange(
         change -> {
           ObjectMeta secret = change.object().getMetadata();
-          if (ProviderLoop.SOURCES.contains(
+          if (ProviderActivation.SOURCES.contains(
               secret.getLabels().getOrDefault(Labels.COMPONENT, ""))) {
             wake(
                 new ResourceID(
@@ -108,7 +108,7 @@ final class ControlPlaneQueue {
                         controlPlanes
                             .values()
                             .filter(ControlPlaneQueue::isRemote)
-                            .map(Progress::read)
+                            .map(ControlPlaneProgress::read)
                             .toList()));
           }
         });
@@ -142,8 +142,8 @@ final class ControlPlaneQueue {
   private Executor lane(ResourceID id) {
     return find(id)
         .filter(ControlPlaneQueue::isRemote)
-        .map(Progress::read)
-        .flatMap(RemoteHosts.Key::of)
+        .map(ControlPlaneProgress::read)
+        .flatMap(RemoteClusters.Key::of)
         .map(remotes::lane)
         .orElse(localLane);
   }

@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.ControllerMetrics;
@@ -28,7 +28,7 @@ final class ControlPlaneReconciler {
 
   private final ClusterApiKinds clusterApi;
   private final ControlPlanePass pass;
-  private final LocalHost local;
+  private final LocalCluster local;
   private final ResourceWriter writer;
   private final ControllerMetrics metrics;
   private final UnreadableObjects unreadable;
@@ -37,7 +37,7 @@ final class ControlPlaneReconciler {
   ControlPlaneReconciler(
       ClusterApiKinds clusterApi,
       ControlPlanePass pass,
-      LocalHost local,
+      LocalCluster local,
       ResourceWriter writer,
       ControllerMetrics metrics,
       UnreadableObjects unreadable,
@@ -56,7 +56,7 @@ final class ControlPlaneReconciler {
     long start = System.nanoTime();
     ControllerMetrics.Result result = ControllerMetrics.Result.ERROR;
     try {
-      WorkQueue.Next next = converge(new Progress(clusterApi.controlPlanes, stored));
+      WorkQueue.Next next = converge(new ControlPlaneProgress(clusterApi.controlPlanes, stored));
       result =
           next == WorkQueue.Next.NEVER
               ? ControllerMetrics.Result.SUCCESS
@@ -80,7 +80,7 @@ final class ControlPlaneReconciler {
 
   /** Adds one condition to the status that another provider keeps. */
   void sayWaiting(GenericKubernetesResource stored, String message) {
-    Progress progress = new Progress(clusterApi.controlPlanes, stored);
+    ControlPlaneProgress progress = new ControlPlaneProgress(clusterApi.controlPlanes, stored);
     if (Unreadable.in(progress.controlPlane()).isPresent()) {
       return;
     }
@@ -100,7 +100,7 @@ final class ControlPlaneReconciler {
     }
   }
 
-  private WorkQueue.Next converge(Progress progress) {
+  private WorkQueue.Next converge(ControlPlaneProgress progress) {
     if (unreadable.setAside(progress.controlPlane())) {
       return WorkQueue.Next.NEVER;
     }
@@ -137,7 +137,7 @@ final class ControlPlaneReconciler {
     return progress.link().isRemote() ? WorkQueue.Next.POLL : WorkQueue.Next.NEVER;
   }
 
-  private void report(Progress progress, String pointer, Object value) {
+  private void report(ControlPlaneProgress progress, String pointer, Object value) {
     List<Condition> before = progress.controlPlane().statusOrEmpty().conditions();
     progress.editStatus(pointer, value);
     announce(progress.controlPlane(), before, progress.controlPlane().statusOrEmpty().conditions());

@@ -9,8 +9,8 @@ import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.controller.ClusterApiKinds;
-import io.kamaji.controller.Deletions;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.DeletionCauses;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
 import io.kamaji.kube.write.ResourceWriter;
@@ -29,17 +29,17 @@ final class RemovalStep {
       List.of(Finalizers.LOCAL_TENANT, Finalizers.REMOTE_TENANT);
 
   private final ClusterApiKinds clusterApi;
-  private final Deletions deletions;
-  private final LocalHost local;
+  private final DeletionCauses deletions;
+  private final LocalCluster local;
 
-  RemovalStep(ClusterApiKinds clusterApi, Deletions deletions, LocalHost local) {
+  RemovalStep(ClusterApiKinds clusterApi, DeletionCauses deletions, LocalCluster local) {
     this.clusterApi = clusterApi;
     this.deletions = deletions;
     this.local = local;
   }
 
   /** Writes on a living control plane what its deletion will need to know of its Cluster. */
-  void prepare(Progress progress) {
+  void prepare(ControlPlaneProgress progress) {
     KamajiControlPlane controlPlane = progress.controlPlane();
     Optional<Cluster> owner = clusterApi.clusterOf(controlPlane);
     Optional<CustomResourceDefinition> crd = clusterApi.clusters.definition();
@@ -50,14 +50,15 @@ final class RemovalStep {
     progress.edit(
         tree -> {
           if (!cluster.isBeingDeleted()) {
-            Progress.removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
+            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
           } else if (ClusterApi.isPaused(controlPlane, owner)) {
-            Progress.annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, Deletion.Paused.name());
+            ControlPlaneProgress.annotate(
+                tree, DeletionAnnotations.RETAINED_BECAUSE, Deletion.Paused.name());
           }
           if (ClusterApi.isPaused(controlPlane, owner)) {
-            Progress.removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
+            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
           } else {
-            Progress.annotate(
+            ControlPlaneProgress.annotate(
                 tree,
                 DeletionAnnotations.OWNER_SEEN,
                 SeenOwners.ofControlPlane(
@@ -71,11 +72,13 @@ final class RemovalStep {
   }
 
   /** Why it is being deleted. A cause whose evidence may vanish is written on it. */
-  Deletion judge(Progress progress) {
+  Deletion judge(ControlPlaneProgress progress) {
     Deletion deletion = deletions.of(progress.controlPlane());
     if (deletion.mustBeRecorded()) {
       progress.edit(
-          tree -> Progress.annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, deletion.name()));
+          tree ->
+              ControlPlaneProgress.annotate(
+                  tree, DeletionAnnotations.RETAINED_BECAUSE, deletion.name()));
     }
     return deletion;
   }
@@ -84,7 +87,7 @@ final class RemovalStep {
    * Returns when the tenant has gone, and throws what it waits for until then. The tenant's
    * operator destroys data only while it can still see this control plane, and so the order.
    */
-  void destroyLocal(Progress progress) {
+  void destroyLocal(ControlPlaneProgress progress) {
     TenantLink link = progress.link();
     // Read live: a cache may still show the owner reference that an orphaning deletion removed.
     progress.tenant =
@@ -100,7 +103,7 @@ final class RemovalStep {
   }
 
   /** Returns when no remote tenant is left, and throws what it waits for until then. */
-  void removeRemote(Progress progress, RemoteHost host, Deletion deletion) {
+  void removeRemote(ControlPlaneProgress progress, RemoteCluster host, Deletion deletion) {
     TenantLink link = progress.link();
     progress.tenant =
         host.watch(link.namespace())
@@ -115,7 +118,7 @@ final class RemovalStep {
     host.requireApiServer();
   }
 
-  void release(Progress progress) {
+  void release(ControlPlaneProgress progress) {
     progress.edit(
         tree ->
             tree.withArray("/metadata/finalizers")
@@ -123,7 +126,7 @@ final class RemovalStep {
   }
 
   /** By the policy, which the other cluster's operator knows whatever its release. */
-  private static TenantControlPlane retaining(Host host, TenantControlPlane tenant) {
+  private static TenantControlPlane retaining(HostingCluster host, TenantControlPlane tenant) {
     if (tenant.retainsData()) {
       return tenant;
     }
@@ -147,7 +150,7 @@ final class RemovalStep {
     return patched;
   }
 
-  private static void deleteAndWait(Host host, TenantControlPlane tenant, String place) {
+  private static void deleteAndWait(HostingCluster host, TenantControlPlane tenant, String place) {
     if (!tenant.isMarkedForDeletion()) {
       host.call(() -> host.client().resource(tenant).delete());
     }

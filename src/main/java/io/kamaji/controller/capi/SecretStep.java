@@ -8,7 +8,7 @@ import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
@@ -44,7 +44,10 @@ final class SecretStep {
   }
 
   Verdict ensure(
-      KamajiControlPlane controlPlane, Cluster cluster, TenantControlPlane tenant, Host host) {
+      KamajiControlPlane controlPlane,
+      Cluster cluster,
+      TenantControlPlane tenant,
+      HostingCluster host) {
     watch();
     List<ClusterSecret> secrets =
         Arrays.stream(ClusterSecret.Kind.values())
@@ -70,7 +73,7 @@ final class SecretStep {
                     + " are up to date."));
   }
 
-  private void ensure(ClusterSecret secret, Host host) {
+  private void ensure(ClusterSecret secret, HostingCluster host) {
     // Until the tenant has keys, a Secret of that name may be one that an earlier tenant left.
     Secret source =
         Optional.of(secret.tenant())

@@ -13,7 +13,7 @@ import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.json.MergePatch;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.write.Desired;
@@ -38,15 +38,15 @@ final class TenantStep {
           .withFieldValidation("Strict")
           .build();
 
-  private final LocalHost local;
+  private final LocalCluster local;
   private final ClusterApiKinds clusterApi;
 
-  TenantStep(LocalHost local, ClusterApiKinds clusterApi) {
+  TenantStep(LocalCluster local, ClusterApiKinds clusterApi) {
     this.clusterApi = clusterApi;
     this.local = local;
   }
 
-  void find(Progress progress, Host host) {
+  void find(ControlPlaneProgress progress, HostingCluster host) {
     TenantLink link = progress.link();
     Optional<TenantControlPlane> found = host.tenant(link.namespace(), link.name());
     if (found.isPresent() && !link.owns(found.get())) {
@@ -56,7 +56,7 @@ final class TenantStep {
     recordHistory(progress);
   }
 
-  Verdict ensure(Progress progress, Cluster cluster, Host host) {
+  Verdict ensure(ControlPlaneProgress progress, Cluster cluster, HostingCluster host) {
     TenantLink link = progress.link();
     String title = "TenantControlPlane " + link.namespace() + "/" + link.name();
     Optional<TenantControlPlane> live = progress.tenant;
@@ -88,29 +88,29 @@ final class TenantStep {
     return plan.verdict();
   }
 
-  private static void recordHistory(Progress progress) {
+  private static void recordHistory(ControlPlaneProgress progress) {
     TenantReplacement replacement = new TenantReplacement(progress.controlPlane());
     progress.edit(
         tree -> {
           if (replacement.hasServed(progress.tenant)) {
-            Progress.annotate(tree, DeletionAnnotations.SERVED, "true");
+            ControlPlaneProgress.annotate(tree, DeletionAnnotations.SERVED, "true");
           }
           if (replacement.isRequestSpent(progress.tenant)) {
-            Progress.annotate(tree, DeletionAnnotations.REPLACEMENT_SPENT, "true");
+            ControlPlaneProgress.annotate(tree, DeletionAnnotations.REPLACEMENT_SPENT, "true");
           } else {
-            Progress.removeAnnotation(tree, DeletionAnnotations.REPLACEMENT_SPENT);
+            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.REPLACEMENT_SPENT);
           }
         });
   }
 
   /** What must be on the control plane before its tenant is written, whatever happens between. */
-  private static void record(Progress progress, Cluster cluster) {
+  private static void record(ControlPlaneProgress progress, Cluster cluster) {
     TenantLink link = progress.link();
     KamajiControlPlane controlPlane = progress.controlPlane();
     progress.edit(
         tree -> {
           if (link.isRemote()) {
-            Progress.annotate(tree, Annotations.REMOTE_NAME, link.name());
+            ControlPlaneProgress.annotate(tree, Annotations.REMOTE_NAME, link.name());
           }
           String finalizer = link.isRemote() ? Finalizers.REMOTE_TENANT : Finalizers.LOCAL_TENANT;
           if (!controlPlane.hasFinalizer(finalizer)) {
@@ -123,13 +123,14 @@ final class TenantStep {
                 .written()
                 .ifPresent(
                     endpoint ->
-                        Progress.annotate(tree, Annotations.FILLED_ENDPOINT, endpoint.toString()));
+                        ControlPlaneProgress.annotate(
+                            tree, Annotations.FILLED_ENDPOINT, endpoint.toString()));
           }
         });
   }
 
   private static TenantControlPlane write(
-      Host host, TenantPlan plan, Optional<TenantControlPlane> live) {
+      HostingCluster host, TenantPlan plan, Optional<TenantControlPlane> live) {
     try {
       if (live.isEmpty()) {
         return host.wrote(

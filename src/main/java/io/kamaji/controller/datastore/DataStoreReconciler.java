@@ -15,7 +15,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.SpareStoreKeys;
+import io.kamaji.controller.shared.store.StoreCredentialCopies;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
@@ -64,7 +64,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
   private final Executor probing = Threads.unbounded("datastore-probe");
   private final Caches caches;
   private final StoreConnections connections;
-  private final SpareStoreKeys spareKeys;
+  private final StoreCredentialCopies spareKeys;
   private final ResourceWriter writer;
   private final Leadership leadership;
   private final ControllerMetrics metrics;
@@ -75,7 +75,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
       Caches caches,
       StoreConnections connections,
       WatchedSecrets secrets,
-      SpareStoreKeys spareKeys,
+      StoreCredentialCopies spareKeys,
       ResourceWriter writer,
       Leadership leadership,
       ControllerMetrics metrics,

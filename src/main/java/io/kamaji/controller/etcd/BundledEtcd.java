@@ -3,7 +3,7 @@ package io.kamaji.controller.etcd;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.OwnSecrets;
+import io.kamaji.controller.shared.keys.OperatorSecrets;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.kube.Leadership;
@@ -29,8 +29,8 @@ public final class BundledEtcd {
   static final String COMPONENT = "etcd";
   private static final Logger LOG = Logger.getLogger(BundledEtcd.class);
 
-  private final OwnSecrets secrets;
-  private final KeptEtcd kept;
+  private final OperatorSecrets secrets;
+  private final AdoptedEtcd kept;
   private final EtcdHistory history;
   private final Settings settings;
   private final Leadership leadership;
@@ -38,8 +38,8 @@ public final class BundledEtcd {
   private boolean warnedOfSize;
 
   BundledEtcd(
-      OwnSecrets secrets,
-      KeptEtcd kept,
+      OperatorSecrets secrets,
+      AdoptedEtcd kept,
       EtcdHistory history,
       Settings settings,
       Leadership leadership,
@@ -97,9 +97,10 @@ public final class BundledEtcd {
                 secret ->
                     secrets
                         .find(secret)
-                        .flatMap(found -> KeptEtcd.Slot.tls(secret).readFrom(SecretData.of(found)))
+                        .flatMap(
+                            found -> AdoptedEtcd.Slot.tls(secret).readFrom(SecretData.of(found)))
                         .stream())
-            .map(leaf -> asked.membersAmong(KeptEtcd.hostsOf(leaf)))
+            .map(leaf -> asked.membersAmong(AdoptedEtcd.hostsOf(leaf)))
             .filter(members -> members > 0)
             .findFirst()
             .orElse(asked.etcd().replicas());

@@ -30,14 +30,14 @@ public final class GeneratorLoop {
   private static final Duration BETWEEN_PASSES = Duration.ofMillis(250);
 
   private final GeneratorWatches watches;
-  private final GeneratorPass pass;
+  private final GeneratorReconciler pass;
   private final Leadership leadership;
   private final ControllerMetrics metrics;
   private String lastComplaint = "";
 
   GeneratorLoop(
       GeneratorWatches watches,
-      GeneratorPass pass,
+      GeneratorReconciler pass,
       Leadership leadership,
       ControllerMetrics metrics) {
     this.watches = watches;

@@ -28,7 +28,7 @@ import io.kamaji.controller.tenant.storage.RetainedRecords;
 import io.kamaji.controller.tenant.storage.StorageStep;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.Usages;
 import io.kamaji.model.condition.Blocked;

@@ -87,7 +87,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   }
 
   /** For large objects that are only ever read one by one. */
-  static <T extends HasMetadata> Cache<T> packing(Class<T> type) {
+  public static <T extends HasMetadata> Cache<T> packing(Class<T> type) {
     return new Cache<>(object -> {}, object -> new Packed<>(type, object), HALF_THE_HEAP);
   }
 

@@ -30,7 +30,7 @@ public final class Informers {
     return run(checked(source), cache);
   }
 
-  static <T extends HasMetadata>
+  public static <T extends HasMetadata>
       FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> checked(
           FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source) {
     source.list(new ListOptionsBuilder().withLimit(1L).build());

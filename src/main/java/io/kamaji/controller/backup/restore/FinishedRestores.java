@@ -7,10 +7,10 @@ import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Phase;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.TenantModes;
+import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
-import io.kamaji.controller.backup.Lookups;
 import io.kamaji.controller.backup.OperatorRecords;
+import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
@@ -51,7 +51,7 @@ final class FinishedRestores {
 
   private final OperatorRecords records;
   private final RestoreTarget targets;
-  private final Lookups lookups;
+  private final BackupLookups lookups;
   private final ResourceWriter writer;
   private final Caches caches;
   private final TenantModes modes;
@@ -64,7 +64,7 @@ final class FinishedRestores {
   FinishedRestores(
       OperatorRecords records,
       RestoreTarget targets,
-      Lookups lookups,
+      BackupLookups lookups,
       ResourceWriter writer,
       Caches caches,
       TenantModes modes) {

@@ -15,10 +15,10 @@ import io.kamaji.backup.ArchiveException;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.backup.Spool;
-import io.kamaji.controller.backup.Job;
+import io.kamaji.controller.backup.BackupLookups;
+import io.kamaji.controller.backup.JobContext;
 import io.kamaji.controller.backup.KeptBackupKeys;
-import io.kamaji.controller.backup.Lookups;
-import io.kamaji.controller.backup.RevisionWatch;
+import io.kamaji.controller.backup.RevisionTracker;
 import io.kamaji.datastore.DoesNotFitException;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoredKey;
@@ -57,7 +57,7 @@ public final class RestoreArchives {
 
   private final KubernetesClient client;
   private final KeptBackupKeys keptKeys;
-  private final Lookups lookups;
+  private final BackupLookups lookups;
   private final Caches caches;
   private final Spool spool;
   private final ArchiveTransferEndpoint desk;
@@ -65,7 +65,7 @@ public final class RestoreArchives {
   RestoreArchives(
       KubernetesClient client,
       KeptBackupKeys keptKeys,
-      Lookups lookups,
+      BackupLookups lookups,
       Caches caches,
       Spool spool,
       ArchiveTransferEndpoint desk) {
@@ -85,7 +85,7 @@ public final class RestoreArchives {
         .map(file -> desk.expect(uid, file, wake));
   }
 
-  Checked check(Job<RestoreStatus, TenantRestore> job) {
+  Checked check(JobContext<RestoreStatus, TenantRestore> job) {
     Checked known = checked.get(job.uid());
     if (known == null) {
       known = read(job);
@@ -103,7 +103,7 @@ public final class RestoreArchives {
               store,
               ImportCheck.of(
                   pages -> keysOf(uid, archive, pages),
-                  RevisionWatch.anySchema(lookups.store(store), uid)));
+                  RevisionTracker.anySchema(lookups.store(store), uid)));
       measured.put(uid, known);
     }
     return known.footprint();
@@ -142,7 +142,7 @@ public final class RestoreArchives {
     desk.close(uid);
   }
 
-  private Checked read(Job<RestoreStatus, TenantRestore> job) {
+  private Checked read(JobContext<RestoreStatus, TenantRestore> job) {
     TenantRestore restore = job.resource();
     RestoreSpec spec = restore.getSpec();
     String namespace = restore.sourceNamespace();
@@ -202,7 +202,7 @@ public final class RestoreArchives {
                       && id.filter(
                               keptKeys.predecessorOf(restore.sourceNamespace()).keyIds()::contains)
                           .isPresent()
-                  ? Lookups.waiting(
+                  ? BackupLookups.waiting(
                       missing.getMessage()
                           + " The operator has kept the archive's key, but for an earlier namespace"
                           + " of this name. "
@@ -228,7 +228,7 @@ public final class RestoreArchives {
                 client.secrets().inNamespace(restore.sourceNamespace()).withName(secret).get())
             .flatMap(found -> Annotations.on(found, restore.consent()))
             .isEmpty()) {
-      throw Lookups.waiting(
+      throw BackupLookups.waiting(
           "Waiting for namespace %s to allow this copy: kubectl -n %s annotate secret %s %s=%s"
               .formatted(
                   restore.sourceNamespace(),
@@ -246,13 +246,13 @@ public final class RestoreArchives {
             .find(namespace, name)
             .orElseThrow(
                 () ->
-                    Lookups.waiting(
+                    BackupLookups.waiting(
                         "Waiting for TenantBackup " + name + ", which does not exist."));
     if (backup.getSpec().location() == null || backup.phase() == BackupStatus.Phase.Failed) {
       throw new Refused("TenantBackup " + name + " has no archive in a BackupLocation.");
     }
     if (!backup.phase().isOver()) {
-      throw Lookups.waiting("Waiting for TenantBackup " + name + " to complete.");
+      throw BackupLookups.waiting("Waiting for TenantBackup " + name + " to complete.");
     }
     return backup;
   }

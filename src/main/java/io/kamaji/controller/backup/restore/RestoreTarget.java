@@ -8,10 +8,10 @@ import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.SiblingLookup;
-import io.kamaji.controller.StoreSelectors;
-import io.kamaji.controller.TenantModes;
-import io.kamaji.controller.backup.Lookups;
+import io.kamaji.controller.backup.BackupLookups;
+import io.kamaji.controller.shared.store.SiblingLookup;
+import io.kamaji.controller.shared.store.StoreSelectors;
+import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.StoreConnection;
@@ -43,7 +43,7 @@ final class RestoreTarget {
   private final Caches caches;
   private final ResourceWriter writer;
   private final TenantModes modes;
-  private final Lookups lookups;
+  private final BackupLookups lookups;
   private final StoreSelectors selectors;
   private final SiblingLookup siblings;
 
@@ -52,7 +52,7 @@ final class RestoreTarget {
       Caches caches,
       ResourceWriter writer,
       TenantModes modes,
-      Lookups lookups,
+      BackupLookups lookups,
       StoreSelectors selectors,
       SiblingLookup siblings) {
     this.selectors = selectors;
@@ -86,7 +86,7 @@ final class RestoreTarget {
                         .filter(store -> !StoreCapacity.isSeated(tenant, store))
                         .flatMap(store -> exclusion(restore, store)));
     if (objection.isPresent()) {
-      throw Lookups.waiting(objection.get());
+      throw BackupLookups.waiting(objection.get());
     }
     caches
         .restores
@@ -99,7 +99,7 @@ final class RestoreTarget {
         .findFirst()
         .ifPresent(
             other -> {
-              throw Lookups.waiting(
+              throw BackupLookups.waiting(
                   "Waiting for TenantRestore "
                       + other.getMetadata().getName()
                       + ", which holds the tenant.");

@@ -6,10 +6,10 @@ import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
-import io.kamaji.controller.backup.Job;
-import io.kamaji.controller.backup.Lookups;
-import io.kamaji.controller.backup.RevisionWatch;
+import io.kamaji.controller.backup.JobContext;
+import io.kamaji.controller.backup.RevisionTracker;
 import io.kamaji.controller.backup.restore.RestoreArchives.Checked;
 import io.kamaji.datastore.DoesNotFitException;
 import io.kamaji.datastore.Footprint;
@@ -28,10 +28,10 @@ import java.util.function.LongConsumer;
 @Singleton
 final class RestoredData {
   private final RestoreArchives archives;
-  private final RevisionWatch revisions;
-  private final Lookups lookups;
+  private final RevisionTracker revisions;
+  private final BackupLookups lookups;
 
-  RestoredData(RestoreArchives archives, RevisionWatch revisions, Lookups lookups) {
+  RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupLookups lookups) {
     this.archives = archives;
     this.revisions = revisions;
     this.lookups = lookups;
@@ -43,7 +43,7 @@ final class RestoredData {
    * @param data the tenant's, or any schema if it has none yet
    */
   void prepare(
-      Job<RestoreStatus, TenantRestore> job,
+      JobContext<RestoreStatus, TenantRestore> job,
       Checked archive,
       Pki pki,
       String store,

@@ -4,9 +4,9 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.controller.KeySource;
+import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
-import io.kamaji.controller.backup.Lookups;
+import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.SecretKeeper;
 import io.kamaji.model.backup.Contents;
@@ -34,10 +34,10 @@ final class RestoredKeys {
   private final SecureRandom random = new SecureRandom();
   private final SecretKeeper secrets;
   private final KeySource keys;
-  private final Lookups lookups;
+  private final BackupLookups lookups;
   private final Caches caches;
 
-  RestoredKeys(SecretKeeper secrets, KeySource keys, Lookups lookups, Caches caches) {
+  RestoredKeys(SecretKeeper secrets, KeySource keys, BackupLookups lookups, Caches caches) {
     this.secrets = secrets;
     this.keys = keys;
     this.lookups = lookups;
@@ -71,7 +71,7 @@ final class RestoredKeys {
                         && !other.statusOrEmpty().phase().equals(RestoreStatus.Phase.Starting));
     Pki pki = plan.pki(originals.contains(target), !originals.isEmpty());
     if (pki == Pki.Archived && claimed) {
-      throw Lookups.waiting(
+      throw BackupLookups.waiting(
           "Waiting for another restore in this namespace, which may be of the same tenant.");
     }
     return pki;
@@ -132,7 +132,9 @@ final class RestoredKeys {
     DataLocation place =
         DataLocation.of(tenant.resource())
             .orElseThrow(
-                () -> Lookups.waiting("Waiting for the tenant to get its place in a DataStore."));
+                () ->
+                    BackupLookups.waiting(
+                        "Waiting for the tenant to get its place in a DataStore."));
     Set<String> names = new HashSet<>();
     lookups
         .store(place.dataStore())

@@ -7,8 +7,8 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.Deletions;
-import io.kamaji.controller.Imports;
+import io.kamaji.controller.shared.tenant.DeletionCauses;
+import io.kamaji.controller.shared.tenant.RunningImports;
 import io.kamaji.controller.tenant.TenantPass;
 import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.controller.tenant.storage.RetainedRecords;
@@ -51,8 +51,8 @@ public final class TenantRemoval {
   private final TenantPass pass;
   private final DataRemoval data;
   private final RetainedRecords records;
-  private final Imports imports;
-  private final Deletions deletions;
+  private final RunningImports imports;
+  private final DeletionCauses deletions;
   private final DeletionEvidence evidence;
   private final Clock clock;
 
@@ -64,8 +64,8 @@ public final class TenantRemoval {
       TenantPass pass,
       DataRemoval data,
       RetainedRecords records,
-      Imports imports,
-      Deletions deletions,
+      RunningImports imports,
+      DeletionCauses deletions,
       DeletionEvidence evidence,
       Clock clock) {
     this.deletions = deletions;

@@ -2,7 +2,7 @@ package io.kamaji.controller.tenant.operation;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.controller.KeySource;
+import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;

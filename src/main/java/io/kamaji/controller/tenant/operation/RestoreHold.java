@@ -2,7 +2,7 @@ package io.kamaji.controller.tenant.operation;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
-import io.kamaji.controller.Imports;
+import io.kamaji.controller.shared.tenant.RunningImports;
 import io.kamaji.controller.tenant.pass.Progress;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
@@ -21,14 +21,14 @@ public final class RestoreHold {
   private final Caches caches;
   private final MigrationPods pods;
   private final ResourceWriter writer;
-  private final Imports imports;
+  private final RunningImports imports;
 
   RestoreHold(
       KubernetesClient client,
       Caches caches,
       MigrationPods pods,
       ResourceWriter writer,
-      Imports imports) {
+      RunningImports imports) {
     this.client = client;
     this.caches = caches;
     this.pods = pods;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.KeySource;
+import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.certificates.CaRotation;

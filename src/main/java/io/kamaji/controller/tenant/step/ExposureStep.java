@@ -10,7 +10,7 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.AdvertisedIp;

@@ -2,7 +2,7 @@ package io.kamaji.controller.tenant.step;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.WebhookAuthority;
+import io.kamaji.controller.shared.keys.WebhookAuthority;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.guest.GuestAccess;

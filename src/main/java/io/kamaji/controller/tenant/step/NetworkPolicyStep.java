@@ -7,7 +7,7 @@ import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.Progress;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;

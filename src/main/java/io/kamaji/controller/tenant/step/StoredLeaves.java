@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.KeySource;
+import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.write.NameTakenException;

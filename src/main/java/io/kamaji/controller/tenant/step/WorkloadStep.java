@@ -12,7 +12,7 @@ import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.cache.PassCaches;
+import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.kube.write.Desired;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;

@@ -1,6 +1,6 @@
 package io.kamaji.controller.tenant.storage;
 
-import io.kamaji.controller.SiblingLookup;
+import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreConnection;

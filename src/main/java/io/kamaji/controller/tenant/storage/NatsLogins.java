@@ -1,6 +1,6 @@
 package io.kamaji.controller.tenant.storage;
 
-import io.kamaji.controller.OwnSecrets;
+import io.kamaji.controller.shared.keys.OperatorSecrets;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.json.Json;
 import io.kamaji.pki.Digests;
@@ -19,9 +19,9 @@ final class NatsLogins {
   private static final String COMPONENT = "nats-logins";
   private static final String SECRET = "kamaji-" + COMPONENT;
 
-  private final OwnSecrets secrets;
+  private final OperatorSecrets secrets;
 
-  NatsLogins(OwnSecrets secrets) {
+  NatsLogins(OperatorSecrets secrets) {
     this.secrets = secrets;
   }
 

@@ -2,7 +2,7 @@ package io.kamaji.controller.tenant.storage;
 
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.controller.OverrideStores;
+import io.kamaji.controller.shared.store.OverrideStores;
 import io.kamaji.controller.tenant.pass.Progress;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;

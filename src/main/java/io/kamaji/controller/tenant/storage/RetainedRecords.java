@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.OwnSecrets;
+import io.kamaji.controller.shared.keys.OperatorSecrets;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.Applier;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 /** Keeps, in the operator's namespace, what must outlive a tenant and its namespace. */
 @Singleton
 public final class RetainedRecords {
-  private final OwnSecrets ownSecrets;
+  private final OperatorSecrets ownSecrets;
   private final SecretKeeper secrets;
   private final Applier applier;
   private final ResourceWriter writer;
@@ -31,7 +31,7 @@ public final class RetainedRecords {
   private final String namespace;
 
   RetainedRecords(
-      OwnSecrets ownSecrets,
+      OperatorSecrets ownSecrets,
       SecretKeeper secrets,
       Applier applier,
       ResourceWriter writer,

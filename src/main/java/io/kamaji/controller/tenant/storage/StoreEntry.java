@@ -1,7 +1,7 @@
 package io.kamaji.controller.tenant.storage;
 
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.controller.SiblingLookup;
+import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreConnection;

@@ -4,7 +4,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.SpareStoreKeys;
+import io.kamaji.controller.shared.store.StoreCredentialCopies;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.connection.StoreConnections;
@@ -22,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class StoreLookup {
   private final Caches caches;
   private final StoreConnections connections;
-  private final SpareStoreKeys spareKeys;
+  private final StoreCredentialCopies spareKeys;
   private final Settings settings;
 
   StoreLookup(
-      Caches caches, StoreConnections connections, SpareStoreKeys spareKeys, Settings settings) {
+      Caches caches,
+      StoreConnections connections,
+      StoreCredentialCopies spareKeys,
+      Settings settings) {
     this.spareKeys = spareKeys;
     this.caches = caches;
     this.connections = connections;

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.StoreSelectors;
+import io.kamaji.controller.shared.store.StoreSelectors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;

@@ -1,0 +1,160 @@
+package io.kamaji.controller.backup;
+
+import io.kamaji.api.backup.ArchiveEntry;
+import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.api.backup.BackupSpec;
+import io.kamaji.api.backup.TenantBackup;
+import io.kamaji.backup.Archive;
+import io.kamaji.backup.ArchiveKey;
+import io.kamaji.backup.Spool;
+import io.kamaji.controller.shared.keys.KeySource;
+import io.kamaji.controller.shared.tenant.TenantModes;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.backup.Contents;
+import io.kamaji.model.certificates.RootKeys;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.pki.Issuer;
+import io.kamaji.pki.Renewal;
+import io.kamaji.value.StoreNames;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+
+/**
+ * Writes a tenant's archive to the spool, at the store's own speed: the revision that is read lasts
+ * only until the next compaction, which a slow upload would outlive.
+ */
+@Singleton
+final class ArchiveExporter {
+  /** Each reads a shared store as fast as it can. */
+  private static final int AT_ONCE = 2;
+
+  private record Source(Tenant tenant, ArchiveManifest manifest, TenantData data) {}
+
+  private final Semaphore turns = new Semaphore(AT_ONCE, true);
+  private final BackupLookups lookups;
+  private final Caches caches;
+  private final Spool spool;
+  private final KeySource keys;
+  private final KeptBackupKeys keptKeys;
+  private final TenantModes modes;
+  private final Clock clock;
+
+  ArchiveExporter(
+      BackupLookups lookups,
+      Caches caches,
+      Spool spool,
+      KeySource keys,
+      KeptBackupKeys keptKeys,
+      TenantModes modes,
+      Clock clock) {
+    this.lookups = lookups;
+    this.caches = caches;
+    this.spool = spool;
+    this.keys = keys;
+    this.keptKeys = keptKeys;
+    this.modes = modes;
+    this.clock = clock;
+  }
+
+  /**
+   * Returns only if the archive could be restored.
+   *
+   * @param name the archive's, or empty for a file
+   * @param progress told the number of keys read, and may throw
+   */
+  ArchiveEntry spool(TenantBackup backup, String name, LongConsumer progress) {
+    String uid = backup.getMetadata().getUid();
+    ArchiveKey key = lookups.key(backup.getMetadata().getNamespace(), backup.getSpec().keySecret());
+    keptKeys.keep(backup.getMetadata().getNamespace(), backup.getSpec().keySecret(), key);
+    Archive.Summary summary;
+    turns.acquireUninterruptibly();
+    try {
+      summary = write(backup, key, progress);
+    } finally {
+      turns.release();
+    }
+    return new ArchiveEntry(
+        name,
+        summary.manifest().time(),
+        spool.size(uid),
+        summary.keys(),
+        summary.cluster(),
+        spool.sha256(uid),
+        key.id());
+  }
+
+  private Archive.Summary write(TenantBackup backup, ArchiveKey key, LongConsumer progress) {
+    Source source = source(backup);
+    LongAdder read = new LongAdder();
+    Set<String> keysInUse = new HashSet<>();
+    Archive.Summary summary =
+        spool.write(
+            backup.getMetadata().getUid(),
+            file ->
+                Archive.write(
+                    file,
+                    key,
+                    source.manifest(),
+                    pages ->
+                        source
+                            .data()
+                            .export(
+                                page -> {
+                                  pages.accept(page);
+                                  read.add(page.size());
+                                  page.forEach(
+                                      entry -> entry.secretboxKey().ifPresent(keysInUse::add));
+                                  progress.accept(read.sum());
+                                }),
+                    source.data()::revision));
+    Contents.requireCluster(source.tenant(), summary.keys(), summary.systemUid().isPresent());
+    Contents.requireReadable(source.tenant(), source.manifest(), keysInUse);
+    ArchiveManifest before = source.manifest();
+    ArchiveManifest after = source(backup).manifest();
+    if (!after.uid().equals(before.uid())
+        || !after.secrets().equals(before.secrets())
+        || !after.dataStore().equals(before.dataStore())) {
+      throw BackupLookups.waiting(
+          "The tenant's keys or its DataStore changed while it was read; starting again.");
+    }
+    return summary;
+  }
+
+  private Source source(TenantBackup backup) {
+    BackupSpec spec = backup.getSpec();
+    Tenant tenant =
+        Tenant.of(
+            caches
+                .tenants
+                .find(backup.getMetadata().getNamespace(), spec.tenant())
+                .orElseThrow(() -> BackupLookups.missingTenant(spec.tenant())));
+    Contents.requireAtRest(tenant, modes.of(tenant.resource()));
+    StoreConnection store = lookups.store(tenant.identity().boundDataStore().orElseThrow());
+    ArchiveManifest manifest =
+        Contents.of(
+            tenant,
+            store.access().kind(),
+            secret -> lookups.secretOf(tenant.resource(), secret),
+            clock.instant());
+    Issuer issuer = keys.issuer(tenant.keyAlgorithm());
+    Contents.requireUsableKeys(
+        manifest,
+        new RootKeys(
+            tenant.name(), false, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa));
+    StoreNames names = tenant.identity().provisionedNames().orElseThrow();
+    if (!store.driver().holdsLiveData(names, manifest.uid())) {
+      throw BackupLookups.waiting(
+          "The DataStore has lost the tenant's data, or holds it for another incarnation of the"
+              + " tenant. See the tenant's condition DataStoreReady.");
+    }
+    return new Source(tenant, manifest, store.driver().data(names));
+  }
+}

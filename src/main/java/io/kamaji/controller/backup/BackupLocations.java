@@ -1,0 +1,146 @@
+package io.kamaji.controller.backup;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.Unreadable;
+import io.kamaji.api.backup.BackupLocation;
+import io.kamaji.api.backup.LocationSpec;
+import io.kamaji.backup.Bucket;
+import io.kamaji.backup.S3Location;
+import io.kamaji.backup.S3Login;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.pki.InvalidPemException;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The BackupLocations, and a client for each that lasts while its spec and credentials do. */
+@Singleton
+final class BackupLocations {
+  private static final String TOKEN_FILE = "AWS_WEB_IDENTITY_TOKEN_FILE";
+
+  /** Filled on the leader alone. */
+  final Cache<BackupLocation> cache = new Cache<>();
+
+  private record Client(LocationSpec.S3 spec, S3Login login, S3Location s3) {}
+
+  private final Map<String, Client> clients = new ConcurrentHashMap<>();
+  private final KubernetesClient client;
+
+  BackupLocations(KubernetesClient client) {
+    this.client = client;
+    cache.onChange(
+        change -> {
+          if (change.after().isEmpty()) {
+            clients.remove(change.object().getMetadata().getName());
+          }
+        });
+  }
+
+  /** Reads the location live, so that a namespace that was just struck off reaches nothing. */
+  Bucket bucket(String namespace, String name) {
+    BackupLocation live = client.resources(BackupLocation.class).withName(name).get();
+    return connect(name, specFor(namespace, name, Optional.ofNullable(live))).folderOf(namespace);
+  }
+
+  /** Throws what a backup would meet, going by the last probe and without calling the server. */
+  void requireUsable(String namespace, String name) {
+    specFor(namespace, name, cache.find(null, name));
+    faultOf(name)
+        .ifPresent(
+            fault -> {
+              throw BackupLookups.waiting(fault);
+            });
+  }
+
+  Optional<String> faultOf(String name) {
+    return cache
+        .find(null, name)
+        .flatMap(found -> Conditions.find(found.statusOrEmpty().conditions(), Stage.READY))
+        .map(Verdict::of)
+        .filter(ready -> !ready.holds())
+        .map(ready -> "BackupLocation " + name + " is not ready. " + ready.message());
+  }
+
+  S3Location connect(String name, LocationSpec.S3 spec) {
+    S3Login login = loginOf(spec);
+    Client known = clients.get(name);
+    if (known == null || !known.spec().equals(spec) || !known.login().equals(login)) {
+      try {
+        known = new Client(spec, login, new S3Location(spec, login));
+      } catch (InvalidPemException e) {
+        throw BackupLookups.waiting(
+            "BackupLocation " + name + ": spec.s3.certificateAuthority: " + e.getMessage() + ".");
+      }
+      clients.put(name, known);
+    }
+    return known.s3();
+  }
+
+  private static LocationSpec.S3 specFor(
+      String namespace, String name, Optional<BackupLocation> location) {
+    Optional<String> fault = location.flatMap(Unreadable::in);
+    if (fault.isPresent()) {
+      throw BackupLookups.waiting(
+          "BackupLocation " + name + " cannot be read: " + fault.get() + ".");
+    }
+    LocationSpec spec =
+        location
+            .map(BackupLocation::getSpec)
+            .orElseThrow(() -> BackupLookups.waiting("Waiting for BackupLocation " + name + "."));
+    if (!spec.allows(namespace)) {
+      throw new Refused(
+          "BackupLocation " + name + " does not list this namespace in spec.namespaces.");
+    }
+    return spec.s3();
+  }
+
+  private S3Login loginOf(LocationSpec.S3 spec) {
+    LocationSpec.WebIdentity identity = spec.webIdentity();
+    if (identity != null) {
+      // Never a path from the spec, whose author could have any of the operator's files sent away.
+      return new S3Login.Role(
+          identity,
+          Text.given(System.getenv(TOKEN_FILE))
+              .map(Path::of)
+              .orElseThrow(
+                  () ->
+                      BackupLookups.waiting(
+                          "spec.s3.webIdentity needs a token, but the operator's pod has no "
+                              + TOKEN_FILE
+                              + ".")));
+    }
+    LocationSpec.Credentials reference = spec.credentialsSecret();
+    if (reference == null) {
+      throw BackupLookups.waiting(
+          "The BackupLocation needs spec.s3.credentialsSecret or webIdentity.");
+    }
+    String secret = reference.namespace() + "/" + reference.name();
+    SecretData data =
+        Optional.ofNullable(
+                client
+                    .secrets()
+                    .inNamespace(reference.namespace())
+                    .withName(reference.name())
+                    .get())
+            .map(SecretData::of)
+            .orElseThrow(() -> BackupLookups.waiting("Waiting for Secret " + secret + "."));
+    return new S3Login.Keys(
+        entry(data, secret, "AWS_ACCESS_KEY_ID"),
+        entry(data, secret, "AWS_SECRET_ACCESS_KEY"),
+        Text.given(data.text("AWS_SESSION_TOKEN")));
+  }
+
+  private static String entry(SecretData data, String secret, String key) {
+    return Text.given(data.text(key))
+        .orElseThrow(
+            () -> BackupLookups.waiting("Secret " + secret + " has no entry \"" + key + "\"."));
+  }
+}

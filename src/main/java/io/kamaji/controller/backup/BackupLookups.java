@@ -1,0 +1,93 @@
+package io.kamaji.controller.backup;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.backup.KeySecret;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.backup.ArchiveKey;
+import io.kamaji.backup.Bucket;
+import io.kamaji.datastore.InvalidDataStoreException;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Finds what a backup or a restore names, or throws {@link Blocked} or {@link Refused}. */
+@Singleton
+public final class BackupLookups {
+  private final KubernetesClient client;
+  private final Caches caches;
+  private final BackupLocations locations;
+  private final StoreConnections connections;
+
+  BackupLookups(
+      KubernetesClient client,
+      Caches caches,
+      BackupLocations locations,
+      StoreConnections connections) {
+    this.client = client;
+    this.caches = caches;
+    this.locations = locations;
+    this.connections = connections;
+  }
+
+  public ArchiveKey key(String namespace, KeySecret reference) {
+    return ArchiveKey.of(
+            entry(secret(namespace, reference.name()), reference.name(), reference.key()))
+        .orElseThrow(
+            () ->
+                waiting(
+                    "Entry \"%s\" of Secret %s must be one line of at least 32 characters, as from: openssl rand -base64 32"
+                        .formatted(reference.key(), reference.name())));
+  }
+
+  public Bucket bucket(String namespace, String name) {
+    return locations.bucket(namespace, name);
+  }
+
+  public StoreConnection store(String name) {
+    try {
+      return connections.connect(
+          caches
+              .dataStores
+              .find(null, name)
+              .orElseThrow(
+                  () -> waiting("Waiting for DataStore " + name + ", which does not exist.")));
+    } catch (InvalidDataStoreException e) {
+      throw waiting("DataStore " + name + " must be corrected: " + e.getMessage());
+    }
+  }
+
+  /** Empty unless it has our labels, which every key in use has. */
+  public SecretData secretOf(TenantControlPlane tenant, TenantSecret secret) {
+    return caches
+        .secrets
+        .find(tenant.getMetadata().getNamespace(), secret.nameFor(tenant.getMetadata().getName()))
+        .map(SecretData::of)
+        .orElse(SecretData.EMPTY);
+  }
+
+  static Blocked missingTenant(String name) {
+    return waiting("Waiting for TenantControlPlane " + name + ", which does not exist.");
+  }
+
+  public static Blocked waiting(String message) {
+    return new Blocked("Waiting", message);
+  }
+
+  private SecretData secret(String namespace, String name) {
+    return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get())
+        .map(SecretData::of)
+        .orElseThrow(() -> waiting("Waiting for Secret " + namespace + "/" + name + "."));
+  }
+
+  private static String entry(SecretData data, String secret, String key) {
+    return Text.given(data.text(key))
+        .orElseThrow(() -> waiting("Secret " + secret + " has no entry \"" + key + "\"."));
+  }
+}

@@ -1,0 +1,73 @@
+package io.kamaji.controller.backup;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.backup.ArchiveEntry;
+import io.kamaji.api.backup.ArchiveListing;
+import io.kamaji.api.backup.ListingSpec;
+import io.kamaji.api.backup.ListingStatus;
+import io.kamaji.model.backup.Predecessor;
+import io.kamaji.runtime.WorkQueue.Next;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Answers an ArchiveListing in one attempt, since somebody is waiting, and later deletes it. */
+@Singleton
+final class ListingReconciler {
+  private static final int MOST = 500;
+  private static final Duration LIFETIME = Duration.ofMinutes(10);
+
+  private final KubernetesClient client;
+  private final BackupLocations locations;
+  private final KeptBackupKeys keptKeys;
+  private final Clock clock;
+
+  ListingReconciler(
+      KubernetesClient client, BackupLocations locations, KeptBackupKeys keptKeys, Clock clock) {
+    this.client = client;
+    this.locations = locations;
+    this.keptKeys = keptKeys;
+    this.clock = clock;
+  }
+
+  Next run(JobContext<ListingStatus, ArchiveListing> job) {
+    ArchiveListing listing = job.resource();
+    if (listing.getStatus() == null) {
+      job.report(answer(job, listing.getSpec()));
+    } else if (Instant.parse(listing.getMetadata().getCreationTimestamp())
+        .plus(LIFETIME)
+        .isBefore(clock.instant())) {
+      client.resource(listing).delete();
+      return Next.NEVER;
+    }
+    return Next.POLL;
+  }
+
+  private ListingStatus answer(JobContext<ListingStatus, ArchiveListing> job, ListingSpec spec) {
+    try {
+      List<ArchiveEntry> found =
+          locations
+              .bucket(job.namespace(), spec.location())
+              .list(spec.tenant() == null ? "" : spec.tenant() + "/", MOST + 1);
+      Predecessor predecessor = keptKeys.predecessorOf(job.namespace());
+      List<ArchiveEntry> own = found.stream().filter(entry -> !predecessor.wrote(entry)).toList();
+      List<ArchiveEntry> shown = own.stream().limit(MOST).toList();
+      String count =
+          found.size() > MOST
+              ? "These are only the newest " + shown.size() + " archives."
+              : "Archives found: " + shown.size() + ".";
+      return new ListingStatus(
+          ListingStatus.Phase.Completed,
+          own.size() == found.size()
+              ? count
+              : count
+                  + " Those of an earlier namespace of this name are left out. "
+                  + Predecessor.REMEDY,
+          shown);
+    } catch (RuntimeException e) {
+      return new ListingStatus(ListingStatus.Phase.Failed, job.setback(e).message(), List.of());
+    }
+  }
+}

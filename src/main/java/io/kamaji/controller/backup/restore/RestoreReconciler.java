@@ -1,0 +1,338 @@
+package io.kamaji.controller.backup.restore;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kamaji.api.Annotations;
+import io.kamaji.api.backup.RestoreStatus;
+import io.kamaji.api.backup.RestoreStatus.Clients;
+import io.kamaji.api.backup.RestoreStatus.Found;
+import io.kamaji.api.backup.RestoreStatus.Phase;
+import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.backup.BackupFailure;
+import io.kamaji.controller.backup.BackupLookups;
+import io.kamaji.controller.backup.DataLocation;
+import io.kamaji.controller.backup.JobContext;
+import io.kamaji.controller.backup.restore.RestoreArchives.Checked;
+import io.kamaji.controller.shared.tenant.RunningImports;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.TenantData;
+import io.kamaji.model.backup.Refused;
+import io.kamaji.model.backup.RestoreOutcome;
+import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.backup.RestoredAnnotations;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.value.StoreNames;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
+@Singleton
+public final class RestoreReconciler {
+  /** A restore that began much later would replace data that its user has gone on to rely on. */
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
+  private final RestoreArchives archives;
+  private final RestoreTarget targets;
+  private final RestoredKeys keys;
+  private final RestoredData data;
+  private final RestoredAddress addresses;
+  private final FinishedRestores finished;
+  private final BackupLookups lookups;
+  private final RunningImports imports;
+  private final Clock clock;
+
+  RestoreReconciler(
+      RestoreArchives archives,
+      RestoreTarget targets,
+      RestoredKeys keys,
+      RestoredData data,
+      RestoredAddress addresses,
+      FinishedRestores finished,
+      BackupLookups lookups,
+      RunningImports imports,
+      Clock clock) {
+    this.archives = archives;
+    this.targets = targets;
+    this.keys = keys;
+    this.data = data;
+    this.addresses = addresses;
+    this.finished = finished;
+    this.lookups = lookups;
+    this.imports = imports;
+    this.clock = clock;
+  }
+
+  public Next run(JobContext<RestoreStatus, TenantRestore> job, Runnable wake) {
+    if (status(job).phase().isOver()) {
+      finished.record(job.resource(), status(job).phase());
+      return finished.markData(job.resource()) ? Next.NEVER : Next.RETRY;
+    }
+    try {
+      return advance(job, wake);
+    } catch (RestoreTarget.Lost e) {
+      return end(job, Phase.Failed, String.valueOf(e.getMessage()));
+    } catch (FinishedRestores.Repeated e) {
+      return endRepeated(job, e.outcome(), String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      BackupFailure setback = job.setback(e);
+
+      if (setback.lasting() && canGoBack(job.resource())) {
+        letGo(job);
+        return end(job, Phase.Failed, setback.message() + " Nothing was changed.");
+      }
+      job.report(status(job).saying(setback.message()));
+      return Next.RETRY;
+    }
+  }
+
+  private Next advance(JobContext<RestoreStatus, TenantRestore> job, Runnable wake) {
+    RestoreStatus status = status(job);
+    boolean keysOnly = job.resource().getSpec().keysOnly();
+    if (status.phase() == Phase.Starting) {
+      return start(job);
+    }
+    if (isLate(job.resource())) {
+      throw new Refused(
+          "Given up after an hour. " + requireNonNullElse(status.message(), "No operator ran."));
+    }
+    if (status.phase() == Phase.Verifying && !keysOnly) {
+      finished.requireFirstRun(job.resource());
+    }
+    Optional<String> path = archives.awaited(job.resource(), wake);
+    if (path.isPresent()) {
+      job.report(
+          status
+              .saying("Waiting for kubectl kamaji to send the archive.")
+              .awaitingFileAt(path.get()));
+      return Next.POLL;
+    }
+    if (job.resource().getStatus() == null || status.filePath() != null) {
+      job.report(status.saying("Reading the whole archive."));
+    }
+    Checked archive = archives.check(job);
+    return switch (status.phase()) {
+      case Verifying -> keysOnly ? recoverKeys(job, archive) : verify(job, archive);
+      case Stopping -> stop(job, archive);
+      default -> refill(job, archive);
+    };
+  }
+
+  /** A verification that began in time gets as long again to end. */
+  private boolean isLate(TenantRestore restore) {
+    Duration allowed =
+        restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
+    return canGoBack(restore)
+        && clock
+            .instant()
+            .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
+  }
+
+  private Next recoverKeys(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+    TenantControlPlane tenant =
+        targets
+            .find(job.resource())
+            .filter(found -> !found.isMarkedForDeletion())
+            .orElseThrow(() -> new Refused("spec.keysOnly: the tenant does not exist."));
+    if (new TenantStorageState(tenant).restore().isPresent()) {
+      throw BackupLookups.waiting("Waiting for the restore that holds the tenant.");
+    }
+    List<String> recovered = keys.recover(archive.plan(), Tenant.of(tenant));
+    return end(
+        job,
+        Phase.Completed,
+        recovered.isEmpty()
+            ? "No key Secret is missing, so nothing was changed. To replace a damaged one, delete"
+                + " it first."
+            : "Put back Secret " + String.join(", ", recovered) + ". The data was not touched.");
+  }
+
+  private Next verify(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+    RestorePlan plan = archive.plan();
+    String storeName = storeOf(plan);
+    finished.requireFirstRun(plan, storeName);
+    Optional<TenantControlPlane> existing = targets.find(job.resource());
+    existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));
+    Pki pki = keys.choose(plan);
+    Tenant tenant = Tenant.of(existing.orElseGet(() -> targets.toCreate(plan, pki)));
+    StoreConnection store = lookups.store(storeName);
+    plan.checkTarget(tenant, store.access().kind());
+    store.driver().probe();
+    StoreNames names =
+        tenant.identity().provisionedNames().orElse(new StoreNames(job.uid(), job.uid()));
+    data.prepare(job, archive, pki, storeName, store.driver().data(names));
+    // One at a time, so that two restores of one archive do not both take its keys.
+    synchronized (this) {
+      if (keys.choose(plan) == pki) {
+        job.report(status(job).in(Phase.Stopping, "The archive is whole.").with(pki));
+      }
+    }
+    return Next.SOON;
+  }
+
+  private Next stop(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+    RestorePlan plan = archive.plan();
+    Pki pki = requireNonNull(status(job).pki());
+    if (status(job).tenantUID() == null) {
+      // The tenant may have come or changed since the archive was judged.
+      Optional<TenantControlPlane> existing = targets.find(job.resource());
+      existing.ifPresent(
+          tenant ->
+              plan.checkTarget(Tenant.of(tenant), lookups.store(storeOf(plan)).access().kind()));
+      if (!targets.wasTouched(job.resource())) {
+        job.report(status(job).with(existing.map(RestoreTarget::stateOf).orElse(Found.Absent)));
+      }
+      job.report(status(job).holding(targets.hold(plan, pki).getMetadata().getUid()));
+    }
+    TenantControlPlane tenant = targets.held(job.resource());
+    if (!targets.hasStopped(job.resource(), tenant)) {
+      job.report(status(job).saying(whyNotStopped(tenant)));
+      return Next.POLL;
+    }
+    // The last moment at which the old data can be kept. Stopping may have taken long.
+    DataLocation place = DataLocation.of(tenant).orElseThrow();
+    TenantData present = lookups.store(place.dataStore()).driver().data(place.names());
+    finished.requireFirstRun(job.resource(), present);
+    data.prepare(job, archive, pki, place.dataStore(), present);
+    job.report(status(job).in(Phase.Importing, "Writing the keys."));
+    return Next.SOON;
+  }
+
+  private Next refill(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+    RestorePlan plan = archive.plan();
+    Pki pki = requireNonNull(status(job).pki());
+    boolean created = status(job).found() == Found.Absent;
+    TenantControlPlane held = targets.held(job.resource());
+    Tenant tenant =
+        Tenant.of(targets.annotate(held, RestoredAnnotations.of(plan, pki, created, held)));
+    long total = archives.measure(job.uid(), archive, storeOf(plan)).keys();
+    imports.run(
+        tenant.resource(),
+        () -> {
+          targets.held(job.resource());
+          // Now, since a backup that begins before the tenant's next full pass must include them.
+          if (keys.writeRing(plan, pki, tenant)) {
+            targets.annotate(targets.held(job.resource()), Map.of(Annotations.ENCRYPTED, "true"));
+          }
+          if (pki != Pki.New) {
+            addresses.requestClusterIp(plan.archive(), tenant);
+          }
+          boolean watchersFollow =
+              data.replace(
+                  archive,
+                  pki,
+                  tenant.resource(),
+                  written -> {
+                    targets.held(job.resource());
+                    job.progress(
+                        status(job)
+                            .saying(
+                                "Wrote " + Math.min(written, total) + " of " + total + " keys."));
+                  });
+          keys.writePki(plan, pki, tenant);
+          job.report(
+              status(job)
+                  .in(Phase.Starting, "Wrote " + total + " keys.")
+                  .with(plan.clients(pki, created, watchersFollow).orElse(null)));
+        });
+    return Next.SOON;
+  }
+
+  private Next start(JobContext<RestoreStatus, TenantRestore> job) {
+    archives.forget(job.uid());
+    TenantControlPlane tenant = targets.same(job.resource());
+    targets.release(job.resource(), tenant);
+    Optional<Clients> clients = Optional.ofNullable(status(job).clients());
+    // The last message compares addresses, and a new tenant's status follows its Deployment.
+    if (targets.isBack(tenant) && tenant.statusOrEmpty().controlPlaneEndpoint() != null) {
+      return end(job, Phase.Completed, RestoreOutcome.message(status(job), tenant));
+    }
+    Optional<String> requested =
+        clients.filter(Clients::addressRequested).map(Clients::previousEndpoint);
+    requested.ifPresent(previous -> addresses.withdrawIfOverdue(tenant, previous));
+    job.report(
+        status(job)
+            .saying(
+                "The data is restored. "
+                    + (Annotations.on(tenant, Annotations.RESTORING).isPresent()
+                        ? "Starting the tenant."
+                        : RestoreTarget.ready(tenant).message())));
+    return Next.POLL;
+  }
+
+  private static String whyNotStopped(TenantControlPlane tenant) {
+    return Annotations.isPaused(tenant)
+        ? "Waiting for the tenant, which is paused."
+        : Stage.DataStoreReady.of(tenant)
+            .map(Verdict::of)
+            .filter(store -> !store.holds())
+            .map(store -> "Waiting for the tenant: " + store.message())
+            .orElse("Waiting for the tenant's pods to stop.");
+  }
+
+  private String storeOf(RestorePlan plan) {
+    return targets
+        .find(plan.restore())
+        .map(
+            tenant ->
+                new TenantStorageState(tenant)
+                    .dataStore()
+                    .orElseThrow(
+                        () -> BackupLookups.waiting("Waiting for the tenant to get a DataStore.")))
+        .orElseGet(plan::dataStoreOfNewTenant);
+  }
+
+  /** A tenant that an earlier restore has left stopped may still lack that restore's keys. */
+  private Next endRepeated(
+      JobContext<RestoreStatus, TenantRestore> job, Phase outcome, String message) {
+    if (status(job).found() != Found.Incomplete) {
+      letGo(job);
+    }
+    boolean stopped =
+        targets
+            .find(job.resource())
+            .flatMap(tenant -> new TenantStorageState(tenant).restore())
+            .isPresent();
+    return stopped
+        ? end(
+            job,
+            Phase.Failed,
+            message + " The tenant is still stopped, since that run did not end.")
+        : end(job, outcome, message);
+  }
+
+  /** Whether it has changed nothing but to stop a tenant whose own data is still there. */
+  private boolean canGoBack(TenantRestore restore) {
+    RestoreStatus status = restore.statusOrEmpty();
+    return !targets.wasTouched(restore)
+        || (status.phase() == Phase.Stopping && status.found() == Found.Whole);
+  }
+
+  private void letGo(JobContext<RestoreStatus, TenantRestore> job) {
+    targets.find(job.resource()).ifPresent(tenant -> targets.release(job.resource(), tenant));
+  }
+
+  private Next end(JobContext<RestoreStatus, TenantRestore> job, Phase phase, String message) {
+    TenantRestore restore = job.resource();
+    job.end(status(job).in(phase, message), phase == Phase.Failed, message);
+    archives.forget(job.uid());
+    // Not before the status: if that write failed, the record would refuse this very restore.
+    finished.record(restore, phase);
+    return Next.NEVER;
+  }
+
+  private static RestoreStatus status(JobContext<RestoreStatus, TenantRestore> job) {
+    return job.resource().statusOrEmpty();
+  }
+}

@@ -1,0 +1,35 @@
+package io.kamaji.controller.capi;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.kube.ApiErrors;
+import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The cluster in which a control plane's tenant lives. */
+interface HostingCluster {
+  KubernetesClient client();
+
+  Optional<TenantControlPlane> tenant(String namespace, String name);
+
+  /** One of a tenant's own Secrets. */
+  Optional<Secret> secret(String namespace, String name);
+
+  /** Notes what the API server returned, and returns it. */
+  TenantControlPlane wrote(TenantControlPlane tenant);
+
+  /** What a failed request means for the control plane. */
+  Verdict explain(KubernetesClientException error);
+
+  default <T> T call(Supplier<T> request) {
+    try {
+      return request.get();
+    } catch (KubernetesClientException e) {
+      throw ApiErrors.isConflict(e) ? e : new Blocked(explain(e));
+    }
+  }
+}

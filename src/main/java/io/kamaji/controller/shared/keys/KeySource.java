@@ -1,0 +1,51 @@
+package io.kamaji.controller.shared.keys;
+
+import io.kamaji.kube.Leadership;
+import io.kamaji.kube.Threads;
+import io.kamaji.pki.Issuer;
+import io.kamaji.pki.KeyAlgorithm;
+import jakarta.inject.Singleton;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Keys and issuers. An RSA key takes a large part of a second, so a few are made ahead of need. */
+@Singleton
+public final class KeySource {
+  private static final int SPARE_KEYS = 2;
+
+  private final SecureRandom random = new SecureRandom();
+  private final BlockingQueue<KeyPair> spare = new LinkedBlockingQueue<>();
+  private final Executor maker = Threads.pool("spare-keys", 1);
+  private final Clock clock;
+
+  KeySource(Clock clock, Leadership leadership) {
+    this.clock = clock;
+    leadership.onAcquired(this::refill);
+  }
+
+  public Issuer issuer(KeyAlgorithm algorithm) {
+    return new Issuer(
+        algorithm == KeyAlgorithm.RSA_2048 ? this::rsa : () -> algorithm.generate(random),
+        random,
+        clock.instant());
+  }
+
+  public KeyPair rsa() {
+    KeyPair ready = spare.poll();
+    refill();
+    return ready != null ? ready : KeyAlgorithm.RSA_2048.generate(random);
+  }
+
+  private void refill() {
+    maker.execute(
+        () -> {
+          while (spare.size() < SPARE_KEYS) {
+            spare.add(KeyAlgorithm.RSA_2048.generate(random));
+          }
+        });
+  }
+}

@@ -1,0 +1,118 @@
+package io.kamaji.controller.shared.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.config.Settings;
+import io.kamaji.controller.shared.keys.OperatorSecrets;
+import io.kamaji.datastore.InvalidDataStoreException;
+import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.WatchedSecrets;
+import io.kamaji.model.condition.Text;
+import io.kamaji.pki.Digests;
+import io.kamaji.value.SecretData;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A copy of a DataStore's credentials, kept only while they share a namespace with one of its
+ * tenants. Deleting that namespace may take them first, even while no operator runs.
+ */
+@Singleton
+public final class StoreCredentialCopies {
+  private static final String COMPONENT = "datastore-keys";
+
+  private final OperatorSecrets ownSecrets;
+  private final WatchedSecrets secrets;
+  private final StoreConnections connections;
+  private final String ownNamespace;
+
+  StoreCredentialCopies(
+      OperatorSecrets ownSecrets,
+      WatchedSecrets secrets,
+      StoreConnections connections,
+      Settings settings) {
+    this.ownSecrets = ownSecrets;
+    this.secrets = secrets;
+    this.connections = connections;
+    this.ownNamespace = settings.namespace();
+  }
+
+  /** The copy stays as it is while the store is not {@code valid}. */
+  public void keep(DataStore store, boolean valid, Set<String> tenantNamespaces) {
+    List<JsonNode> exposed =
+        Json.tree(store).findValues("secretReference").stream()
+            .filter(
+                reference ->
+                    tenantNamespaces.contains(secretOf(reference).namespace())
+                        && !secretOf(reference).namespace().equals(ownNamespace))
+            .toList();
+    if (exposed.isEmpty()) {
+      ownSecrets.remove(nameOf(store));
+    } else if (valid) {
+      ownSecrets.ensure(nameOf(store), COMPONENT, (stored, rotate) -> copy(exposed, stored));
+    }
+  }
+
+  /** Empty if even with the copy the DataStore is not valid. */
+  public Optional<StoreConnection> connect(DataStore store) {
+    try {
+      return ownSecrets
+          .find(nameOf(store))
+          .map(SecretData::of)
+          .map(
+              copy ->
+                  connections.connect(
+                      store,
+                      secret ->
+                          secrets.read(secret).or(() -> Optional.of(entriesOf(secret, copy)))));
+    } catch (InvalidDataStoreException e) {
+      return Optional.empty();
+    }
+  }
+
+  private SecretData copy(List<JsonNode> references, SecretData stored) {
+    Map<String, String> copy = new HashMap<>();
+    for (JsonNode reference : references) {
+      WatchedSecrets.Name secret = secretOf(reference);
+      String key = reference.path("keyPath").asText();
+      Optional.of(secret)
+          .filter(named -> Text.isDnsName(named.name()))
+          .flatMap(secrets::read)
+          .map(data -> data.encoded().get(key))
+          // It may have gone since the store was judged.
+          .or(() -> Optional.ofNullable(stored.encoded().get(prefixOf(secret) + key)))
+          .ifPresent(value -> copy.put(prefixOf(secret) + key, value));
+    }
+    return new SecretData(copy);
+  }
+
+  private static SecretData entriesOf(WatchedSecrets.Name secret, SecretData copy) {
+    String prefix = prefixOf(secret);
+    return new SecretData(
+        copy.encoded().entrySet().stream()
+            .filter(entry -> entry.getKey().startsWith(prefix))
+            .collect(
+                Collectors.toMap(
+                    entry -> entry.getKey().substring(prefix.length()), Map.Entry::getValue)));
+  }
+
+  private static String prefixOf(WatchedSecrets.Name secret) {
+    return Digests.sha256(secret.namespace() + "/" + secret.name()).substring(0, 16) + ".";
+  }
+
+  private static WatchedSecrets.Name secretOf(JsonNode reference) {
+    return new WatchedSecrets.Name(
+        reference.path("namespace").asText(), reference.path("name").asText());
+  }
+
+  private static String nameOf(DataStore store) {
+    return COMPONENT + "-" + store.getMetadata().getUid();
+  }
+}

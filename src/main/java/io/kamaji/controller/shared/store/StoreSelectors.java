@@ -1,0 +1,33 @@
+package io.kamaji.controller.shared.store;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.StoreCapacity;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Applies a DataStore's {@code namespaceSelector}, for admission, passes and restores. */
+@Singleton
+public final class StoreSelectors {
+  private final KubernetesClient client;
+
+  StoreSelectors(KubernetesClient client) {
+    this.client = client;
+  }
+
+  /** Why the store takes no new tenant from there. The namespace is read only for a selector. */
+  public Optional<Verdict> objection(DataStore store, String namespace) {
+    return StoreCapacity.objectionToNamespace(
+        store, () -> Optional.ofNullable(client.namespaces().withName(namespace).get()));
+  }
+
+  /** Whether the tenant is in the store or on its way. An outsider that asks takes no room. */
+  public boolean takesRoom(TenantControlPlane tenant, DataStore store) {
+    String name = store.getMetadata().getName();
+    return StoreCapacity.isSeated(tenant, name)
+        || (StoreCapacity.isSeatedOrAsking(tenant, name)
+            && objection(store, tenant.getMetadata().getNamespace()).isEmpty());
+  }
+}

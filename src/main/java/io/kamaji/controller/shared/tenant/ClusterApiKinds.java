@@ -1,0 +1,136 @@
+package io.kamaji.controller.shared.tenant;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.capi.Cluster;
+import io.kamaji.api.capi.ClusterApi;
+import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Json;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.ondemand.ForeignKind;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The control planes and their Clusters, which are watched from when they are first needed. */
+@Singleton
+public final class ClusterApiKinds {
+  public static final String NEW_CLUSTER_VERSION = "v1beta2";
+
+  public final ForeignKind controlPlanes;
+  public final ForeignKind clusters;
+
+  ClusterApiKinds(KubernetesClient client) {
+    // Kamaji's provider serves one version or the other, and we wait for it in either.
+    controlPlanes =
+        new ForeignKind(
+            client,
+            ClusterApi.CONTROL_PLANE_GROUP,
+            HasMetadata.getKind(KamajiControlPlane.class),
+            crd -> List.of("v1alpha2", "v1alpha1"),
+            new Cache<>());
+    clusters =
+        new ForeignKind(
+            client,
+            ClusterApi.GROUP,
+            "Cluster",
+            crd -> List.of(NEW_CLUSTER_VERSION, "v1beta1"),
+            Cache.trimming(cluster -> cluster.getAdditionalProperties().remove("status")));
+  }
+
+  public Optional<Cluster> clusterOf(HasMetadata controlPlane) {
+    return owner(controlPlane, ClusterApi.clusterOf(controlPlane), clusters)
+        .map(ClusterApiKinds::read);
+  }
+
+  public boolean isPaused(HasMetadata controlPlane) {
+    return Annotations.on(controlPlane, ClusterApi.PAUSED).isPresent()
+        || clusterOf(controlPlane).filter(Cluster::isPaused).isPresent();
+  }
+
+  /**
+   * Asked before a control plane is made the owner of an existing object: a deletion that orphans
+   * may have just removed that very reference.
+   */
+  public boolean isStillAlive(HasMetadata controlPlane) {
+    return controlPlanes
+        .readLive(controlPlane.getMetadata().getNamespace(), controlPlane.getMetadata().getName())
+        .filter(
+            live ->
+                live.getMetadata().getUid().equals(controlPlane.getMetadata().getUid())
+                    && !live.isMarkedForDeletion())
+        .isPresent();
+  }
+
+  /** Whether the tenant is paused with its control plane. */
+  public boolean pauses(TenantControlPlane tenant) {
+    if (ClusterApi.controlPlaneOf(tenant).isEmpty()
+        && Annotations.on(tenant, Annotations.MAPPED).isEmpty()) {
+      return false;
+    }
+    // A control plane can be gone while its Cluster is still paused.
+    return owner(tenant, ClusterApi.controlPlaneOf(tenant), controlPlanes)
+        .map(this::isPaused)
+        .orElseGet(
+            () ->
+                Optional.ofNullable(tenant.getMetadata().getLabels().get(ClusterApi.CLUSTER_NAME))
+                    .filter(name -> !name.isEmpty())
+                    .flatMap(name -> clusters.find(tenant.getMetadata().getNamespace(), name))
+                    .map(ClusterApiKinds::read)
+                    .filter(Cluster::isPaused)
+                    .isPresent());
+  }
+
+  /** Tells of each control plane whose own or whose Cluster's settings may have changed. */
+  public void onChange(Consumer<ResourceID> listener) {
+    controlPlanes.cache.onChange(
+        change -> listener.accept(ResourceID.fromResource(change.object())));
+    onClusterChange(cluster -> controlPlanesOf(cluster).forEach(listener));
+  }
+
+  public void onClusterChange(Consumer<HasMetadata> listener) {
+    clusters.cache.onChange(
+        change -> {
+          if (!change
+              .before()
+              .map(ClusterApiKinds::orders)
+              .equals(change.after().map(ClusterApiKinds::orders))) {
+            listener.accept(change.object());
+          }
+        });
+  }
+
+  public Stream<ResourceID> controlPlanesOf(HasMetadata cluster) {
+    return controlPlanes
+        .cache
+        .withNamePrefix(cluster.getMetadata().getNamespace(), "")
+        .filter(found -> found.hasOwnerReferenceFor(cluster))
+        .map(ResourceID::fromResource);
+  }
+
+  private static Cluster read(GenericKubernetesResource cluster) {
+    return Json.read(Json.tree(cluster), Cluster.class);
+  }
+
+  private static List<?> orders(GenericKubernetesResource cluster) {
+    return List.of(
+        cluster.getMetadata().getUid(),
+        cluster.isMarkedForDeletion(),
+        cluster.getMetadata().getAnnotations().containsKey(ClusterApi.PAUSED),
+        cluster.getAdditionalProperties());
+  }
+
+  private static Optional<GenericKubernetesResource> owner(
+      HasMetadata owned, Optional<OwnerReference> reference, ForeignKind kind) {
+    return reference
+        .flatMap(owner -> kind.find(owned.getMetadata().getNamespace(), owner.getName()))
+        .filter(owned::hasOwnerReferenceFor);
+  }
+}

@@ -1,0 +1,46 @@
+package io.kamaji.controller.shared.tenant;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Unreadable;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.operation.TenantMode;
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** Finds a tenant's mode in the caches. */
+@Singleton
+public final class TenantModes {
+  private static final Logger LOG = Logger.getLogger(TenantModes.class);
+
+  private final Caches caches;
+  private final ClusterApiKinds clusterApi;
+
+  TenantModes(Caches caches, ClusterApiKinds clusterApi) {
+    this.caches = caches;
+    this.clusterApi = clusterApi;
+  }
+
+  public TenantMode of(TenantControlPlane tenant) {
+    return TenantMode.of(tenant, caches.deploymentOf(tenant), isPaused(tenant));
+  }
+
+  /** By its own annotation, with its KamajiControlPlane, or because it cannot be read. */
+  private boolean isPaused(TenantControlPlane tenant) {
+    return Unreadable.in(tenant).isPresent() || isPausedByUser(tenant);
+  }
+
+  public boolean isPausedByUser(TenantControlPlane tenant) {
+    try {
+      return Annotations.isPaused(tenant) || clusterApi.pauses(tenant);
+    } catch (KubernetesClientException e) {
+      // In doubt, a living tenant is kept up, and a dying one keeps its data.
+      if (tenant.isMarkedForDeletion()) {
+        throw e;
+      }
+      LOG.debugf(e, "cannot tell whether %s is paused", tenant.getMetadata().getName());
+      return false;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.kamaji.kube.ondemand;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.Labels;
+import io.kamaji.api.gateway.Gateway;
+import io.kamaji.api.gateway.TlsRoute;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Informers;
+import jakarta.inject.Singleton;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+
+/** The caches that only a pass reads. The first pass fills them, so they never slow the start. */
+@Singleton
+public final class PassCaches {
+  public final Cache<Ingress> ingresses = new Cache<>();
+
+  /** Everyone's, since ours gives way to a user's own. */
+  public final Cache<PodDisruptionBudget> budgets = new Cache<>();
+
+  /** Filled apart from the others, so that a refusal to list them stops no other step. */
+  public final Cache<NetworkPolicy> policies = Cache.packing(NetworkPolicy.class);
+
+  public final OptionalKind<TlsRoute> routes;
+  public final OptionalKind<Gateway> gateways;
+
+  private final Deque<Runnable> unstarted = new ArrayDeque<>();
+
+  private final KubernetesClient client;
+  private final Object policyStart = new Object();
+  private boolean watchesPolicies;
+
+  PassCaches(KubernetesClient client) {
+    this.client = client;
+    Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
+    routes =
+        new OptionalKind<>(
+            client,
+            HasMetadata.getFullResourceName(TlsRoute.class),
+            crd -> TlsRoute.VERSIONS,
+            version -> client.resources(routeType(version)).inAnyNamespace().withLabels(ours),
+            new Cache<>());
+    gateways =
+        new OptionalKind<>(
+            client, Gateway.class, client.resources(Gateway.class).inAnyNamespace(), new Cache<>());
+    unstarted.add(
+        () ->
+            Informers.run(
+                client.resources(Ingress.class).inAnyNamespace().withLabels(ours), ingresses));
+    unstarted.add(
+        () -> Informers.run(client.resources(PodDisruptionBudget.class).inAnyNamespace(), budgets));
+  }
+
+  @SuppressWarnings("unchecked") // The informer only reads, and each version is a TlsRoute.
+  private static Class<TlsRoute> routeType(String version) {
+    return (Class<TlsRoute>) TlsRoute.of(version).getClass();
+  }
+
+  public void fillPolicies() {
+    synchronized (policyStart) {
+      if (!watchesPolicies) {
+        Informers.runChecked(
+            client
+                .resources(NetworkPolicy.class)
+                .inAnyNamespace()
+                .withLabel(Labels.PROJECT, Labels.PROJECT_VALUE),
+            policies);
+        watchesPolicies = true;
+      }
+    }
+  }
+
+  public synchronized void fill() {
+    while (!unstarted.isEmpty()) {
+      unstarted.element().run();
+      unstarted.remove();
+    }
+  }
+}
