@@ -3,6 +3,7 @@ package io.kamaji.datastore;
 import io.kamaji.value.StoreHealth;
 import io.kamaji.value.StoreNames;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One connection to a store. Every request that it makes ends within a deadline, every call can be
@@ -74,6 +75,30 @@ public interface Driver extends AutoCloseable {
 
   /** The keys under a schema. It checks no claim, so the names must have been provisioned. */
   TenantData data(StoreNames names);
+
+  /**
+   * The client key that a tenant's kine can have without becoming an administrator.
+   *
+   * @param mayShare false if the DataStore's own key is known to administer another store
+   */
+  default TenantKey tenantKey(boolean mayShare) {
+    return mayShare ? TenantKey.SHARED : TenantKey.NONE;
+  }
+
+  /** Whether a provisioned tenant can sign in with a {@link TenantKey#OWN} key. */
+  default boolean acceptsOwnKey(StoreNames names, String password) {
+    return true;
+  }
+
+  /** The namespaces whose tenants have a claim here, and a certificate that opens this store. */
+  default Set<String> namespaces() {
+    return Set.of();
+  }
+
+  /** The namespaces whose tenants have been removed, and which may have kept such a certificate. */
+  default Set<String> formerNamespaces() {
+    return Set.of();
+  }
 
   @Override
   void close();

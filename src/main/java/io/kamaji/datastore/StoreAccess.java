@@ -1,6 +1,7 @@
 package io.kamaji.datastore;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Renewal;
@@ -52,6 +53,10 @@ public record StoreAccess(
         endpoints,
         Optional.empty(),
         Optional.of(new Tls(trusted, Optional.of(signer), Optional.of(admin))));
+  }
+
+  public DriverCapabilities capabilities() {
+    return kind.capabilities();
   }
 
   /** Every etcd has one. */

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
@@ -71,7 +71,8 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
   private List<String> faults(Tenant tenant) {
     Deployment trial =
         ControlPlaneDeployment.of(
-            tenant, PodInputs.blank(wiring.driver(tenant).orElse(DataStoreSpec.Kind.etcd)));
+            tenant,
+            PodInputs.blank(wiring.driver(tenant).orElse(DriverCapabilities.DEFAULT_DRIVER)));
     // In the tenant's namespace, the outcome would show whether that exists.
     trial.setMetadata(
         new ObjectMetaBuilder()

@@ -97,7 +97,11 @@ public record DataStoreSpec(
     etcd,
     MySQL,
     PostgreSQL,
-    NATS
+    NATS;
+
+    public DriverCapabilities capabilities() {
+      return DriverCapabilities.of(this);
+    }
   }
 
   public record BasicAuth(

@@ -46,7 +46,7 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
                                     "spec.endpoints",
                                     "each must be HOST:PORT, with no scheme and IPv6 in brackets")))
             .toList();
-    boolean etcd = spec.driver() == DataStoreSpec.Kind.etcd;
+    boolean etcd = spec.driver().capabilities().authenticatesByCertificate();
     StoreAccess access =
         new StoreAccess(
             spec.driver(),

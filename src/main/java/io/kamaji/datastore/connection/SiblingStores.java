@@ -1,6 +1,5 @@
 package io.kamaji.datastore.connection;
 
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.DataMark;
 import io.kamaji.datastore.NameRefusedException;
@@ -71,8 +70,8 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
             .map(sibling -> sibling.connection().access())
             .filter(
                 other ->
-                    other.kind() != DataStoreSpec.Kind.NATS
-                        || own.access().kind() != DataStoreSpec.Kind.NATS)
+                    !other.capabilities().sharesLogin()
+                        || !own.access().capabilities().sharesLogin())
             .anyMatch(other -> other.login().isEmpty() && other.clientName().equals(name));
   }
 
@@ -86,7 +85,7 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
       if (sibling.connection().access().administrators().contains(user)) {
         throw refusal(claim, " is the administrator of DataStore " + sibling.name());
       }
-      if (sibling.connection().access().kind() == DataStoreSpec.Kind.NATS) {
+      if (sibling.connection().access().capabilities().sharesLogin()) {
         continue;
       }
       if (!sibling.answers()) {

@@ -172,12 +172,12 @@ public final class EtcdDriver implements Driver {
     etcd.run(() -> claims.reserveUser(user, namespace));
   }
 
-  /** The namespaces that have a claim here. */
+  @Override
   public Set<String> namespaces() {
     return etcd.reporting(claims::namespaces);
   }
 
-  /** The namespaces whose tenants have been removed, and which may have kept their certificates. */
+  @Override
   public Set<String> formerNamespaces() {
     return etcd.reporting(claims::formerNamespaces);
   }

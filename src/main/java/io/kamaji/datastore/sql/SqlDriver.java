@@ -64,16 +64,12 @@ public final class SqlDriver implements Driver {
             access, other -> new MySqlAccounts(new MySqlSessions(new SqlEndpoint(other)))));
   }
 
-  /**
-   * The key that a tenant can have without becoming an administrator.
-   *
-   * @param mayShare false if the DataStore's own key is known to administer another store
-   */
+  @Override
   public TenantKey tenantKey(boolean mayShare) {
     return endpoint.reporting(() -> keys.choose(mayShare));
   }
 
-  /** Whether a provisioned tenant can sign in with a {@link TenantKey#OWN} key. */
+  @Override
   public boolean acceptsOwnKey(StoreNames names, String password) {
     return endpoint.reporting(() -> keys.acceptsOwn(names, password));
   }

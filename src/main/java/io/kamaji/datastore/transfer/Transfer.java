@@ -1,7 +1,6 @@
 package io.kamaji.datastore.transfer;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
@@ -190,7 +189,7 @@ public final class Transfer {
 
   /** An etcd's revision also moves with its other tenants, and with every key that expires. */
   private boolean hasOwnRevision() {
-    return order.source().access().kind() != DataStoreSpec.Kind.etcd;
+    return order.source().access().capabilities().hasRevisionPerTenant();
   }
 
   /** Gives how many writes it took. */

@@ -143,7 +143,7 @@ public record RestorePlan(
       throw new Refused(
           "The archive has values that are encrypted with aesgcm or KMS, which ties them to their"
               + " path. It can only go "
-              + (archive.driver() == DataStoreSpec.Kind.etcd
+              + (!archive.driver().capabilities().usesKine()
                   ? "to etcd, under the schema \"" + archive.schema() + "\"."
                   : "to a driver other than etcd."));
     }
@@ -276,15 +276,15 @@ public record RestorePlan(
   }
 
   private boolean hasSamePaths(Tenant target, DataStoreSpec.Kind driver) {
-    boolean onEtcd = driver == DataStoreSpec.Kind.etcd;
+    boolean usesKine = driver.capabilities().usesKine();
     Optional<String> schema =
         target
             .identity()
             .recordedNames()
             .map(StoreNames::schema)
             .or(() -> Text.given(target.spec().dataStoreSchema()));
-    return onEtcd == (archive.driver() == DataStoreSpec.Kind.etcd)
-        && (!onEtcd || schema.equals(Optional.of(archive.schema())));
+    return usesKine == archive.driver().capabilities().usesKine()
+        && (usesKine || schema.equals(Optional.of(archive.schema())));
   }
 
   private TenantControlPlane resource(JsonNode spec) {

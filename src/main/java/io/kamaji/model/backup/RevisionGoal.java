@@ -25,7 +25,7 @@ public record RevisionGoal(long revision, boolean reachesWatchers) {
   public static RevisionGoal unseen(
       DataStoreSpec.Kind target, long archived, long witnessed, Duration age) {
     long guess = Math.max(60, age.toSeconds()) * REVISIONS_A_SECOND;
-    if (target != DataStoreSpec.Kind.etcd) {
+    if (target.capabilities().hasRevisionPerTenant()) {
       // The age keeps a second restore of one archive above the first.
       return new RevisionGoal(Math.max(archived, witnessed) + LEAP + guess, true);
     }

@@ -48,9 +48,10 @@ public final class StoreCapacity {
     if (spec.closed()) {
       return refusal("DataStoreClosed", title + " is closed to new tenants");
     }
-    if (spec.driver() == DataStoreSpec.Kind.NATS && tenants.getAsLong() > 0) {
+    if (spec.driver().capabilities().sharesLogin() && tenants.getAsLong() > 0) {
       return refusal(
-          "DataStoreFull", title + " is already in use, and NATS cannot keep tenants apart");
+          "DataStoreFull",
+          "%s is already in use, and %s cannot keep tenants apart".formatted(title, spec.driver()));
     }
     return spec.maxTenants() != null && tenants.getAsLong() >= spec.maxTenants()
         ? refusal("DataStoreFull", title + " has reached its maxTenants of " + spec.maxTenants())

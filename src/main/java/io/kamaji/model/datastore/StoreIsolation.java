@@ -3,7 +3,6 @@ package io.kamaji.model.datastore;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.datastore.DataStore;
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
@@ -16,14 +15,14 @@ public record StoreIsolation(DataStore store) {
    * Whether it is an etcd in which any tenant can read the others, and nobody has accepted that.
    */
   public boolean isLacking() {
-    return isEtcd()
+    return authenticatesByCertificate()
         && Conditions.isFalse(store.conditions(), DataStoreStatus.ISOLATES_TENANTS)
         && !Annotations.isTrue(store, StoreAnnotations.SHARED_BY_TRUSTED_PARTIES);
   }
 
   /** Why placement passes it over. The store itself has the last word on who has been there. */
   Optional<String> objectionToPlacing(String namespace) {
-    if (!isEtcd()) {
+    if (!authenticatesByCertificate()) {
       return Optional.of("has no client key to give to a tenant")
           .filter(
               unused -> Conditions.isFalse(store.conditions(), DataStoreStatus.ISOLATES_TENANTS));
@@ -45,7 +44,8 @@ public record StoreIsolation(DataStore store) {
             .formatted(store.getMetadata().getName(), StoreAnnotations.SHARED_BY_TRUSTED_PARTIES));
   }
 
-  private boolean isEtcd() {
-    return store.getSpec() != null && store.getSpec().driver() == DataStoreSpec.Kind.etcd;
+  private boolean authenticatesByCertificate() {
+    return store.getSpec() != null
+        && store.getSpec().driver().capabilities().authenticatesByCertificate();
   }
 }

@@ -63,7 +63,7 @@ public final class Kine {
   /** The settings for kine that have no effect on this kind of store. */
   public static List<String> warnings(Tenant tenant, DataStoreSpec.Kind driver) {
     String args = "spec.controlPlane.deployment.extraArgs.kine";
-    if (driver != DataStoreSpec.Kind.etcd) {
+    if (driver.capabilities().usesKine()) {
       return flags(tenant, PodInputs.blank(driver)).ignored(extraArgs(tenant)).stream()
           .map(flag -> ChangeRules.ignored(args, flag))
           .toList();

@@ -38,7 +38,7 @@ public record StorageLayout(
   /** What the spec asks for. The stores give the endpoints of its overrides. */
   public static StorageLayout of(
       TenantSpec spec, DataStoreSpec.Kind driver, List<DataStore> stores) {
-    boolean onEtcd = driver == DataStoreSpec.Kind.etcd;
+    boolean onEtcd = !driver.capabilities().usesKine();
     StorageLayout flagged =
         of(
             Component.API_SERVER.in(spec.controlPlane().deployment().extraArgs()).orElse(List.of()),

@@ -44,7 +44,7 @@ public record StoreWiring(
   }
 
   public boolean usesKine() {
-    return driver != DataStoreSpec.Kind.etcd;
+    return driver.capabilities().usesKine();
   }
 
   public Map<String, String> apiServerFlags() {

@@ -3,6 +3,7 @@ package io.kamaji.model.tenant;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
@@ -161,18 +162,13 @@ public record TenantStorageState(TenantControlPlane resource) {
         choose(spec().map(TenantSpec::dataStoreSchema), config.text(StoreSecrets.SCHEMA), uid);
     Optional<String> user = spec().map(TenantSpec::dataStoreUsername);
     String stored = config.text(StoreSecrets.USER);
-    return recordedNames()
-        .orElseGet(
-            () ->
-                new StoreNames(
-                    schema,
-                    switch (driver) {
-                      case etcd, PostgreSQL -> choose(user, stored, uid);
-                      // MySQL allows 32 characters.
-                      case MySQL -> choose(user, stored, uid.replace("-", ""));
-                      // NATS has no user for each tenant, and the Secret names the DataStore's.
-                      case NATS -> choose(user, "", schema);
-                    }));
+    DriverCapabilities store = driver.capabilities();
+    // Where the login is shared, the Secret names the DataStore's user, which is not the tenant's.
+    String userName =
+        store.sharesLogin()
+            ? choose(user, "", schema)
+            : choose(user, stored, store.fitsUidAsUserName() ? uid : uid.replace("-", ""));
+    return recordedNames().orElseGet(() -> new StoreNames(schema, userName));
   }
 
   /**

@@ -31,11 +31,13 @@ public final class MigrationRules {
     if (from == null || to == null) {
       return;
     }
-    if ((from.driver() == DataStoreSpec.Kind.NATS) != (to.driver() == DataStoreSpec.Kind.NATS)) {
-      throw new InvalidField(
-          FIELD,
-          "cannot move from %s to %s; NATS moves only to and from NATS"
-              .formatted(from.driver(), to.driver()));
+    for (DataStoreSpec.Kind driver : List.of(from.driver(), to.driver())) {
+      if (from.driver() != to.driver() && !driver.capabilities().movesToOtherDrivers()) {
+        throw new InvalidField(
+            FIELD,
+            "cannot move from %s to %s; %s moves only to and from %s"
+                .formatted(from.driver(), to.driver(), driver, driver));
+      }
     }
     requireApart(source, target);
     TenantSpec spec = tenant.resource().getSpec();
@@ -98,7 +100,7 @@ public final class MigrationRules {
 
   /** Only etcd keeps a tenant's keys under a prefix of its own. */
   public static boolean changesKeyPaths(DataStore source, DataStore target) {
-    return (source.getSpec().driver() == DataStoreSpec.Kind.etcd)
-        != (target.getSpec().driver() == DataStoreSpec.Kind.etcd);
+    return source.getSpec().driver().capabilities().usesKine()
+        != target.getSpec().driver().capabilities().usesKine();
   }
 }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.ControlPlaneService;
@@ -167,7 +168,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   private DataStoreSpec.Kind driver() {
-    return store(storeName()).map(DataStoreSpec::driver).orElse(DataStoreSpec.Kind.etcd);
+    return store(storeName()).map(DataStoreSpec::driver).orElse(DriverCapabilities.DEFAULT_DRIVER);
   }
 
   private List<HostPort> endpointsOf(String name) {

@@ -1,6 +1,6 @@
 package io.kamaji.model.workload;
 
-import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.api.tenant.KubernetesSettings;
 import io.kamaji.api.tenant.KubernetesSettings.AdmissionPlugin;
 import io.kamaji.api.tenant.Oidc;
@@ -92,7 +92,7 @@ public final class ComponentFlags {
 
   /** Names of the user's flags that lose to the operator's. */
   public static List<String> ignored(Tenant tenant, Component component) {
-    return operatorFlags(tenant, component, PodInputs.blank(DataStoreSpec.Kind.etcd))
+    return operatorFlags(tenant, component, PodInputs.blank(DriverCapabilities.DEFAULT_DRIVER))
         .ignored(extraArgs(tenant, component));
   }
 

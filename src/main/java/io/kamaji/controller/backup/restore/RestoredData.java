@@ -54,7 +54,7 @@ final class RestoredData {
     try {
       Footprint footprint = archives.measure(job.uid(), archive, store);
       // Only etcd is slow to raise, and its revision is the whole store's.
-      boolean slow = driver == DataStoreSpec.Kind.etcd;
+      boolean slow = !driver.capabilities().hasRevisionPerTenant();
       if (slow && refill.isRevisionOutOfReach()) {
         throw new Refused(
             "The DataStore's revision is too far behind the archive's to be raised, and watchers"

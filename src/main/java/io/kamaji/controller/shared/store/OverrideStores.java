@@ -1,7 +1,6 @@
 package io.kamaji.controller.shared.store;
 
 import io.kamaji.api.datastore.DataStore;
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.connection.StoreConnections;
@@ -34,7 +33,8 @@ public final class OverrideStores {
               .access()
               .tls()
               .flatMap(StoreAccess.Tls::signer)
-              .filter(unused -> store.getSpec().driver() == DataStoreSpec.Kind.etcd)
+              .filter(
+                  unused -> store.getSpec().driver().capabilities().authenticatesByCertificate())
               .map(signer -> Keys.fingerprint(signer.certificate().getPublicKey()));
       return Optional.of(new OverrideRules.Store(store.getMetadata().getName(), authority));
     } catch (InvalidDataStoreException e) {

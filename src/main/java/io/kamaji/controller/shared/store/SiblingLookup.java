@@ -1,7 +1,6 @@
 package io.kamaji.controller.shared.store;
 
 import io.kamaji.api.datastore.DataStore;
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
@@ -62,7 +61,8 @@ public final class SiblingLookup {
   }
 
   private static boolean isEtcdInUse(DataStore store) {
-    return (store.getSpec() == null || store.getSpec().driver() == DataStoreSpec.Kind.etcd)
+    return (store.getSpec() == null
+            || store.getSpec().driver().capabilities().authenticatesByCertificate())
         && store.getStatus() != null
         && !store.getStatus().usedBy().isEmpty();
   }

@@ -5,6 +5,7 @@ import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.datastore.DataStoreStatus;
+import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.storage.RetainedRecords;
 import io.kamaji.controller.tenant.storage.StoreJobs;
@@ -78,7 +79,7 @@ final class DataRemoval {
             .flatMap(this::find)
             .map(DataStore::getSpec)
             .map(DataStoreSpec::driver)
-            .orElse(DataStoreSpec.Kind.etcd);
+            .orElse(DriverCapabilities.DEFAULT_DRIVER);
     StoreNames names = identity.names(config, driver);
     List<String> foreign = new ArrayList<>();
     List<Outcome> outcomes =

@@ -6,7 +6,6 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.StoreAnnotations;
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.controller.tenant.pass.Progress;
 import io.kamaji.controller.tenant.step.GuestStep;
 import io.kamaji.datastore.StoreAccess;
@@ -88,7 +87,7 @@ public final class DataHold {
 
   /** False while the pods use other endpoints than those that the DataStore has now. */
   boolean podsPointAt(Tenant tenant, StoreAccess access) {
-    return access.kind() == DataStoreSpec.Kind.etcd
+    return !access.capabilities().usesKine()
         ? deploymentOf(tenant).map(found -> dials(found, access.endpoints())).orElse(true)
         : credentials.pointAt(tenant, access);
   }

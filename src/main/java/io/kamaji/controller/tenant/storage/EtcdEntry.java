@@ -2,10 +2,10 @@ package io.kamaji.controller.tenant.storage;
 
 import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.connection.SiblingStores;
-import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreCapacity;
@@ -84,7 +84,7 @@ final class EtcdEntry {
     Set<String> withCertificates = new HashSet<>();
     for (SiblingStores.Sibling member : group) {
       withCertificates.addAll(namespacesIn(member));
-      answeringEtcd(member).map(EtcdDriver::formerNamespaces).ifPresent(withCertificates::addAll);
+      driverIfAnswering(member).map(Driver::formerNamespaces).ifPresent(withCertificates::addAll);
     }
     for (SiblingStores.Sibling member : group) {
       StoreIsolation isolation = lacking.get(member.name());
@@ -107,7 +107,7 @@ final class EtcdEntry {
   /** Status tells of a store that is away, and of Kamaji's tenants, which have no claim yet. */
   private Set<String> namespacesIn(SiblingStores.Sibling store) {
     return Stream.concat(
-            answeringEtcd(store).stream().flatMap(etcd -> etcd.namespaces().stream()),
+            driverIfAnswering(store).stream().flatMap(driver -> driver.namespaces().stream()),
             caches
                 .tenants
                 .values()
@@ -116,10 +116,8 @@ final class EtcdEntry {
         .collect(Collectors.toSet());
   }
 
-  private static Optional<EtcdDriver> answeringEtcd(SiblingStores.Sibling store) {
-    return store.answers() && store.connection().driver() instanceof EtcdDriver etcd
-        ? Optional.of(etcd)
-        : Optional.empty();
+  private static Optional<Driver> driverIfAnswering(SiblingStores.Sibling store) {
+    return store.answers() ? Optional.of(store.connection().driver()) : Optional.empty();
   }
 
   /** A tenant that began on MySQL has its UID without the dashes. */

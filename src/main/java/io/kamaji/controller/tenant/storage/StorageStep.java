@@ -229,7 +229,7 @@ public final class StorageStep {
         new StoreJobs.Application(
             claim,
             password,
-            restored && StoreCredentials.hasPasswords(access.kind()),
+            restored && access.capabilities().authenticatesByPassword(),
             // A manifest from Git has no annotations, but its Secrets show that it has had pods.
             !isNew
                 || tenant.adoption().time().isPresent()

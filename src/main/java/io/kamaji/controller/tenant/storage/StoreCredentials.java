@@ -54,7 +54,7 @@ final class StoreCredentials {
 
   /** The password to set in the store, which is kept first; empty if the store has none to set. */
   String password(Tenant tenant, DataStoreSpec.Kind driver) {
-    if (!hasPasswords(driver)) {
+    if (!driver.capabilities().authenticatesByPassword()) {
       return "";
     }
     if (tenant.identity().provisionedNames().isEmpty() && !token(tenant).has(StoreSecrets.TOKEN)) {
@@ -71,10 +71,6 @@ final class StoreCredentials {
         .text(StoreSecrets.PASSWORD);
   }
 
-  static boolean hasPasswords(DataStoreSpec.Kind driver) {
-    return driver == DataStoreSpec.Kind.PostgreSQL || driver == DataStoreSpec.Kind.MySQL;
-  }
-
   /**
    * Whether the Secrets open these names already, so that a claim gives their holder nothing new.
    * Only the store can judge a password, so there this says whether one is worth trying.
@@ -82,10 +78,10 @@ final class StoreCredentials {
   boolean mayOpen(Tenant tenant, StoreNames names, StoreAccess access) {
     SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
     SecretData config = config(tenant);
-    return switch (access.kind()) {
-      case etcd -> StoreSecrets.opens(certificate, names, access.signer(), clock.instant());
-      case PostgreSQL, MySQL -> config.has(StoreSecrets.CONNECTION);
-      case NATS ->
+    return switch (access.capabilities().authentication()) {
+      case CERTIFICATE -> StoreSecrets.opens(certificate, names, access.signer(), clock.instant());
+      case PASSWORD -> config.has(StoreSecrets.CONNECTION);
+      case SHARED_LOGIN ->
           access
               .login()
               .map(StoreSecrets.login(config)::equals)
@@ -97,12 +93,12 @@ final class StoreCredentials {
   Map<TenantSecret, SecretData> ensure(
       Tenant tenant, StoreNames names, StoreAccess access, Login login, TenantKey key) {
     ensureToken(tenant);
-    boolean etcd = access.kind() == DataStoreSpec.Kind.etcd;
+    boolean direct = !access.capabilities().usesKine();
     SecretData certificate =
         secrets.ensure(
             tenant,
             TenantSecret.DATASTORE_CERTIFICATE,
-            etcd
+            direct
                 ? StoreSecrets.certificate(
                     certificates.leaves(tenant, TenantSecret.DATASTORE_CERTIFICATE),
                     names,
@@ -110,7 +106,7 @@ final class StoreCredentials {
                     config(tenant))
                 : kineFiles(tenant, access, login, key));
     SecretContent wanted =
-        etcd
+        direct
             ? StoreSecrets.config(names, StoreCredentials::newPassword)
             : StoreSecrets.kineConfig(names.schema(), access.endpoints().get(0), login);
     SecretData config =
@@ -120,7 +116,7 @@ final class StoreCredentials {
             (stored, rotate) -> {
               // Someone has changed it since this pass began, and the database has yet to hear of
               // that.
-              if (hasPasswords(access.kind())
+              if (access.capabilities().authenticatesByPassword()
                   && (rotate || !stored.text(StoreSecrets.PASSWORD).equals(login.password()))) {
                 throw new Undecided();
               }
@@ -135,7 +131,7 @@ final class StoreCredentials {
     SecretData config = config(tenant);
     SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
     boolean usable =
-        access.kind() == DataStoreSpec.Kind.etcd
+        !access.capabilities().usesKine()
             ? !config.has(StoreSecrets.CONNECTION) && certificate.has("server.key")
             : config.has(StoreSecrets.CONNECTION)
                 && (access.tls().isEmpty() || certificate.has("ca.crt"));
@@ -194,7 +190,7 @@ final class StoreCredentials {
         access.tls().map(StoreAccess.Tls::trusted),
         access.client().map(StoreAccess.Client::credential),
         access.client().map(StoreAccess.Client::certificates).orElse(List.of()),
-        Optional.of(login).filter(unused -> access.kind() == DataStoreSpec.Kind.NATS));
+        access.capabilities().sharesLogin() ? Optional.of(login) : Optional.empty());
   }
 
   /** The fixed part has each class of character that MySQL's validate_password counts. */

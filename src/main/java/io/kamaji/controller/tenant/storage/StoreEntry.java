@@ -1,13 +1,11 @@
 package io.kamaji.controller.tenant.storage;
 
-import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.TenantKey;
 import io.kamaji.datastore.claim.ClaimedSchema;
-import io.kamaji.datastore.sql.SqlDriver;
 import io.kamaji.datastore.transfer.Transfer;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
@@ -108,7 +106,7 @@ public final class StoreEntry {
     }
     BooleanSupplier hasCredentials =
         () -> credentials.mayOpen(applicant.tenant(), claim.names(), access);
-    if (access.kind() == DataStoreSpec.Kind.etcd) {
+    if (access.capabilities().authenticatesByCertificate()) {
       return new Entered<>(
           etcd.claimingUser(claim, applicant.store(), connection, hasCredentials, provisioning),
           TenantKey.OWN);
@@ -119,12 +117,10 @@ public final class StoreEntry {
       throw noKey(applicant);
     }
     T result =
-        access.kind() == DataStoreSpec.Kind.NATS
+        access.capabilities().sharesLogin()
             ? takingLogin(applicant, present || hasCredentials.getAsBoolean(), provisioning)
             : provisioning.get();
-    if (key == TenantKey.OWN
-        && connection.driver() instanceof SqlDriver sql
-        && !sql.acceptsOwnKey(claim.names(), password)) {
+    if (key == TenantKey.OWN && !connection.driver().acceptsOwnKey(claim.names(), password)) {
       key = TenantKey.NONE;
     }
     if (key == TenantKey.NONE && !credentials.hasClientKeyFor(applicant.tenant(), access)) {
@@ -139,10 +135,7 @@ public final class StoreEntry {
       return TenantKey.SHARED;
     }
     boolean mayShare = !siblings.of(applicant.store(), connection).areAdministeredByOwnKey();
-    if (connection.driver() instanceof SqlDriver sql) {
-      return sql.tenantKey(mayShare);
-    }
-    return mayShare ? TenantKey.SHARED : TenantKey.NONE;
+    return connection.driver().tenantKey(mayShare);
   }
 
   private <T> T takingLogin(Applicant applicant, boolean hasHadLogin, Supplier<T> provisioning) {
