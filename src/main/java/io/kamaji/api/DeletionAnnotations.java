@@ -1,7 +1,5 @@
 package io.kamaji.api;
 
-import io.kamaji.value.SecretMaker;
-
 /** What the operator writes on objects so that it can later tell what a deletion may destroy. */
 public final class DeletionAnnotations {
   /** On a tenant or a control plane that is being deleted: why its data stays. */
@@ -10,7 +8,7 @@ public final class DeletionAnnotations {
   /** On a tenant or a control plane: the owners that it has had in this cluster. */
   public static final String OWNER_SEEN = "kamaji.clastix.io/owner-seen";
 
-  /** On a Secret: its {@link SecretMaker}. */
+  /** On a Secret: who created it, {@code operator} or {@code user}. */
   public static final String MADE_BY = "kamaji.clastix.io/made-by";
 
   /** On a user's Secret for Cluster API: the UID of the control plane that keeps it current. */

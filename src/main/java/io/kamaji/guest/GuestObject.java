@@ -82,6 +82,6 @@ record GuestObject(
         item.handler(),
         body,
         object.getMetadata().getLabels().containsKey(Labels.PROJECT),
-        item.keeps());
+        item.preservedFields());
   }
 }

@@ -1,9 +1,9 @@
 package io.kamaji.metrics;
 
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Cron;
 import io.kamaji.model.condition.InvalidField;

@@ -3,7 +3,7 @@ package io.kamaji.metrics;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.fabric8.kubernetes.api.model.Secret;
-import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.util.IdentityHashMap;

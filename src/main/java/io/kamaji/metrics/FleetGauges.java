@@ -10,10 +10,10 @@ import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantState;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.certificates.CertificateFormat;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.CertificateFormat;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.time.Clock;
@@ -204,7 +204,9 @@ public final class FleetGauges extends Collector {
         caches
             .secrets
             .find(metadata.getNamespace(), kind.nameFor(metadata.getName()))
-            .flatMap(secret -> expiries.of(secret, kind.lifecycle().orElse(CertificateFormat.X509)))
+            .flatMap(
+                secret ->
+                    expiries.of(secret, kind.certificateFormat().orElse(CertificateFormat.X509)))
             .ifPresent(
                 expiry ->
                     gauge.addMetric(

@@ -54,7 +54,7 @@ public final class Usages {
   /** The tenant's own store and those of its overrides, but no copy that a migration makes. */
   public static List<Share> sharesOf(TenantControlPlane tenant) {
     return new TenantStorageState(tenant)
-        .servingDataStores().stream()
+        .storesUsedByPods().stream()
             .map(store -> new Share(tenant.getMetadata().getUid(), store))
             .toList();
   }

@@ -15,9 +15,9 @@ public record GuestPlan(List<Item> present, List<Item> absent) {
    *
    * @param handler the name under which work on it is timed
    */
-  public record Item(String handler, HasMetadata object, List<PreservedField> keeps) {
-    public static Item of(String handler, HasMetadata object, PreservedField... keeps) {
-      return new Item(handler, object, List.of(keeps));
+  public record Item(String handler, HasMetadata object, List<PreservedField> preservedFields) {
+    public static Item of(String handler, HasMetadata object, PreservedField... preservedFields) {
+      return new Item(handler, object, List.of(preservedFields));
     }
   }
 }

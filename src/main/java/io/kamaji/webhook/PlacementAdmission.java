@@ -48,7 +48,8 @@ final class PlacementAdmission {
             });
     OverrideRules.targets(tenant).stream()
         .filter(
-            name -> old.filter(stored -> StoreCapacity.isSeatedOrAsking(stored, name)).isEmpty())
+            name ->
+                old.filter(stored -> StoreCapacity.isAdmittedOrRequesting(stored, name)).isEmpty())
         .flatMap(name -> find(name).stream())
         .forEach(store -> checkRoom("spec.dataStoreOverrides", old, tenant, store));
   }
@@ -56,13 +57,13 @@ final class PlacementAdmission {
   private void checkMove(TenantStorageState stored, Tenant tenant, DataStore target) {
     // A tenant that never had data just turns to the other store.
     stored
-        .boundDataStore()
+        .boundStore()
         .filter(
             source ->
                 stored.recordedNames().isPresent()
                     && !source.equals(target.getMetadata().getName()))
         .flatMap(this::find)
-        .ifPresent(source -> MigrationRules.checkTarget(tenant.identity(), source, target));
+        .ifPresent(source -> MigrationRules.checkTarget(tenant.storageState(), source, target));
   }
 
   private void checkRoom(
@@ -70,8 +71,8 @@ final class PlacementAdmission {
     String name = store.getMetadata().getName();
     // One that is created with data says that it has been restored. A pass asks the store about
     // that.
-    if (old.map(stored -> StoreCapacity.isSeated(stored, name))
-        .orElseGet(tenant.identity()::expectsData)) {
+    if (old.map(stored -> StoreCapacity.isAdmitted(stored, name))
+        .orElseGet(tenant.storageState()::expectsData)) {
       return;
     }
     selectors

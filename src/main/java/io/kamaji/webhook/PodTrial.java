@@ -19,6 +19,7 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.DeclaredDefaults;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.model.workload.PodInputs;
 import java.util.List;
@@ -62,7 +63,7 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
 
   private List<String> faultsOfStored(TenantControlPlane stored) {
     try {
-      return faults(Tenant.of(stored));
+      return faults(SpecRules.validate(stored));
     } catch (InvalidField e) {
       return List.of();
     }

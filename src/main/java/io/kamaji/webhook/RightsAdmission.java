@@ -13,7 +13,6 @@ import io.kamaji.model.capi.Mapping;
 import io.kamaji.model.rights.GuardedFields;
 import io.kamaji.model.rights.Right;
 import io.kamaji.model.tenant.Adoption;
-import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,7 +119,7 @@ final class RightsAdmission {
 
   /** By the tenant's own metadata. What its Secrets say is overruled by an annotation instead. */
   private static boolean wouldKeepKamajisDefaults(TenantControlPlane tenant) {
-    return new Adoption(tenant).timeToRecord(unused -> SecretData.EMPTY, Instant.EPOCH).isPresent()
+    return new Adoption(tenant).timeToRecord(() -> false, Instant.EPOCH).isPresent()
         && !Annotations.isTrue(tenant, Annotations.USE_DEFAULTS);
   }
 

@@ -18,7 +18,8 @@ import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.ChangeRules;
 import io.kamaji.model.validation.Defaults;
-import io.kamaji.model.validation.Replacement;
+import io.kamaji.model.validation.ManifestReplacement;
+import io.kamaji.model.validation.SpecRules;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +74,7 @@ final class TenantAdmission {
     return request.patch(
         request
             .old(TenantControlPlane.class)
-            .map(stored -> new Replacement(stored, request.tenant()).patch())
+            .map(stored -> new ManifestReplacement(stored, request.tenant()).patch())
             .orElse(List.of()));
   }
 
@@ -85,7 +86,7 @@ final class TenantAdmission {
     }
     try {
       request.checkSize();
-      Tenant tenant = Tenant.of(resource);
+      Tenant tenant = SpecRules.validate(resource);
       boolean isStored = isStored(resource);
       old.ifPresentOrElse(
           before ->

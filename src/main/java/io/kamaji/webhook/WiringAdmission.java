@@ -8,12 +8,12 @@ import io.kamaji.controller.shared.store.OverrideStores;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.storage.Kine;
 import io.kamaji.model.storage.StorageLayout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.validation.LayoutRules;
 import io.kamaji.model.validation.OverrideRules;
+import io.kamaji.model.workload.Kine;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -94,7 +94,7 @@ final class WiringAdmission {
         .or(
             () ->
                 before
-                    .filter(unused -> tenant.identity().hasKeys())
+                    .filter(unused -> tenant.storageState().hasKeys())
                     .map(old -> StorageLayout.of(old, driver, stores)))
         .ifPresent(layout -> LayoutRules.check(layout, tenant, driver, stores));
   }

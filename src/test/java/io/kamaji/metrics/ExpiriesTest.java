@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.kamaji.model.certificates.CertificateFormat;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
 import java.security.SecureRandom;
 import java.time.Instant;

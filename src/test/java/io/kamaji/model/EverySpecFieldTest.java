@@ -15,16 +15,17 @@ import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Routes;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
-import io.kamaji.model.storage.Kine;
 import io.kamaji.model.storage.Quota;
 import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.validation.Defaults;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.view.Rendering;
 import io.kamaji.model.workload.ControlPlaneDeployment;
+import io.kamaji.model.workload.Kine;
 import io.kamaji.model.workload.PodInputs;
+import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.pki.TestKeys;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.HostPort;
@@ -98,7 +99,7 @@ class EverySpecFieldTest {
   @MethodSource("rows")
   void aFieldChangesWhatIsRenderedOrIsRefused(Row row) {
     ObjectNode manifest = Manifests.tree(EVERY_SECTION, "spec: " + row.precondition());
-    Tenant before = Tenant.of(Json.read(manifest, TenantControlPlane.class));
+    Tenant before = SpecRules.validate(Json.read(manifest, TenantControlPlane.class));
     JsonPointer field = JsonPointer.compile("/spec" + row.field());
     manifest
         .withObject(field.head())
@@ -118,31 +119,31 @@ class EverySpecFieldTest {
     } else if (name.equals("dataStoreDeletionPolicy")) {
       assertThat(edited.retainsData()).isNotEqualTo(before.resource().retainsData());
     } else if (name.endsWith(".kine")) {
-      assertThat(rendered(Tenant.of(edited), DataStoreSpec.Kind.MySQL))
+      assertThat(rendered(SpecRules.validate(edited), DataStoreSpec.Kind.MySQL))
           .isNotEqualTo(rendered(before, DataStoreSpec.Kind.MySQL));
       // Manifests carry these whatever their store, so they cannot be refused on etcd.
-      assertThat(Kine.warnings(Tenant.of(edited), DataStoreSpec.Kind.etcd))
+      assertThat(Kine.warnings(SpecRules.validate(edited), DataStoreSpec.Kind.etcd))
           .anyMatch(warning -> warning.startsWith("spec." + name + ": is ignored"));
     } else {
-      assertThat(rendered(Tenant.of(edited), DataStoreSpec.Kind.etcd))
+      assertThat(rendered(SpecRules.validate(edited), DataStoreSpec.Kind.etcd))
           .isNotEqualTo(rendered(before, DataStoreSpec.Kind.etcd));
     }
   }
 
   private static JsonNode rendered(Tenant tenant, DataStoreSpec.Kind driver) {
-    StoreNames names = tenant.identity().names(SecretData.EMPTY, driver);
-    List<StoreWiring.Detour> overrides =
+    StoreNames names = StoreSecrets.names(tenant.storageState(), SecretData.EMPTY, driver);
+    List<StoreWiring.EtcdOverride> overrides =
         tenant.spec().dataStoreOverrides().stream()
             .map(
                 override ->
-                    new StoreWiring.Detour(
+                    new StoreWiring.EtcdOverride(
                         override.resource(), List.of(new HostPort(override.dataStore(), 2379))))
             .toList();
     PodInputs inputs =
         new PodInputs(
             Manifests.endpoint(tenant).advertised().host(),
             new StoreWiring(
-                tenant.identity().dataStore().orElseThrow(),
+                tenant.storageState().boundOrRequestedStore().orElseThrow(),
                 driver,
                 List.of(),
                 names.schema(),

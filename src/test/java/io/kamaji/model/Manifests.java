@@ -16,6 +16,7 @@ import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.guest.WriteLimits;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.PodInputs;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.HostPort;
@@ -96,7 +97,7 @@ public final class Manifests {
   }
 
   public static Tenant tenant(String... edits) {
-    return Tenant.of(resource(edits));
+    return SpecRules.validate(resource(edits));
   }
 
   /** With the cluster IP 192.0.2.1. */

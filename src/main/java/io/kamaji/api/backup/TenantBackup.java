@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.kamaji.api.Annotations;
+import io.kamaji.json.Unreadable;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -30,7 +31,7 @@ import java.util.regex.Pattern;
     type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message")
 public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
-    implements Namespaced {
+    implements Namespaced, Unreadable.KeepsOtherFields {
   /** The label that names the schedule that made it. */
   public static final String SCHEDULE = "kamaji.clastix.io/schedule";
 

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.kamaji.json.Unreadable;
 
 /** A standing order for backups of one tenant. */
 @Group("kamaji.clastix.io")
@@ -30,7 +31,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
     name = "Message",
     jsonPath = ".status.conditions[?(@.type==\"Ready\")].message")
 public final class TenantBackupSchedule extends CustomResource<ScheduleSpec, ScheduleStatus>
-    implements Namespaced {
+    implements Namespaced, Unreadable.KeepsOtherFields {
   public ScheduleStatus statusOrEmpty() {
     return requireNonNullElse(getStatus(), ScheduleStatus.EMPTY);
   }

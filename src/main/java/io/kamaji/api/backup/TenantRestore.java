@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.kamaji.json.Unreadable;
 
 /** One restore of one tenant. */
 @Group("kamaji.clastix.io")
@@ -23,7 +24,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
     type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message")
 public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStatus>
-    implements Namespaced {
+    implements Namespaced, Unreadable.KeepsOtherFields {
   public RestoreStatus statusOrEmpty() {
     return requireNonNullElse(getStatus(), RestoreStatus.EMPTY);
   }

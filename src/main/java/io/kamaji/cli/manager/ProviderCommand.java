@@ -2,7 +2,7 @@ package io.kamaji.cli.manager;
 
 import io.kamaji.config.Settings;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.storage.Kine;
+import io.kamaji.model.workload.Kine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

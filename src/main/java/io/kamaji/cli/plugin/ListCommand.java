@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin;
 
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.view.TenantReport;
 import java.time.Duration;

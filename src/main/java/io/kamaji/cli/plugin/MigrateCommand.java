@@ -60,7 +60,7 @@ public final class MigrateCommand extends TenantCommand {
               .message(),
           false);
     }
-    if (new TenantStorageState(tenant).boundDataStore().equals(Optional.of(target))) {
+    if (new TenantStorageState(tenant).boundStore().equals(Optional.of(target))) {
       return new Follower.Sight("Tenant " + name + " is on DataStore " + target + ".", true);
     }
     if (move.filter(found -> found.status().target().equals(target)).isPresent()) {

@@ -34,7 +34,7 @@ public final class StatusCommand extends TenantCommand {
         Stream.of(TenantSecret.values())
             .filter(
                 kind ->
-                    kind.lifecycle().isPresent()
+                    kind.certificateFormat().isPresent()
                         || kind == TenantSecret.CA
                         || kind == TenantSecret.FRONT_PROXY_CA)
             .flatMap(
@@ -45,7 +45,7 @@ public final class StatusCommand extends TenantCommand {
             .toList();
     Optional<DataStore> store =
         new TenantStorageState(tenant)
-            .dataStore()
+            .boundOrRequestedStore()
             .flatMap(
                 storeName ->
                     ifAllowed(

@@ -15,6 +15,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Contents;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Renewal;
 import io.kamaji.value.StoreNames;
@@ -131,13 +132,13 @@ final class ArchiveExporter {
   private Source source(TenantBackup backup) {
     BackupSpec spec = backup.getSpec();
     Tenant tenant =
-        Tenant.of(
+        SpecRules.validate(
             caches
                 .tenants
                 .find(backup.getMetadata().getNamespace(), spec.tenant())
                 .orElseThrow(() -> BackupLookups.missingTenant(spec.tenant())));
     Contents.requireAtRest(tenant, modes.of(tenant.resource()));
-    StoreConnection store = lookups.store(tenant.identity().boundDataStore().orElseThrow());
+    StoreConnection store = lookups.store(tenant.storageState().boundStore().orElseThrow());
     ArchiveManifest manifest =
         Contents.of(
             tenant,
@@ -149,7 +150,7 @@ final class ArchiveExporter {
         manifest,
         new RootKeys(
             tenant.name(), false, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa));
-    StoreNames names = tenant.identity().provisionedNames().orElseThrow();
+    StoreNames names = tenant.storageState().provisionedNames().orElseThrow();
     if (!store.driver().holdsLiveData(names, manifest.uid())) {
       throw BackupLookups.waiting(
           "The DataStore has lost the tenant's data, or holds it for another incarnation of the"

@@ -1,12 +1,12 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.LocationSpec;
 import io.kamaji.backup.Bucket;
 import io.kamaji.backup.S3Location;
 import io.kamaji.backup.S3Login;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.condition.Conditions;

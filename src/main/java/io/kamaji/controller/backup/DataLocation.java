@@ -11,7 +11,7 @@ public record DataLocation(String dataStore, StoreNames names) {
   public static Optional<DataLocation> of(TenantControlPlane tenant) {
     TenantStorageState identity = new TenantStorageState(tenant);
     return identity
-        .boundDataStore()
+        .boundStore()
         .flatMap(store -> identity.provisionedNames().map(names -> new DataLocation(store, names)));
   }
 }

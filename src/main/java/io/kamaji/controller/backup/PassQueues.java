@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.kamaji.api.Unreadable;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;

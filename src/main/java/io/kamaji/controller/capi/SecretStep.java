@@ -19,7 +19,7 @@ import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.deletion.OrphanMarker;
 import io.kamaji.model.tenant.TenantStorageState;
-import io.kamaji.value.SecretMaker;
+import io.kamaji.value.SecretCreator;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,7 +87,7 @@ final class SecretStep {
             ? Optional.of(source)
             : copies
                 .find(namespace, secret.name())
-                .filter(cached -> SecretMaker.recordedOn(cached).isPresent())
+                .filter(cached -> SecretCreator.recordedOn(cached).isPresent())
                 .or(
                     () ->
                         Optional.ofNullable(

@@ -135,7 +135,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
         caches
             .tenants
             .values()
-            .filter(tenant -> new TenantStorageState(tenant).dataStoresInUse().contains(name))
+            .filter(tenant -> new TenantStorageState(tenant).requiredStores().contains(name))
             .map(caches.tenants::getKey)
             .sorted()
             .toList();
@@ -223,7 +223,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
   /** Those in use, then those with any data; one that passes from the first to the second shows. */
   private static List<String> storesOf(TenantControlPlane tenant) {
     TenantStorageState identity = new TenantStorageState(tenant);
-    return Stream.concat(identity.dataStoresInUse().stream(), identity.otherDataStores().stream())
+    return Stream.concat(identity.requiredStores().stream(), identity.otherClaimedStores().stream())
         .toList();
   }
 

@@ -73,7 +73,7 @@ final class EtcdHistory {
         .values()
         .filter(
             tenant ->
-                !Collections.disjoint(new TenantStorageState(tenant).servingDataStores(), stores))
+                !Collections.disjoint(new TenantStorageState(tenant).storesUsedByPods(), stores))
         .filter(tenant -> !creationOf(tenant).isBefore(volumesMade))
         .map(caches.tenants::getKey)
         .findFirst();

@@ -26,7 +26,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.StatusReport;
 import io.kamaji.model.storage.Quota;
 import jakarta.inject.Singleton;

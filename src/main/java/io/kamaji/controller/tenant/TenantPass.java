@@ -42,16 +42,18 @@ import io.kamaji.model.guest.JoinObjects;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.operation.UpgradeCheck;
 import io.kamaji.model.preflight.PatchFaults;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Findings;
-import io.kamaji.model.status.Rollout;
 import io.kamaji.model.storage.Quota;
+import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Adoption;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.ChangeRules;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.PodInputs;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreUsage;
@@ -145,8 +147,8 @@ public final class TenantPass {
     recordHistory(progress);
     Optional<StoreUsage> usage = usages.news(progress.resource());
     usage.ifPresent(findings::usage);
-    Tenant checked = Tenant.of(progress.resource());
-    ChangeRules.checkStorage(checked.identity(), checked);
+    Tenant checked = SpecRules.validate(progress.resource());
+    ChangeRules.checkStorage(checked.storageState(), checked);
 
     progress.enter(Stage.DataStoreReady);
     Tenant placed = placementStep.ensure(progress, checked);
@@ -169,7 +171,9 @@ public final class TenantPass {
             tenant,
             storage,
             stores ->
-                record(progress, new TenantStorageState(progress.resource()).recordOf(stores)));
+                record(
+                    progress,
+                    new TenantStorageState(progress.resource()).annotationClaiming(stores)));
     boolean provisioned = storage.verdict().holds();
     progress.leave(judgeStores(progress, mode, migration.verdict(), storage, overrides));
 
@@ -342,7 +346,7 @@ public final class TenantPass {
                 .map(SecretData::of)
                 .orElse(SecretData.EMPTY);
     new Adoption(resource)
-        .timeToRecord(secrets, clock.instant())
+        .timeToRecord(() -> StoreSecrets.areKamajis(secrets), clock.instant())
         .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));
     if (!resource.hasFinalizer(Finalizers.TENANT)) {
       history.put(StoreAnnotations.OWN_FINALIZER, "true");

@@ -2,12 +2,12 @@ package io.kamaji.controller.tenant;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.runtime.UnreadableObjects;

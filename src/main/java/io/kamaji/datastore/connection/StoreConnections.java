@@ -2,11 +2,11 @@ package io.kamaji.datastore.connection;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreConnection;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.WatchedSecrets;

@@ -18,8 +18,8 @@ import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
-import io.kamaji.value.SecretMaker;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.Clock;
@@ -108,15 +108,15 @@ public final class SecretKeeper {
         .find(namespace, name)
         .filter(
             cached ->
-                cached.hasOwnerReferenceFor(owner) && SecretMaker.recordedOn(cached).isEmpty())
+                cached.hasOwnerReferenceFor(owner) && SecretCreator.recordedOn(cached).isEmpty())
         .flatMap(unused -> readLive(namespace, name))
-        .filter(live -> SecretMaker.of(live, Labels.PROJECT) == SecretMaker.user)
+        .filter(live -> SecretCreator.of(live, Labels.PROJECT) == SecretCreator.user)
         .ifPresent(
             live -> {
               live.removeOwnerReference(owner);
               live.getMetadata()
                   .getAnnotations()
-                  .put(DeletionAnnotations.MADE_BY, SecretMaker.user.name());
+                  .put(DeletionAnnotations.MADE_BY, SecretCreator.user.name());
               cache.remember(client.resource(live).update());
             });
   }
@@ -178,7 +178,7 @@ public final class SecretKeeper {
     ObjectMetaBuilder metadata =
         wanted.edit().addToAnnotations(Annotations.CHECKSUM, data.checksum());
     if (Ownership.controllerOf(wanted).isPresent()) {
-      metadata.addToAnnotations(DeletionAnnotations.MADE_BY, SecretMaker.operator.name());
+      metadata.addToAnnotations(DeletionAnnotations.MADE_BY, SecretCreator.operator.name());
     }
     Secret secret =
         new SecretBuilder()
@@ -228,9 +228,9 @@ public final class SecretKeeper {
     if (!owned && Ownership.controllerOf(stored.getMetadata()).isPresent()) {
       return;
     }
-    Optional<SecretMaker> maker = makerOf(stored, wanted);
+    Optional<SecretCreator> maker = makerOf(stored, wanted);
     maker.ifPresent(found -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, found.name()));
-    if (maker.equals(Optional.of(SecretMaker.user))) {
+    if (maker.equals(Optional.of(SecretCreator.user))) {
       metadata.removeMatchingFromOwnerReferences(other -> other.getUid().equals(owner.getUid()));
       if (tenants
           .find(wanted.getNamespace(), owner.getName())
@@ -244,15 +244,15 @@ public final class SecretKeeper {
   }
 
   /** Empty for a leaf from before makers were recorded, which is not worth a read and a write. */
-  private Optional<SecretMaker> makerOf(Secret stored, ObjectMeta wanted) {
-    if (SecretMaker.recordedOn(stored).isPresent()
+  private Optional<SecretCreator> makerOf(Secret stored, ObjectMeta wanted) {
+    if (SecretCreator.recordedOn(stored).isPresent()
         || !stored.getMetadata().getLabels().containsKey(Labels.PROJECT)) {
-      return Optional.of(SecretMaker.of(stored, Labels.PROJECT));
+      return Optional.of(SecretCreator.of(stored, Labels.PROJECT));
     }
     return wanted.getLabels().containsKey(Labels.CERTIFICATE_LIFECYCLE)
         ? Optional.empty()
         : readLive(wanted.getNamespace(), wanted.getName())
-            .map(live -> SecretMaker.of(live, Labels.PROJECT));
+            .map(live -> SecretCreator.of(live, Labels.PROJECT));
   }
 
   /**

@@ -15,7 +15,7 @@ import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.value.SecretData;
 import java.time.Instant;
@@ -71,9 +71,9 @@ public final class Contents {
         metadata.getLabels(),
         Json.tree(tenant.spec()),
         VersionRule.highestStarted(tenant.resource(), List.of()).orElse(tenant.version()).tag(),
-        tenant.identity().boundDataStore().orElseThrow(),
+        tenant.storageState().boundStore().orElseThrow(),
         driver,
-        tenant.identity().provisionedNames().orElseThrow().schema(),
+        tenant.storageState().provisionedNames().orElseThrow().schema(),
         secrets,
         metadata.getAnnotations().entrySet().stream()
             .filter(entry -> !entry.getKey().equals(LAST_APPLIED))
@@ -83,13 +83,13 @@ public final class Contents {
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
   public static void requireAtRest(Tenant tenant, TenantMode mode) {
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     mode.objectionTo(Operation.BACKUP)
         .ifPresent(
             objection -> {
               throw new Blocked("Waiting", objection);
             });
-    if (identity.provisionedNames().isEmpty() || identity.boundDataStore().isEmpty()) {
+    if (identity.provisionedNames().isEmpty() || identity.boundStore().isEmpty()) {
       throw new Blocked("Waiting", "Waiting for the tenant to get its place in a DataStore.");
     }
   }

@@ -25,8 +25,9 @@ import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.DeclaredDefaults;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -133,8 +134,8 @@ public record RestorePlan(
               .formatted(IpFamily.of(networks.serviceCidrs().get(0))));
     }
     if (!Text.given(restore.getSpec().dataStore())
-        .or(target.identity()::dataStore)
-        .equals(target.identity().dataStore())) {
+        .or(target.storageState()::boundOrRequestedStore)
+        .equals(target.storageState().boundOrRequestedStore())) {
       throw new Refused(
           "spec.dataStore: the tenant exists, in another DataStore. Migrate it, or restore into a"
               + " new tenant.");
@@ -228,7 +229,7 @@ public record RestorePlan(
   }
 
   private Tenant archived() {
-    return Tenant.of(resource(archive.spec().deepCopy()));
+    return SpecRules.validate(resource(archive.spec().deepCopy()));
   }
 
   boolean authorLacks(Right right) {
@@ -279,7 +280,7 @@ public record RestorePlan(
     boolean usesKine = driver.capabilities().usesKine();
     Optional<String> schema =
         target
-            .identity()
+            .storageState()
             .recordedNames()
             .map(StoreNames::schema)
             .or(() -> Text.given(target.spec().dataStoreSchema()));

@@ -7,8 +7,8 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.rights.Right;
 import io.kamaji.model.tenant.KubernetesVersion;
-import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
+import io.kamaji.model.validation.SpecRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class RestoredAnnotations {
                 pki == Pki.Archived || Annotations.on(tenant, Annotations.OLDEST_KUBELET).isEmpty())
         .ifPresent(oldest -> wanted.put(Annotations.OLDEST_KUBELET, oldest));
     if (plan.hasStarted()) {
-      wanted.putAll(PrimaryFamily.annotations(plan.networksOf(Tenant.of(tenant))));
+      wanted.putAll(PrimaryFamily.annotations(plan.networksOf(SpecRules.validate(tenant))));
       KubernetesVersion archived = VersionRule.supported(plan.archive().kubernetesVersion());
       if (VersionRule.highestStarted(tenant, List.of())
           .filter(own -> own.compareTo(archived) >= 0)

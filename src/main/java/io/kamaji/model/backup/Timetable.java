@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.time.ExecutionTime;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
 import io.kamaji.api.backup.ScheduleSpec;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Verdict;
 import java.time.Duration;

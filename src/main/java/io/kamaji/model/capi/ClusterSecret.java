@@ -13,8 +13,8 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
-import io.kamaji.value.SecretMaker;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -77,12 +77,12 @@ public record ClusterSecret(
                     .endMetadata()
                     .withType(ClusterApi.SECRET_TYPE)
                     .build());
-    SecretMaker maker =
-        live.map(found -> SecretMaker.of(found, Labels.COMPONENT)).orElse(SecretMaker.operator);
+    SecretCreator maker =
+        live.map(found -> SecretCreator.of(found, Labels.COMPONENT)).orElse(SecretCreator.operator);
     ObjectMetaBuilder metadata =
         before.getMetadata().edit().addToAnnotations(DeletionAnnotations.MADE_BY, maker.name());
     String uid = controlPlane.getMetadata().getUid();
-    if (maker == SecretMaker.operator) {
+    if (maker == SecretCreator.operator) {
       metadata.withOwnerReferences(link().ownersOf(before.getMetadata()));
     } else {
       metadata

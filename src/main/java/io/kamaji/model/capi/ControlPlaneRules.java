@@ -3,12 +3,12 @@ package io.kamaji.model.capi;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ControlPlaneNetwork;
 import io.kamaji.api.capi.ControlPlaneSpec;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
@@ -17,8 +17,9 @@ import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.ChangeRules;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.validation.SpecRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -65,7 +66,7 @@ public final class ControlPlaneRules {
   }
 
   private static Tenant tenantOf(KamajiControlPlane controlPlane) {
-    return Tenant.of(
+    return SpecRules.validate(
         TenantPlan.of(new Exposure(controlPlane, standIn(controlPlane), Optional.empty()))
             .wanted());
   }

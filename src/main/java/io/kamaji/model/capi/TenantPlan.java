@@ -20,10 +20,10 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.rights.GuardedFields;
 import io.kamaji.model.tenant.Adoption;
-import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.DeclaredDefaults;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.validation.SpecRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +100,9 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     wanted.setSpec(Json.read(spec, TenantSpec.class));
     try {
       MergePatch.put(
-          spec, Json.pointer(Mapping.DNS), Json.tree(Tenant.of(wanted).networks().dnsAddresses()));
+          spec,
+          Json.pointer(Mapping.DNS),
+          Json.tree(SpecRules.validate(wanted).networks().dnsAddresses()));
     } catch (InvalidField e) {
       throw new InvalidField(Mapping.reword(e.getMessage()));
     }

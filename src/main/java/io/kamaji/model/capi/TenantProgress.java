@@ -12,7 +12,7 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.KubernetesVersion;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

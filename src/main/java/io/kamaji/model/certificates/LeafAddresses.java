@@ -3,7 +3,9 @@ package io.kamaji.model.certificates;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretData;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +24,7 @@ public record LeafAddresses(String tenant, List<String> hosts, Map<String, Strin
   static final String SUPER_ADMIN_INSIDE = "super-admin.svc";
   static final String CONTROLLER_MANAGER = "controller-manager.conf";
   public static final String SCHEDULER = "scheduler.conf";
+  public static final String KONNECTIVITY = "konnectivity-server.conf";
   static final List<String> OF_ADMINS =
       List.of(ADMIN, ADMIN_INSIDE, SUPER_ADMIN, SUPER_ADMIN_INSIDE);
 

@@ -2,16 +2,15 @@ package io.kamaji.model.certificates;
 
 import com.google.common.collect.Maps;
 import io.kamaji.model.exposure.Endpoint;
-import io.kamaji.model.guest.JoinObjects;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
 import java.util.Arrays;
@@ -27,6 +26,10 @@ import java.util.Optional;
  *     and signatures again would be half the work of a restart.
  */
 public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) {
+  public static final String ADMIN_GROUP = "kubeadm:cluster-admins";
+  public static final String KUBELET_CLIENT_USER = "kube-apiserver-kubelet-client";
+  public static final String KONNECTIVITY_USER = "system:konnectivity-server";
+
   /** The Secrets that have a key of their own, which one of the tenant's CAs signs. */
   public static final List<TenantSecret> SIGNED =
       List.of(
@@ -83,9 +86,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
               "apiserver", Profile.server("kube-apiserver", addresses.hosts()), ca.towardWorkers());
       case KUBELET_CLIENT ->
           certificate(
-              "apiserver-kubelet-client",
-              Profile.client(JoinObjects.KUBELET_CLIENT),
-              ca.towardWorkers());
+              "apiserver-kubelet-client", Profile.client(KUBELET_CLIENT_USER), ca.towardWorkers());
       case FRONT_PROXY_CLIENT ->
           certificate("front-proxy-client", Profile.client("front-proxy-client"), ca.signer());
       case ADMIN_KUBECONFIG ->
@@ -95,7 +96,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
                   addresses,
                   ca,
                   new User(
-                      Profile.client("kubernetes-admin", JoinObjects.ADMINS),
+                      Profile.client("kubernetes-admin", ADMIN_GROUP),
                       List.of(LeafAddresses.ADMIN, LeafAddresses.ADMIN_INSIDE)),
                   new User(
                       Profile.client("kubernetes-super-admin", "system:masters"),
@@ -116,11 +117,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
           certificate(
               "tls",
               new Profile(
-                  KonnectivityServer.USER,
-                  List.of(),
-                  Profile.Usage.CLIENT,
-                  List.of(),
-                  Profile.DECADE),
+                  KONNECTIVITY_USER, List.of(), Profile.Usage.CLIENT, List.of(), Profile.DECADE),
               ca.signer());
       default -> throw new IllegalArgumentException(secret + " is not signed by a tenant's CA");
     };
@@ -155,7 +152,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   /** The same, for the server that the stored one names. */
   public static SecretContent konnectivityKubeconfig(Authority ca, SecretData certificate) {
     return (stored, rotate) ->
-        Kubeconfig.parse(stored.text(KonnectivityServer.KUBECONFIG))
+        Kubeconfig.parse(stored.text(LeafAddresses.KONNECTIVITY))
             .map(
                 found ->
                     konnectivityKubeconfig(found.server(), ca, certificate).next(stored, rotate))
@@ -168,11 +165,10 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
         new Kubeconfig(
             server, ca.bundle(), certificate.text("tls.crt"), certificate.text("tls.key"));
     return (stored, rotate) ->
-        Kubeconfig.parsePlain(stored.text(KonnectivityServer.KUBECONFIG))
-                .equals(Optional.of(wanted))
+        Kubeconfig.parsePlain(stored.text(LeafAddresses.KONNECTIVITY)).equals(Optional.of(wanted))
             ? stored
             : stored.with(
-                KonnectivityServer.KUBECONFIG, wanted.write("kubernetes", KonnectivityServer.USER));
+                LeafAddresses.KONNECTIVITY, wanted.write("kubernetes", KONNECTIVITY_USER));
   }
 
   /** One certificate, and the entry of each kubeconfig that embeds it. */

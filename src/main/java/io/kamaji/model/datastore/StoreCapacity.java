@@ -85,7 +85,7 @@ public final class StoreCapacity {
    * Whether the store has taken the tenant, so that no cap and no closing concerns it. Only status
    * is asked, since the tenant's user can write any annotation.
    */
-  public static boolean isSeated(TenantControlPlane tenant, String store) {
+  public static boolean isAdmitted(TenantControlPlane tenant, String store) {
     TenantStatus.Storage storage = tenant.statusOrEmpty().storage();
     return storage != null
         && (store.equals(storage.dataStoreName())
@@ -108,12 +108,12 @@ public final class StoreCapacity {
   }
 
   /** Whether it is there or its spec asks to be, which is all that admission can know. */
-  public static boolean isSeatedOrAsking(TenantControlPlane tenant, String store) {
+  public static boolean isAdmittedOrRequesting(TenantControlPlane tenant, String store) {
     Stream<String> own =
         Optional.ofNullable(tenant.getSpec())
             .flatMap(spec -> Text.given(spec.dataStore()))
             .stream();
-    return isSeated(tenant, store)
+    return isAdmitted(tenant, store)
         || (!tenant.isMarkedForDeletion()
             && Stream.concat(own, overrides(tenant)).anyMatch(store::equals));
   }

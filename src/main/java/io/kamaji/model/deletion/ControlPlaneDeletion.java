@@ -7,7 +7,7 @@ import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.value.SecretMaker;
+import io.kamaji.value.SecretCreator;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,7 +32,7 @@ public record ControlPlaneDeletion(
     }
     if (controlPlane.hasFinalizer(Deletion.ORPHAN_FINALIZER)
         || secrets.stream()
-            .anyMatch(secret -> SecretMaker.isOrphan(secret, Labels.COMPONENT, controlPlane))) {
+            .anyMatch(secret -> SecretCreator.isOrphan(secret, Labels.COMPONENT, controlPlane))) {
       return Deletion.Orphaned;
     }
     return Deletion.recordedOn(controlPlane).orElseGet(this::cause);

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.value.SecretMaker;
+import io.kamaji.value.SecretCreator;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,7 +34,7 @@ public record TenantDeletion(
     }
     if (tenant.hasFinalizer(Deletion.ORPHAN_FINALIZER)
         || secrets.stream()
-            .anyMatch(secret -> SecretMaker.isOrphan(secret, Labels.PROJECT, tenant))) {
+            .anyMatch(secret -> SecretCreator.isOrphan(secret, Labels.PROJECT, tenant))) {
       return Deletion.Orphaned;
     }
     if (tenant.retainsData()) {

@@ -17,7 +17,6 @@ import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.SetOnce;
 import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.value.PreservedField;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -25,6 +24,9 @@ import java.util.stream.Stream;
 
 /** The Service in front of a tenant's API server. */
 public final class ControlPlaneService {
+  /** The name of the Service's port, and of a Gateway's listener, for konnectivity's agents. */
+  static final String KONNECTIVITY_PORT = "konnectivity-server";
+
   private static final String NO_CLUSTER_IP = "None";
 
   private ControlPlaneService() {}
@@ -76,7 +78,7 @@ public final class ControlPlaneService {
   }
 
   /** Kamaji's older releases pinned the load balancer's address, which must not move now. */
-  public static List<PreservedField> keeps(Tenant tenant) {
+  public static List<PreservedField> preservedFields(Tenant tenant) {
     ServiceSettings settings = tenant.spec().controlPlane().service();
     return tenant.adoption().time().isPresent()
             && settings.serviceType() == ServiceType.LOAD_BALANCER
@@ -108,7 +110,7 @@ public final class ControlPlaneService {
             Stream.of(ours.apply("kube-apiserver", tenant.port())),
             tenant
                 .konnectivity()
-                .map(addon -> ours.apply(KonnectivityServer.NAME, addon.server().port()))
+                .map(addon -> ours.apply(KONNECTIVITY_PORT, addon.server().port()))
                 .stream());
     Stream<ServicePort> additional =
         settings.additionalPorts().stream()

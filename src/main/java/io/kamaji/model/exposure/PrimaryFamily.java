@@ -12,7 +12,7 @@ import io.kamaji.model.tenant.IpFamily;
 import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.value.SecretData;
 import java.util.Collections;
 import java.util.HashMap;

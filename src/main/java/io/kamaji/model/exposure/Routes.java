@@ -16,7 +16,6 @@ import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.workload.KonnectivityServer;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +72,7 @@ public final class Routes {
                         parent.kind(),
                         parent.namespace(),
                         parent.name(),
-                        KonnectivityServer.NAME,
+                        ControlPlaneService.KONNECTIVITY_PORT,
                         port))
             .distinct()
             .toList();

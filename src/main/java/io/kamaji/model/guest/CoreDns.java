@@ -38,7 +38,7 @@ import io.kamaji.api.tenant.Addons;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Addresses;
-import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.SetOnce;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan.Item;
@@ -87,7 +87,7 @@ public final class CoreDns {
                     .or(() -> Text.given(addon.additionalServers()))
                     .isPresent()
                 ? List.of()
-                : GuestObjects.inherited(tenant, Inherited.DATA, List.of())),
+                : GuestObjects.inherited(tenant, AdoptedField.DATA, List.of())),
         new Item(
             NAME,
             deployment(image(tenant, addon), requireNonNullElse(addon.replicas(), 2)),
@@ -112,7 +112,7 @@ public final class CoreDns {
     boolean chosen = tagged && Text.given(addon.imageRepository()).isPresent();
     keeps.addAll(
         GuestObjects.inherited(
-            tenant, Inherited.TEMPLATE, chosen ? List.of(image(tenant, addon)) : List.of()));
+            tenant, AdoptedField.TEMPLATE, chosen ? List.of(image(tenant, addon)) : List.of()));
     return keeps;
   }
 

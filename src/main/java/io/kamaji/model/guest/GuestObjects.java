@@ -14,7 +14,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.model.exposure.Endpoint;
-import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.Item;
@@ -83,7 +83,7 @@ public final class GuestObjects {
     return new Item(
         item.handler(),
         item.object(),
-        item.keeps().stream().filter(keep -> !(keep instanceof Inherited)).toList());
+        item.preservedFields().stream().filter(keep -> !(keep instanceof AdoptedField)).toList());
   }
 
   /** The one object that an administrator cannot write, since it gives it its rights. */
@@ -99,7 +99,7 @@ public final class GuestObjects {
   /** For an adopted tenant, leaves Kamaji's form of this part alone if it holds the evidence. */
   static List<PreservedField> inherited(Tenant tenant, String pointer, List<String> evidence) {
     return tenant.adoption().keepsKamajisDefaults()
-        ? List.of(new Inherited(pointer, evidence, true))
+        ? List.of(new AdoptedField(pointer, evidence, true))
         : List.of();
   }
 

@@ -4,11 +4,12 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kamaji.json.Yaml;
-import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,6 @@ import java.util.stream.Stream;
 
 /** What {@code admin.conf}, {@code kubeadm token create} and {@code kubeadm join} need. */
 public final class JoinObjects {
-  public static final String ADMINS = "kubeadm:cluster-admins";
-  public static final String KUBELET_CLIENT = "kube-apiserver-kubelet-client";
 
   private static final String CERTIFICATE_REQUESTS =
       "system:certificates.k8s.io:certificatesigningrequests:";
@@ -33,7 +32,7 @@ public final class JoinObjects {
                 Rbac.clusterBinding(
                     "kubeadm:apiserver-kubelet-client",
                     "system:kubelet-api-admin",
-                    Rbac.user(KUBELET_CLIENT)),
+                    Rbac.user(Leaves.KUBELET_CLIENT_USER)),
                 Rbac.clusterRole("kubeadm:get-nodes", Rbac.rule("", List.of("nodes"), "get")),
                 Rbac.clusterBinding("kubeadm:get-nodes", "kubeadm:get-nodes", Rbac.BOOTSTRAPPERS),
                 Rbac.clusterBinding(
@@ -86,7 +85,8 @@ public final class JoinObjects {
 
   static Item adminBinding() {
     return Item.of(
-        "PhaseClusterAdminRBAC", Rbac.clusterBinding(ADMINS, "cluster-admin", Rbac.group(ADMINS)));
+        "PhaseClusterAdminRBAC",
+        Rbac.clusterBinding(Leaves.ADMIN_GROUP, "cluster-admin", Rbac.group(Leaves.ADMIN_GROUP)));
   }
 
   public static ConfigMap clusterInfo(Endpoint endpoint, String caBundle) {

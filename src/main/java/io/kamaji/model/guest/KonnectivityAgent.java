@@ -15,10 +15,11 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import io.kamaji.api.tenant.Addons;
+import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.HostObjects;
-import io.kamaji.model.tenant.Inherited;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.workload.KonnectivityImage;
 import io.kamaji.model.workload.KonnectivityServer;
@@ -42,7 +43,7 @@ public final class KonnectivityAgent {
   static GuestPlan plan(Tenant tenant, Endpoint endpoint) {
     ClusterRoleBinding binding =
         Rbac.clusterBinding(
-            KonnectivityServer.USER, "system:auth-delegator", Rbac.user(KonnectivityServer.USER));
+            Leaves.KONNECTIVITY_USER, "system:auth-delegator", Rbac.user(Leaves.KONNECTIVITY_USER));
     binding.setMetadata(
         binding
             .getMetadata()
@@ -81,7 +82,7 @@ public final class KonnectivityAgent {
     List<PreservedField> keeps =
         GuestObjects.inherited(
             tenant,
-            Inherited.TEMPLATE,
+            AdoptedField.TEMPLATE,
             Stream.concat(Stream.of(kamajisImage), container.getArgs().stream()).toList());
     return new GuestPlan(
         List.of(access, account, new Item(NAME, item(tenant, NAME, workload).object(), keeps)),
@@ -122,7 +123,7 @@ public final class KonnectivityAgent {
             .withName(TOKEN)
             .withNewProjected()
             .addNewSource()
-            .withNewServiceAccountToken(KonnectivityServer.USER, 3600L, TOKEN)
+            .withNewServiceAccountToken(Leaves.KONNECTIVITY_USER, 3600L, TOKEN)
             .endSource()
             .endProjected()
             .build();

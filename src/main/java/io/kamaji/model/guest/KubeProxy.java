@@ -24,7 +24,7 @@ import io.kamaji.api.tenant.Addons;
 import io.kamaji.json.Yaml;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.Endpoint;
-import io.kamaji.model.tenant.Inherited;
+import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan.Item;
@@ -99,7 +99,7 @@ public final class KubeProxy {
             config,
             asKamaji
                 ? GuestObjects.inherited(
-                    tenant, Inherited.DATA, List.of(endpoint.published().url()))
+                    tenant, AdoptedField.DATA, List.of(endpoint.published().url()))
                 : List.of());
     Item workload =
         new Item(
@@ -107,7 +107,7 @@ public final class KubeProxy {
             daemonSet(tenant, addon, config),
             asKamaji
                 ? GuestObjects.inherited(
-                    tenant, Inherited.TEMPLATE, List.of(container(tenant, addon).getImage()))
+                    tenant, AdoptedField.TEMPLATE, List.of(container(tenant, addon).getImage()))
                 : List.of());
     return Stream.concat(
             objects.stream().map(object -> Item.of(NAME, object)), Stream.of(settings, workload))

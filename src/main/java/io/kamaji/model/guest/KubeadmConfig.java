@@ -1,11 +1,15 @@
 package io.kamaji.model.guest;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Json;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as kubeadm describes it, in the API version that the tenant's own kubeadm reads. */
@@ -38,7 +42,18 @@ public final class KubeadmConfig {
 
   public record LocalEndpoint(String advertiseAddress, int bindPort) {}
 
-  public static Cluster cluster(Tenant tenant, Endpoint endpoint, List<HostPort> storeEndpoints) {
+  /** The ConfigMap in the management cluster, with the name and keys that Kamaji gives it. */
+  public static ConfigMap configMap(
+      Tenant tenant, Endpoint endpoint, List<HostPort> storeEndpoints) {
+    return HostObjects.configMap(
+        tenant,
+        "kubeadmconfig",
+        Map.of(
+            "InitConfiguration", Json.write(init(tenant, endpoint)),
+            "ClusterConfiguration", Json.write(cluster(tenant, endpoint, storeEndpoints))));
+  }
+
+  static Cluster cluster(Tenant tenant, Endpoint endpoint, List<HostPort> storeEndpoints) {
     Networks networks = tenant.networks();
     return new Cluster(
         apiVersion(tenant),
@@ -56,7 +71,7 @@ public final class KubeadmConfig {
         readsV1beta4(tenant) ? TenantSpec.Algorithm.valueOf(tenant.keyAlgorithm().name()) : null);
   }
 
-  public static Init init(Tenant tenant, Endpoint endpoint) {
+  private static Init init(Tenant tenant, Endpoint endpoint) {
     return new Init(
         apiVersion(tenant),
         "InitConfiguration",

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.EndpointReconciler;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.IpFamily;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan;

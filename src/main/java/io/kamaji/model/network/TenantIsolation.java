@@ -8,7 +8,7 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -31,14 +31,14 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
   /** The store that the spec names, if the data is in another. */
   public static Optional<String> wantedTarget(TenantControlPlane tenant) {
     return new TenantStorageState(tenant)
-        .boundDataStore()
+        .boundStore()
         .flatMap(
             bound -> Text.given(tenant.getSpec().dataStore()).filter(name -> !name.equals(bound)));
   }
 
   public static MigrationStatus begin(TenantControlPlane tenant, String target, Instant now) {
     return new MigrationStatus(
-        new TenantStorageState(tenant).boundDataStore().orElseThrow(),
+        new TenantStorageState(tenant).boundStore().orElseThrow(),
         target,
         Phase.Preparing,
         Conditions.timestamp(now),

@@ -2,7 +2,7 @@ package io.kamaji.model.operation;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.TenantStorageState;
 import java.util.List;
 import java.util.Optional;

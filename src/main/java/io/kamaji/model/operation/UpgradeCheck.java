@@ -2,10 +2,10 @@ package io.kamaji.model.operation;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.value.Worker;
 import java.util.List;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -63,7 +64,7 @@ public final class Preflight {
 
   private static List<String> faultsOfStored(TenantControlPlane stored) {
     try {
-      return faults(Tenant.of(stored));
+      return faults(SpecRules.validate(stored));
     } catch (InvalidField e) {
       return List.of();
     }
@@ -71,8 +72,8 @@ public final class Preflight {
 
   /** A tenant that comes from a backup or from another management cluster has run as it is. */
   private static boolean isRestored(Tenant tenant) {
-    return tenant.identity().restore().isPresent()
-        || tenant.identity().recordedNames().isPresent()
+    return tenant.storageState().restore().isPresent()
+        || tenant.storageState().recordedNames().isPresent()
         || tenant.resource().hasFinalizer(Finalizers.TENANT);
   }
 }

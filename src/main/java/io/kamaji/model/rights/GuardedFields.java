@@ -66,7 +66,7 @@ public final class GuardedFields {
     return Stream.of("networkProfile.address", "networkProfile.port", TUNNEL + "port")
         .filter(
             path ->
-                new GuardedField(path, Right.SERVICES, Choices::unlessEmpty, true)
+                new GuardedField(path, Right.SERVICES, GuardedValues::unlessEmpty, true)
                     .differs(oldSpec, spec))
         .toList();
   }
@@ -98,18 +98,19 @@ public final class GuardedFields {
       String name = component.field();
       fields.add(unlessDefault(PODS + "registrySettings." + name + "Image", Right.DEPLOYMENTS));
       fields.add(unlessDefault(PODS + "additionalVolumeMounts." + name, Right.DEPLOYMENTS));
-      fields.add(ofPods(PODS + "extraArgs." + name, Choices::otherThanHarmlessFlags));
-      fields.add(ofPods(PODS + "resources." + name, Choices::devices));
+      fields.add(ofPods(PODS + "extraArgs." + name, GuardedValues::otherThanHarmlessFlags));
+      fields.add(ofPods(PODS + "resources." + name, GuardedValues::devices));
       // An empty one takes the place of the restricted default.
-      fields.add(ofPods(PODS + "containerSecurityContexts." + name, Choices::anyValue));
+      fields.add(ofPods(PODS + "containerSecurityContexts." + name, GuardedValues::anyValue));
     }
-    fields.add(ofPods(PODS + "resources.kine", Choices::devices));
+    fields.add(ofPods(PODS + "resources.kine", GuardedValues::devices));
     fields.add(
-        opening(PODS + "automountServiceAccountToken", Right.DEPLOYMENTS, Choices.only(true)));
+        opening(
+            PODS + "automountServiceAccountToken", Right.DEPLOYMENTS, GuardedValues.only(true)));
     Stream.of("image", "version", "extraArgs")
         .forEach(name -> fields.add(unlessDefault(TUNNEL + name, Right.DEPLOYMENTS)));
-    fields.add(ofPods(TUNNEL + "resources", Choices::devices));
-    fields.add(ofPods(TUNNEL + "securityContext", Choices::anyValue));
+    fields.add(ofPods(TUNNEL + "resources", GuardedValues::devices));
+    fields.add(ofPods(TUNNEL + "securityContext", GuardedValues::anyValue));
     return fields;
   }
 
@@ -118,22 +119,22 @@ public final class GuardedFields {
         // Load balancers and DNS controllers take addresses and host names from these.
         unlessDefault(SERVICE + "additionalMetadata.labels", Right.SERVICES),
         unlessDefault(SERVICE + "additionalMetadata.annotations", Right.SERVICES),
-        opening(SERVICE + "additionalPorts", Right.SERVICES, Choices::unlessEmpty),
-        opening(EXTERNAL_IP, Right.SERVICES, Choices.only(true)));
+        opening(SERVICE + "additionalPorts", Right.SERVICES, GuardedValues::unlessEmpty),
+        opening(EXTERNAL_IP, Right.SERVICES, GuardedValues.only(true)));
   }
 
   private static List<GuardedField> reach() {
     return List.of(
-        opening("controlPlane.ingress", Right.INGRESSES, Choices::anyValue),
-        opening("controlPlane.gateway", Right.TLS_ROUTES, Choices::anyValue),
-        opening("networkPolicy.enabled", Right.NETWORK_POLICIES, Choices.only(false)),
-        opening("networkPolicy.egress.enabled", Right.NETWORK_POLICIES, Choices.only(false)),
-        opening("networkPolicy.egress.peers", Right.NETWORK_POLICIES, Choices::unlessEmpty));
+        opening("controlPlane.ingress", Right.INGRESSES, GuardedValues::anyValue),
+        opening("controlPlane.gateway", Right.TLS_ROUTES, GuardedValues::anyValue),
+        opening("networkPolicy.enabled", Right.NETWORK_POLICIES, GuardedValues.only(false)),
+        opening("networkPolicy.egress.enabled", Right.NETWORK_POLICIES, GuardedValues.only(false)),
+        opening("networkPolicy.egress.peers", Right.NETWORK_POLICIES, GuardedValues::unlessEmpty));
   }
 
   private static GuardedField unlessDefault(String path, Right right) {
     return new GuardedField(
-        path, right, Choices.unless(GuardedField.valueAt(DEFAULTS, path)), false);
+        path, right, GuardedValues.unless(GuardedField.valueAt(DEFAULTS, path)), false);
   }
 
   private static GuardedField ofPods(String path, Function<JsonNode, Optional<JsonNode>> choice) {

@@ -10,6 +10,7 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.RouteReport;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.TenantSecret;

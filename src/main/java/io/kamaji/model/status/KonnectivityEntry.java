@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.AddonsStatus;
+import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.tenant.TenantSecret;
@@ -37,7 +38,7 @@ record KonnectivityEntry(StoredEntries entries, AddonsStatus.@Nullable Konnectiv
         entries.secret(
             TenantSecret.KONNECTIVITY_KUBECONFIG, before, AddonsStatus.Konnectivity::kubeconfig),
         new AddonsStatus.GuestReference(KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, null),
-        new AddonsStatus.GuestReference(KonnectivityServer.USER, null, null),
+        new AddonsStatus.GuestReference(Leaves.KONNECTIVITY_USER, null, null),
         agent != null && mode.equals(agent.mode())
             ? agent
             : new AddonsStatus.Agent(

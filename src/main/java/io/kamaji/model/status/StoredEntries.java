@@ -52,7 +52,9 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
         setup,
         secret(TenantSecret.DATASTORE_CERTIFICATE, old, Storage::certificate),
         new TenantStorageState(resource)
-            .otherDataStores().stream().filter(name -> !name.equals(findings.dataStore)).toList(),
+            .otherClaimedStores().stream()
+                .filter(name -> !name.equals(findings.dataStore))
+                .toList(),
         findings.overrideStores == null ? before.overrideDataStores() : findings.overrideStores,
         findings.usage == null ? before.usage() : findings.usage,
         findings.migration == null ? before.migration() : findings.migration);

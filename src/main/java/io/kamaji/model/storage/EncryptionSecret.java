@@ -1,9 +1,5 @@
 package io.kamaji.model.storage;
 
-import io.fabric8.kubernetes.api.model.KeyToPath;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
@@ -11,7 +7,6 @@ import io.kamaji.json.Yaml;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.workload.PodVolumes;
 import io.kamaji.pki.Digests;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
@@ -32,9 +27,10 @@ public record EncryptionSecret(SecretData data) {
 
   private static final String STATE = "state";
   private static final String FILE_PREFIX = "config-";
-  private static final String VOLUME = "encryption-config";
-  private static final String FOLDER = "/etc/kamaji/encryption";
-  public static final String PATH = FOLDER + "/config.json";
+
+  public static final String FOLDER = "/etc/kamaji/encryption";
+  public static final String FILE = "config.json";
+  public static final String PATH = FOLDER + "/" + FILE;
 
   private record Configuration(String apiVersion, String kind, List<Encrypted> resources) {}
 
@@ -110,23 +106,6 @@ public record EncryptionSecret(SecretData data) {
   /** The entry that pods mount; there is none without a key. */
   public Optional<String> entry() {
     return file(ring()).map(EncryptionSecret::nameOf);
-  }
-
-  public Optional<Volume> volume(Tenant tenant) {
-    return entry()
-        .map(
-            entry ->
-                new VolumeBuilder()
-                    .withName(VOLUME)
-                    .withNewSecret()
-                    .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant.name()))
-                    .withItems(new KeyToPath(entry, null, "config.json"))
-                    .endSecret()
-                    .build());
-  }
-
-  public Optional<VolumeMount> mount() {
-    return entry().map(unused -> PodVolumes.mount(VOLUME, FOLDER));
   }
 
   /** The first provider writes. Plain values stay readable, so that none is ever locked out. */

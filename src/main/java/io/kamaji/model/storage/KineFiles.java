@@ -30,7 +30,7 @@ public record KineFiles(
     List<X509Certificate> chain,
     Optional<Login> natsLogin)
     implements SecretContent {
-  static final String NATS_CONTEXT = "nats.json";
+  public static final String NATS_CONTEXT = "nats.json";
 
   /** kine hands a NATS URL's login on without decoding it, so any other must go in a file. */
   private static final Pattern NEEDS_NO_ESCAPE = Pattern.compile("[A-Za-z0-9._~$&+;=-]*");

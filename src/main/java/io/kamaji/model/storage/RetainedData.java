@@ -17,8 +17,8 @@ import io.kamaji.json.Json;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretContent;
+import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
-import io.kamaji.value.SecretMaker;
 import io.kamaji.value.StoreNames;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +96,7 @@ public record RetainedData(TenantControlPlane tenant) {
       SecretData data = stored;
       for (Secret secret : secrets) {
         ObjectMetaBuilder metadata = identityOf(secret);
-        SecretMaker.recordedOn(secret)
+        SecretCreator.recordedOn(secret)
             .ifPresent(
                 maker -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, maker.name()));
         Secret copy =
@@ -129,7 +129,9 @@ public record RetainedData(TenantControlPlane tenant) {
     copy.setSpec(tenant.getSpec());
     JsonNode tree = Json.tree(copy);
     // The spec may name the target of a move that never ended.
-    identity.dataStore().ifPresent(store -> tree.withObject("/spec").put("dataStore", store));
+    identity
+        .boundOrRequestedStore()
+        .ifPresent(store -> tree.withObject("/spec").put("dataStore", store));
     return tree.toString();
   }
 

@@ -1,8 +1,15 @@
 package io.kamaji.model.storage;
 
+import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.datastore.DriverCapabilities;
+import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.certificates.Leaves;
+import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.pki.Credential;
+import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
@@ -14,6 +21,8 @@ import io.kamaji.value.StoreNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The Secrets that tie a tenant to its store. */
@@ -25,6 +34,52 @@ public final class StoreSecrets {
   public static final String TOKEN = "token";
 
   private StoreSecrets() {}
+
+  /**
+   * The tenant's schema and user. Recorded names win; otherwise each comes from the spec, from the
+   * configuration Secret or from the tenant's UID, in that order.
+   */
+  public static StoreNames names(
+      TenantStorageState state, SecretData config, DataStoreSpec.Kind driver) {
+    Optional<StoreNames> recorded = state.recordedNames();
+    if (recorded.isPresent()) {
+      return recorded.get();
+    }
+    Optional<TenantSpec> spec = Optional.ofNullable(state.resource().getSpec());
+    String uid = state.resource().getMetadata().getUid();
+    String schema = choose(spec.map(TenantSpec::dataStoreSchema), config.text(SCHEMA), uid);
+    Optional<String> user = spec.map(TenantSpec::dataStoreUsername);
+    DriverCapabilities store = driver.capabilities();
+    if (store.sharesLogin()) {
+      // The Secret then names the DataStore's user, which is not the tenant's.
+      return new StoreNames(schema, choose(user, "", schema));
+    }
+    return new StoreNames(
+        schema,
+        choose(user, config.text(USER), store.fitsUidAsUserName() ? uid : uid.replace("-", "")));
+  }
+
+  private static String choose(Optional<String> fromSpec, String fromSecret, String otherwise) {
+    return fromSpec.flatMap(Text::given).or(() -> Text.given(fromSecret)).orElse(otherwise);
+  }
+
+  /** Whether Kamaji, and not this operator, wrote a tenant's Secrets for its store. */
+  public static boolean areKamajis(Function<TenantSecret, SecretData> secrets) {
+    if (secrets.apply(TenantSecret.DATASTORE_CONFIG).has(CONNECTION)) {
+      // This operator stores a claim token before it points a tenant at kine.
+      return !secrets.apply(TenantSecret.DATASTORE_CLAIM).has(TOKEN);
+    }
+    // Kamaji's client certificates for etcd name an organisation; this operator's name none.
+    SecretData client = secrets.apply(TenantSecret.DATASTORE_CERTIFICATE);
+    try {
+      return client.has("server.crt")
+          && Pem.certificates(client.text("server.crt")).stream()
+              .anyMatch(
+                  found -> found.getSubjectX500Principal().getName().contains("O=system:masters"));
+    } catch (InvalidPemException e) {
+      return false;
+    }
+  }
 
   /** etcd needs no password, but one is kept for a move to a store that does. */
   public static SecretContent config(StoreNames names, Supplier<String> passwords) {

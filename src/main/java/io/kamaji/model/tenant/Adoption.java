@@ -5,14 +5,10 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.pki.InvalidPemException;
-import io.kamaji.pki.Pem;
-import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BooleanSupplier;
 
 /** Whether Kamaji made a tenant, and so whether it keeps Kamaji's defaults. */
 public record Adoption(TenantControlPlane resource) {
@@ -24,15 +20,15 @@ public record Adoption(TenantControlPlane resource) {
   }
 
   /**
-   * The time to record on the tenant, if it is Kamaji's.
+   * The time of the takeover to record on the tenant; empty unless Kamaji created it.
    *
-   * @param secrets its Secrets for the store, which tell when a backup has dropped status
+   * @param hasKamajisSecrets asked only of a tenant with no status, such as one from a backup
    */
-  public Optional<Instant> timeToRecord(Function<TenantSecret, SecretData> secrets, Instant now) {
+  public Optional<Instant> timeToRecord(BooleanSupplier hasKamajisSecrets, Instant now) {
     boolean restored =
         new TenantStorageState(resource).recordedNames().isEmpty()
-            && (hasKamajisFinalizer() || areKamajis(secrets));
-    return time().or(() -> Optional.of(now).filter(unused -> hasKamajisStatus() || restored));
+            && (hasKamajisFinalizer() || hasKamajisSecrets.getAsBoolean());
+    return time().or(() -> hasKamajisStatus() || restored ? Optional.of(now) : Optional.empty());
   }
 
   /** Kamaji writes no conditions. */
@@ -58,25 +54,6 @@ public record Adoption(TenantControlPlane resource) {
     return resource.hasFinalizer(Finalizers.TENANT)
         && Annotations.on(resource, StoreAnnotations.OWN_FINALIZER).isEmpty()
         && resource.statusOrEmpty().conditions().isEmpty();
-  }
-
-  // We make the token before we point a tenant at kine.
-  private static boolean areKamajis(Function<TenantSecret, SecretData> secrets) {
-    return secrets.apply(TenantSecret.DATASTORE_CONFIG).has(StoreSecrets.CONNECTION)
-        ? !secrets.apply(TenantSecret.DATASTORE_CLAIM).has(StoreSecrets.TOKEN)
-        : isKamajis(secrets.apply(TenantSecret.DATASTORE_CERTIFICATE));
-  }
-
-  // Ours name no organisation.
-  private static boolean isKamajis(SecretData storeCertificate) {
-    try {
-      return storeCertificate.has("server.crt")
-          && Pem.certificates(storeCertificate.text("server.crt")).stream()
-              .anyMatch(
-                  found -> found.getSubjectX500Principal().getName().contains("O=system:masters"));
-    } catch (InvalidPemException e) {
-      return false;
-    }
   }
 
   private static Optional<Instant> parse(String time) {

@@ -27,6 +27,10 @@ public record Flags(Map<String, String> overridable, Map<String, String> fixed) 
     return extraArgs.stream().map(Flags::nameOf).filter(fixed::containsKey).distinct().toList();
   }
 
+  public static String ignoredWarning(String path, String flag) {
+    return path + ": " + flag + " is set by the operator, so yours is ignored";
+  }
+
   /** Each value that the flag is given, whether after '=' or as the next argument. */
   public static List<String> valuesOf(String name, List<String> args) {
     List<String> values = new ArrayList<>();

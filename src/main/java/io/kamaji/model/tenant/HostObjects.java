@@ -8,12 +8,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.json.Json;
-import io.kamaji.model.exposure.Endpoint;
-import io.kamaji.model.guest.KubeadmConfig;
-import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
-import java.util.List;
 import java.util.Map;
 
 /** The name, labels and owner of a tenant's objects in the management cluster. */
@@ -59,17 +54,6 @@ public final class HostObjects {
                 .withController(true)
                 .withBlockOwnerDeletion(true)
                 .build());
-  }
-
-  /** A copy of what kubeadm is told, under the name and keys where Kamaji keeps its own. */
-  public static ConfigMap kubeadmConfig(
-      Tenant tenant, Endpoint endpoint, List<HostPort> storeEndpoints) {
-    Map<String, String> data =
-        Map.of(
-            "InitConfiguration", Json.write(KubeadmConfig.init(tenant, endpoint)),
-            "ClusterConfiguration",
-                Json.write(KubeadmConfig.cluster(tenant, endpoint, storeEndpoints)));
-    return configMap(tenant, "kubeadmconfig", data);
   }
 
   public static ConfigMap configMap(Tenant tenant, String component, Map<String, String> data) {

@@ -5,7 +5,6 @@ import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.exposure.PrimaryFamily;
 import java.util.List;
 
 /**
@@ -15,7 +14,7 @@ public record Networks(
     List<String> serviceCidrs, List<String> podCidrs, List<String> dnsAddresses) {
   private static final String PATH = "spec.networkProfile.";
 
-  /** In the order of the spec; {@link PrimaryFamily} gives the order in use. */
+  /** Keeps the order of the spec; {@code PrimaryFamily} decides the order that the pods get. */
   public static Networks of(NetworkProfile profile) {
     List<String> services = ranges("serviceCidr", profile.serviceCidrs(), profile.serviceCidr());
     List<String> pods = ranges("podCidr", profile.podCidrs(), profile.podCidr());

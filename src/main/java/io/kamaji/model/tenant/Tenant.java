@@ -1,6 +1,5 @@
 package io.kamaji.model.tenant;
 
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
@@ -8,41 +7,16 @@ import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.exposure.PrimaryFamily;
-import io.kamaji.model.validation.SpecRules;
-import io.kamaji.model.validation.VersionRule;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.value.HostPort;
 import java.util.Optional;
 
-/** A TenantControlPlane whose spec has passed {@link SpecRules}. */
+/**
+ * A TenantControlPlane with a valid spec, and the values parsed from it. Get one from {@code
+ * SpecRules.validate}; the constructor checks nothing.
+ */
 public record Tenant(
     TenantControlPlane resource, KubernetesVersion version, Networks networks, PodIds podIds) {
-
-  /** Checks the spec, throwing {@link InvalidField} at the first fault. */
-  public static Tenant of(TenantControlPlane resource) {
-    resource
-        .unreadableSpec()
-        .or(() -> Unreadable.in(resource))
-        .ifPresent(
-            cause -> {
-              throw new InvalidField(cause);
-            });
-    TenantSpec spec = resource.getSpec();
-    if (spec == null) {
-      throw new InvalidField("spec", "is missing");
-    }
-    Tenant asTyped =
-        new Tenant(
-            resource,
-            VersionRule.supported(spec.kubernetes().version()),
-            Networks.of(spec.networkProfile()),
-            PodIds.USUAL);
-    Tenant tenant = asTyped.with(PrimaryFamily.order(asTyped));
-    SpecRules.check(tenant);
-    return tenant;
-  }
 
   public String name() {
     return resource.getMetadata().getName();
@@ -88,7 +62,7 @@ public record Tenant(
         .orElse(this);
   }
 
-  public TenantStorageState identity() {
+  public TenantStorageState storageState() {
     return new TenantStorageState(resource);
   }
 

@@ -6,7 +6,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.model.certificates.CertificateFormat;
+import io.kamaji.value.CertificateFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,19 +29,19 @@ public enum TenantSecret {
   ENCRYPTION("encryption-config", null);
 
   private final String component;
-  private final @Nullable CertificateFormat lifecycle;
+  private final @Nullable CertificateFormat certificateFormat;
 
-  TenantSecret(String component, @Nullable CertificateFormat lifecycle) {
+  TenantSecret(String component, @Nullable CertificateFormat certificateFormat) {
     this.component = component;
-    this.lifecycle = lifecycle;
+    this.certificateFormat = certificateFormat;
   }
 
   public String component() {
     return component;
   }
 
-  public Optional<CertificateFormat> lifecycle() {
-    return Optional.ofNullable(lifecycle);
+  public Optional<CertificateFormat> certificateFormat() {
+    return Optional.ofNullable(certificateFormat);
   }
 
   public String type() {
@@ -60,7 +60,8 @@ public enum TenantSecret {
     ObjectMetaBuilder metadata =
         HostObjects.metadata(
             tenant, nameFor(tenant.getMetadata().getName()), component, AdditionalMetadata.NONE);
-    lifecycle().ifPresent(kind -> metadata.addToLabels(Labels.CERTIFICATE_LIFECYCLE, kind.label()));
+    certificateFormat()
+        .ifPresent(format -> metadata.addToLabels(Labels.CERTIFICATE_LIFECYCLE, format.label()));
     if (this == DATASTORE_CONFIG) {
       metadata.addToFinalizers(Finalizers.DATASTORE_SECRET);
     }

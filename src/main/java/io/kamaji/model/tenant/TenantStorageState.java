@@ -2,15 +2,11 @@ package io.kamaji.model.tenant;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +27,21 @@ public record TenantStorageState(TenantControlPlane resource) {
   }
 
   /** The store that may hold data of this tenant, else the one that it asks for. */
-  public Optional<String> dataStore() {
-    return boundDataStore().or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
+  public Optional<String> boundOrRequestedStore() {
+    return boundStore().or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
   }
 
   /**
    * The store that must outlive the tenant; a restored one has its data there before any status.
    */
-  public Optional<String> dataStoreInUse() {
-    return recordedNames().isPresent() ? dataStore() : boundDataStore();
+  public Optional<String> mainStoreWithData() {
+    return recordedNames().isPresent() ? boundOrRequestedStore() : boundStore();
   }
 
   /** Whether a store that has never heard of the tenant is the wrong one, or has lost its data. */
   public boolean expectsData() {
     return recordedNames().isPresent()
-        && !OneTimeOrder.pendingOn(resource).contains(OneTimeOrder.START_EMPTY)
+        && !OneTimeApproval.pendingOn(resource).contains(OneTimeApproval.START_EMPTY)
         && restore().isEmpty();
   }
 
@@ -63,7 +59,7 @@ public record TenantStorageState(TenantControlPlane resource) {
   }
 
   /** A tenant that is restored in the middle of a migration has its data in the source. */
-  public Optional<String> boundDataStore() {
+  public Optional<String> boundStore() {
     return storage()
         .flatMap(storage -> Text.given(storage.dataStoreName()))
         .or(
@@ -74,24 +70,24 @@ public record TenantStorageState(TenantControlPlane resource) {
   }
 
   /** Every store besides its own in which the tenant may have a claim. */
-  public List<String> otherDataStores() {
+  public List<String> otherClaimedStores() {
     return Stream.concat(
             storage().stream().flatMap(storage -> storage.otherDataStores().stream()),
             Annotations.on(resource, Annotations.OTHER_DATASTORES).stream()
                 .flatMap(names -> Stream.of(names.split(","))))
-        .filter(name -> !name.isEmpty() && !boundDataStore().equals(Optional.of(name)))
+        .filter(name -> !name.isEmpty() && !boundStore().equals(Optional.of(name)))
         .distinct()
         .sorted()
         .toList();
   }
 
   /** The annotation to write before these stores are touched, so that deletion finds them. */
-  public Map<String, String> recordOf(List<String> moreStores) {
+  public Map<String, String> annotationClaiming(List<String> moreStores) {
     return moreStores.isEmpty()
         ? Map.of()
         : Map.of(
             Annotations.OTHER_DATASTORES,
-            Stream.concat(otherDataStores().stream(), moreStores.stream())
+            Stream.concat(otherClaimedStores().stream(), moreStores.stream())
                 .distinct()
                 .sorted()
                 .collect(Collectors.joining(",")));
@@ -100,7 +96,7 @@ public record TenantStorageState(TenantControlPlane resource) {
   /**
    * Its own store, its overrides, and both ends of a migration; not those that only keep a copy.
    */
-  public List<String> dataStoresInUse() {
+  public List<String> requiredStores() {
     Stream<String> overrides =
         spec().stream()
             .flatMap(spec -> spec.dataStoreOverrides().stream())
@@ -108,7 +104,7 @@ public record TenantStorageState(TenantControlPlane resource) {
     Stream<String> ends =
         migration().filter(move -> move.phase().isUnderWay()).stream()
             .flatMap(move -> Stream.of(move.source(), move.target()));
-    return dataStoreInUse()
+    return mainStoreWithData()
         .map(
             own ->
                 Stream.of(Stream.of(own), overrides, ends)
@@ -119,15 +115,15 @@ public record TenantStorageState(TenantControlPlane resource) {
   }
 
   /** Where the pods of a provisioned tenant read and write: its own store, and its overrides. */
-  public List<String> servingDataStores() {
+  public List<String> storesUsedByPods() {
     Stream<String> overrides =
         spec().stream()
             .flatMap(spec -> spec.dataStoreOverrides().stream())
             .flatMap(override -> Text.given(override.dataStore()).stream())
-            .filter(otherDataStores()::contains);
+            .filter(otherClaimedStores()::contains);
     return provisionedNames().isEmpty()
         ? List.of()
-        : Stream.concat(boundDataStore().stream(), overrides).distinct().toList();
+        : Stream.concat(boundStore().stream(), overrides).distinct().toList();
   }
 
   public Optional<LabelSelector> selector() {
@@ -155,22 +151,6 @@ public record TenantStorageState(TenantControlPlane resource) {
                     Annotations.on(resource, Annotations.DATASTORE_USER)));
   }
 
-  /** The recorded names, else those of the spec, of the configuration Secret, or the UID. */
-  public StoreNames names(SecretData config, DataStoreSpec.Kind driver) {
-    String uid = resource.getMetadata().getUid();
-    String schema =
-        choose(spec().map(TenantSpec::dataStoreSchema), config.text(StoreSecrets.SCHEMA), uid);
-    Optional<String> user = spec().map(TenantSpec::dataStoreUsername);
-    String stored = config.text(StoreSecrets.USER);
-    DriverCapabilities store = driver.capabilities();
-    // Where the login is shared, the Secret names the DataStore's user, which is not the tenant's.
-    String userName =
-        store.sharesLogin()
-            ? choose(user, "", schema)
-            : choose(user, stored, store.fitsUidAsUserName() ? uid : uid.replace("-", ""));
-    return recordedNames().orElseGet(() -> new StoreNames(schema, userName));
-  }
-
   /**
    * Why a new tenant may not have this schema or user. With no '/', no prefix lies inside another.
    */
@@ -182,10 +162,6 @@ public record TenantStorageState(TenantControlPlane resource) {
     return name.equals("root")
         ? Optional.of("must not be root, which is the store's administrator")
         : Optional.empty();
-  }
-
-  private static String choose(Optional<String> fromSpec, String fromSecret, String otherwise) {
-    return fromSpec.flatMap(Text::given).or(() -> Text.given(fromSecret)).orElse(otherwise);
   }
 
   private static Optional<StoreNames> names(Optional<String> schema, Optional<String> user) {

@@ -10,9 +10,11 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.tenant.Component;
+import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.model.workload.KonnectivityServer;
 import java.util.ArrayList;
@@ -86,7 +88,7 @@ public final class ChangeRules {
           .forEach(
               flag ->
                   warnings.add(
-                      ignored(
+                      Flags.ignoredWarning(
                           "spec.controlPlane.deployment.extraArgs." + component.field(), flag)));
     }
     tenant
@@ -99,12 +101,9 @@ public final class ChangeRules {
                     .forEach(
                         flag ->
                             warnings.add(
-                                ignored("spec.addons.konnectivity.server.extraArgs", flag))));
+                                Flags.ignoredWarning(
+                                    "spec.addons.konnectivity.server.extraArgs", flag))));
     return warnings;
-  }
-
-  public static String ignored(String path, String flag) {
-    return path + ": " + flag + " is set by the operator, so yours is ignored";
   }
 
   private static void checkName(String path, @Nullable String name) {

@@ -94,7 +94,7 @@ public final class LayoutRules {
   private static boolean hasNewEndpoints(
       String store, Set<String> oldUrls, Tenant tenant, List<DataStore> stores) {
     return !oldUrls.isEmpty()
-        && tenant.identity().otherDataStores().contains(store)
+        && tenant.storageState().otherClaimedStores().contains(store)
         && stores.stream()
             .allMatch(other -> Collections.disjoint(StorageLayout.urlsOf(other), oldUrls));
   }

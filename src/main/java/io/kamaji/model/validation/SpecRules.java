@@ -3,9 +3,13 @@ package io.kamaji.model.validation;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.exposure.Routes;
 import io.kamaji.model.guest.Corefile;
 import io.kamaji.model.guest.KubeProxy;
@@ -14,8 +18,11 @@ import io.kamaji.model.network.TenantIsolation;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Networks;
+import io.kamaji.model.tenant.PodIds;
 import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.AuditPolicy;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.model.workload.OidcFlags;
@@ -30,7 +37,28 @@ public final class SpecRules {
 
   private SpecRules() {}
 
-  public static void check(Tenant tenant) {
+  /** Parses and checks the spec, throwing {@link InvalidField} at the first fault. */
+  public static Tenant validate(TenantControlPlane resource) {
+    Optional<String> unreadable = resource.unreadableSpec().or(() -> Unreadable.in(resource));
+    if (unreadable.isPresent()) {
+      throw new InvalidField(unreadable.get());
+    }
+    TenantSpec spec = resource.getSpec();
+    if (spec == null) {
+      throw new InvalidField("spec", "is missing");
+    }
+    Tenant asTyped =
+        new Tenant(
+            resource,
+            VersionRule.supported(spec.kubernetes().version()),
+            Networks.of(spec.networkProfile()),
+            PodIds.USUAL);
+    Tenant tenant = asTyped.with(PrimaryFamily.order(asTyped));
+    check(tenant);
+    return tenant;
+  }
+
+  private static void check(Tenant tenant) {
     if (!SERVICE_NAME.matcher(tenant.name()).matches()) {
       throw new InvalidField(
           "metadata.name",

@@ -23,6 +23,7 @@ import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.DeclaredDefaults;
 import io.kamaji.model.validation.Defaults;
+import io.kamaji.model.validation.SpecRules;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -47,7 +48,7 @@ public final class Admitted {
       JsonPointer path = JsonPointer.compile(patch.path());
       tree.withObject(path.head()).set(path.last().getMatchingProperty(), patch.value());
     }
-    Tenant tenant = Tenant.of(Json.read(tree, TenantControlPlane.class));
+    Tenant tenant = SpecRules.validate(Json.read(tree, TenantControlPlane.class));
     Preflight.check(Optional.empty(), tenant);
     return tenant;
   }

@@ -16,6 +16,7 @@ import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.Routes;
 import io.kamaji.model.guest.GuestObjects;
+import io.kamaji.model.guest.KubeadmConfig;
 import io.kamaji.model.guest.KubernetesEndpoints;
 import io.kamaji.model.guest.WriteLimits;
 import io.kamaji.model.network.EgressRules;
@@ -23,20 +24,19 @@ import io.kamaji.model.network.ManagementRanges;
 import io.kamaji.model.network.StoreRoute;
 import io.kamaji.model.network.TenantIsolation;
 import io.kamaji.model.network.TenantNetworkPolicy;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
-import io.kamaji.model.storage.Kine;
-import io.kamaji.model.storage.KineOptions;
 import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.model.storage.StoreWiring;
-import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.workload.Availability;
 import io.kamaji.model.workload.ControlPlaneDeployment;
+import io.kamaji.model.workload.Kine;
+import io.kamaji.model.workload.KineOptions;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.model.workload.PodInputs;
+import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -57,7 +57,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   private static final HostPort WEBHOOK = new HostPort("webhook.invalid", 443);
 
   public List<HasMetadata> inManagementCluster() {
-    StoreNames names = tenant.identity().names(SecretData.EMPTY, driver());
+    StoreNames names = StoreSecrets.names(tenant.storageState(), SecretData.EMPTY, driver());
     Map<TenantSecret, SecretData> secrets = new EnumMap<>(TenantSecret.class);
     secrets.put(
         TenantSecret.DATASTORE_CONFIG,
@@ -68,11 +68,11 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
           new EncryptionSecret(SecretData.EMPTY)
               .with(KeyRing.startingWith(new KeyRing.Key("key", ""))));
     }
-    List<StoreWiring.Detour> detours =
+    List<StoreWiring.EtcdOverride> detours =
         tenant.spec().dataStoreOverrides().stream()
             .map(
                 override ->
-                    new StoreWiring.Detour(
+                    new StoreWiring.EtcdOverride(
                         requireNonNullElse(override.resource(), ""),
                         endpointsOf(requireNonNullElse(override.dataStore(), ""))))
             .toList();
@@ -94,7 +94,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
     return Stream.<Optional<? extends HasMetadata>>of(
             Optional.of(ControlPlaneService.of(tenant)),
             Optional.of(deployment),
-            Optional.of(HostObjects.kubeadmConfig(tenant, endpoint(), endpointsOf(storeName()))),
+            Optional.of(KubeadmConfig.configMap(tenant, endpoint(), endpointsOf(storeName()))),
             KonnectivityServer.egressSelector(tenant),
             Availability.budget(
                 tenant, deployment.getSpec().getTemplate().getMetadata().getLabels(), List.of()),
@@ -164,7 +164,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   private String storeName() {
-    return tenant.identity().dataStore().orElse("default");
+    return tenant.storageState().boundOrRequestedStore().orElse("default");
   }
 
   private DataStoreSpec.Kind driver() {

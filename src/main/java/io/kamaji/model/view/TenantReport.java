@@ -9,12 +9,12 @@ import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.json.Json;
-import io.kamaji.model.certificates.CertificateFormat;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +46,7 @@ public record TenantReport(
   /** The first certificate of a Secret to expire. */
   public record Expiry(String secret, String notAfter) {
     public static Optional<Expiry> of(TenantSecret kind, Secret secret) {
-      return kind.lifecycle()
+      return kind.certificateFormat()
           .orElse(CertificateFormat.X509)
           .expiry(SecretData.of(secret))
           .map(time -> new Expiry(secret.getMetadata().getName(), time.toString()));
@@ -78,7 +78,7 @@ public record TenantReport(
         status.conditions(),
         certificates,
         new TenantStorageState(tenant)
-            .dataStore()
+            .boundOrRequestedStore()
             .map(
                 name ->
                     new Store(

@@ -21,20 +21,19 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.DeploymentSettings;
-import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.model.certificates.LeafAddresses;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.AdvertisedIp;
 import io.kamaji.model.exposure.EndpointReconciler;
-import io.kamaji.model.status.Rollout;
-import io.kamaji.model.storage.Kine;
+import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.HostObjects;
-import io.kamaji.model.tenant.Inherited;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Digests;
+import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.PreservedField;
 import io.kamaji.value.SecretData;
 import java.util.ArrayList;
@@ -89,13 +88,13 @@ public final class ControlPlaneDeployment {
         .withStrategy(strategy(settings.strategy()))
         .withTemplate(
             new PodTemplateSpec(
-                podMetadata(tenant, inputs), PodAllowances.grant(tenant, pod(tenant, inputs))))
+                podMetadata(tenant, inputs), PodExemptions.grant(tenant, pod(tenant, inputs))))
         .endSpec()
         .build();
   }
 
   /** Lets an adopted tenant's pods run on for as long as they have the present keys and spec. */
-  public static List<PreservedField> keeps(Tenant tenant, PodInputs inputs) {
+  public static List<PreservedField> preservedFields(Tenant tenant, PodInputs inputs) {
     if (!tenant.adoption().keepsKamajisDefaults()) {
       return List.of();
     }
@@ -110,7 +109,8 @@ public final class ControlPlaneDeployment {
     evidence.add(AdvertisedIp.FLAG + "=" + inputs.advertiseAddress());
     inputs.store().evidence().forEach(evidence::add);
     inputs.encryption().entry().ifPresent(evidence::add);
-    return List.of(new Inherited(Inherited.TEMPLATE, evidence, tenant.adoption().isSpecApplied()));
+    return List.of(
+        new AdoptedField(AdoptedField.TEMPLATE, evidence, tenant.adoption().isSpecApplied()));
   }
 
   /**
@@ -273,7 +273,7 @@ public final class ControlPlaneDeployment {
         !Text.given(settings.serviceAccountName()).orElse("default").equals("default");
     Boolean given = settings.automountServiceAccountToken();
     if (ownAccount
-        || PodAllowances.readsToken(settings)
+        || PodExemptions.readsToken(settings)
         || tenant.adoption().keepsKamajisDefaults()) {
       return given;
     }

@@ -1,6 +1,5 @@
 package io.kamaji.model.workload;
 
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import java.util.List;

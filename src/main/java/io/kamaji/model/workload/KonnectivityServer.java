@@ -12,7 +12,8 @@ import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.kamaji.api.tenant.Addons;
-import io.kamaji.model.storage.StoreWiring;
+import io.kamaji.model.certificates.LeafAddresses;
+import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
@@ -25,13 +26,13 @@ import java.util.Optional;
 /** The control plane's end of the tunnel to the workers. */
 public final class KonnectivityServer {
   public static final String NAME = "konnectivity-server";
-  public static final String USER = "system:konnectivity-server";
+
   public static final String AGENT = "konnectivity-agent";
   public static final String EGRESS = "konnectivity-egress-selector-configuration";
   public static final int ADMIN_PORT = 8133;
   public static final int HEALTH_PORT = 8134;
 
-  public static final String KUBECONFIG = "konnectivity-server.conf";
+  private static final String KUBECONFIG_FILE = "/etc/kubernetes/" + LeafAddresses.KONNECTIVITY;
 
   private static final String EGRESS_FOLDER = "/etc/kubernetes/konnectivity/configurations";
   private static final String EGRESS_KEY = "egress-selector-configuration.yaml";
@@ -74,11 +75,11 @@ public final class KonnectivityServer {
     flags.put("--agent-namespace", "kube-system");
     flags.put("--agent-port", String.valueOf(server.port()));
     flags.put("--agent-service-account", AGENT);
-    flags.put("--authentication-audience", USER);
+    flags.put("--authentication-audience", Leaves.KONNECTIVITY_USER);
     flags.put("--cluster-cert", ComponentFlags.PKI + "/apiserver.crt");
     flags.put("--cluster-key", ComponentFlags.PKI + "/apiserver.key");
     flags.put("--health-port", String.valueOf(HEALTH_PORT));
-    flags.put("--kubeconfig", "/etc/kubernetes/" + KUBECONFIG);
+    flags.put("--kubeconfig", KUBECONFIG_FILE);
     flags.put("--mode", "grpc");
     flags.put("--server-count", String.valueOf(tenant.deployment().replicas()));
     flags.put("--server-port", "0");
@@ -111,9 +112,9 @@ public final class KonnectivityServer {
             port("healthport", HEALTH_PORT))
         .withVolumeMounts(
             PodVolumes.mount(PKI_VOLUME, ComponentFlags.PKI),
-            PodVolumes.mount(KUBECONFIG_VOLUME, "/etc/kubernetes/" + KUBECONFIG)
+            PodVolumes.mount(KUBECONFIG_VOLUME, KUBECONFIG_FILE)
                 .edit()
-                .withSubPath(KUBECONFIG)
+                .withSubPath(LeafAddresses.KONNECTIVITY)
                 .build(),
             socket())
         .withResources(server.resources())

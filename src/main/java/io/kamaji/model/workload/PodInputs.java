@@ -4,8 +4,6 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.storage.EncryptionSecret;
-import io.kamaji.model.storage.Kine;
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretData;
 import java.util.List;

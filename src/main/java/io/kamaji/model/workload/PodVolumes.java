@@ -7,8 +7,7 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
-import io.kamaji.model.storage.Kine;
-import io.kamaji.model.storage.StoreWiring;
+import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
@@ -18,9 +17,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The keys that each container gets. Only the controller manager sees the CA's. */
-public final class PodVolumes {
+final class PodVolumes {
   private static final String API_SERVER_PKI = "etc-kubernetes-pki";
   private static final String CONTROLLER_MANAGER_PKI = "controller-manager-pki";
+  private static final String ENCRYPTION = "encryption-config";
   private static final List<String> TRUST_DIRECTORIES =
       List.of(
           "/etc/ca-certificates", "/usr/share/ca-certificates", "/usr/local/share/ca-certificates");
@@ -49,7 +49,7 @@ public final class PodVolumes {
       volumes.addAll(KonnectivityServer.volumes(tenant, inputs.store()));
     }
     ApiServerFiles.volume(tenant).ifPresent(volumes::add);
-    inputs.encryption().volume(tenant).ifPresent(volumes::add);
+    inputs.encryption().entry().ifPresent(entry -> volumes.add(encryptionConfig(name, entry)));
     return volumes;
   }
 
@@ -78,7 +78,9 @@ public final class PodVolumes {
     }
     if (component == Component.API_SERVER) {
       ApiServerFiles.mount(tenant).ifPresent(mounts::add);
-      inputs.encryption().mount().ifPresent(mounts::add);
+      if (inputs.encryption().entry().isPresent()) {
+        mounts.add(mount(ENCRYPTION, EncryptionSecret.FOLDER));
+      }
     }
     return mounts;
   }
@@ -117,11 +119,21 @@ public final class PodVolumes {
     return Stream.concat(own, etcd).toArray(VolumeProjection[]::new);
   }
 
+  private static Volume encryptionConfig(String tenant, String entry) {
+    return new VolumeBuilder()
+        .withName(ENCRYPTION)
+        .withNewSecret()
+        .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant))
+        .withItems(new KeyToPath(entry, null, EncryptionSecret.FILE))
+        .endSecret()
+        .build();
+  }
+
   private static String volumeOf(String directory) {
     return directory.substring(1).replace('/', '-');
   }
 
-  public static Volume inMemory(String name) {
+  static Volume inMemory(String name) {
     return new VolumeBuilder()
         .withName(name)
         .withNewEmptyDir()
@@ -130,7 +142,7 @@ public final class PodVolumes {
         .build();
   }
 
-  public static Volume whole(String name, String secret) {
+  static Volume whole(String name, String secret) {
     return new VolumeBuilder()
         .withName(name)
         .withNewSecret()
@@ -139,7 +151,7 @@ public final class PodVolumes {
         .build();
   }
 
-  public static VolumeMount mount(String volume, String path) {
+  static VolumeMount mount(String volume, String path) {
     return new VolumeMountBuilder().withName(volume).withMountPath(path).withReadOnly(true).build();
   }
 

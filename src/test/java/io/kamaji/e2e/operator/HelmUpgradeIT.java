@@ -11,7 +11,7 @@ import io.kamaji.e2e.support.Plugin;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
 import io.kamaji.e2e.support.Worker;
-import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.value.Kubeconfig;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;

@@ -14,7 +14,7 @@ import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.StandInCrds;
 import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
-import io.kamaji.model.certificates.Kubeconfig;
+import io.kamaji.value.Kubeconfig;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

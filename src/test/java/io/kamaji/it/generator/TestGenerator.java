@@ -9,8 +9,8 @@ import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.tenant.TestTenant;
-import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.pki.Credential;
+import io.kamaji.value.Kubeconfig;
 import java.util.List;
 
 /** A KubeconfigGenerator that selects the tenants which have its name as a label. */

@@ -1,11 +1,11 @@
 package io.kamaji.it.support;
 
-import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Profile;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretData;
 import java.io.IOException;
 import java.security.GeneralSecurityException;

@@ -12,7 +12,7 @@ import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
-import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -42,7 +42,8 @@ class ExposureTest {
         new ServiceBuilder().withNewSpec().withClusterIPs("192.0.2.9").endSpec().build();
 
     assertThat(exposure.own().orElseThrow()).hasToString(expected);
-    assertThat(Endpoint.of(Tenant.of(TenantPlan.of(exposure).wanted()), service).published())
+    assertThat(
+            Endpoint.of(SpecRules.validate(TenantPlan.of(exposure).wanted()), service).published())
         .hasToString(expected);
   }
 

@@ -20,7 +20,7 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Adoption;
-import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +74,7 @@ class TenantPlanTest {
             .wanted();
 
     assertThat(List.of(made, later))
-        .extracting(tenant -> Tenant.of(tenant).networks().serviceRanges())
+        .extracting(tenant -> SpecRules.validate(tenant).networks().serviceRanges())
         .containsOnly("fd00::/112,10.96.0.0/16");
   }
 

@@ -17,6 +17,7 @@ import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import io.kamaji.pki.TestKeys;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -93,7 +94,7 @@ class LeavesTest {
     assertThat(certificate.getSubjectX500Principal().getName()).isEqualTo(subject);
     assertThat(certificate.getIssuerX500Principal().getName()).isEqualTo(issuer);
     assertThat(certificate.getExtendedKeyUsage()).containsExactly("1.3.6.1.5.5.7.3." + usage);
-    assertThat(secret.lifecycle().orElseThrow().expiry(issued.get(secret)))
+    assertThat(secret.certificateFormat().orElseThrow().expiry(issued.get(secret)))
         .contains(NOW.plus(Duration.ofDays(365)));
   }
 

@@ -33,7 +33,7 @@ class RootKeysTest {
   private static RootKeys roots(String... edits) {
     return new RootKeys(
         "alpha",
-        !Manifests.tenant(edits).identity().hasKeys(),
+        !Manifests.tenant(edits).storageState().hasKeys(),
         TestKeys.issuer(NOW),
         new Renewal(NOW, Duration.ofDays(1)),
         () -> TestKeys.RSA);

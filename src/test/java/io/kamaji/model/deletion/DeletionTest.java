@@ -10,7 +10,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.deletion.TenantDeletion.Owner;
-import io.kamaji.value.SecretMaker;
+import io.kamaji.value.SecretCreator;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -235,7 +235,7 @@ class DeletionTest {
 
   @ParameterizedTest
   @CsvSource({"kamaji, operator", "kubectl-create, user"})
-  void aLabelledSecretIsTheUsersIfAnotherManagerCreatedIt(String creator, SecretMaker expected) {
+  void aLabelledSecretIsTheUsersIfAnotherManagerCreatedIt(String creator, SecretCreator expected) {
     Secret secret =
         secret(
             "labels: {ours: x}",
@@ -245,8 +245,8 @@ class DeletionTest {
             """
                 .formatted(creator));
 
-    assertThat(SecretMaker.of(secret, "ours")).isEqualTo(expected);
-    assertThat(SecretMaker.of(secret, "missing")).isEqualTo(SecretMaker.user);
+    assertThat(SecretCreator.of(secret, "ours")).isEqualTo(expected);
+    assertThat(SecretCreator.of(secret, "missing")).isEqualTo(SecretCreator.user);
   }
 
   private static Deletion decide(TenantControlPlane tenant, Optional<Owner> owner) {

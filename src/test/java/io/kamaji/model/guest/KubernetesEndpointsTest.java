@@ -12,7 +12,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.AdvertisedIp;
 import io.kamaji.model.exposure.EndpointReconciler;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;

@@ -73,7 +73,7 @@ class MigrationTest {
             annotated(Annotations.DATASTORE_SCHEMA, "s"),
             annotated(Annotations.DATASTORE_USER, "u"));
 
-    assertThat(new TenantStorageState(restored).dataStore()).contains("a");
+    assertThat(new TenantStorageState(restored).boundOrRequestedStore()).contains("a");
     assertThat(Migration.wantedTarget(restored)).contains("b");
   }
 

@@ -20,9 +20,11 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.guest.JoinObjects;
-import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -60,7 +62,7 @@ class StatusReportTest {
     findings.secrets(Map.of(TenantSecret.CA, SecretData.EMPTY.with("b", "y").with("a", "x")));
     findings.applied(
         rollout,
-        HostObjects.kubeadmConfig(Tenant.of(resource), Manifests.ENDPOINT, List.of()),
+        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
         Optional.empty());
     findings.judge(Stage.ControlPlaneReady, rollout.verdict(now));
     if (configured) {
@@ -81,9 +83,7 @@ class StatusReportTest {
     Rollout rollout = rollout(2, COMPLETE);
     Findings findings = new Findings();
     findings.applied(
-        rollout,
-        HostObjects.kubeadmConfig(tenant, Manifests.ENDPOINT, List.of()),
-        Optional.empty());
+        rollout, KubeadmConfig.configMap(tenant, Manifests.ENDPOINT, List.of()), Optional.empty());
     findings.judge(Stage.TenantConfigured, Verdict.yes("Configured", ""));
     findings.judge(
         Stage.EndpointReady,
@@ -152,7 +152,7 @@ class StatusReportTest {
     Findings findings = new Findings();
     findings.applied(
         rollout(2, COMPLETE),
-        HostObjects.kubeadmConfig(Tenant.of(resource), Manifests.ENDPOINT, List.of()),
+        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
         Optional.empty());
     findings.judge(Stage.TenantConfigured, Verdict.no(reason, ""));
 

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.json.Json;
 import io.kamaji.kube.write.Desired;
 import io.kamaji.model.Manifests;
+import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
@@ -45,8 +46,12 @@ class AdoptionTest {
   private static Optional<Instant> timeToRecord(SecretData storeCertificate, String... edits) {
     return new Adoption(Manifests.resource(edits))
         .timeToRecord(
-            secret ->
-                secret == TenantSecret.DATASTORE_CERTIFICATE ? storeCertificate : SecretData.EMPTY,
+            () ->
+                StoreSecrets.areKamajis(
+                    secret ->
+                        secret == TenantSecret.DATASTORE_CERTIFICATE
+                            ? storeCertificate
+                            : SecretData.EMPTY),
             NOW);
   }
 
@@ -104,14 +109,14 @@ class AdoptionTest {
     JsonNode live =
         yaml("{spec: {replicas: 2, template: {spec: {containers: [{image: '" + running + "'}]}}}}");
 
-    item.keeps().forEach(keep -> keep.carry(live, wanted));
+    item.preservedFields().forEach(keep -> keep.carry(live, wanted));
 
     assertThat(wanted.findValuesAsText("image")).containsExactly(expected);
   }
 
   @Test
   void kamajisFormStaysUntilOursChangesOrItIsEdited() {
-    Inherited rule = new Inherited("/data", List.of("kama"), true);
+    AdoptedField rule = new AdoptedField("/data", List.of("kama"), true);
     ObjectNode held = carried(rule, yaml("{data: {a: kamajis}}"), "ours");
     assertThat(held.at("/data/a").asText()).isEqualTo("kamajis");
     assertThat(carried(rule, held, "ours")).isEqualTo(held);
@@ -130,8 +135,8 @@ class AdoptionTest {
 
     assertThat(
             List.of(
-                new Inherited("/data", List.of("new key"), true),
-                new Inherited("/data", List.of(), false)))
+                new AdoptedField("/data", List.of("new key"), true),
+                new AdoptedField("/data", List.of(), false)))
         .allSatisfy(
             rule ->
                 assertThat(carried(rule, live, "ours").at("/data/a").asText()).isEqualTo("ours"));

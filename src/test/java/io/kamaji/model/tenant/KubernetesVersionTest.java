@@ -11,7 +11,7 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.guest.KubeProxy;
 import io.kamaji.model.operation.UpgradeCheck;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.validation.ChangeRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.value.Worker;

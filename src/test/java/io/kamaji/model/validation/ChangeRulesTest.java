@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -78,18 +79,24 @@ class ChangeRulesTest {
             + " kamaji.clastix.io/datastore-user: b}}";
 
     assertThat(
-            new TenantStorageState(resource(PROVISIONED, annotated))
-                .names(secret, DataStoreSpec.Kind.etcd))
+            StoreSecrets.names(
+                new TenantStorageState(resource(PROVISIONED, annotated)),
+                secret,
+                DataStoreSpec.Kind.etcd))
         .isEqualTo(new StoreNames("s", "u"));
-    assertThat(new TenantStorageState(resource(annotated)).names(secret, DataStoreSpec.Kind.etcd))
+    assertThat(
+            StoreSecrets.names(
+                new TenantStorageState(resource(annotated)), secret, DataStoreSpec.Kind.etcd))
         .isEqualTo(new StoreNames("a", "b"));
     assertThat(
-            new TenantStorageState(resource(spec("dataStoreUsername", "mine")))
-                .names(secret, DataStoreSpec.Kind.etcd))
+            StoreSecrets.names(
+                new TenantStorageState(resource(spec("dataStoreUsername", "mine"))),
+                secret,
+                DataStoreSpec.Kind.etcd))
         .isEqualTo(new StoreNames("kept", "mine"));
     assertThat(
-            new TenantStorageState(resource())
-                .names(SecretData.EMPTY, DataStoreSpec.Kind.etcd)
+            StoreSecrets.names(
+                    new TenantStorageState(resource()), SecretData.EMPTY, DataStoreSpec.Kind.etcd)
                 .schema())
         .isEqualTo("11111111-2222-3333-4444-555555555555");
   }

@@ -17,7 +17,6 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;

@@ -7,7 +7,7 @@ import io.kamaji.cli.plugin.Follower;
 import io.kamaji.cli.plugin.Management;
 import io.kamaji.cli.plugin.TenantCommand;
 import io.kamaji.model.certificates.CaRotation;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
@@ -38,7 +38,7 @@ final class RotateCa extends TenantCommand {
 
   @Override
   public void run(Management cluster) {
-    RotationOrder order = RotateCommand.order(finish, force);
+    RotationCommand order = RotateCommand.order(finish, force);
     TenantControlPlane tenant = cluster.tenant(name);
     CaRotation rotation = rotation(cluster);
     if (finish) {

@@ -41,7 +41,7 @@ final class RotateCertificates extends TenantCommand {
 
   private Stream<Secret> leaves(Management cluster) {
     return Stream.of(TenantSecret.values())
-        .filter(kind -> kind.lifecycle().isPresent())
+        .filter(kind -> kind.certificateFormat().isPresent())
         .flatMap(kind -> cluster.find(Secret.class, kind.nameFor(name)).stream());
   }
 

@@ -4,7 +4,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.cli.plugin.CommandFailure;
 import io.kamaji.cli.plugin.Follower;
 import io.kamaji.cli.plugin.PluginCommand;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
 import picocli.CommandLine.Command;
@@ -25,11 +25,13 @@ public final class RotateCommand extends PluginCommand {
         "say what to rotate: " + String.join(", ", spec.subcommands().keySet()));
   }
 
-  static RotationOrder order(boolean finish, boolean force) {
+  static RotationCommand order(boolean finish, boolean force) {
     if (force && !finish) {
       throw new CommandFailure("--force goes with --finish");
     }
-    return force ? RotationOrder.FORCE_FINISH : finish ? RotationOrder.FINISH : RotationOrder.START;
+    return force
+        ? RotationCommand.FORCE_FINISH
+        : finish ? RotationCommand.FINISH : RotationCommand.START;
   }
 
   /** A feature's own word while it has one, else what keeps the operator from it. */

@@ -6,7 +6,7 @@ import io.kamaji.cli.plugin.CommandFailure;
 import io.kamaji.cli.plugin.Follower;
 import io.kamaji.cli.plugin.Management;
 import io.kamaji.cli.plugin.TenantCommand;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
@@ -40,7 +40,7 @@ final class RotateServiceAccountKey extends TenantCommand {
 
   @Override
   public void run(Management cluster) {
-    RotationOrder order = RotateCommand.order(finish, force);
+    RotationCommand order = RotateCommand.order(finish, force);
     TenantControlPlane tenant = cluster.tenant(name);
     ServiceAccountRotation before = rotation(cluster);
     if (finish && before.phase().isEmpty()) {

@@ -27,6 +27,7 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.runtime.WorkQueue.Next;
 import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
@@ -148,7 +149,7 @@ public final class RestoreReconciler {
     if (new TenantStorageState(tenant).restore().isPresent()) {
       throw BackupLookups.waiting("Waiting for the restore that holds the tenant.");
     }
-    List<String> recovered = keys.recover(archive.plan(), Tenant.of(tenant));
+    List<String> recovered = keys.recover(archive.plan(), SpecRules.validate(tenant));
     return end(
         job,
         Phase.Completed,
@@ -165,12 +166,12 @@ public final class RestoreReconciler {
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));
     Pki pki = keys.choose(plan);
-    Tenant tenant = Tenant.of(existing.orElseGet(() -> targets.toCreate(plan, pki)));
+    Tenant tenant = SpecRules.validate(existing.orElseGet(() -> targets.toCreate(plan, pki)));
     StoreConnection store = lookups.store(storeName);
     plan.checkTarget(tenant, store.access().kind());
     store.driver().probe();
     StoreNames names =
-        tenant.identity().provisionedNames().orElse(new StoreNames(job.uid(), job.uid()));
+        tenant.storageState().provisionedNames().orElse(new StoreNames(job.uid(), job.uid()));
     data.prepare(job, archive, pki, storeName, store.driver().data(names));
     // One at a time, so that two restores of one archive do not both take its keys.
     synchronized (this) {
@@ -189,7 +190,8 @@ public final class RestoreReconciler {
       Optional<TenantControlPlane> existing = targets.find(job.resource());
       existing.ifPresent(
           tenant ->
-              plan.checkTarget(Tenant.of(tenant), lookups.store(storeOf(plan)).access().kind()));
+              plan.checkTarget(
+                  SpecRules.validate(tenant), lookups.store(storeOf(plan)).access().kind()));
       if (!targets.wasTouched(job.resource())) {
         job.report(status(job).with(existing.map(RestoreTarget::stateOf).orElse(Found.Absent)));
       }
@@ -215,7 +217,8 @@ public final class RestoreReconciler {
     boolean created = status(job).found() == Found.Absent;
     TenantControlPlane held = targets.held(job.resource());
     Tenant tenant =
-        Tenant.of(targets.annotate(held, RestoredAnnotations.of(plan, pki, created, held)));
+        SpecRules.validate(
+            targets.annotate(held, RestoredAnnotations.of(plan, pki, created, held)));
     long total = archives.measure(job.uid(), archive, storeOf(plan)).keys();
     imports.run(
         tenant.resource(),
@@ -287,7 +290,7 @@ public final class RestoreReconciler {
         .map(
             tenant ->
                 new TenantStorageState(tenant)
-                    .dataStore()
+                    .boundOrRequestedStore()
                     .orElseThrow(
                         () -> BackupLookups.waiting("Waiting for the tenant to get a DataStore.")))
         .orElseGet(plan::dataStoreOfNewTenant);

@@ -82,8 +82,8 @@ final class RestoreTarget {
             .or(
                 () ->
                     new TenantStorageState(tenant)
-                        .dataStore()
-                        .filter(store -> !StoreCapacity.isSeated(tenant, store))
+                        .boundOrRequestedStore()
+                        .filter(store -> !StoreCapacity.isAdmitted(tenant, store))
                         .flatMap(store -> exclusion(restore, store)));
     if (objection.isPresent()) {
       throw BackupLookups.waiting(objection.get());

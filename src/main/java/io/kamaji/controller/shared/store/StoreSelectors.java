@@ -26,8 +26,8 @@ public final class StoreSelectors {
   /** Whether the tenant is in the store or on its way. An outsider that asks takes no room. */
   public boolean takesRoom(TenantControlPlane tenant, DataStore store) {
     String name = store.getMetadata().getName();
-    return StoreCapacity.isSeated(tenant, name)
-        || (StoreCapacity.isSeatedOrAsking(tenant, name)
+    return StoreCapacity.isAdmitted(tenant, name)
+        || (StoreCapacity.isAdmittedOrRequesting(tenant, name)
             && objection(store, tenant.getMetadata().getNamespace()).isEmpty());
   }
 }

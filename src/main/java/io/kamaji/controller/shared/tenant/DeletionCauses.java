@@ -21,7 +21,7 @@ import io.kamaji.model.deletion.Deletion;
 import io.kamaji.model.deletion.OrphanMarker;
 import io.kamaji.model.deletion.TenantDeletion;
 import io.kamaji.model.deletion.TenantDeletion.Owner;
-import io.kamaji.value.SecretMaker;
+import io.kamaji.value.SecretCreator;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -118,7 +118,7 @@ public final class DeletionCauses {
                     .inNamespace(controlPlane.getMetadata().getNamespace())
                     .withLabel(Labels.COMPONENT, ClusterSecret.COMPONENT)
                     .withLabel(ClusterSecret.TENANT_LABEL, link.name()),
-                copy -> SecretMaker.isOrphan(copy, Labels.COMPONENT, controlPlane))
+                copy -> SecretCreator.isOrphan(copy, Labels.COMPONENT, controlPlane))
             .stream()
             .toList()
         : List.of();

@@ -2,8 +2,8 @@ package io.kamaji.controller.shared.tenant;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Unreadable;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;

@@ -80,7 +80,7 @@ final class DataRemoval {
             .map(DataStore::getSpec)
             .map(DataStoreSpec::driver)
             .orElse(DriverCapabilities.DEFAULT_DRIVER);
-    StoreNames names = identity.names(config, driver);
+    StoreNames names = StoreSecrets.names(identity, config, driver);
     List<String> foreign = new ArrayList<>();
     List<Outcome> outcomes =
         places.stream()
@@ -125,7 +125,7 @@ final class DataRemoval {
     // The token is made just before the first call to that one, which status may not show yet.
     Optional<String> own =
         identity
-            .dataStoreInUse()
+            .mainStoreWithData()
             .or(
                 () ->
                     stores
@@ -137,8 +137,8 @@ final class DataRemoval {
                                     && find(name).isPresent()));
     return Stream.of(
             own.stream(),
-            identity.otherDataStores().stream(),
-            identity.dataStoresInUse().stream().filter(name -> find(name).isPresent()))
+            identity.otherClaimedStores().stream(),
+            identity.requiredStores().stream().filter(name -> find(name).isPresent()))
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -153,7 +153,7 @@ final class DataRemoval {
       Consumer<String> foreign) {
     Optional<DataStore> found = find(name);
     if (found.isEmpty()) {
-      return identity.dataStoresInUse().contains(name)
+      return identity.requiredStores().contains(name)
           ? stuck(
               identity,
               name,
@@ -179,7 +179,7 @@ final class DataRemoval {
               identity,
               name,
               connection,
-              identity.names(config, connection.access().kind()),
+              StoreSecrets.names(identity, config, connection.access().kind()),
               token,
               retains);
     } catch (Blocked invalid) {

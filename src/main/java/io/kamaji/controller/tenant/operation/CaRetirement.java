@@ -16,7 +16,7 @@ import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.runtime.Background;

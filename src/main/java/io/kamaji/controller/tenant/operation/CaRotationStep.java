@@ -13,11 +13,11 @@ import io.kamaji.guest.NameTally;
 import io.kamaji.kube.Threads;
 import io.kamaji.model.certificates.CaRotation;
 import io.kamaji.model.certificates.RootKeys;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
@@ -64,15 +64,15 @@ public final class CaRotationStep {
       TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
     Tenant tenant = access.tenant();
     CaRotation rotation = access.issued().rotation();
-    Optional<RotationOrder> order = RotationOrder.on(tenant.resource(), Annotations.ROTATE_CA);
+    Optional<RotationCommand> order = RotationCommand.on(tenant.resource(), Annotations.ROTATE_CA);
     Optional<String> objection = mode.objectionTo(Operation.ROTATE);
     if (objection.isPresent()
-        && (rotation.phase().isPresent() || order.equals(Optional.of(RotationOrder.START)))) {
+        && (rotation.phase().isPresent() || order.equals(Optional.of(RotationCommand.START)))) {
       return objection.map(cause -> Verdict.no("Waiting", cause));
     }
     if (rotation.phase().isEmpty()) {
       checks.forget(ResourceID.fromResource(tenant.resource()));
-      if (order.equals(Optional.of(RotationOrder.START))) {
+      if (order.equals(Optional.of(RotationCommand.START))) {
         return Optional.of(start(tenant, rotation));
       }
       Optional<Verdict> retired = retirement.follow(mode, rollout, access, configured);
@@ -86,12 +86,12 @@ public final class CaRotationStep {
         switch (phase) {
           case Trusting -> ask(rollout, access, this::unpublished);
           case Issuing ->
-              order.equals(Optional.of(RotationOrder.FORCE_FINISH))
+              order.equals(Optional.of(RotationCommand.FORCE_FINISH))
                   ? Optional.empty()
                   : ask(rollout, access, this::unconfirmed)
                       .or(
                           () ->
-                              order.equals(Optional.of(RotationOrder.FINISH))
+                              order.equals(Optional.of(RotationCommand.FINISH))
                                   ? Optional.empty()
                                   : Optional.of(
                                       misspelt(tenant).orElseGet(CaRotationStep::waitingForUser)));
@@ -185,7 +185,7 @@ public final class CaRotationStep {
   }
 
   private static Optional<Verdict> misspelt(Tenant tenant) {
-    return RotationOrder.misspelt(tenant.resource(), Annotations.ROTATE_CA);
+    return RotationCommand.misspelt(tenant.resource(), Annotations.ROTATE_CA);
   }
 
   private static Verdict waitingForUser() {

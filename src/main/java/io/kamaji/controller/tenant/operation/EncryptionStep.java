@@ -17,7 +17,7 @@ import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.Tenant;
@@ -64,7 +64,7 @@ public final class EncryptionStep {
         && !hasKeySecret(tenant)) {
       return Optional.empty();
     }
-    boolean isNew = !storeHoldsData && !tenant.identity().hasKeys();
+    boolean isNew = !storeHoldsData && !tenant.storageState().hasKeys();
     SecretData data =
         secrets.ensure(
             tenant,

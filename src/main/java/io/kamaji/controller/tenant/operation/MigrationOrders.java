@@ -116,7 +116,7 @@ final class MigrationOrders {
   private void check(Tenant tenant, DataStore source, DataStore target) {
     stores.connect(source);
     stores.connect(target);
-    MigrationRules.checkTarget(tenant.identity(), source, target);
+    MigrationRules.checkTarget(tenant.storageState(), source, target);
     tenant.spec().dataStoreOverrides().stream()
         .flatMap(override -> Text.given(override.dataStore()).stream())
         .forEach(name -> MigrationRules.requireApart(stores.find(name), target));
@@ -132,7 +132,7 @@ final class MigrationOrders {
                 other ->
                     !other.getMetadata().getUid().equals(tenant.resource().getMetadata().getUid()))
             .map(TenantStorageState::new)
-            .filter(other -> other.dataStoresInUse().contains(target))
+            .filter(other -> other.requiredStores().contains(target))
             .flatMap(other -> other.recordedNames().stream())
             .anyMatch(
                 theirs ->

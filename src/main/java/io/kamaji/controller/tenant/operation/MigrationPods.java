@@ -13,7 +13,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.MigrationRecord;
 import io.kamaji.model.operation.Migration;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import jakarta.inject.Singleton;
 import java.time.Instant;

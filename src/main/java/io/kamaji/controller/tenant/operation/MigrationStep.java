@@ -21,7 +21,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
 import jakarta.inject.Singleton;
@@ -87,13 +87,13 @@ public final class MigrationStep {
   }
 
   public Stance follow(Progress progress, Tenant tenant, TenantMode mode) {
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     Optional<String> wanted = Migration.wantedTarget(tenant.resource());
     progress.wrote(
         writer.annotate(
             progress.resource(),
             Annotations.MIGRATING_FROM,
-            identity.boundDataStore().filter(unused -> wanted.isPresent()),
+            identity.boundStore().filter(unused -> wanted.isPresent()),
             caches.tenants));
     Optional<Migration> last = Migration.of(tenant.resource());
     if (mode.activity() == TenantMode.Activity.RESTORING) {
@@ -154,7 +154,7 @@ public final class MigrationStep {
   }
 
   private Verdict begin(Progress progress, Tenant tenant, String target) {
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     MigrationStatus first = Migration.begin(tenant.resource(), target, clock.instant());
     if (identity.recordedNames().isEmpty()) {
       // It never had pods, so there is nothing to move, and the source may never have answered.
@@ -359,7 +359,7 @@ public final class MigrationStep {
         writer.mark(
             progress.resource(),
             Finalizers.TENANT,
-            new TenantStorageState(progress.resource()).recordOf(names),
+            new TenantStorageState(progress.resource()).annotationClaiming(names),
             caches.tenants));
   }
 }

@@ -9,14 +9,14 @@ import io.kamaji.guest.GuestException;
 import io.kamaji.guest.NameTally;
 import io.kamaji.guest.TokenVisits;
 import io.kamaji.kube.Threads;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.runtime.Background;
 import jakarta.inject.Singleton;
@@ -83,7 +83,7 @@ final class OldTokens {
                             finish
                                 ? reissue(admin, question.keys())
                                 : Optional.of(waitingForUser(admin, question.keys()))));
-    return RotationOrder.misspelt(access.tenant().resource(), ANNOTATION).or(() -> obstacle);
+    return RotationCommand.misspelt(access.tenant().resource(), ANNOTATION).or(() -> obstacle);
   }
 
   /** Gives no verdict for a tenant whose key has never been rotated. */

@@ -43,7 +43,7 @@ public final class RestoreHold {
    */
   public Optional<Verdict> follow(
       Progress progress, Tenant tenant, TenantMode mode, boolean provisioned) {
-    Optional<String> hold = tenant.identity().restore();
+    Optional<String> hold = tenant.storageState().restore();
     if (hold.isEmpty()) {
       if (imports.isRunning(tenant.resource())) {
         return Optional.of(

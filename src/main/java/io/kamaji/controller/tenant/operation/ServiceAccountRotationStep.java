@@ -5,13 +5,13 @@ import io.kamaji.api.Annotations;
 import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.controller.tenant.step.TenantAccess;
-import io.kamaji.model.certificates.RotationOrder;
+import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.certificates.ServiceAccountRotation.Phase;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretData;
@@ -43,11 +43,11 @@ public final class ServiceAccountRotationStep {
   public Optional<Verdict> advance(TenantMode mode, Rollout rollout, TenantAccess access) {
     Tenant tenant = access.tenant();
     ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
-    Optional<RotationOrder> order = RotationOrder.on(tenant.resource(), ANNOTATION);
-    boolean starts = order.equals(Optional.of(RotationOrder.START));
+    Optional<RotationCommand> order = RotationCommand.on(tenant.resource(), ANNOTATION);
+    boolean starts = order.equals(Optional.of(RotationCommand.START));
     if (rotation.phase().isEmpty() && !starts) {
       Optional<Verdict> retired = tokens.afterRotation(mode, rollout, access);
-      return RotationOrder.misspelt(tenant.resource(), ANNOTATION).or(() -> retired);
+      return RotationCommand.misspelt(tenant.resource(), ANNOTATION).or(() -> retired);
     }
     Optional<String> objection = mode.objectionTo(Operation.ROTATE);
     if (objection.isPresent()) {
@@ -70,7 +70,7 @@ public final class ServiceAccountRotationStep {
 
   private Optional<Verdict> obstacle(
       ServiceAccountRotation rotation,
-      Optional<RotationOrder> order,
+      Optional<RotationCommand> order,
       Rollout rollout,
       TenantAccess access) {
     Phase phase = rotation.phase().orElseThrow();
@@ -81,9 +81,9 @@ public final class ServiceAccountRotationStep {
       if (!rollout.isServing() || rotation.signingSince().isEmpty()) {
         return Optional.of(store(access, rotation.interrupted()));
       }
-      return !rotation.trustsRetiredKey() || order.equals(Optional.of(RotationOrder.FORCE_FINISH))
+      return !rotation.trustsRetiredKey() || order.equals(Optional.of(RotationCommand.FORCE_FINISH))
           ? Optional.empty()
-          : tokens.obstacleToFinishing(access, order.equals(Optional.of(RotationOrder.FINISH)));
+          : tokens.obstacleToFinishing(access, order.equals(Optional.of(RotationCommand.FINISH)));
     }
     if (!rollout.isSettled()) {
       return Optional.of(waitingForApiServers(Optional.of(phase)));

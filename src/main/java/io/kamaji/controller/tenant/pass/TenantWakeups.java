@@ -135,10 +135,10 @@ public final class TenantWakeups {
         .filter(
             tenant ->
                 new TenantStorageState(tenant)
-                        .dataStore()
+                        .boundOrRequestedStore()
                         .or(settings::defaultDataStore)
                         .equals(Optional.of(dataStore))
-                    || new TenantStorageState(tenant).dataStoresInUse().contains(dataStore))
+                    || new TenantStorageState(tenant).requiredStores().contains(dataStore))
         .map(ResourceID::fromResource)
         .forEach(this::wake);
   }

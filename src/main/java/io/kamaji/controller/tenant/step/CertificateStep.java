@@ -9,7 +9,6 @@ import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.certificates.CaRotation;
-import io.kamaji.model.certificates.CertificateFormat;
 import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.certificates.ServiceAccountRotation;
@@ -19,6 +18,7 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Renewal;
+import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
@@ -72,7 +72,7 @@ public final class CertificateStep {
   public Issued ensure(Tenant tenant, Endpoint endpoint, boolean storeHoldsData) {
     Leaves leaves = leaves(tenant, TenantSecret.CA);
     // Data in the store was written under keys, whether or not the tenant still records them.
-    boolean isNew = !storeHoldsData && !tenant.identity().hasKeys();
+    boolean isNew = !storeHoldsData && !tenant.storageState().hasKeys();
     RootKeys roots =
         new RootKeys(tenant.name(), isNew, leaves.issuer(), leaves.renewal(), keys::rsa);
     SecretData ca = secrets.ensure(tenant, TenantSecret.CA, roots::clusterAuthority);
@@ -130,7 +130,7 @@ public final class CertificateStep {
   public Leaves leaves(Tenant tenant, TenantSecret secret) {
     Issuer issuer = keys.issuer(tenant.keyAlgorithm());
     boolean early =
-        secret.lifecycle().isPresent()
+        secret.certificateFormat().isPresent()
             && secrets.annotation(tenant, secret, Annotations.PAUSED).isEmpty();
     return new Leaves(
         issuer,
@@ -144,7 +144,8 @@ public final class CertificateStep {
   public Map<TenantSecret, String> kubeconfigChecksums(Tenant tenant) {
     Map<TenantSecret, String> checksums = new EnumMap<>(TenantSecret.class);
     Arrays.stream(TenantSecret.values())
-        .filter(secret -> secret.lifecycle().equals(Optional.of(CertificateFormat.KUBECONFIG)))
+        .filter(
+            secret -> secret.certificateFormat().equals(Optional.of(CertificateFormat.KUBECONFIG)))
         .forEach(
             secret ->
                 secrets
@@ -161,7 +162,7 @@ public final class CertificateStep {
                   Renewal renewal = leaves(tenant, entry.getKey()).renewal();
                   return entry
                       .getKey()
-                      .lifecycle()
+                      .certificateFormat()
                       .orElse(CertificateFormat.X509)
                       .certificates(entry.getValue())
                       .stream()

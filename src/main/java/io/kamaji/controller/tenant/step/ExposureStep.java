@@ -57,7 +57,9 @@ public final class ExposureStep {
   public Exposed ensure(Tenant tenant, Findings findings) {
     Service service =
         objects.apply(
-            ControlPlaneService.of(tenant), caches.services, ControlPlaneService.keeps(tenant));
+            ControlPlaneService.of(tenant),
+            caches.services,
+            ControlPlaneService.preservedFields(tenant));
     findings.service(service);
     Optional<Verdict> obstacle = objects.despiteRefusal(() -> ensureRoutes(tenant, findings));
     Endpoint endpoint = Endpoint.of(tenant, service);

@@ -17,7 +17,7 @@ import io.kamaji.model.guest.CoreDns;
 import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.guest.KubernetesEndpoints;
 import io.kamaji.model.guest.WriteLimits;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.HostPort;

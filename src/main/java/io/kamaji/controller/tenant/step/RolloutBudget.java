@@ -4,7 +4,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.runtime.FairPermits;
 import io.kamaji.runtime.PeriodicTask;
 import jakarta.inject.Singleton;

@@ -161,7 +161,7 @@ public record StoredLeaves(
   }
 
   private static List<X509Certificate> certificatesIn(TenantSecret leaf, Secret stored) {
-    return leaf.lifecycle()
+    return leaf.certificateFormat()
         .orElseThrow()
         .certificates(Leaves.ownEntries(leaf, SecretData.of(stored)));
   }

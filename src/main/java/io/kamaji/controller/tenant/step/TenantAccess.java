@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.kamaji.api.Annotations;
 import io.kamaji.guest.GuestAccess;
-import io.kamaji.model.certificates.Kubeconfig;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.ControlPlaneService;
@@ -15,6 +14,7 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.Kubeconfig;
 import java.util.List;
 import java.util.stream.Stream;
 

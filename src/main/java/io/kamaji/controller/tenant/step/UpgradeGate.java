@@ -16,7 +16,7 @@ import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.operation.UpgradeCheck;
 import io.kamaji.model.operation.UpgradeCheck.Decision;
 import io.kamaji.model.operation.WorkerSkew;
-import io.kamaji.model.status.Rollout;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.runtime.Background;
 import io.kamaji.value.Worker;

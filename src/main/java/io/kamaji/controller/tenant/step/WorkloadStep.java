@@ -16,17 +16,17 @@ import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.kube.write.Desired;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Findings;
-import io.kamaji.model.status.Rollout;
-import io.kamaji.model.storage.Kine;
-import io.kamaji.model.storage.KineOptions;
-import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.PodIds;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.Availability;
 import io.kamaji.model.workload.ControlPlaneDeployment;
+import io.kamaji.model.workload.Kine;
+import io.kamaji.model.workload.KineOptions;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.model.workload.PodInputs;
 import io.kamaji.value.SecretData;
@@ -83,7 +83,7 @@ public final class WorkloadStep {
     findings.applied(
         rollout,
         objects.apply(
-            HostObjects.kubeadmConfig(tenant, endpoint, inputs.store().endpoints()),
+            KubeadmConfig.configMap(tenant, endpoint, inputs.store().endpoints()),
             caches.configMaps,
             List.of()),
         egress);
@@ -130,7 +130,8 @@ public final class WorkloadStep {
     }
     Rollout rollout =
         new Rollout(
-            objects.apply(wanted, caches.deployments, ControlPlaneDeployment.keeps(tenant, inputs)),
+            objects.apply(
+                wanted, caches.deployments, ControlPlaneDeployment.preservedFields(tenant, inputs)),
             pods);
     fleet.applied(id, rollout);
     return rollout;

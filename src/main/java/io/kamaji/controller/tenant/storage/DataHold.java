@@ -13,7 +13,7 @@ import io.kamaji.datastore.UnusableDataException;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
-import io.kamaji.model.tenant.OneTimeOrder;
+import io.kamaji.model.tenant.OneTimeApproval;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
@@ -72,7 +72,7 @@ public final class DataHold {
                 .formatted(
                     store,
                     cause.liveIn().orElse("the DataStore that the tenant moved to"),
-                    OneTimeOrder.SERVE_COPY.howToGive(tenant.resource())));
+                    OneTimeApproval.SERVE_COPY.howToGive(tenant.resource())));
       }
       case ORIGINAL_MAY_RUN ->
           new Blocked(
@@ -81,7 +81,7 @@ public final class DataHold {
                   .formatted(
                       store,
                       LeaseRenewals.SILENCE.toSeconds(),
-                      OneTimeOrder.TAKE_OVER.howToGive(tenant.resource())));
+                      OneTimeApproval.TAKE_OVER.howToGive(tenant.resource())));
     };
   }
 
@@ -102,21 +102,21 @@ public final class DataHold {
   /** The data may be served, so every order that was given has had its effect. */
   void lift(Progress progress) {
     annotate(progress, StoreAnnotations.DATA_MISSING, false);
-    for (OneTimeOrder order : OneTimeOrder.pendingOn(progress.resource())) {
+    for (OneTimeApproval order : OneTimeApproval.pendingOn(progress.resource())) {
       annotate(progress, order.usedAnnotation(), true);
     }
   }
 
   /** Comes before a new tenant's first status, after which its orders count. */
   public void spendOrderFromCreation(Progress progress) {
-    if (OneTimeOrder.isCreatedWithStartEmpty(progress.resource())) {
-      annotate(progress, OneTimeOrder.START_EMPTY.usedAnnotation(), true);
+    if (OneTimeApproval.isCreatedWithStartEmpty(progress.resource())) {
+      annotate(progress, OneTimeApproval.START_EMPTY.usedAnnotation(), true);
     }
   }
 
   /** An order that was taken off the tenant can be given again. */
   void forgetWithdrawnOrders(Progress progress) {
-    for (OneTimeOrder order : OneTimeOrder.values()) {
+    for (OneTimeApproval order : OneTimeApproval.values()) {
       if (!order.isGivenOn(progress.resource())) {
         annotate(progress, order.usedAnnotation(), false);
       }
@@ -130,11 +130,11 @@ public final class DataHold {
             .formatted(
                 store,
                 tenant
-                    .identity()
+                    .storageState()
                     .recordedNames()
                     .map(names -> " in schema \"" + names.schema() + "\"")
                     .orElse(""),
-                OneTimeOrder.START_EMPTY.howToGive(tenant.resource())));
+                OneTimeApproval.START_EMPTY.howToGive(tenant.resource())));
   }
 
   /** One that a backup tool has restored has no owner yet. */

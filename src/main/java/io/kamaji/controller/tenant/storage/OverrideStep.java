@@ -14,11 +14,11 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.LayoutRules;
 import io.kamaji.model.validation.MigrationRules;
 import io.kamaji.model.validation.OverrideRules;
+import io.kamaji.model.workload.StoreWiring;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ public final class OverrideStep {
    * @param outage of a store that the pods use already, so that the pass can go on
    */
   public record Provisioned(
-      List<DataStore> stores, List<StoreWiring.Detour> detours, Optional<Verdict> outage) {}
+      List<DataStore> stores, List<StoreWiring.EtcdOverride> detours, Optional<Verdict> outage) {}
 
   private final Caches caches;
   private final StoreLookup stores;
@@ -71,7 +71,7 @@ public final class OverrideStep {
       Tenant tenant,
       StorageStep.Provisioned own,
       Consumer<List<String>> record) {
-    List<StoreWiring.Detour> detours = new ArrayList<>();
+    List<StoreWiring.EtcdOverride> detours = new ArrayList<>();
     Optional<Verdict> outage = Optional.empty();
     OverrideRules.targets(tenant).forEach(name -> rules.check(own.store(), stores.find(name)));
     Map<String, Verdict> objections = new HashMap<>();
@@ -86,8 +86,8 @@ public final class OverrideStep {
     for (TenantSpec.DataStoreOverride override : tenant.spec().dataStoreOverrides()) {
       DataStore store = stores.find(Text.given(override.dataStore()).orElseThrow());
       StoreConnection connection = stores.connect(store);
-      StoreWiring.Detour detour =
-          new StoreWiring.Detour(
+      StoreWiring.EtcdOverride detour =
+          new StoreWiring.EtcdOverride(
               Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
       String name = store.getMetadata().getName();
       StoreEntry.Applicant applicant =
@@ -129,7 +129,7 @@ public final class OverrideStep {
     // The stores share a CA, so the tenant's certificate opens what Kamaji made there in any case.
     Claim claim =
         StoreJobs.claim(
-            tenant.identity(),
+            tenant.storageState(),
             own.names(),
             credentials.token(tenant),
             tenant.adoption().time().isPresent());
@@ -158,7 +158,7 @@ public final class OverrideStep {
 
   /** Events and leases are made again, so only other resources are missed. */
   private boolean expectsData(Tenant tenant, String store, StoreConnection connection) {
-    return tenant.identity().expectsData()
+    return tenant.storageState().expectsData()
         && tenant.spec().dataStoreOverrides().stream()
             .filter(override -> store.equals(override.dataStore()))
             .flatMap(override -> Text.given(override.resource()).stream())
@@ -166,10 +166,11 @@ public final class OverrideStep {
             .anyMatch(
                 resource ->
                     isInUse(
-                        tenant, new StoreWiring.Detour(resource, connection.access().endpoints())));
+                        tenant,
+                        new StoreWiring.EtcdOverride(resource, connection.access().endpoints())));
   }
 
-  private boolean isInUse(Tenant tenant, StoreWiring.Detour detour) {
+  private boolean isInUse(Tenant tenant, StoreWiring.EtcdOverride detour) {
     return caches.deployments.find(tenant.namespace(), tenant.name()).stream()
         .flatMap(
             deployment -> deployment.getSpec().getTemplate().getSpec().getContainers().stream())

@@ -12,6 +12,7 @@ import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,8 +38,8 @@ public final class PlacementStep {
 
   /** Gives the tenant as it is afterwards. */
   public Tenant ensure(Progress progress, Tenant tenant) {
-    Optional<LabelSelector> selector = tenant.identity().selector();
-    if (selector.isEmpty() || tenant.identity().dataStore().isPresent()) {
+    Optional<LabelSelector> selector = tenant.storageState().selector();
+    if (selector.isEmpty() || tenant.storageState().boundOrRequestedStore().isPresent()) {
       return tenant;
     }
     Map<String, String> refused = new HashMap<>();
@@ -53,7 +54,7 @@ public final class PlacementStep {
             "Chose DataStore "
                 + store
                 + ", the match of spec.dataStoreSelector with the fewest tenants.");
-        return Tenant.of(progress.resource());
+        return SpecRules.validate(progress.resource());
       } catch (KubernetesClientException e) {
         // Admission knows what else a store must be for this tenant, such as free of its schema.
         String answer = ApiErrors.describe(e);

@@ -49,9 +49,9 @@ final class RetainedClaims {
 
   /** Marks what moves have left in other stores as copies. Only for when no move is under way. */
   void markCopies(Tenant tenant, Claim claim, StoredClaim live, String liveStore) {
-    TenantStorageState identity = tenant.identity();
-    identity.otherDataStores().stream()
-        .filter(name -> !name.equals(liveStore) && !identity.dataStoresInUse().contains(name))
+    TenantStorageState identity = tenant.storageState();
+    identity.otherClaimedStores().stream()
+        .filter(name -> !name.equals(liveStore) && !identity.requiredStores().contains(name))
         .flatMap(name -> caches.dataStores.find(null, name).stream())
         .filter(store -> StoreLookup.outage(store).isEmpty())
         .forEach(

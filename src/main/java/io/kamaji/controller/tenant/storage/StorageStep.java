@@ -19,13 +19,13 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.status.Findings;
-import io.kamaji.model.storage.KineOptions;
 import io.kamaji.model.storage.StorageLayout;
 import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.model.storage.StoreWiring;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.workload.KineOptions;
+import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -53,7 +53,7 @@ public final class StorageStep {
       Optional<KineOptions> kineOptions,
       Verdict verdict) {
     public StoreWiring wiring(
-        List<StoreWiring.Detour> overrides, String kineImage, KineOptions inUse) {
+        List<StoreWiring.EtcdOverride> overrides, String kineImage, KineOptions inUse) {
       return new StoreWiring(
           store.getMetadata().getName(),
           store.getSpec().driver(),
@@ -100,7 +100,7 @@ public final class StorageStep {
 
   /** Only for a tenant whose names are recorded. */
   public Title title(Tenant tenant) {
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     return new Title(
         StoreJobs.claim(
             identity, identity.recordedNames().orElseThrow(), credentials.token(tenant), false),
@@ -115,7 +115,7 @@ public final class StorageStep {
     if (!fenced) {
       credentials.replaceDeletedConfig(tenant);
     }
-    DataStore store = stores.find(tenant.identity());
+    DataStore store = stores.find(tenant.storageState());
     String storeName = store.getMetadata().getName();
     StoreConnection connection = stores.connect(store);
     StoreAccess access = connection.access();
@@ -124,7 +124,7 @@ public final class StorageStep {
         Verdict.yes("Provisioned", "The schema and user exist in DataStore " + storeName + ".");
 
     if (fenced) {
-      jobs.forget(tenant.identity());
+      jobs.forget(tenant.storageState());
       return new Provisioned(
           store,
           access.endpoints(),
@@ -208,7 +208,7 @@ public final class StorageStep {
       StoreConnection connection,
       StoreNames names) {
     Findings findings = progress.findings();
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     String storeName = store.getMetadata().getName();
     Optional<Verdict> objection = seats.take(tenant.resource(), store);
     StoreAccess access = connection.access();
@@ -275,7 +275,7 @@ public final class StorageStep {
   }
 
   private StoreNames names(Tenant tenant, DataStoreSpec.Kind driver) {
-    TenantStorageState identity = tenant.identity();
+    TenantStorageState identity = tenant.storageState();
     SecretData config = credentials.config(tenant);
     if (tenant.adoption().time().isPresent()
         && identity.recordedNames().isEmpty()
@@ -285,7 +285,7 @@ public final class StorageStep {
           "This tenant comes from a backup of Kamaji's. Waiting for Secret %s, which names its data. To make a new tenant from the manifest, create it without metadata.finalizers."
               .formatted(TenantSecret.DATASTORE_CONFIG.nameFor(tenant.name())));
     }
-    StoreNames names = identity.names(config, driver);
+    StoreNames names = StoreSecrets.names(identity, config, driver);
     Optional<String> objection =
         TenantStorageState.objectionToName(names.schema())
             .or(() -> TenantStorageState.objectionToName(names.user()));

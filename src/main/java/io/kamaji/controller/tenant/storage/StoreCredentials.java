@@ -47,7 +47,7 @@ final class StoreCredentials {
 
   /** A restored tenant may still be waiting for its own token, which must not be pre-empted. */
   SecretData token(Tenant tenant) {
-    return tenant.identity().recordedNames().isEmpty()
+    return tenant.storageState().recordedNames().isEmpty()
         ? ensureToken(tenant)
         : secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
   }
@@ -57,7 +57,8 @@ final class StoreCredentials {
     if (!driver.capabilities().authenticatesByPassword()) {
       return "";
     }
-    if (tenant.identity().provisionedNames().isEmpty() && !token(tenant).has(StoreSecrets.TOKEN)) {
+    if (tenant.storageState().provisionedNames().isEmpty()
+        && !token(tenant).has(StoreSecrets.TOKEN)) {
       throw new Blocked(
           "SecretMissing",
           "This tenant comes from a backup. Waiting for Secret %s, which shows that the data is its own."
@@ -145,7 +146,7 @@ final class StoreCredentials {
             unused ->
                 usable
                     && config.has(StoreSecrets.SCHEMA)
-                    && tenant.identity().provisionedNames().isPresent());
+                    && tenant.storageState().provisionedNames().isPresent());
   }
 
   /** Not one for the store that a migration has just left. */

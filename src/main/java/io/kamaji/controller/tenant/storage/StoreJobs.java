@@ -14,7 +14,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.metrics.ControllerMetrics;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.storage.StoreSecrets;
-import io.kamaji.model.tenant.OneTimeOrder;
+import io.kamaji.model.tenant.OneTimeApproval;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.pki.Digests;
 import io.kamaji.runtime.Background;
@@ -65,7 +65,7 @@ public final class StoreJobs {
       Optional<Verdict> objection,
       boolean onTrial,
       Optional<String> restore,
-      Set<OneTimeOrder> orders,
+      Set<OneTimeApproval> orders,
       boolean wantsPods,
       boolean configured) {}
 
@@ -114,20 +114,20 @@ public final class StoreJobs {
   /** Provisions the tenant's own store, and has it checked from then on. */
   Optional<StoreEntry.Entered<Served>> provision(
       StoreEntry.Applicant applicant, Application application) {
-    TenantStorageState identity = applicant.tenant().identity();
+    TenantStorageState identity = applicant.tenant().storageState();
     StoreConnection connection = applicant.connection();
     Key key = key(identity, applicant.store());
     Claim claim = application.claim();
-    Set<OneTimeOrder> orders = OneTimeOrder.pendingOn(identity.resource());
+    Set<OneTimeApproval> orders = OneTimeApproval.pendingOn(identity.resource());
     ClaimedSchema.Request request =
         new ClaimedSchema.Request(
             application.expectsData(),
             identity.hasServed(),
             identity.provisionedNames().isPresent(),
             identity.restore().isPresent(),
-            orders.contains(OneTimeOrder.START_EMPTY),
-            orders.contains(OneTimeOrder.TAKE_OVER),
-            orders.contains(OneTimeOrder.SERVE_COPY));
+            orders.contains(OneTimeApproval.START_EMPTY),
+            orders.contains(OneTimeApproval.TAKE_OVER),
+            orders.contains(OneTimeApproval.SERVE_COPY));
     Provisioning input =
         new Provisioning(
             connection,
@@ -171,7 +171,7 @@ public final class StoreJobs {
       boolean inUse,
       boolean expectsData) {
     StoreConnection connection = applicant.connection();
-    Key key = key(applicant.tenant().identity(), applicant.store());
+    Key key = key(applicant.tenant().storageState(), applicant.store());
     boolean done =
         follow(
                 key,
@@ -233,7 +233,8 @@ public final class StoreJobs {
     checks.forgetAll(key::equals);
     Claim claim =
         claim(identity, names, token, isOwn(identity, store) && isUnclaimed(identity, token));
-    boolean takeOver = OneTimeOrder.pendingOn(identity.resource()).contains(OneTimeOrder.TAKE_OVER);
+    boolean takeOver =
+        OneTimeApproval.pendingOn(identity.resource()).contains(OneTimeApproval.TAKE_OVER);
     Supplier<Ending> work =
         () -> {
           // While this waited for its turn, the user may have chosen to keep the data.
@@ -260,7 +261,7 @@ public final class StoreJobs {
     ResourceID tenant = ResourceID.fromResource(identity.resource());
     checks.forgetAll(key -> key.tenant().equals(tenant));
     provisions.forgetAll(key -> key.tenant().equals(tenant));
-    List<String> overrides = identity.servingDataStores();
+    List<String> overrides = identity.storesUsedByPods();
     otherStores.forgetAll(key -> key.tenant().equals(tenant) && !overrides.contains(key.store()));
   }
 
@@ -338,7 +339,7 @@ public final class StoreJobs {
 
   // A tenant that names no store has only the operator's default.
   private static boolean isOwn(TenantStorageState identity, String store) {
-    return identity.dataStore().orElse(store).equals(store);
+    return identity.boundOrRequestedStore().orElse(store).equals(store);
   }
 
   private static Key key(TenantStorageState identity, String store) {

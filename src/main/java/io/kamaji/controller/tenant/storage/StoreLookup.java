@@ -39,7 +39,7 @@ public final class StoreLookup {
   /** A tenant with a selector never gets the operator's default. */
   public Optional<String> nameOf(TenantStorageState identity) {
     return identity
-        .dataStore()
+        .boundOrRequestedStore()
         .or(() -> settings.defaultDataStore().filter(unused -> identity.selector().isEmpty()));
   }
 

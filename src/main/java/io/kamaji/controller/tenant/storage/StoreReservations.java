@@ -37,7 +37,7 @@ public final class StoreReservations {
   /** Takes a seat, or says why the store has none for a tenant that is new to it. */
   public Optional<Verdict> take(TenantControlPlane tenant, DataStore store) {
     String name = store.getMetadata().getName();
-    if (StoreCapacity.isSeated(tenant, name)) {
+    if (StoreCapacity.isAdmitted(tenant, name)) {
       return Optional.empty();
     }
     Optional<Verdict> excluded = selectors.objection(store, tenant.getMetadata().getNamespace());
@@ -51,7 +51,8 @@ public final class StoreReservations {
       Optional<Verdict> objection =
           StoreCapacity.objection(
               store,
-              () -> count(othersThan(tenant), name, other -> StoreCapacity.isSeated(other, name)));
+              () ->
+                  count(othersThan(tenant), name, other -> StoreCapacity.isAdmitted(other, name)));
       if (objection.isEmpty()) {
         promise(tenant, name);
       }

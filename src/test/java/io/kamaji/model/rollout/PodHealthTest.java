@@ -1,4 +1,4 @@
-package io.kamaji.model.status;
+package io.kamaji.model.rollout;
 
 import static io.kamaji.model.Manifests.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,8 +13,11 @@ import io.kamaji.model.Manifests;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.StatusReport;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import java.time.Duration;
 import java.time.Instant;
@@ -240,7 +243,7 @@ class PodHealthTest {
     Findings findings = new Findings();
     findings.applied(
         rollout,
-        HostObjects.kubeadmConfig(Tenant.of(resource), Manifests.ENDPOINT, List.of()),
+        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
         Optional.empty());
     findings.judge(Stage.ControlPlaneReady, rollout.verdict(NOW));
     findings.judge(Stage.TenantConfigured, Verdict.yes("Configured", ""));

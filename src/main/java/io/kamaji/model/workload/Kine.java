@@ -1,4 +1,4 @@
-package io.kamaji.model.storage;
+package io.kamaji.model.workload;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -13,14 +13,11 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.storage.KineFiles;
+import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.validation.ChangeRules;
-import io.kamaji.model.workload.ControlPlaneDeployment;
-import io.kamaji.model.workload.PodInputs;
-import io.kamaji.model.workload.PodVolumes;
-import io.kamaji.model.workload.RestrictedDefaults;
 import io.kamaji.value.SecretData;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +62,7 @@ public final class Kine {
     String args = "spec.controlPlane.deployment.extraArgs.kine";
     if (driver.capabilities().usesKine()) {
       return flags(tenant, PodInputs.blank(driver)).ignored(extraArgs(tenant)).stream()
-          .map(flag -> ChangeRules.ignored(args, flag))
+          .map(flag -> Flags.ignoredWarning(args, flag))
           .toList();
     }
     return Stream.concat(

@@ -7,14 +7,14 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** The values of the annotations that drive a rotation in phases. */
-public enum RotationOrder {
+public enum RotationCommand {
   START("start"),
   FINISH("finish"),
   FORCE_FINISH("force-finish");
 
   private final String word;
 
-  RotationOrder(String word) {
+  RotationCommand(String word) {
     this.word = word;
   }
 
@@ -22,7 +22,7 @@ public enum RotationOrder {
     return word;
   }
 
-  public static Optional<RotationOrder> on(TenantControlPlane tenant, String annotation) {
+  public static Optional<RotationCommand> on(TenantControlPlane tenant, String annotation) {
     return Annotations.on(tenant, annotation)
         .flatMap(
             text ->

@@ -1,4 +1,4 @@
-package io.kamaji.model.status;
+package io.kamaji.model.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,7 +11,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.validation.VersionRule;
+import io.kamaji.model.tenant.VersionRule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -78,7 +78,7 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
   }
 
   /** Whether pods that were started under another CA still run. */
-  boolean isChangingAuthority() {
+  public boolean isChangingAuthority() {
     return pods.stream()
         .anyMatch(pod -> !pod.isMarkedForDeletion() && hasEarlier(pod, TenantSecret.CA));
   }
@@ -92,12 +92,12 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
   }
 
   /** Whether only pods of the present template answer, all of them ready and none failing. */
-  boolean hasSucceeded(Instant now) {
+  public boolean hasSucceeded(Instant now) {
     return isComplete() && fault(now).isEmpty() && !answersFromTwoTemplates(now);
   }
 
   /** What keeps the pods from running, as opposed to their being on their way. */
-  Optional<Verdict> fault(Instant now) {
+  public Optional<Verdict> fault(Instant now) {
     return refusal()
         .filter(unused -> !isComplete())
         .or(() -> health(now).flatMap(PodHealth::faults).findFirst());
@@ -136,7 +136,7 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
                         + hint("describe pods")));
   }
 
-  DeploymentStatus status() {
+  public DeploymentStatus status() {
     return requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
   }
 

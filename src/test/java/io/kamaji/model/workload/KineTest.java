@@ -1,4 +1,4 @@
-package io.kamaji.model.storage;
+package io.kamaji.model.workload;
 
 import static io.kamaji.model.Manifests.spec;
 import static io.kamaji.model.Manifests.tenant;
@@ -12,9 +12,9 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.certificates.Leaves;
+import io.kamaji.model.storage.KineFiles;
+import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.model.workload.ControlPlaneDeployment;
-import io.kamaji.model.workload.PodInputs;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Profile;
@@ -177,14 +177,16 @@ class KineTest {
     "MySQL, 11111111222233334444555555555555"
   })
   void theDefaultUserFitsTheStore(Kind driver, String user) {
-    assertThat(tenant().identity().names(SecretData.EMPTY, driver).user()).isEqualTo(user);
+    assertThat(StoreSecrets.names(tenant().storageState(), SecretData.EMPTY, driver).user())
+        .isEqualTo(user);
   }
 
   @Test
   void natsNamesDoNotChangeOnceTheSecretHoldsTheDataStoresLogin() {
-    assertThat(tenant().identity().names(config(LOGIN), Kind.NATS))
+    assertThat(StoreSecrets.names(tenant().storageState(), config(LOGIN), Kind.NATS))
         .isEqualTo(
-            tenant(spec("dataStoreSchema", "s")).identity().names(SecretData.EMPTY, Kind.NATS));
+            StoreSecrets.names(
+                tenant(spec("dataStoreSchema", "s")).storageState(), SecretData.EMPTY, Kind.NATS));
   }
 
   private static KineFiles files(Optional<Login> natsLogin) {

@@ -15,11 +15,11 @@ import java.util.function.Predicate;
  * Who created a Secret. Only the operator's get an owner, and so are deleted with it. The answer is
  * kept in an annotation, since a restore drops owners and we label both kinds.
  */
-public enum SecretMaker {
+public enum SecretCreator {
   operator,
   user;
 
-  public static Optional<SecretMaker> recordedOn(Secret secret) {
+  public static Optional<SecretCreator> recordedOn(Secret secret) {
     return Annotations.on(secret, DeletionAnnotations.MADE_BY)
         .flatMap(name -> Arrays.stream(values()).filter(it -> it.name().equals(name)).findFirst());
   }
@@ -29,7 +29,7 @@ public enum SecretMaker {
    *
    * @param label one that we, and Kamaji, put on such a Secret when we create it
    */
-  public static SecretMaker of(Secret secret, String label) {
+  public static SecretCreator of(Secret secret, String label) {
     return recordedOn(secret)
         .orElseGet(
             () ->

@@ -14,19 +14,19 @@ import java.util.stream.Collectors;
  * that is created again from Git has no such record, so no order counts that a tenant is created
  * with.
  */
-public enum OneTimeOrder {
+public enum OneTimeApproval {
   START_EMPTY(Annotations.START_EMPTY),
   TAKE_OVER(StoreAnnotations.TAKE_OVER),
   SERVE_COPY(StoreAnnotations.SERVE_COPY);
 
   private final String annotation;
 
-  OneTimeOrder(String annotation) {
+  OneTimeApproval(String annotation) {
     this.annotation = annotation;
   }
 
   /** Those that are given and not yet used. */
-  public static Set<OneTimeOrder> pendingOn(HasMetadata tenant) {
+  public static Set<OneTimeApproval> pendingOn(HasMetadata tenant) {
     return Arrays.stream(values())
         .filter(order -> order.isGivenOn(tenant) && !order.isUsedOn(tenant))
         .collect(Collectors.toUnmodifiableSet());

@@ -1,4 +1,4 @@
-package io.kamaji.api;
+package io.kamaji.json;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -21,6 +21,12 @@ import java.util.Optional;
 public final class Unreadable {
   /** Beside the metadata's own fields, where the API server stores nothing that a user writes. */
   private static final String MARK = "unreadable";
+
+  /**
+   * Marks a kind that loses only the faulty field of its spec, not the whole spec, because other
+   * objects need to know which tenant it refers to.
+   */
+  public interface KeepsOtherFields {}
 
   private Unreadable() {}
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Specs that count on Kamaji's writable root, root user or token. */
-class PodAllowancesTest {
+class PodExemptionsTest {
   private static final String API_SERVER = "kube-apiserver";
   private static final String SHARED =
       "additionalVolumeMounts: {apiServer: [{name: own, mountPath: /var/own/}]}";

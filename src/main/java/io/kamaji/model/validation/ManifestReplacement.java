@@ -11,7 +11,7 @@ import io.kamaji.api.tenant.PatchOperation.Op;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.tenant.OneTimeOrder;
+import io.kamaji.model.tenant.OneTimeApproval;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +22,14 @@ import java.util.stream.Stream;
  * An update that sends a whole manifest, as {@code kubectl replace} does. It lacks what admission
  * and the operator have filled in since, which is put back.
  */
-public record Replacement(TenantControlPlane stored, TenantControlPlane sent) {
+public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane sent) {
   private static final List<String> NAMES_OF_THE_DATA =
       List.of("/spec/dataStore", "/spec/dataStoreSchema", "/spec/dataStoreUsername");
 
   /** The annotations that no user writes. Without a used mark, an order would count again. */
   private static final List<String> RECORDS =
       Stream.concat(
-              Stream.of(OneTimeOrder.values()).map(OneTimeOrder::usedAnnotation),
+              Stream.of(OneTimeApproval.values()).map(OneTimeApproval::usedAnnotation),
               Stream.of(
                   Annotations.ADOPTED,
                   Annotations.CA_FINGERPRINT,

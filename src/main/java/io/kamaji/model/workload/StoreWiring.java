@@ -1,7 +1,6 @@
-package io.kamaji.model.storage;
+package io.kamaji.model.workload;
 
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.value.HostPort;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ public record StoreWiring(
     DataStoreSpec.Kind driver,
     List<HostPort> endpoints,
     String schema,
-    List<Detour> overrides,
+    List<EtcdOverride> overrides,
     String kineImage,
     KineOptions kineOptions) {
 
@@ -28,13 +27,13 @@ public record StoreWiring(
       DataStoreSpec.Kind driver,
       List<HostPort> endpoints,
       String schema,
-      List<Detour> overrides,
+      List<EtcdOverride> overrides,
       String kineImage) {
     this(dataStore, driver, endpoints, schema, overrides, kineImage, KineOptions.DEFAULT);
   }
 
   /** A resource that is kept in another etcd. */
-  public record Detour(String resource, List<HostPort> endpoints) {
+  public record EtcdOverride(String resource, List<HostPort> endpoints) {
     /** Its entry in {@code --etcd-servers-overrides}. */
     public String flag() {
       return resource
@@ -64,7 +63,7 @@ public record StoreWiring(
     if (!overrides.isEmpty()) {
       flags.put(
           "--etcd-servers-overrides",
-          overrides.stream().map(Detour::flag).collect(Collectors.joining(",")));
+          overrides.stream().map(EtcdOverride::flag).collect(Collectors.joining(",")));
     }
     return flags;
   }
@@ -74,6 +73,6 @@ public record StoreWiring(
     return usesKine()
         ? Stream.of(kineImage)
         : Stream.concat(
-            endpoints.stream().map(HostPort::url), overrides.stream().map(Detour::flag));
+            endpoints.stream().map(HostPort::url), overrides.stream().map(EtcdOverride::flag));
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Tells the part of a field's value that needs a right from the part that any tenant may have. */
-final class Choices {
+final class GuardedValues {
   /** These name no file, program or address, and their values cannot refer to a variable. */
   private static final Pattern HARMLESS_FLAG =
       Pattern.compile(
@@ -36,7 +36,7 @@ final class Choices {
   private static final List<String> ORDINARY_RESOURCES =
       List.of("cpu", "memory", "ephemeral-storage");
 
-  private Choices() {}
+  private GuardedValues() {}
 
   /** For a field that has an effect even when it is empty. */
   static Optional<JsonNode> anyValue(JsonNode value) {

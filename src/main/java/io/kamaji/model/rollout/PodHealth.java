@@ -1,4 +1,4 @@
-package io.kamaji.model.status;
+package io.kamaji.model.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 

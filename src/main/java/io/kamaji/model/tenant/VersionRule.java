@@ -1,4 +1,4 @@
-package io.kamaji.model.validation;
+package io.kamaji.model.tenant;
 
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -9,8 +9,6 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.tenant.Component;
-import io.kamaji.model.tenant.KubernetesVersion;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +38,7 @@ public final class VersionRule {
     return version;
   }
 
-  static Optional<String> warning(KubernetesVersion version) {
+  public static Optional<String> warning(KubernetesVersion version) {
     return Optional.of(version.minor())
         .filter(minor -> minor > KubernetesVersion.NEWEST_MINOR)
         .map(

@@ -1,4 +1,4 @@
-package io.kamaji.model.status;
+package io.kamaji.model.rollout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.json.Yaml;

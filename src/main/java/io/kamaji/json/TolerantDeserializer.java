@@ -1,4 +1,4 @@
-package io.kamaji.api;
+package io.kamaji.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -10,14 +10,9 @@ import com.fasterxml.jackson.databind.node.ContainerNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.api.backup.TenantBackup;
-import io.kamaji.api.backup.TenantBackupSchedule;
-import io.kamaji.api.backup.TenantRestore;
-import io.kamaji.json.ReadFault;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Reads a resource without the spec or status that its type cannot hold; see {@link Unreadable}.
@@ -28,10 +23,6 @@ final class TolerantDeserializer extends DelegatingDeserializer {
 
   /** Far beyond any real value, and well within what recursive code can walk. */
   private static final int DEEPEST = 100;
-
-  /** Their neighbours ask which tenant they are about, so they lose only the field at fault. */
-  private static final Set<Class<?>> KEEP_THE_REST =
-      Set.of(TenantBackup.class, TenantBackupSchedule.class, TenantRestore.class);
 
   TolerantDeserializer(JsonDeserializer<?> strict) {
     super(strict);
@@ -91,7 +82,7 @@ final class TolerantDeserializer extends DelegatingDeserializer {
     if (path.isEmpty() || !SECTIONS.contains(path.get(0))) {
       return false;
     }
-    if (KEEP_THE_REST.contains(handledType())
+    if (Unreadable.KeepsOtherFields.class.isAssignableFrom(handledType())
         && path.size() > 1
         && path.get(0).equals(SPEC)
         && tree.get(SPEC) instanceof ObjectNode spec

@@ -15,7 +15,7 @@ import java.util.List;
  * @param evidence text that the part must hold to count as up to date when it is first seen
  * @param mayBegin false if it is known to be out of date
  */
-public record Inherited(String pointer, List<String> evidence, boolean mayBegin)
+public record AdoptedField(String pointer, List<String> evidence, boolean mayBegin)
     implements PreservedField {
   public static final String TEMPLATE = "/spec/template";
   public static final String DATA = "/data";

@@ -1,4 +1,4 @@
-package io.kamaji.model.validation;
+package io.kamaji.model.tenant;
 
 import static io.kamaji.model.Manifests.pod;
 import static io.kamaji.model.Manifests.resource;
@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.validation.ChangeRules;
 import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.ForAll;

@@ -1,4 +1,4 @@
-package io.kamaji.model.certificates;
+package io.kamaji.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

@@ -1,8 +1,7 @@
-package io.kamaji.model.certificates;
+package io.kamaji.value;
 
 import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Pem;
-import io.kamaji.value.SecretData;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Comparator;

@@ -25,10 +25,10 @@ import java.util.stream.Stream;
  * Gives back as much of Kamaji's unrestricted pods as a spec shows that it needs. Only fields that
  * take the right to create Deployments can ask for it, so it lends nothing.
  */
-final class PodAllowances {
+final class PodExemptions {
   private static final String ACCOUNT_FOLDER = "/run/secrets/kubernetes.io/serviceaccount";
 
-  private PodAllowances() {}
+  private PodExemptions() {}
 
   /** Changes those containers of the pod that have our default security context. */
   static PodSpec grant(Tenant tenant, PodSpec pod) {
@@ -111,7 +111,7 @@ final class PodAllowances {
                 settings.additionalContainers().stream(),
                 settings.additionalInitContainers().stream()
                     .filter(init -> "Always".equals(init.getRestartPolicy())))
-            .filter(PodAllowances::mayBeRoot)
+            .filter(PodExemptions::mayBeRoot)
             .flatMap(sidecar -> sidecar.getVolumeMounts().stream())
             .map(VolumeMount::getName)
             .toList();

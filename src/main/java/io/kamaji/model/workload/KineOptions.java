@@ -1,4 +1,4 @@
-package io.kamaji.model.storage;
+package io.kamaji.model.workload;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.regex.Matcher;
