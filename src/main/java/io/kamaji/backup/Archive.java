@@ -79,7 +79,7 @@ public final class Archive {
                   new GZIPOutputStream(key.sealing(out, header), BUFFER_BYTES), BUFFER_BYTES));
       writeField(data, ByteString.copyFrom(withinLimit(Json.write(manifest).getBytes(UTF_8))));
       LongAdder count = new LongAdder();
-      SystemNamespace system = new SystemNamespace();
+      ClusterIdFinder system = new ClusterIdFinder();
       ContentLimit limit = new ContentLimit(ContentLimit.LARGEST);
       export.accept(
           page -> {
@@ -129,7 +129,7 @@ public final class Archive {
           new DataInputStream(
               new BufferedInputStream(new GZIPInputStream(opened, BUFFER_BYTES), BUFFER_BYTES));
       ArchiveManifest manifest = manifest(withinLimit(readField(data)));
-      SystemNamespace system = new SystemNamespace();
+      ClusterIdFinder system = new ClusterIdFinder();
       long count =
           readKeys(
               data,

@@ -81,11 +81,11 @@ public interface Driver extends AutoCloseable {
    *
    * @param mayShare false if the DataStore's own key is known to administer another store
    */
-  default TenantKey tenantKey(boolean mayShare) {
-    return mayShare ? TenantKey.SHARED : TenantKey.NONE;
+  default ClientKeyChoice tenantKey(boolean mayShare) {
+    return mayShare ? ClientKeyChoice.SHARED : ClientKeyChoice.NONE;
   }
 
-  /** Whether a provisioned tenant can sign in with a {@link TenantKey#OWN} key. */
+  /** Whether a provisioned tenant can sign in with a {@link ClientKeyChoice#OWN} key. */
   default boolean acceptsOwnKey(StoreNames names, String password) {
     return true;
   }

@@ -75,7 +75,7 @@ final class GuestClient implements AutoCloseable {
             .setUseAlpn(true)
             .setProtocolVersion(HttpVersion.HTTP_2)
             .setTrustOptions(trust)
-            .setKeyCertOptions(KeyCertOptions.wrap(new ClientKey(access.client())))
+            .setKeyCertOptions(KeyCertOptions.wrap(new ClientKeyManager(access.client())))
             .setConnectTimeout(CONNECT_MILLIS)
             .setReadIdleTimeout(SILENCE_SECONDS);
     http =

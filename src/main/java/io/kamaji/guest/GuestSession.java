@@ -182,7 +182,7 @@ final class GuestSession {
   private Future<Void> repair(GuestClient connection, GuestObject object) {
     long start = System.nanoTime();
     dirty.remove(object);
-    return new Repair(connection, object)
+    return new ObjectRepair(connection, object)
         .run()
         .transform(
             result -> {

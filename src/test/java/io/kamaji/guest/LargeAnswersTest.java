@@ -36,7 +36,7 @@ class LargeAnswersTest {
   private final Issuer issuer =
       new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(RANDOM), RANDOM, Instant.now());
   private final Credential ca = issuer.authority("tenant");
-  private final GuestVisits visits = new GuestVisits(VERTX);
+  private final GuestOperations visits = new GuestOperations(VERTX);
 
   @AfterAll
   static void stop() {

@@ -12,7 +12,7 @@ import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.ArchiveContents;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.SpecRules;
@@ -116,8 +116,9 @@ final class ArchiveExporter {
                                   progress.accept(read.sum());
                                 }),
                     source.data()::revision));
-    Contents.requireCluster(source.tenant(), summary.keys(), summary.systemUid().isPresent());
-    Contents.requireReadable(source.tenant(), source.manifest(), keysInUse);
+    ArchiveContents.requireCluster(
+        source.tenant(), summary.keys(), summary.systemUid().isPresent());
+    ArchiveContents.requireReadable(source.tenant(), source.manifest(), keysInUse);
     ArchiveManifest before = source.manifest();
     ArchiveManifest after = source(backup).manifest();
     if (!after.uid().equals(before.uid())
@@ -137,16 +138,16 @@ final class ArchiveExporter {
                 .tenants
                 .find(backup.getMetadata().getNamespace(), spec.tenant())
                 .orElseThrow(() -> BackupLookups.missingTenant(spec.tenant())));
-    Contents.requireAtRest(tenant, modes.of(tenant.resource()));
+    ArchiveContents.requireAtRest(tenant, modes.of(tenant.resource()));
     StoreConnection store = lookups.store(tenant.storageState().boundStore().orElseThrow());
     ArchiveManifest manifest =
-        Contents.of(
+        ArchiveContents.of(
             tenant,
             store.access().kind(),
             secret -> lookups.secretOf(tenant.resource(), secret),
             clock.instant());
     Issuer issuer = keys.issuer(tenant.keyAlgorithm());
-    Contents.requireUsableKeys(
+    ArchiveContents.requireUsableKeys(
         manifest,
         new RootKeys(
             tenant.name(), false, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa));

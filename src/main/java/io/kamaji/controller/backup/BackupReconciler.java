@@ -9,7 +9,7 @@ import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.backup.Bucket;
 import io.kamaji.backup.Spool;
 import io.kamaji.model.backup.EarlierArchive;
-import io.kamaji.model.backup.Predecessor;
+import io.kamaji.model.backup.FormerNamespaces;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.runtime.WorkQueue.Next;
@@ -153,14 +153,14 @@ final class BackupReconciler {
     }
     String namespace = backup.getMetadata().getNamespace();
     keptKeys.keepIfPresent(namespace, backup.getSpec().keySecret());
-    Predecessor predecessor = keptKeys.predecessorOf(namespace);
+    FormerNamespaces predecessor = keptKeys.predecessorOf(namespace);
     Optional<ArchiveEntry> own =
         archives.stream().filter(entry -> !predecessor.wrote(entry)).findFirst();
     if (own.isEmpty() && backup.written().isPresent()) {
       throw BackupLookups.waiting(
           "Waiting for the key of this backup's archive, which an earlier namespace of this name"
               + " wrote. "
-              + Predecessor.REMEDY);
+              + FormerNamespaces.REMEDY);
     }
     return own;
   }

@@ -12,8 +12,8 @@ import io.kamaji.config.Settings;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.backup.KeptKey;
-import io.kamaji.model.backup.Predecessor;
+import io.kamaji.model.backup.BackupKeyCopy;
+import io.kamaji.model.backup.FormerNamespaces;
 import io.kamaji.runtime.PeriodicTask;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
@@ -74,15 +74,15 @@ public final class KeptBackupKeys {
    * namespace that has the key of an earlier one takes that copy over, which tells it nothing new.
    */
   void keep(String namespace, KeySecret reference, ArchiveKey key) {
-    KeptKey copy = new KeptKey(namespace, key.id());
+    BackupKeyCopy copy = new BackupKeyCopy(namespace, key.id());
     Namespace owner = present(namespace);
     String uid = owner.getMetadata().getUid();
     Optional<Secret> stored = read(copy);
     try {
       if (stored.isEmpty()) {
         client.resource(copy.secret(home, uid, reference, key.text())).create();
-      } else if (!KeptKey.serves(stored.get(), owner)) {
-        stored.get().getMetadata().getLabels().put(KeptKey.OWNER, uid);
+      } else if (!BackupKeyCopy.serves(stored.get(), owner)) {
+        stored.get().getMetadata().getLabels().put(BackupKeyCopy.OWNER, uid);
         client.resource(stored.get()).update();
       }
     } catch (KubernetesClientException e) {
@@ -104,23 +104,23 @@ public final class KeptBackupKeys {
 
   /** The key with this id, only if it is kept for this very Namespace. */
   public Optional<ArchiveKey> find(String namespace, String id) {
-    return read(new KeptKey(namespace, id))
-        .filter(copy -> KeptKey.serves(copy, present(namespace)))
-        .flatMap(copy -> ArchiveKey.of(SecretData.of(copy).text(KeptKey.ENTRY)));
+    return read(new BackupKeyCopy(namespace, id))
+        .filter(copy -> BackupKeyCopy.serves(copy, present(namespace)))
+        .flatMap(copy -> ArchiveKey.of(SecretData.of(copy).text(BackupKeyCopy.ENTRY)));
   }
 
-  public Predecessor predecessorOf(String namespace) {
+  public FormerNamespaces predecessorOf(String namespace) {
     Namespace present = present(namespace);
-    return new Predecessor(
+    return new FormerNamespaces(
         client
             .secrets()
             .inNamespace(home)
-            .withLabels(KeptKey.labelsFor(namespace))
+            .withLabels(BackupKeyCopy.labelsFor(namespace))
             .list()
             .getItems()
             .stream()
-            .filter(copy -> !KeptKey.serves(copy, present))
-            .map(KeptKey::idOf)
+            .filter(copy -> !BackupKeyCopy.serves(copy, present))
+            .map(BackupKeyCopy::idOf)
             .collect(Collectors.toSet()),
         Instant.parse(present.getMetadata().getCreationTimestamp()));
   }
@@ -158,7 +158,7 @@ public final class KeptBackupKeys {
         .orElseThrow(() -> BackupLookups.waiting("Namespace " + name + " has gone."));
   }
 
-  private Optional<Secret> read(KeptKey key) {
+  private Optional<Secret> read(BackupKeyCopy key) {
     return Optional.ofNullable(client.secrets().inNamespace(home).withName(key.name()).get());
   }
 }

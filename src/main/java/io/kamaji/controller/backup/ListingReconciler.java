@@ -5,7 +5,7 @@ import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.ListingSpec;
 import io.kamaji.api.backup.ListingStatus;
-import io.kamaji.model.backup.Predecessor;
+import io.kamaji.model.backup.FormerNamespaces;
 import io.kamaji.runtime.WorkQueue.Next;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -51,7 +51,7 @@ final class ListingReconciler {
           locations
               .bucket(job.namespace(), spec.location())
               .list(spec.tenant() == null ? "" : spec.tenant() + "/", MOST + 1);
-      Predecessor predecessor = keptKeys.predecessorOf(job.namespace());
+      FormerNamespaces predecessor = keptKeys.predecessorOf(job.namespace());
       List<ArchiveEntry> own = found.stream().filter(entry -> !predecessor.wrote(entry)).toList();
       List<ArchiveEntry> shown = own.stream().limit(MOST).toList();
       String count =
@@ -64,7 +64,7 @@ final class ListingReconciler {
               ? count
               : count
                   + " Those of an earlier namespace of this name are left out. "
-                  + Predecessor.REMEDY,
+                  + FormerNamespaces.REMEDY,
           shown);
     } catch (RuntimeException e) {
       return new ListingStatus(ListingStatus.Phase.Failed, job.setback(e).message(), List.of());

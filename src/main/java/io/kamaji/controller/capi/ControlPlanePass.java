@@ -8,13 +8,13 @@ import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
+import io.kamaji.model.capi.ControlPlaneEndpoints;
 import io.kamaji.model.capi.ControlPlaneRules;
-import io.kamaji.model.capi.Exposure;
 import io.kamaji.model.capi.Step;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -130,14 +130,14 @@ final class ControlPlanePass {
     return true;
   }
 
-  private void removeTenant(ControlPlaneProgress progress, Deletion deletion) {
+  private void removeTenant(ControlPlaneProgress progress, DeletionCause deletion) {
     if (!progress.link().isRemote()) {
       // Otherwise the garbage collector deletes it, and with no control plane to show an order it
       // retains.
       if (!deletion.retains()) {
         perform(progress, () -> removal.destroyLocal(progress));
       }
-    } else if (deletion != Deletion.Moved && deletion != Deletion.Orphaned) {
+    } else if (deletion != DeletionCause.Moved && deletion != DeletionCause.Orphaned) {
       attempt(
               progress,
               Step.FoundExternalReferenceClient,
@@ -190,7 +190,7 @@ final class ControlPlanePass {
   }
 
   private static Verdict publish(ControlPlaneProgress progress, Cluster cluster) {
-    Exposure exposure = exposure(progress, cluster);
+    ControlPlaneEndpoints exposure = exposure(progress, cluster);
     if (exposure.given().isEmpty()) {
       HostPort own = exposure.own().orElseThrow();
       progress.edit(
@@ -202,8 +202,8 @@ final class ControlPlanePass {
     return exposure.endpointVerdict();
   }
 
-  private static Exposure exposure(ControlPlaneProgress progress, Cluster cluster) {
-    return new Exposure(progress.controlPlane(), cluster, progress.tenant);
+  private static ControlPlaneEndpoints exposure(ControlPlaneProgress progress, Cluster cluster) {
+    return new ControlPlaneEndpoints(progress.controlPlane(), cluster, progress.tenant);
   }
 
   /** Records the step's verdict; gives it only if the step ran to its end. */

@@ -12,7 +12,7 @@ import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.capi.ClusterSecret;
-import io.kamaji.model.capi.Mapped;
+import io.kamaji.model.capi.MappingRecord;
 import io.kamaji.runtime.WorkQueue;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -91,7 +91,7 @@ final class ControlPlaneQueue {
                 .forEach(this::wake));
     remotes.onTenantChange(
         tenant ->
-            Mapped.of(tenant)
+            MappingRecord.of(tenant)
                 .map(mapped -> controlPlanes.get(mapped.controlPlane()))
                 .map(ResourceID::fromResource)
                 .ifPresent(this::wake));

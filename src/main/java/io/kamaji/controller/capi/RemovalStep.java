@@ -16,7 +16,7 @@ import io.kamaji.json.MergePatch;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.condition.Blocked;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.deletion.SeenOwners;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -53,7 +53,7 @@ final class RemovalStep {
             ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
           } else if (ClusterApi.isPaused(controlPlane, owner)) {
             ControlPlaneProgress.annotate(
-                tree, DeletionAnnotations.RETAINED_BECAUSE, Deletion.Paused.name());
+                tree, DeletionAnnotations.RETAINED_BECAUSE, DeletionCause.Paused.name());
           }
           if (ClusterApi.isPaused(controlPlane, owner)) {
             ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
@@ -72,8 +72,8 @@ final class RemovalStep {
   }
 
   /** Why it is being deleted. A cause whose evidence may vanish is written on it. */
-  Deletion judge(ControlPlaneProgress progress) {
-    Deletion deletion = deletions.of(progress.controlPlane());
+  DeletionCause judge(ControlPlaneProgress progress) {
+    DeletionCause deletion = deletions.of(progress.controlPlane());
     if (deletion.mustBeRecorded()) {
       progress.edit(
           tree ->
@@ -103,7 +103,7 @@ final class RemovalStep {
   }
 
   /** Returns when no remote tenant is left, and throws what it waits for until then. */
-  void removeRemote(ControlPlaneProgress progress, RemoteCluster host, Deletion deletion) {
+  void removeRemote(ControlPlaneProgress progress, RemoteCluster host, DeletionCause deletion) {
     TenantLink link = progress.link();
     progress.tenant =
         host.watch(link.namespace())

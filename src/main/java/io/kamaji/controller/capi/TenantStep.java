@@ -17,7 +17,7 @@ import io.kamaji.json.MergePatch;
 import io.kamaji.json.Unreadable;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.write.Desired;
-import io.kamaji.model.capi.Exposure;
+import io.kamaji.model.capi.ControlPlaneEndpoints;
 import io.kamaji.model.capi.Mapping;
 import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.capi.TenantPlan;
@@ -82,7 +82,8 @@ final class TenantStep {
       throw new Blocked("Deleting", "This control plane is being deleted.");
     }
     record(progress, cluster);
-    TenantPlan plan = TenantPlan.of(new Exposure(progress.controlPlane(), cluster, live));
+    TenantPlan plan =
+        TenantPlan.of(new ControlPlaneEndpoints(progress.controlPlane(), cluster, live));
     progress.tenant = Optional.of(host.call(() -> write(host, plan, live)));
     recordHistory(progress);
     return plan.verdict();
@@ -119,7 +120,7 @@ final class TenantStep {
           // Kamaji's provider overwrote the endpoint, so none that it left is a user's own.
           if (progress.tenant.filter(link::inherits).isPresent()
               && Annotations.on(controlPlane, Annotations.FILLED_ENDPOINT).isEmpty()) {
-            new Exposure(controlPlane, cluster, progress.tenant)
+            new ControlPlaneEndpoints(controlPlane, cluster, progress.tenant)
                 .written()
                 .ifPresent(
                     endpoint ->

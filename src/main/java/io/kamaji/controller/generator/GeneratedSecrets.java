@@ -16,7 +16,7 @@ import io.kamaji.model.generator.GeneratedKubeconfig;
 import io.kamaji.model.generator.GeneratedKubeconfig.Content;
 import io.kamaji.model.generator.GeneratedSecret;
 import io.kamaji.model.generator.Generator;
-import io.kamaji.model.generator.Template;
+import io.kamaji.model.generator.KubeconfigTemplate;
 import io.kamaji.model.tenant.KeyPolicy;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretData;
@@ -56,7 +56,7 @@ final class GeneratedSecrets {
     GeneratedKubeconfig kubeconfig =
         new GeneratedKubeconfig(
             generator.name(),
-            Template.of(
+            KubeconfigTemplate.of(
                 tenant,
                 generator.spec().controlPlaneEndpointFrom(),
                 cached(tenant, TenantSecret.ADMIN_KUBECONFIG),

@@ -17,8 +17,8 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.generator.GeneratedSecret;
 import io.kamaji.model.generator.Generator;
 import io.kamaji.model.generator.GeneratorReport;
-import io.kamaji.model.generator.Leftovers;
-import io.kamaji.model.generator.Selection;
+import io.kamaji.model.generator.StaleSecrets;
+import io.kamaji.model.generator.TenantSelection;
 import io.kamaji.runtime.UnreadableObjects;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -101,7 +101,7 @@ final class GeneratorReconciler {
     List<TenantControlPlane> tenants = List.of();
     Generator generator;
     try {
-      tenants = tenantsIn(Selection.of(resource));
+      tenants = tenantsIn(TenantSelection.of(resource));
       generator = Generator.of(resource);
     } catch (InvalidField e) {
       stop(resource, tenants.size(), "InvalidSpec", e.getMessage());
@@ -127,7 +127,7 @@ final class GeneratorReconciler {
   }
 
   /** In the order of NAMESPACE/NAME, which is the cache's. */
-  private List<TenantControlPlane> tenantsIn(Selection selection) {
+  private List<TenantControlPlane> tenantsIn(TenantSelection selection) {
     if (selection.readsNamespaces()) {
       watches.followNamespaces();
     }
@@ -144,7 +144,7 @@ final class GeneratorReconciler {
     caches
         .tenants
         .find(secret.getMetadata().getNamespace(), origin.tenant())
-        .filter(tenant -> Leftovers.isLeftover(generator, tenant, watches.namespaceOf(tenant)))
+        .filter(tenant -> StaleSecrets.isLeftover(generator, tenant, watches.namespaceOf(tenant)))
         .ifPresent(unused -> secrets.delete(secret));
     return resync;
   }
@@ -191,7 +191,7 @@ final class GeneratorReconciler {
 
   private static boolean readsNamespaces(KubeconfigGenerator generator) {
     try {
-      return Selection.of(generator).readsNamespaces();
+      return TenantSelection.of(generator).readsNamespaces();
     } catch (InvalidField reportedInItsOwnStep) {
       return false;
     }

@@ -1,8 +1,8 @@
 package io.kamaji.datastore.sql;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.TenantKey;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
@@ -39,7 +39,7 @@ final class SqlClientKeys {
   private final SecureRandom random = new SecureRandom();
   private final StoreAccess access;
   private final Function<StoreAccess, SqlAccounts> accounts;
-  private final Map<TenantKey, Answer> answers = new ConcurrentHashMap<>();
+  private final Map<ClientKeyChoice, Answer> answers = new ConcurrentHashMap<>();
 
   SqlClientKeys(StoreAccess access, Function<StoreAccess, SqlAccounts> accounts) {
     this.access = access;
@@ -47,15 +47,15 @@ final class SqlClientKeys {
   }
 
   /** Throws if the server has never given a clear answer. */
-  TenantKey choose(boolean mayShare) throws SQLException {
+  ClientKeyChoice choose(boolean mayShare) throws SQLException {
     Optional<StoreAccess.Client> shared = access.client();
-    if (shared.isEmpty() || (mayShare && isHarmless(TenantKey.SHARED, shared::get))) {
-      return TenantKey.SHARED;
+    if (shared.isEmpty() || (mayShare && isHarmless(ClientKeyChoice.SHARED, shared::get))) {
+      return ClientKeyChoice.SHARED;
     }
     return access.tls().flatMap(StoreAccess.Tls::signer).isPresent()
-            && isHarmless(TenantKey.OWN, this::sampleOfOwn)
-        ? TenantKey.OWN
-        : TenantKey.NONE;
+            && isHarmless(ClientKeyChoice.OWN, this::sampleOfOwn)
+        ? ClientKeyChoice.OWN
+        : ClientKeyChoice.NONE;
   }
 
   /** A server may insist on the DataStore's certificate for every account. */
@@ -68,7 +68,8 @@ final class SqlClientKeys {
     return session.isPresent();
   }
 
-  private boolean isHarmless(TenantKey kind, Supplier<StoreAccess.Client> key) throws SQLException {
+  private boolean isHarmless(ClientKeyChoice kind, Supplier<StoreAccess.Client> key)
+      throws SQLException {
     Answer last = answers.get(kind);
     if (last != null && System.nanoTime() - last.nanoTime() < REMEMBERED.toNanos()) {
       return last.harmless();
@@ -111,7 +112,7 @@ final class SqlClientKeys {
   private StoreAccess.Client sampleOfOwn() {
     Credential sample =
         new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(random), random, Instant.now())
-            .leaf(Profile.client(TenantKey.COMMON_NAME), access.signer());
+            .leaf(Profile.client(ClientKeyChoice.COMMON_NAME), access.signer());
     return new StoreAccess.Client(sample, sample.certificatePem());
   }
 }

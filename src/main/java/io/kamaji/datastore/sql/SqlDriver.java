@@ -1,6 +1,7 @@
 package io.kamaji.datastore.sql;
 
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
@@ -8,7 +9,6 @@ import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.datastore.TenantKey;
 import io.kamaji.value.Login;
 import io.kamaji.value.StoreHealth;
 import io.kamaji.value.StoreNames;
@@ -65,7 +65,7 @@ public final class SqlDriver implements Driver {
   }
 
   @Override
-  public TenantKey tenantKey(boolean mayShare) {
+  public ClientKeyChoice tenantKey(boolean mayShare) {
     return endpoint.reporting(() -> keys.choose(mayShare));
   }
 
@@ -85,7 +85,7 @@ public final class SqlDriver implements Driver {
                 true,
                 List.of(),
                 List.of(),
-                keys.choose(true) != TenantKey.NONE,
+                keys.choose(true) != ClientKeyChoice.NONE,
                 Optional.empty(),
                 accounts.objectionToVersion(admin));
           }

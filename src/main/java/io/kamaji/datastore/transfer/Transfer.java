@@ -7,7 +7,7 @@ import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.claim.ClaimedSchema;
-import io.kamaji.datastore.claim.MoveMarks;
+import io.kamaji.datastore.claim.MigrationMarks;
 import io.kamaji.kube.Threads;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -48,7 +48,7 @@ public final class Transfer {
   private final Order order;
   private final TenantData source;
   private final TenantData target;
-  private final MoveMarks marks;
+  private final MigrationMarks marks;
   private volatile boolean cancelled;
   private volatile boolean verified;
   private volatile long copied;
@@ -59,7 +59,7 @@ public final class Transfer {
     source = order.source().driver().data(order.claim().names());
     target = order.target().driver().data(order.claim().names());
     marks =
-        new MoveMarks(
+        new MigrationMarks(
             new ClaimedSchema(order.source().driver(), order.claim(), order.password()),
             order.from(),
             new ClaimedSchema(order.target().driver(), order.claim(), order.password()),
@@ -126,7 +126,7 @@ public final class Transfer {
     catchUp(source.revision());
     long start = System.nanoTime();
     KeyTally original = new KeyTally();
-    try (TenantData.Import importing = new OverlappedImport(target.startImport())) {
+    try (TenantData.Import importing = new PipelinedImport(target.startImport())) {
       source.export(
           page -> {
             checkCancelled();

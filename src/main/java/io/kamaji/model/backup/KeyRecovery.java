@@ -37,7 +37,7 @@ public record KeyRecovery(
             || (!plan.archivedRing().keys().isEmpty() && !new TenantStorageState(tenant).hasKeys());
     List<TenantSecret> lost =
         Stream.concat(
-                Contents.PKI.stream(),
+                ArchiveContents.PKI.stream(),
                 Stream.of(TenantSecret.ENCRYPTION).filter(unused -> encrypted))
             .filter(secret -> stored.apply(secret).encoded().isEmpty())
             .toList();

@@ -100,7 +100,7 @@ public record RestorePlan(
     try {
       Instant.parse(archive.time());
       archivedRing();
-      Contents.PKI.forEach(
+      ArchiveContents.PKI.forEach(
           secret -> roots.content(secret).next(archive.secret(secret.component()), false));
     } catch (Blocked | DateTimeException | IllegalArgumentException e) {
       throw new Refused(
@@ -110,7 +110,7 @@ public record RestorePlan(
 
   /** Throws {@link Refused} if the data would not work in this tenant, which need not exist yet. */
   public void checkTarget(Tenant target, DataStoreSpec.Kind driver) {
-    Contents.requireOneStore(target);
+    ArchiveContents.requireOneStore(target);
     KubernetesVersion written = VersionRule.supported(archive.kubernetesVersion());
     int ahead = target.version().minor() - written.minor();
     if (ahead < 0 || ahead > 1) {

@@ -67,7 +67,8 @@ public final class ControlPlaneRules {
 
   private static Tenant tenantOf(KamajiControlPlane controlPlane) {
     return SpecRules.validate(
-        TenantPlan.of(new Exposure(controlPlane, standIn(controlPlane), Optional.empty()))
+        TenantPlan.of(
+                new ControlPlaneEndpoints(controlPlane, standIn(controlPlane), Optional.empty()))
             .wanted());
   }
 
@@ -183,7 +184,8 @@ public final class ControlPlaneRules {
   /** A Cluster whose Service ranges agree with whatever addresses the spec has. */
   private static Cluster standIn(KamajiControlPlane controlPlane) {
     boolean ipv6 =
-        new Exposure(controlPlane, new Cluster(controlPlane.getMetadata(), null), Optional.empty())
+        new ControlPlaneEndpoints(
+                controlPlane, new Cluster(controlPlane.getMetadata(), null), Optional.empty())
             .advertised()
             .or(() -> Text.given(controlPlane.getSpec().network().serviceAddress()))
             .filter(Addresses::isIpv6)

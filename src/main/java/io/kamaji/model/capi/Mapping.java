@@ -61,7 +61,7 @@ public final class Mapping {
   private Mapping() {}
 
   /** The value of each such field; a missing node stands for its default. */
-  static Map<String, JsonNode> fields(Exposure exposure, boolean adoptedService) {
+  static Map<String, JsonNode> fields(ControlPlaneEndpoints exposure, boolean adoptedService) {
     ControlPlaneSpec spec = exposure.spec();
     ObjectNode source = (ObjectNode) Json.tree(spec);
     exposure

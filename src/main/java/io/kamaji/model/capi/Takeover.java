@@ -41,7 +41,7 @@ final class Takeover {
     boolean stays =
         link.inherits(tenant)
             ? wasUpToDate(link.controlPlane(), tenant)
-            : Mapped.of(tenant).map(Mapped::seal).equals(Optional.of(seal));
+            : MappingRecord.of(tenant).map(MappingRecord::seal).equals(Optional.of(seal));
     return Optional.of(seal).filter(unused -> stays);
   }
 
@@ -62,7 +62,7 @@ final class Takeover {
       KamajiControlPlane controlPlane, Optional<TenantControlPlane> tenant) {
     ControlPlaneStatus status = controlPlane.statusOrEmpty();
     Long generation = controlPlane.getMetadata().getGeneration();
-    if (tenant.flatMap(Mapped::of).isPresent()) {
+    if (tenant.flatMap(MappingRecord::of).isPresent()) {
       return Optional.empty();
     }
     if (status.observedGeneration() != null) {

@@ -43,13 +43,15 @@ public record TenantLink(KamajiControlPlane controlPlane) {
    */
   public boolean owns(TenantControlPlane tenant) {
     if (isRemote()) {
-      return Mapped.of(tenant)
+      return MappingRecord.of(tenant)
           .map(mapped -> mapped.controlPlane().equals(key()))
           .orElse(name().equals(nameAfterUid()));
     }
     return mayControl(tenant)
         && (tenant.hasOwnerReferenceFor(controlPlane)
-            || Mapped.of(tenant).filter(mapped -> mapped.controlPlane().equals(key())).isPresent()
+            || MappingRecord.of(tenant)
+                .filter(mapped -> mapped.controlPlane().equals(key()))
+                .isPresent()
             || clusterName(controlPlane)
                 .filter(name -> clusterName(tenant).equals(Optional.of(name)))
                 .isPresent()
@@ -72,7 +74,8 @@ public record TenantLink(KamajiControlPlane controlPlane) {
 
   /** Whether Kamaji's provider made the tenant, and we have yet to write to it. */
   public boolean inherits(TenantControlPlane tenant) {
-    return Mapped.of(tenant).isEmpty() && (isRemote() || tenant.hasOwnerReferenceFor(controlPlane));
+    return MappingRecord.of(tenant).isEmpty()
+        && (isRemote() || tenant.hasOwnerReferenceFor(controlPlane));
   }
 
   public Blocked conflict(HasMetadata object, String remedy) {

@@ -66,18 +66,19 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
           Annotations.ADOPTED);
 
   /** Throws {@link InvalidField}, in the control plane's terms, if the tenant could not work. */
-  public static TenantPlan of(Exposure exposure) {
+  public static TenantPlan of(ControlPlaneEndpoints exposure) {
     TenantLink link = new TenantLink(exposure.controlPlane());
     Optional<TenantControlPlane> live = exposure.tenant();
-    Optional<Mapped> last = live.flatMap(Mapped::of);
+    Optional<MappingRecord> last = live.flatMap(MappingRecord::of);
     boolean inherited =
-        live.filter(link::inherits).isPresent() || last.filter(Mapped::inherited).isPresent();
+        live.filter(link::inherits).isPresent()
+            || last.filter(MappingRecord::inherited).isPresent();
     Map<String, JsonNode> fields =
         Mapping.fields(
             exposure, inherited || live.flatMap(tenant -> new Adoption(tenant).time()).isPresent());
     // Until the control plane sets this, it is left to whoever has set it on the tenant.
     if (exposure.spec().network().serviceType() == ControlPlane.ServiceType.LOAD_BALANCER
-        && last.map(Mapped::nodePorts).isEmpty()) {
+        && last.map(MappingRecord::nodePorts).isEmpty()) {
       fields.remove(Mapping.NODE_PORTS, MissingNode.getInstance());
     }
     Optional<String> seal = live.flatMap(tenant -> Takeover.seal(link, tenant, fields));
@@ -118,7 +119,7 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
             + wanted.getMetadata().getName();
     return held.orElse(
         Step.succeeded(
-            Mapped.of(wanted).map(Mapped::seal).isPresent()
+            MappingRecord.of(wanted).map(MappingRecord::seal).isPresent()
                 ? title + " stays as Kamaji's provider left it until the next change."
                 : title + " follows this control plane."));
   }
@@ -198,8 +199,8 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     ObjectMeta source = link.controlPlane().getMetadata();
     Map<String, String> annotations = new TreeMap<>(source.getAnnotations());
     annotations.keySet().removeAll(NOT_COPIED);
-    Mapped mapped =
-        new Mapped(
+    MappingRecord mapped =
+        new MappingRecord(
             link.key(),
             source.getLabels().keySet().stream().sorted().toList(),
             List.copyOf(annotations.keySet()),
@@ -210,7 +211,7 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     ObjectMeta before = live.map(HasMetadata::getMetadata).orElseGet(ObjectMeta::new);
     ObjectMetaBuilder metadata =
         before.edit().withNamespace(link.namespace()).withName(link.name());
-    live.flatMap(Mapped::of)
+    live.flatMap(MappingRecord::of)
         .ifPresent(
             last -> {
               last.labels().forEach(metadata::removeFromLabels);

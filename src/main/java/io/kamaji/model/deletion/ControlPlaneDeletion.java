@@ -20,43 +20,43 @@ import java.util.Optional;
  */
 public record ControlPlaneDeletion(
     KamajiControlPlane controlPlane,
-    Crd crd,
+    CrdState crd,
     Optional<Cluster> cluster,
-    Crd clusterCrd,
+    CrdState clusterCrd,
     List<Secret> secrets,
     Optional<Secret> marker) {
 
-  public Deletion decide() {
+  public DeletionCause decide() {
     if (ClusterApi.isDeletedForMove(controlPlane)) {
-      return Deletion.Moved;
+      return DeletionCause.Moved;
     }
-    if (controlPlane.hasFinalizer(Deletion.ORPHAN_FINALIZER)
+    if (controlPlane.hasFinalizer(DeletionCause.ORPHAN_FINALIZER)
         || secrets.stream()
             .anyMatch(secret -> SecretCreator.isOrphan(secret, Labels.COMPONENT, controlPlane))) {
-      return Deletion.Orphaned;
+      return DeletionCause.Orphaned;
     }
-    return Deletion.recordedOn(controlPlane).orElseGet(this::cause);
+    return DeletionCause.recordedOn(controlPlane).orElseGet(this::cause);
   }
 
-  private Deletion cause() {
+  private DeletionCause cause() {
     if (ClusterApi.isPaused(controlPlane, cluster)) {
-      return Deletion.Paused;
+      return DeletionCause.Paused;
     }
     Optional<OwnerReference> owner = ClusterApi.clusterOf(controlPlane);
     if (crd.going() || (clusterCrd.going() && (owner.isPresent() || cluster.isPresent()))) {
-      return Deletion.CrdDeleted;
+      return DeletionCause.CrdDeleted;
     }
     if (clusterOrphans(owner)) {
-      return Deletion.ClusterOrphaned;
+      return DeletionCause.ClusterOrphaned;
     }
     if (owner.filter(this::isLost).isPresent()) {
-      return Deletion.OwnerLost;
+      return DeletionCause.OwnerLost;
     }
     // The policy may be newer than the last pass that copied it to the tenant.
     return controlPlane.getSpec() != null
             && controlPlane.getSpec().dataStoreDeletionPolicy() == TenantSpec.DeletionPolicy.Retain
-        ? Deletion.RetainPolicy
-        : Deletion.Ordered;
+        ? DeletionCause.RetainPolicy
+        : DeletionCause.Ordered;
   }
 
   /** Cluster API deletes a Cluster's control plane even if the deletion of the Cluster orphans. */
@@ -68,7 +68,10 @@ public record ControlPlaneDeletion(
                 found.isBeingDeleted()
                     && (marked
                         || owner.isEmpty()
-                        || found.metadata().getFinalizers().contains(Deletion.ORPHAN_FINALIZER)))
+                        || found
+                            .metadata()
+                            .getFinalizers()
+                            .contains(DeletionCause.ORPHAN_FINALIZER)))
         .orElse(marked && owner.isPresent());
   }
 

@@ -17,49 +17,49 @@ import java.util.Optional;
  * @param controlPlane present if a KamajiControlPlane is among its owners
  */
 public record TenantDeletion(
-    TenantControlPlane tenant, Crd crd, List<Secret> secrets, Optional<Owner> controlPlane) {
+    TenantControlPlane tenant, CrdState crd, List<Secret> secrets, Optional<Owner> controlPlane) {
 
   /** What has become of the KamajiControlPlane that a tenant names as its owner. */
   public sealed interface Owner {
     record Living(boolean paused) implements Owner {}
 
-    record Deleting(Deletion cause) implements Owner {}
+    record Deleting(DeletionCause cause) implements Owner {}
 
-    record Gone(Crd crd, Crd clusterCrd) implements Owner {}
+    record Gone(CrdState crd, CrdState clusterCrd) implements Owner {}
   }
 
-  public Deletion decide() {
+  public DeletionCause decide() {
     if (ClusterApi.isDeletedForMove(tenant)) {
-      return Deletion.Moved;
+      return DeletionCause.Moved;
     }
-    if (tenant.hasFinalizer(Deletion.ORPHAN_FINALIZER)
+    if (tenant.hasFinalizer(DeletionCause.ORPHAN_FINALIZER)
         || secrets.stream()
             .anyMatch(secret -> SecretCreator.isOrphan(secret, Labels.PROJECT, tenant))) {
-      return Deletion.Orphaned;
+      return DeletionCause.Orphaned;
     }
     if (tenant.retainsData()) {
-      return Deletion.RetainPolicy;
+      return DeletionCause.RetainPolicy;
     }
-    return Deletion.recordedOn(tenant).orElseGet(this::cause);
+    return DeletionCause.recordedOn(tenant).orElseGet(this::cause);
   }
 
-  private Deletion cause() {
+  private DeletionCause cause() {
     if (crd.going()) {
-      return Deletion.CrdDeleted;
+      return DeletionCause.CrdDeleted;
     }
     Owner owner = controlPlane.orElse(null);
     if (owner instanceof Owner.Living living) {
-      return living.paused() ? Deletion.Paused : Deletion.Ordered;
+      return living.paused() ? DeletionCause.Paused : DeletionCause.Ordered;
     }
     if (owner instanceof Owner.Deleting deleting) {
       // Only its own annotation shows that a copy of the tenant has taken over.
-      return deleting.cause() == Deletion.Moved ? Deletion.Paused : deleting.cause();
+      return deleting.cause() == DeletionCause.Moved ? DeletionCause.Paused : deleting.cause();
     }
     if (owner instanceof Owner.Gone gone && (gone.crd().going() || gone.clusterCrd().going())) {
-      return Deletion.CrdDeleted;
+      return DeletionCause.CrdDeleted;
     }
     return tenant.getMetadata().getOwnerReferences().isEmpty() || SeenOwners.sawOwners(tenant)
-        ? Deletion.Ordered
-        : Deletion.OwnerLost;
+        ? DeletionCause.Ordered
+        : DeletionCause.OwnerLost;
   }
 }

@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** One generator's kubeconfig for one tenant, and the decision to keep it or issue it again. */
 public record GeneratedKubeconfig(
-    String generator, Template template, Profile profile, Renewal renewal) {
+    String generator, KubeconfigTemplate template, Profile profile, Renewal renewal) {
   public static final String KEY = "value";
 
   /** A Secret's data, and when the certificate in it is to be renewed. */

@@ -23,7 +23,9 @@ public record ManifestSet(List<JsonNode> all, String namespace) {
   /** Throws {@link InvalidField}, which names the manifest at fault. */
   public List<HasMetadata> render(Function<Rendering, List<HasMetadata>> part) {
     List<DataStore> stores =
-        ofKind("DataStore").map(store -> naming(store, () -> Admitted.dataStore(store))).toList();
+        ofKind("DataStore")
+            .map(store -> naming(store, () -> OfflineAdmission.dataStore(store)))
+            .toList();
     return Stream.concat(ofKind("TenantControlPlane"), ofKind(CONTROL_PLANE))
         .map(
             manifest -> naming(manifest, () -> part.apply(new Rendering(tenant(manifest), stores))))
@@ -44,8 +46,8 @@ public record ManifestSet(List<JsonNode> all, String namespace) {
 
   private Tenant tenant(JsonNode manifest) {
     return kindOf(manifest).equals(CONTROL_PLANE)
-        ? Admitted.tenantOf(manifest, clusterOf(manifest), namespace)
-        : Admitted.tenant(manifest, namespace);
+        ? OfflineAdmission.tenantOf(manifest, clusterOf(manifest), namespace)
+        : OfflineAdmission.tenant(manifest, namespace);
   }
 
   private Optional<JsonNode> clusterOf(JsonNode controlPlane) {

@@ -13,7 +13,7 @@ import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.Drivers;
 import io.kamaji.datastore.transfer.ImportCheck;
-import io.kamaji.datastore.transfer.Refill;
+import io.kamaji.datastore.transfer.RestoreWriter;
 import io.kamaji.it.backup.RestoreFixture;
 import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Nats;
@@ -73,7 +73,7 @@ class KineUpkeepIT {
         Driver driver = Drivers.open(server.access())) {
       driver.provision(claim, PASSWORD);
       TenantData data = driver.data(claim.names());
-      Refill refill = new Refill(data, 100, false);
+      RestoreWriter refill = new RestoreWriter(data, 100, false);
       refill.replaceKeys(
           pages -> pages.accept(List.of(DriverContract.key("marker", "old"))), written -> {});
       KeyPages broken =

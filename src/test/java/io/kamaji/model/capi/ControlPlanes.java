@@ -36,13 +36,14 @@ final class ControlPlanes {
   }
 
   static TenantPlan plan(KamajiControlPlane controlPlane, TenantControlPlane live) {
-    return TenantPlan.of(new Exposure(controlPlane, CLUSTER, Optional.of(live)));
+    return TenantPlan.of(new ControlPlaneEndpoints(controlPlane, CLUSTER, Optional.of(live)));
   }
 
   /** The tenant that a control plane made, after these edits by others. */
   static TenantControlPlane made(KamajiControlPlane controlPlane, String... edits) {
     return edited(
-        TenantPlan.of(new Exposure(controlPlane, CLUSTER, Optional.empty())).wanted(), edits);
+        TenantPlan.of(new ControlPlaneEndpoints(controlPlane, CLUSTER, Optional.empty())).wanted(),
+        edits);
   }
 
   static TenantControlPlane edited(TenantControlPlane tenant, String... edits) {

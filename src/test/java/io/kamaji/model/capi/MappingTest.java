@@ -136,8 +136,8 @@ class MappingTest {
     return other;
   }
 
-  private static Exposure exposure(JsonNode spec) {
-    return new Exposure(
+  private static ControlPlaneEndpoints exposure(JsonNode spec) {
+    return new ControlPlaneEndpoints(
         ControlPlanes.controlPlane("spec: " + spec),
         ControlPlanes.cluster(CASE.path("cluster").toString()),
         Optional.empty());

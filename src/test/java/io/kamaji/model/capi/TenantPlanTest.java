@@ -64,10 +64,11 @@ class TenantPlanTest {
     String family = "metadata: {annotations: {kamaji.clastix.io/service-ip-family: %s}}";
 
     TenantControlPlane made =
-        TenantPlan.of(new Exposure(controlPlane(), sixFirst, Optional.empty())).wanted();
+        TenantPlan.of(new ControlPlaneEndpoints(controlPlane(), sixFirst, Optional.empty()))
+            .wanted();
     TenantControlPlane later =
         TenantPlan.of(
-                new Exposure(
+                new ControlPlaneEndpoints(
                     controlPlane(family.formatted("IPv4")),
                     fourFirst,
                     Optional.of(ControlPlanes.edited(made, RAN, family.formatted("IPv6")))))
@@ -214,7 +215,9 @@ class TenantPlanTest {
     Cluster cluster = cluster("{clusterNetwork: {services: {cidrBlocks: [172.31.0.0/16]}}}");
 
     assertThat(
-            TenantPlan.of(new Exposure(controlPlane("spec: " + spec), cluster, Optional.empty()))
+            TenantPlan.of(
+                    new ControlPlaneEndpoints(
+                        controlPlane("spec: " + spec), cluster, Optional.empty()))
                 .wanted()
                 .getSpec()
                 .networkProfile()
@@ -241,7 +244,7 @@ class TenantPlanTest {
 
     TenantPlan plan =
         TenantPlan.of(
-            new Exposure(
+            new ControlPlaneEndpoints(
                 controlPlane("spec: {replicas: 5}"),
                 cluster("{clusterNetwork: {serviceDomain: other.example}}"),
                 Optional.of(live)));

@@ -10,7 +10,7 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.ChangeRules;
-import io.kamaji.model.view.Admitted;
+import io.kamaji.model.view.OfflineAdmission;
 import io.kamaji.model.view.Rendering;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.value.SecretData;
@@ -38,7 +38,7 @@ class PrimaryFamilyTest {
   @Test
   void theSampleIsRenderedInItsOwnOrder() throws IOException {
     Tenant tenant =
-        Admitted.tenant(
+        OfflineAdmission.tenant(
             Manifests.yaml(Files.readString(Path.of("src/test/resources/faults/ipv6-first.yaml"))),
             "team");
 

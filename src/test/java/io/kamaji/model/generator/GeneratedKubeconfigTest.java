@@ -42,7 +42,8 @@ class GeneratedKubeconfigTest {
   private static final Profile ANN = Profile.client("ann", "readers", "writers");
 
   private final Credential ca = TestKeys.issuer(NOW).authority("kubernetes");
-  private final Template template = template(admin(SERVER, ca.certificatePem()), authority(ca));
+  private final KubeconfigTemplate template =
+      template(admin(SERVER, ca.certificatePem()), authority(ca));
   private final GeneratedKubeconfig wanted = wanted(template, ANN, NOW);
   private final Content issued = wanted.issue(SecretData.EMPTY, TestKeys.issuer(NOW));
 
@@ -105,7 +106,10 @@ class GeneratedKubeconfigTest {
                 wanted(
                     template(admin("https://b:1", ca.certificatePem()), authority(ca)), ANN, NOW),
                 wanted(template(admin(SERVER, both), authority(ca)), ANN, NOW),
-                wanted(new Template("the-cluster", SERVER, ca.certificatePem(), other), ANN, NOW)))
+                wanted(
+                    new KubeconfigTemplate("the-cluster", SERVER, ca.certificatePem(), other),
+                    ANN,
+                    NOW)))
         .allSatisfy(changed -> assertThat(changed.keep(issued.data())).isEmpty());
   }
 
@@ -178,7 +182,8 @@ class GeneratedKubeconfigTest {
         .hasMessageContaining("no Secret alpha-admin-kubeconfig");
     assertThatThrownBy(() -> template(garbled, authority(ca)))
         .hasMessageContaining("is not a kubeconfig");
-    assertThatThrownBy(() -> Template.of(TENANT, "typo", Optional.of(admin), Optional.empty()))
+    assertThatThrownBy(
+            () -> KubeconfigTemplate.of(TENANT, "typo", Optional.of(admin), Optional.empty()))
         .hasMessageContainingAll("spec.controlPlaneEndpointFrom", "[admin.svc]", "typo");
     assertThatThrownBy(() -> template(admin, own(TenantSecret.CA, SecretData.EMPTY)))
         .hasMessageContaining("alpha-ca cannot be used");
@@ -200,12 +205,13 @@ class GeneratedKubeconfigTest {
     return new GeneratedKubeconfig("ops", template, ANN, renewal).keep(issued.data()).isPresent();
   }
 
-  private static GeneratedKubeconfig wanted(Template template, Profile profile, Instant now) {
+  private static GeneratedKubeconfig wanted(
+      KubeconfigTemplate template, Profile profile, Instant now) {
     return new GeneratedKubeconfig("ops", template, profile, new Renewal(now, Duration.ofDays(1)));
   }
 
-  private static Template template(Secret admin, Secret ca) {
-    return Template.of(TENANT, "admin.svc", Optional.ofNullable(admin), Optional.of(ca));
+  private static KubeconfigTemplate template(Secret admin, Secret ca) {
+    return KubeconfigTemplate.of(TENANT, "admin.svc", Optional.ofNullable(admin), Optional.of(ca));
   }
 
   private static Secret admin(String server, String trusted) {

@@ -24,7 +24,7 @@ import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.transfer.ImportCheck;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.backup.Predecessor;
+import io.kamaji.model.backup.FormerNamespaces;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.model.backup.RestorePlan;
@@ -206,7 +206,7 @@ public final class RestoreArchives {
                       missing.getMessage()
                           + " The operator has kept the archive's key, but for an earlier namespace"
                           + " of this name. "
-                          + Predecessor.REMEDY)
+                          + FormerNamespaces.REMEDY)
                   : missing);
     }
     if (kept.isPresent() && !kept.get().id().equals(named.id())) {

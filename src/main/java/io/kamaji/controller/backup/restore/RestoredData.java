@@ -16,7 +16,7 @@ import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.datastore.transfer.Refill;
+import io.kamaji.datastore.transfer.RestoreWriter;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.model.backup.RevisionGoal;
@@ -49,7 +49,7 @@ final class RestoredData {
       String store,
       TenantData data) {
     DataStoreSpec.Kind driver = lookups.store(store).access().kind();
-    Refill refill =
+    RestoreWriter refill =
         refill(archive, data, revisions.goal(archive.plan(), pki, archive.revision(), driver));
     try {
       Footprint footprint = archives.measure(job.uid(), archive, store);
@@ -114,8 +114,8 @@ final class RestoredData {
     return goal.reachesWatchers() && data.revision() >= goal.revision();
   }
 
-  private static Refill refill(Checked archive, TenantData target, RevisionGoal goal) {
-    return new Refill(
+  private static RestoreWriter refill(Checked archive, TenantData target, RevisionGoal goal) {
+    return new RestoreWriter(
         target, goal.revision(), archive.plan().restore().getSpec().acceptWatcherRestart());
   }
 }

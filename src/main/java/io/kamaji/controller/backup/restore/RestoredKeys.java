@@ -9,7 +9,7 @@ import io.kamaji.controller.backup.DataLocation;
 import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.SecretKeeper;
-import io.kamaji.model.backup.Contents;
+import io.kamaji.model.backup.ArchiveContents;
 import io.kamaji.model.backup.KeyRecovery;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.certificates.RootKeys;
@@ -98,7 +98,7 @@ final class RestoredKeys {
   /** For when the data is in, so that a restore that fails before leaves the old CAs too. */
   void writePki(RestorePlan plan, Pki pki, Tenant tenant) {
     RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
-    for (TenantSecret secret : Contents.PKI) {
+    for (TenantSecret secret : ArchiveContents.PKI) {
       secrets.ensure(
           secret.metadata(tenant),
           (stored, rotate) -> {
@@ -118,7 +118,7 @@ final class RestoredKeys {
    */
   boolean writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
     // A Secret that is another's must stop the restore now, and not once the data is replaced.
-    Contents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
+    ArchiveContents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
     KeyRing ring = plan.ring(ownRing(encryption), pki, () -> KeyRing.Key.generate(random));
     // A tenant that has lost its ring needs one again, even for an archive without encryption.

@@ -16,8 +16,8 @@ import io.kamaji.model.capi.ClusterSecret;
 import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.deletion.ControlPlaneDeletion;
-import io.kamaji.model.deletion.Crd;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.CrdState;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.deletion.OrphanMarker;
 import io.kamaji.model.deletion.TenantDeletion;
 import io.kamaji.model.deletion.TenantDeletion.Owner;
@@ -47,7 +47,7 @@ public final class DeletionCauses {
   }
 
   /** The Secrets are those for its store, as read live during this pass. */
-  public Deletion of(TenantControlPlane tenant, List<Secret> secrets) {
+  public DeletionCause of(TenantControlPlane tenant, List<Secret> secrets) {
     return new TenantDeletion(
             tenant,
             crd(TENANT_CRD),
@@ -56,7 +56,7 @@ public final class DeletionCauses {
         .decide();
   }
 
-  public Deletion of(KamajiControlPlane controlPlane) {
+  public DeletionCause of(KamajiControlPlane controlPlane) {
     // The Cluster comes first: once its orphan finalizer has gone, the marker has lost its owner.
     Optional<Cluster> cluster = clusterOf(controlPlane);
     Optional<Secret> marker =
@@ -124,7 +124,7 @@ public final class DeletionCauses {
         : List.of();
   }
 
-  private Crd crd(String name) {
-    return Crd.of(CrdMetadata.read(client, name));
+  private CrdState crd(String name) {
+    return CrdState.of(CrdMetadata.read(client, name));
   }
 }

@@ -18,7 +18,7 @@ import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.storage.RetainedData;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -70,7 +70,8 @@ final class DataRemoval {
   }
 
   /** Returns once every store is done with and what stays is recorded; else throws the wait. */
-  void run(TenantStorageState identity, Deletion deletion, SecretData config, SecretData token) {
+  void run(
+      TenantStorageState identity, DeletionCause deletion, SecretData config, SecretData token) {
     TenantControlPlane tenant = identity.resource();
     List<String> places = storesOf(identity, token);
     DataStoreSpec.Kind driver =
@@ -146,7 +147,7 @@ final class DataRemoval {
 
   private Outcome end(
       TenantStorageState identity,
-      Deletion deletion,
+      DeletionCause deletion,
       String name,
       SecretData config,
       SecretData token,

@@ -8,7 +8,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.storage.RetainedRecords;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.deletion.SeenOwners;
 import io.kamaji.model.tenant.TenantStorageState;
 import jakarta.inject.Singleton;
@@ -42,7 +42,7 @@ public final class DeletionEvidence {
     // A deletion would now retain the data, and it may take the Secrets before the tenant.
     records.keepKeys(tenant);
     if (tenant.isMarkedForDeletion()) {
-      record(tenant, Deletion.Paused);
+      record(tenant, DeletionCause.Paused);
     } else if (!Annotations.isPaused(tenant)) {
       recordOwners(tenant, true);
     }
@@ -56,7 +56,7 @@ public final class DeletionEvidence {
   }
 
   /** The first cause stays. Returns whether the tenant was written to. */
-  boolean record(TenantControlPlane tenant, Deletion deletion) {
+  boolean record(TenantControlPlane tenant, DeletionCause deletion) {
     if (!deletion.mustBeRecorded()
         || Annotations.on(tenant, DeletionAnnotations.RETAINED_BECAUSE).isPresent()) {
       return false;

@@ -16,7 +16,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.kube.write.SecretKeeper;
 import io.kamaji.model.condition.Blocked;
-import io.kamaji.model.deletion.Deletion;
+import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretData;
@@ -88,7 +88,7 @@ public final class TenantRemoval {
       records.dropKeys(tenant);
     } else if (tenant.hasFinalizer(Finalizers.TENANT)) {
       Optional<Secret> token = find(tenant, TenantSecret.DATASTORE_CLAIM);
-      Deletion deletion =
+      DeletionCause deletion =
           deletions.of(tenant, Stream.concat(config.stream(), token.stream()).toList());
       if (deletion.retains()) {
         records.keepKeys(tenant);
@@ -99,7 +99,7 @@ public final class TenantRemoval {
       }
       USERS_MAY_BRING.forEach(
           secret -> secrets.disownIfUsers(tenant, secret.nameFor(tenant.getMetadata().getName())));
-      if (deletion != Deletion.Orphaned) {
+      if (deletion != DeletionCause.Orphaned) {
         stopPods(tenant);
       }
       if (pass.isMigrating(ResourceID.fromResource(tenant))) {

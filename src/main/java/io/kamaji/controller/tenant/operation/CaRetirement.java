@@ -9,7 +9,7 @@ import io.kamaji.controller.tenant.step.CertificateStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
-import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.GuestOperations;
 import io.kamaji.guest.SharedAuthorities;
 import io.kamaji.kube.Threads;
 import io.kamaji.model.condition.Blocked;
@@ -39,10 +39,10 @@ final class CaRetirement {
   private final Executor callers = Threads.unbounded("ca-retirement");
   private final Background<ResourceID, Boolean> checks;
   private final TenantSecrets secrets;
-  private final GuestVisits visits;
+  private final GuestOperations visits;
 
   CaRetirement(
-      TenantSecrets secrets, GuestVisits visits, TenantWakeups wakeups, Settings settings) {
+      TenantSecrets secrets, GuestOperations visits, TenantWakeups wakeups, Settings settings) {
     this.checks = new Background<>(settings.resyncPeriod(), wakeups::wake);
     this.secrets = secrets;
     this.visits = visits;

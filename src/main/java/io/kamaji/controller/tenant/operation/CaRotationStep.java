@@ -8,7 +8,7 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
-import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.GuestOperations;
 import io.kamaji.guest.NameTally;
 import io.kamaji.kube.Threads;
 import io.kamaji.model.certificates.CaRotation;
@@ -43,13 +43,13 @@ public final class CaRotationStep {
   private final Background<ResourceID, Optional<Verdict>> checks;
   private final TenantSecrets secrets;
   private final KeySource keys;
-  private final GuestVisits visits;
+  private final GuestOperations visits;
   private final CaRetirement retirement;
 
   CaRotationStep(
       TenantSecrets secrets,
       KeySource keys,
-      GuestVisits visits,
+      GuestOperations visits,
       CaRetirement retirement,
       TenantWakeups wakeups) {
     this.checks = new Background<>(Duration.ofSeconds(5), wakeups::wake);

@@ -10,7 +10,7 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
-import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.GuestOperations;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
@@ -37,14 +37,14 @@ public final class EncryptionStep {
   private final SecureRandom random = new SecureRandom();
   private final Background<ResourceID, Boolean> rewrites;
   private final TenantSecrets secrets;
-  private final GuestVisits visits;
+  private final GuestOperations visits;
   private final TenantObjects objects;
   private final ResourceWriter writer;
   private final Caches caches;
 
   EncryptionStep(
       TenantSecrets secrets,
-      GuestVisits visits,
+      GuestOperations visits,
       TenantObjects objects,
       ResourceWriter writer,
       Caches caches,

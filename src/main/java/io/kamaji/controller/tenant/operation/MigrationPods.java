@@ -8,7 +8,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
-import io.kamaji.guest.Guests;
+import io.kamaji.guest.GuestSessions;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.MigrationRecord;
@@ -28,10 +28,11 @@ final class MigrationPods {
 
   private final KubernetesClient client;
   private final Caches caches;
-  private final Guests guests;
+  private final GuestSessions guests;
   private final TenantWakeups wakeups;
 
-  MigrationPods(KubernetesClient client, Caches caches, Guests guests, TenantWakeups wakeups) {
+  MigrationPods(
+      KubernetesClient client, Caches caches, GuestSessions guests, TenantWakeups wakeups) {
     this.client = client;
     this.caches = caches;
     this.guests = guests;

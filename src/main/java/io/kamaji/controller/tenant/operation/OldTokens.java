@@ -6,8 +6,8 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
+import io.kamaji.guest.GuestTokens;
 import io.kamaji.guest.NameTally;
-import io.kamaji.guest.TokenVisits;
 import io.kamaji.kube.Threads;
 import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.certificates.ServiceAccountRotation;
@@ -47,10 +47,10 @@ final class OldTokens {
   private final Executor callers = Threads.unbounded("old-tokens");
   private final Background<ResourceID, Optional<Verdict>> holders;
   private final Background<ResourceID, Optional<Verdict>> leftovers;
-  private final TokenVisits visits;
+  private final GuestTokens visits;
   private final Clock clock;
 
-  OldTokens(TokenVisits visits, TenantWakeups wakeups, Clock clock) {
+  OldTokens(GuestTokens visits, TenantWakeups wakeups, Clock clock) {
     this.holders = new Background<>(Duration.ofSeconds(20), wakeups::wake);
     this.leftovers = new Background<>(Duration.ofDays(1), wakeups::wake);
     this.visits = visits;
@@ -150,7 +150,7 @@ final class OldTokens {
   }
 
   private Optional<Verdict> waitingForPods(GuestAccess admin, Instant since) {
-    TokenVisits.Pods pods = visits.podsWithTokensFromBefore(admin, since, clock.instant());
+    GuestTokens.Pods pods = visits.podsWithTokensFromBefore(admin, since, clock.instant());
     return pods.names().isEmpty()
         ? Optional.empty()
         : Optional.of(

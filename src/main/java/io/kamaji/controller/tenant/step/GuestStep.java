@@ -8,7 +8,7 @@ import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOutcome;
-import io.kamaji.guest.Guests;
+import io.kamaji.guest.GuestSessions;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
@@ -30,12 +30,13 @@ import java.util.Optional;
 public final class GuestStep {
   private static final String ADMIN_RIGHTS = "/admin-rights";
 
-  private final Guests guests;
+  private final GuestSessions guests;
   private final TenantWakeups wakeups;
   private final WebhookAuthority authority;
   private final HostPort webhook;
 
-  GuestStep(Guests guests, TenantWakeups wakeups, WebhookAuthority authority, Settings settings) {
+  GuestStep(
+      GuestSessions guests, TenantWakeups wakeups, WebhookAuthority authority, Settings settings) {
     this.guests = guests;
     this.wakeups = wakeups;
     this.authority = authority;

@@ -7,7 +7,7 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
-import io.kamaji.guest.GuestVisits;
+import io.kamaji.guest.GuestOperations;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
@@ -40,10 +40,10 @@ public final class UpgradeGate {
   private final Background<ResourceID, List<Worker>> awaited;
   private final Background<ResourceID, Optional<List<Worker>>> routine;
   private final Caches caches;
-  private final GuestVisits visits;
+  private final GuestOperations visits;
   private final ResourceWriter writer;
 
-  UpgradeGate(Caches caches, GuestVisits visits, ResourceWriter writer, TenantWakeups wakeups) {
+  UpgradeGate(Caches caches, GuestOperations visits, ResourceWriter writer, TenantWakeups wakeups) {
     this.awaited = new Background<>(Duration.ofSeconds(10), wakeups::wake);
     this.routine = new Background<>(Duration.ofMinutes(10), wakeups::wake);
     this.caches = caches;

@@ -4,8 +4,8 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.controller.tenant.step.CertificateStep;
+import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.TenantKey;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.storage.KineFiles;
@@ -92,7 +92,7 @@ final class StoreCredentials {
 
   /** The certificate goes first: until it is written, the configuration says whose it was. */
   Map<TenantSecret, SecretData> ensure(
-      Tenant tenant, StoreNames names, StoreAccess access, Login login, TenantKey key) {
+      Tenant tenant, StoreNames names, StoreAccess access, Login login, ClientKeyChoice key) {
     ensureToken(tenant);
     boolean direct = !access.capabilities().usesKine();
     SecretData certificate =
@@ -167,7 +167,8 @@ final class StoreCredentials {
         tenant, TenantSecret.DATASTORE_CLAIM, StoreSecrets.claim(StoreCredentials::random));
   }
 
-  private SecretContent kineFiles(Tenant tenant, StoreAccess access, Login login, TenantKey key) {
+  private SecretContent kineFiles(
+      Tenant tenant, StoreAccess access, Login login, ClientKeyChoice key) {
     KineFiles copies = files(access, login);
     return (stored, rotate) ->
         switch (key) {
@@ -179,7 +180,7 @@ final class StoreCredentials {
                   ? copies.exceptClient(stored)
                   : StoreSecrets.clientKey(
                           certificates.leaves(tenant, TenantSecret.DATASTORE_CERTIFICATE),
-                          TenantKey.COMMON_NAME,
+                          ClientKeyChoice.COMMON_NAME,
                           access.signer())
                       .next(copies.exceptClient(stored), rotate);
         };

@@ -2,9 +2,9 @@ package io.kamaji.controller.tenant.storage;
 
 import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreConnection;
-import io.kamaji.datastore.TenantKey;
 import io.kamaji.datastore.claim.ClaimedSchema;
 import io.kamaji.datastore.transfer.Transfer;
 import io.kamaji.model.condition.Blocked;
@@ -33,7 +33,7 @@ public final class StoreEntry {
       Tenant tenant, String store, StoreConnection connection, Optional<Verdict> objection) {}
 
   /** What the provisioning gave, and the key that a kine gets with it. */
-  record Entered<T>(T result, TenantKey key) {}
+  record Entered<T>(T result, ClientKeyChoice key) {}
 
   private final EtcdEntry etcd;
   private final NatsLogins natsLogins;
@@ -109,30 +109,30 @@ public final class StoreEntry {
     if (access.capabilities().authenticatesByCertificate()) {
       return new Entered<>(
           etcd.claimingUser(claim, applicant.store(), connection, hasCredentials, provisioning),
-          TenantKey.OWN);
+          ClientKeyChoice.OWN);
     }
 
-    TenantKey key = keyForKine(applicant);
-    if (key == TenantKey.NONE && !wasThere.getAsBoolean()) {
+    ClientKeyChoice key = keyForKine(applicant);
+    if (key == ClientKeyChoice.NONE && !wasThere.getAsBoolean()) {
       throw noKey(applicant);
     }
     T result =
         access.capabilities().sharesLogin()
             ? takingLogin(applicant, present || hasCredentials.getAsBoolean(), provisioning)
             : provisioning.get();
-    if (key == TenantKey.OWN && !connection.driver().acceptsOwnKey(claim.names(), password)) {
-      key = TenantKey.NONE;
+    if (key == ClientKeyChoice.OWN && !connection.driver().acceptsOwnKey(claim.names(), password)) {
+      key = ClientKeyChoice.NONE;
     }
-    if (key == TenantKey.NONE && !credentials.hasClientKeyFor(applicant.tenant(), access)) {
+    if (key == ClientKeyChoice.NONE && !credentials.hasClientKeyFor(applicant.tenant(), access)) {
       throw noKey(applicant);
     }
     return new Entered<>(result, key);
   }
 
-  private TenantKey keyForKine(Applicant applicant) {
+  private ClientKeyChoice keyForKine(Applicant applicant) {
     StoreConnection connection = applicant.connection();
     if (connection.access().client().isEmpty()) {
-      return TenantKey.SHARED;
+      return ClientKeyChoice.SHARED;
     }
     boolean mayShare = !siblings.of(applicant.store(), connection).areAdministeredByOwnKey();
     return connection.driver().tenantKey(mayShare);

@@ -11,11 +11,11 @@ import java.util.Set;
  * @param keyIds the keys that were kept for them, and that the present one has not shown
  * @param succeededAt when the present one was created
  */
-public record Predecessor(Set<String> keyIds, Instant succeededAt) {
+public record FormerNamespaces(Set<String> keyIds, Instant succeededAt) {
   public static final String REMEDY =
       "If that namespace was yours, an administrator can hand its kept backup keys over, by setting"
           + " their label "
-          + KeptKey.OWNER
+          + BackupKeyCopy.OWNER
           + " to this namespace's UID.";
 
   /** An archive of format 1 does not name its key, so its time must do. */

@@ -28,14 +28,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What of a tenant goes into an archive, besides its data. */
-public final class Contents {
+public final class ArchiveContents {
   /** Every other certificate is issued again from these. */
   public static final List<TenantSecret> PKI =
       List.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA, TenantSecret.SERVICE_ACCOUNT);
 
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
-  private Contents() {}
+  private ArchiveContents() {}
 
   /** Throws {@link Blocked} while the tenant is in no state to be backed up. */
   public static ArchiveManifest of(

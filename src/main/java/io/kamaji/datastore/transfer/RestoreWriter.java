@@ -13,7 +13,7 @@ import java.util.function.LongConsumer;
  *
  * @param mayLagBehind whether the user accepts a revision that cannot be raised
  */
-public record Refill(TenantData target, long revision, boolean mayLagBehind) {
+public record RestoreWriter(TenantData target, long revision, boolean mayLagBehind) {
   public boolean isRevisionOutOfReach() {
     return !mayLagBehind && target.writesToReach(revision) > Revisions.MOST_WRITES;
   }
@@ -51,7 +51,7 @@ public record Refill(TenantData target, long revision, boolean mayLagBehind) {
                 });
     long start = System.nanoTime();
     KeyTally original = new KeyTally();
-    try (TenantData.Import importing = new OverlappedImport(started)) {
+    try (TenantData.Import importing = new PipelinedImport(started)) {
       source.read(
           page -> {
             pace.accept(original.count());

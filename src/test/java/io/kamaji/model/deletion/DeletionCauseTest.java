@@ -18,10 +18,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class DeletionTest {
-  private static final Crd PRESENT = new Crd("crd", false);
-  private static final Crd GOING = new Crd("crd", true);
-  private static final Crd ABSENT = Crd.of(Optional.empty());
+class DeletionCauseTest {
+  private static final CrdState PRESENT = new CrdState("crd", false);
+  private static final CrdState GOING = new CrdState("crd", true);
+  private static final CrdState ABSENT = CrdState.of(Optional.empty());
   private static final String DELETING = "deletionTimestamp: '2030-01-01T00:00:00Z'";
   private static final String OF_CONTROL_PLANE =
       "ownerReferences: [{apiVersion: controlplane.cluster.x-k8s.io/v1alpha2, kind:"
@@ -33,8 +33,8 @@ class DeletionTest {
 
   @ParameterizedTest
   @EnumSource
-  void onlyAnOrderDestroys(Deletion deletion) {
-    assertThat(deletion.retains()).isEqualTo(deletion != Deletion.Ordered);
+  void onlyAnOrderDestroys(DeletionCause deletion) {
+    assertThat(deletion.retains()).isEqualTo(deletion != DeletionCause.Ordered);
     assertThat(deletion.explanation().isEmpty()).isNotEqualTo(deletion.mustBeRecorded());
   }
 
@@ -51,7 +51,7 @@ class DeletionTest {
           annotations: {kamaji.clastix.io/retained-because: Ordered}        | OwnerLost
           annotations: {kamaji.clastix.io/retained-because: FromTheFuture}  | OwnerLost
           """)
-  void whatTheObjectItselfShows(String metadata, Deletion expected) {
+  void whatTheObjectItselfShows(String metadata, DeletionCause expected) {
     assertThat(decide(tenant(metadata), Optional.empty())).isEqualTo(expected);
     assertThat(decide(controlPlane(metadata), cluster("{}"), PRESENT)).isEqualTo(expected);
   }
@@ -62,26 +62,26 @@ class DeletionTest {
     String object = "metadata: {uid: own, " + DELETING + "}";
 
     assertThat(decide(read(TenantControlPlane.class, object, policy), Optional.empty()))
-        .isEqualTo(Deletion.RetainPolicy);
+        .isEqualTo(DeletionCause.RetainPolicy);
     assertThat(decide(read(KamajiControlPlane.class, object, policy), cluster("{}"), PRESENT))
-        .isEqualTo(Deletion.RetainPolicy);
+        .isEqualTo(DeletionCause.RetainPolicy);
   }
 
   @Test
   void aCrdThatGoesRetains() {
     assertThat(new TenantDeletion(tenant(), GOING, List.of(), Optional.empty()).decide())
-        .isEqualTo(Deletion.CrdDeleted);
+        .isEqualTo(DeletionCause.CrdDeleted);
     assertThat(
             new ControlPlaneDeletion(
                     controlPlane(), GOING, cluster("{}"), PRESENT, List.of(), Optional.empty())
                 .decide())
-        .isEqualTo(Deletion.CrdDeleted);
-    assertThat(decide(controlPlane(), cluster("{}"), GOING)).isEqualTo(Deletion.CrdDeleted);
+        .isEqualTo(DeletionCause.CrdDeleted);
+    assertThat(decide(controlPlane(), cluster("{}"), GOING)).isEqualTo(DeletionCause.CrdDeleted);
     assertThat(decide(controlPlane(SAW_CLUSTER), Optional.empty(), ABSENT))
-        .isEqualTo(Deletion.CrdDeleted);
+        .isEqualTo(DeletionCause.CrdDeleted);
     assertThat(decide(controlPlane("ownerReferences: []"), Optional.empty(), ABSENT))
         .as("it never had a Cluster")
-        .isEqualTo(Deletion.Ordered);
+        .isEqualTo(DeletionCause.Ordered);
   }
 
   @ParameterizedTest
@@ -96,7 +96,7 @@ class DeletionTest {
           name: from-an-earlier-release                       | Orphaned
           """)
   void aSecretOfOursWithNoOwnerShowsOrphaningAfterTheFinalizerHasGone(
-      String metadata, Deletion expected) {
+      String metadata, DeletionCause expected) {
     List<Secret> secrets =
         List.of(
             secret(
@@ -123,7 +123,7 @@ class DeletionTest {
           metadata: {deletionTimestamp: now, finalizers: [orphan]} | ClusterOrphaned
           metadata: {uid: namesake}                               | OwnerLost
           """)
-  void whatAControlPlanesClusterShows(String cluster, Deletion expected) {
+  void whatAControlPlanesClusterShows(String cluster, DeletionCause expected) {
     assertThat(decide(controlPlane(), cluster(cluster), PRESENT)).isEqualTo(expected);
   }
 
@@ -132,7 +132,7 @@ class DeletionTest {
     assertThat(
             decide(
                 controlPlane("annotations: {cluster.x-k8s.io/paused: ''}"), cluster("{}"), PRESENT))
-        .isEqualTo(Deletion.Paused);
+        .isEqualTo(DeletionCause.Paused);
   }
 
   @Test
@@ -140,8 +140,8 @@ class DeletionTest {
     KamajiControlPlane ownerless = controlPlane("ownerReferences: []");
 
     assertThat(decide(ownerless, cluster("metadata: {" + DELETING + "}"), PRESENT))
-        .isEqualTo(Deletion.ClusterOrphaned);
-    assertThat(decide(ownerless, Optional.empty(), PRESENT)).isEqualTo(Deletion.Ordered);
+        .isEqualTo(DeletionCause.ClusterOrphaned);
+    assertThat(decide(ownerless, Optional.empty(), PRESENT)).isEqualTo(DeletionCause.Ordered);
   }
 
   @ParameterizedTest
@@ -155,7 +155,7 @@ class DeletionTest {
 [{uid: cluster}] | {deletionTimestamp: now} | Ordered
 """)
   void theMarkerShowsThatEvenIfTheClusterOwnsItsControlPlaneAgain(
-      String owners, String cluster, Deletion expected) {
+      String owners, String cluster, DeletionCause expected) {
     Secret marker =
         secret("labels: {kamaji.clastix.io/secret: orphan-marker}", "ownerReferences: " + owners);
 
@@ -174,27 +174,29 @@ class DeletionTest {
   @Test
   void aClusterThatIsGoneWasDeletedOnlyIfThisControlPlaneSawItUnderThisCrd() {
     assertThat(decide(controlPlane(SAW_CLUSTER), Optional.empty(), PRESENT))
-        .isEqualTo(Deletion.Ordered);
-    assertThat(decide(controlPlane(), Optional.empty(), PRESENT)).isEqualTo(Deletion.OwnerLost);
+        .isEqualTo(DeletionCause.Ordered);
+    assertThat(decide(controlPlane(), Optional.empty(), PRESENT))
+        .isEqualTo(DeletionCause.OwnerLost);
     assertThat(decide(controlPlane(SAW_CLUSTER, "uid: restored"), Optional.empty(), PRESENT))
-        .isEqualTo(Deletion.OwnerLost);
-    assertThat(decide(controlPlane(SAW_CLUSTER), Optional.empty(), new Crd("again", false)))
-        .isEqualTo(Deletion.OwnerLost);
+        .isEqualTo(DeletionCause.OwnerLost);
+    assertThat(decide(controlPlane(SAW_CLUSTER), Optional.empty(), new CrdState("again", false)))
+        .isEqualTo(DeletionCause.OwnerLost);
   }
 
   @ParameterizedTest
   @EnumSource
-  void aTenantFollowsTheDeletionOfItsControlPlane(Deletion cause) {
+  void aTenantFollowsTheDeletionOfItsControlPlane(DeletionCause cause) {
     assertThat(decide(tenant(OF_CONTROL_PLANE, MAPPED), Optional.of(new Owner.Deleting(cause))))
-        .isEqualTo(cause == Deletion.Moved ? Deletion.Paused : cause);
+        .isEqualTo(cause == DeletionCause.Moved ? DeletionCause.Paused : cause);
   }
 
   @Test
   void aTenantOfALivingControlPlaneWasDeletedDirectly() {
     TenantControlPlane tenant = tenant(OF_CONTROL_PLANE, MAPPED);
 
-    assertThat(decide(tenant, Optional.of(new Owner.Living(false)))).isEqualTo(Deletion.Ordered);
-    assertThat(decide(tenant, Optional.of(new Owner.Living(true)))).isEqualTo(Deletion.Paused);
+    assertThat(decide(tenant, Optional.of(new Owner.Living(false))))
+        .isEqualTo(DeletionCause.Ordered);
+    assertThat(decide(tenant, Optional.of(new Owner.Living(true)))).isEqualTo(DeletionCause.Paused);
   }
 
   @Test
@@ -202,16 +204,16 @@ class DeletionTest {
     Optional<Owner> gone = Optional.of(new Owner.Gone(PRESENT, PRESENT));
     TenantControlPlane kamajis = tenant(OF_CONTROL_PLANE, SAW_PLANE);
 
-    assertThat(decide(kamajis, gone)).isEqualTo(Deletion.Ordered);
+    assertThat(decide(kamajis, gone)).isEqualTo(DeletionCause.Ordered);
     assertThat(decide(kamajis, Optional.of(new Owner.Gone(ABSENT, PRESENT))))
-        .isEqualTo(Deletion.CrdDeleted);
+        .isEqualTo(DeletionCause.CrdDeleted);
     assertThat(decide(kamajis, Optional.of(new Owner.Gone(PRESENT, GOING))))
-        .isEqualTo(Deletion.CrdDeleted);
-    assertThat(decide(tenant(OF_CONTROL_PLANE), gone)).isEqualTo(Deletion.OwnerLost);
+        .isEqualTo(DeletionCause.CrdDeleted);
+    assertThat(decide(tenant(OF_CONTROL_PLANE), gone)).isEqualTo(DeletionCause.OwnerLost);
     assertThat(decide(tenant(OF_CONTROL_PLANE, SAW_PLANE, "uid: restored"), gone))
-        .isEqualTo(Deletion.OwnerLost);
+        .isEqualTo(DeletionCause.OwnerLost);
     assertThat(decide(tenant(OF_CONTROL_PLANE, SAW_PLANE, MAPPED), gone))
-        .isEqualTo(Deletion.OwnerLost);
+        .isEqualTo(DeletionCause.OwnerLost);
   }
 
   @Test
@@ -249,12 +251,12 @@ class DeletionTest {
     assertThat(SecretCreator.of(secret, "missing")).isEqualTo(SecretCreator.user);
   }
 
-  private static Deletion decide(TenantControlPlane tenant, Optional<Owner> owner) {
+  private static DeletionCause decide(TenantControlPlane tenant, Optional<Owner> owner) {
     return new TenantDeletion(tenant, PRESENT, List.of(), owner).decide();
   }
 
-  private static Deletion decide(
-      KamajiControlPlane controlPlane, Optional<Cluster> cluster, Crd clusterCrd) {
+  private static DeletionCause decide(
+      KamajiControlPlane controlPlane, Optional<Cluster> cluster, CrdState clusterCrd) {
     return new ControlPlaneDeletion(
             controlPlane, PRESENT, cluster, clusterCrd, List.of(), Optional.empty())
         .decide();

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** Why a tenant or a control plane is being deleted. Only a direct order destroys data. */
-public enum Deletion {
+public enum DeletionCause {
   Ordered(""),
   /** By {@code clusterctl move}: the data and the keys now belong to a copy in another cluster. */
   Moved(""),
@@ -23,7 +23,7 @@ public enum Deletion {
 
   private final String explanation;
 
-  Deletion(String explanation) {
+  DeletionCause(String explanation) {
     this.explanation = explanation;
   }
 
@@ -45,7 +45,7 @@ public enum Deletion {
   }
 
   /** A cause that a later release recorded retains too. */
-  static Optional<Deletion> recordedOn(HasMetadata object) {
+  static Optional<DeletionCause> recordedOn(HasMetadata object) {
     return Annotations.on(object, DeletionAnnotations.RETAINED_BECAUSE)
         .map(
             name ->

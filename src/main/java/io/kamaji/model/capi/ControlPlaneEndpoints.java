@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Where a control plane is reached: at its own endpoint, and at any that users put in front. */
-public record Exposure(
+public record ControlPlaneEndpoints(
     KamajiControlPlane controlPlane, Cluster cluster, Optional<TenantControlPlane> tenant) {
   private static final int HTTPS = 443;
   private static final int API_SERVER = 6443;

@@ -27,10 +27,11 @@ import java.util.TreeSet;
  *
  * @param authority the certificates that the client trusts, as PEM
  */
-public record Template(String cluster, String server, String authority, Credential signer) {
+public record KubeconfigTemplate(
+    String cluster, String server, String authority, Credential signer) {
 
   /** Reads the entry {@code key} of the admin kubeconfigs, or throws what it waits for. */
-  public static Template of(
+  public static KubeconfigTemplate of(
       TenantControlPlane tenant, String key, Optional<Secret> admin, Optional<Secret> ca) {
     String adminName = TenantSecret.ADMIN_KUBECONFIG.nameFor(tenant.getMetadata().getName());
     SecretData entries = own(tenant, TenantSecret.ADMIN_KUBECONFIG, admin);
@@ -56,7 +57,7 @@ public record Template(String cluster, String server, String authority, Credenti
     }
     String cluster =
         Yaml.read(entries.text(key), Config.class).orElseThrow().getClusters().get(0).getName();
-    return new Template(
+    return new KubeconfigTemplate(
         requireNonNullElse(cluster, tenant.getMetadata().getName()),
         source.server(),
         source.authority(),

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Brings one object inside a tenant in line with the plan, writing only if it differs. */
-record Repair(GuestClient client, GuestObject object) {
+record ObjectRepair(GuestClient client, GuestObject object) {
   private static final int INVALID = 422;
 
   /** Gives the object as it now is; an empty one if it is not wanted. */

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * Gives a TLS handshake one client certificate. A key store would seal the key under a password and
  * open it again, which takes many times longer than the handshake.
  */
-final class ClientKey extends X509ExtendedKeyManager {
+final class ClientKeyManager extends X509ExtendedKeyManager {
   private static final String ALIAS = "client";
 
   private final Credential client;
 
-  ClientKey(Credential client) {
+  ClientKeyManager(Credential client) {
     this.client = client;
   }
 

@@ -18,7 +18,7 @@ import java.util.function.Function;
  * @param pageSize of the first page; pages that are too large are asked for again in parts
  * @param most the number of objects beyond which the list is refused
  */
-record GuestPages(String uri, int pageSize, int most) {
+record PagedList(String uri, int pageSize, int most) {
   /** An API server sends an empty page only now and then. */
   private static final int MOST_EMPTY_PAGES = 50;
 

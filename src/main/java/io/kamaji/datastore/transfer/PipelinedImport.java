@@ -8,13 +8,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** Writes each page while the caller reads the next, which shortens a freeze. */
-final class OverlappedImport implements TenantData.Import {
+final class PipelinedImport implements TenantData.Import {
   private static final Executor WRITERS = Threads.unbounded("migration-write");
 
   private final TenantData.Import target;
   private CompletableFuture<?> writing = CompletableFuture.completedFuture(true);
 
-  OverlappedImport(TenantData.Import target) {
+  PipelinedImport(TenantData.Import target) {
     this.target = target;
   }
 

@@ -10,13 +10,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The operator's presence inside tenants: a session for each that is being kept in line. */
 @Singleton
-public final class Guests {
+public final class GuestSessions {
 
   private final Map<String, GuestSession> sessions = new ConcurrentHashMap<>();
   private final Vertx vertx;
   private final ControllerMetrics metrics;
 
-  Guests(Vertx vertx, ControllerMetrics metrics) {
+  GuestSessions(Vertx vertx, ControllerMetrics metrics) {
     this.vertx = vertx;
     this.metrics = metrics;
   }

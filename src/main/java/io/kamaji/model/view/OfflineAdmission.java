@@ -14,8 +14,8 @@ import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
+import io.kamaji.model.capi.ControlPlaneEndpoints;
 import io.kamaji.model.capi.ControlPlaneRules;
-import io.kamaji.model.capi.Exposure;
 import io.kamaji.model.capi.TenantPlan;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
@@ -36,10 +36,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A manifest as the API server and the webhook would store it, without asking either. */
-public final class Admitted {
+public final class OfflineAdmission {
   private static final String CLUSTER = "the Cluster's spec";
 
-  private Admitted() {}
+  private OfflineAdmission() {}
 
   public static Tenant tenant(JsonNode manifest, String namespace) {
     ObjectNode tree = created(checked(manifest, TenantSpec.class), namespace);
@@ -69,7 +69,8 @@ public final class Admitted {
                         bound(
                             withoutNulls(found.path("spec"), CLUSTER), Cluster.Spec.class, CLUSTER))
                 .orElse(null));
-    TenantPlan plan = TenantPlan.of(new Exposure(controlPlane, owner, Optional.empty()));
+    TenantPlan plan =
+        TenantPlan.of(new ControlPlaneEndpoints(controlPlane, owner, Optional.empty()));
     return tenant(Json.tree(plan.wanted()), namespace);
   }
 

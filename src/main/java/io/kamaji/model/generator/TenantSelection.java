@@ -14,15 +14,15 @@ import java.util.Optional;
  * The tenants that a generator is for. One whose namespace has not been seen yet may be neither
  * included nor excluded, so that a late event neither issues a kubeconfig nor deletes one.
  */
-public record Selection(LabelSelector namespaces, LabelSelector tenants) {
+public record TenantSelection(LabelSelector namespaces, LabelSelector tenants) {
 
   /** Throws {@link InvalidField} for a mistyped selector, which would otherwise match nothing. */
-  public static Selection of(KubeconfigGenerator generator) {
+  public static TenantSelection of(KubeconfigGenerator generator) {
     GeneratorSpec spec = generator.getSpec();
     if (spec == null) {
       throw new InvalidField("spec", "is missing");
     }
-    return new Selection(
+    return new TenantSelection(
         Selectors.checked("spec.namespaceSelector", spec.namespaceSelector()),
         Selectors.checked("spec.tenantControlPlaneSelector", spec.tenantControlPlaneSelector()));
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SelectionTest {
+class TenantSelectionTest {
   private static final String PAUSED = "annotations: {kamaji.clastix.io/paused: ''}";
   private static final String DELETED = "deletionTimestamp: '2030-01-01T00:00:00Z'";
   private static final String OTHERS = "{tenantControlPlaneSelector: {matchLabels: {tier: tin}}}";
@@ -47,8 +47,9 @@ class SelectionTest {
                             + "}}}",
                         Namespace.class));
 
-    assertThat(Selection.of(generator).includes(GOLD, namespace)).isEqualTo(included);
-    assertThat(Leftovers.isLeftover(Optional.of(generator), GOLD, namespace)).isEqualTo(leftover);
+    assertThat(TenantSelection.of(generator).includes(GOLD, namespace)).isEqualTo(included);
+    assertThat(StaleSecrets.isLeftover(Optional.of(generator), GOLD, namespace))
+        .isEqualTo(leftover);
   }
 
   @ParameterizedTest
@@ -65,7 +66,7 @@ class SelectionTest {
         Generators.withSpec(
             "{tenantControlPlaneSelector: {matchExpressions: [{key: tier, " + term + "}]}}");
 
-    assertThatThrownBy(() -> Selection.of(generator))
+    assertThatThrownBy(() -> TenantSelection.of(generator))
         .isInstanceOf(InvalidField.class)
         .hasMessage("spec.tenantControlPlaneSelector.matchExpressions[0]." + message);
     assertThat(isLeftover(generator, GOLD)).isFalse();
@@ -73,7 +74,7 @@ class SelectionTest {
 
   @Test
   void aGeneratorMayLackItsSpec() {
-    assertThatThrownBy(() -> Selection.of(Generators.of("{metadata: {name: ops}}")))
+    assertThatThrownBy(() -> TenantSelection.of(Generators.of("{metadata: {name: ops}}")))
         .hasMessage("spec: is missing");
   }
 
@@ -81,7 +82,8 @@ class SelectionTest {
   void aTenantThatIsBeingDeletedGetsNothingNew() {
     TenantControlPlane going = Manifests.resource("{metadata: {" + DELETED + "}}");
 
-    assertThat(Selection.of(Generators.withSpec("{}")).includes(going, Optional.empty())).isFalse();
+    assertThat(TenantSelection.of(Generators.withSpec("{}")).includes(going, Optional.empty()))
+        .isFalse();
   }
 
   @Test
@@ -102,6 +104,6 @@ class SelectionTest {
   }
 
   private static boolean isLeftover(KubeconfigGenerator generator, TenantControlPlane tenant) {
-    return Leftovers.isLeftover(Optional.ofNullable(generator), tenant, Optional.empty());
+    return StaleSecrets.isLeftover(Optional.ofNullable(generator), tenant, Optional.empty());
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class OverlappedImportTest {
+class PipelinedImportTest {
   private final List<String> calls = new CopyOnWriteArrayList<>();
 
   private final TenantData.Import target =
@@ -39,7 +39,7 @@ class OverlappedImportTest {
 
   @Test
   void everyPageIsWrittenInOrderBeforeTheEnd() {
-    try (TenantData.Import overlapped = new OverlappedImport(target)) {
+    try (TenantData.Import overlapped = new PipelinedImport(target)) {
       Stream.of("a", "b", "c").forEach(name -> overlapped.write(page(name)));
       overlapped.finish();
     }
@@ -48,7 +48,7 @@ class OverlappedImportTest {
 
   @Test
   void aFailureOfTheLastPageIsNotLost() {
-    try (TenantData.Import overlapped = new OverlappedImport(target)) {
+    try (TenantData.Import overlapped = new PipelinedImport(target)) {
       overlapped.write(page("bad"));
       assertThatThrownBy(overlapped::finish).isInstanceOf(StoreException.class).hasMessage("full");
     }

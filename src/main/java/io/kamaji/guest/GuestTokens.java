@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  * blocks, and throws {@link GuestException}.
  */
 @Singleton
-public final class TokenVisits {
+public final class GuestTokens {
   /** A kubelet renews a token after four fifths of its lifetime, or after this. */
   private static final Duration OLDEST_TOKEN = Duration.ofDays(1);
 
@@ -31,9 +31,9 @@ public final class TokenVisits {
   /** Pods that may hold an old token, and when the last of them will have a new one. */
   public record Pods(NameTally names, Instant renewedBy) {}
 
-  private final GuestVisits visits;
+  private final GuestOperations visits;
 
-  public TokenVisits(GuestVisits visits) {
+  public GuestTokens(GuestOperations visits) {
     this.visits = visits;
   }
 
@@ -47,9 +47,9 @@ public final class TokenVisits {
         client -> {
           NameTally names = new NameTally();
           TreeSet<Instant> latest = new TreeSet<>(Set.of(since));
-          new GuestPages(
+          new PagedList(
                   "/api/v1/pods?fieldSelector=spec.nodeName!%3D,status.phase!%3DSucceeded,status.phase!%3DFailed&",
-                  100, GuestVisits.MOST_OBJECTS)
+                  100, GuestOperations.MOST_OBJECTS)
               .forEach(
                   uri -> client.read(uri, "list pods"),
                   pod -> {
@@ -98,7 +98,7 @@ public final class TokenVisits {
               secret -> {
                 boolean old = keys.contains(keyOf(secret));
                 if (old) {
-                  paths.add(GuestVisits.pathOfSecret(secret));
+                  paths.add(GuestOperations.pathOfSecret(secret));
                 }
                 if (old || secret.at("/data/token").asText().isEmpty()) {
                   empty.add(nameOf(secret));
@@ -107,7 +107,7 @@ public final class TokenVisits {
           ObjectNode patch = Json.object();
           patch.putObject("data").putNull("token");
           for (String path : paths) {
-            GuestVisits.await(
+            GuestOperations.await(
                 client.mergeUnseen(
                     "/api/v1/namespaces/" + path,
                     patch.toString(),
@@ -118,9 +118,9 @@ public final class TokenVisits {
   }
 
   private static void eachTokenSecret(GuestClient client, Consumer<JsonNode> each) {
-    new GuestPages(
+    new PagedList(
             "/api/v1/secrets?fieldSelector=type%3Dkubernetes.io/service-account-token&",
-            100, GuestVisits.MOST_OBJECTS)
+            100, GuestOperations.MOST_OBJECTS)
         .forEach(uri -> client.read(uri, "list token Secrets"), each);
   }
 
@@ -162,8 +162,8 @@ public final class TokenVisits {
   }
 
   private static String nameOf(JsonNode object) {
-    return GuestVisits.name(object.at("/metadata/namespace"))
+    return GuestOperations.name(object.at("/metadata/namespace"))
         + "/"
-        + GuestVisits.name(object.at("/metadata/name"));
+        + GuestOperations.name(object.at("/metadata/name"));
   }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ExposureTest {
+class ControlPlaneEndpointsTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -33,8 +33,8 @@ class ExposureTest {
         "{gateway: {name: g, namespace: n, hostname: a.example, port: 9443}}|a.example:9443"
       })
   void theControlPlaneAndItsKubeconfigsHaveOneEndpoint(String network, String expected) {
-    Exposure exposure =
-        new Exposure(
+    ControlPlaneEndpoints exposure =
+        new ControlPlaneEndpoints(
             controlPlane("spec: {network: " + network + "}"),
             cluster("{clusterNetwork: {apiServerPort: 40443}}"),
             Optional.of(made(controlPlane(), "status: {controlPlaneEndpoint: '192.0.2.9:40443'}")));
@@ -61,8 +61,8 @@ class ExposureTest {
       })
   void aFrontAddressIsInTheCertificateAndAdvertisedIfItCanBe(
       String ours, String clusters, String name, String advertised) {
-    Exposure exposure =
-        new Exposure(
+    ControlPlaneEndpoints exposure =
+        new ControlPlaneEndpoints(
             controlPlane(
                 "spec: {controlPlaneEndpoint: " + ours + "}",
                 "metadata: {annotations: {kamaji.clastix.io/filled-endpoint: '192.0.2.8:6443'}}"),
@@ -82,7 +82,8 @@ class ExposureTest {
             "status: {controlPlaneEndpoint: '192.0.2.1:6443', kubernetesResources: {service:"
                 + " {loadBalancer: {ingress: [{ip: 192.0.2.2}]}}}}");
 
-    Verdict verdict = new Exposure(controlPlane, CLUSTER, Optional.of(tenant)).addressVerdict();
+    Verdict verdict =
+        new ControlPlaneEndpoints(controlPlane, CLUSTER, Optional.of(tenant)).addressVerdict();
 
     assertThat(verdict.holds()).isTrue();
     assertThat(verdict.reason()).isEqualTo("AddressMismatch");

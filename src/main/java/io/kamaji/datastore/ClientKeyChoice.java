@@ -1,7 +1,7 @@
 package io.kamaji.datastore;
 
 /** Which client key a tenant's kine is given. */
-public enum TenantKey {
+public enum ClientKeyChoice {
   /** The DataStore's own, if it has one. */
   SHARED,
   /** One that is issued for the tenant, because the DataStore's signs in without a password. */

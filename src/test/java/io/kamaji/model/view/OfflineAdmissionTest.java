@@ -10,11 +10,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class AdmittedTest {
+class OfflineAdmissionTest {
   @Test
   void aManifestGetsTheDefaultsOfTheCrdAndTheWebhook() {
     Tenant tenant =
-        Admitted.tenant(
+        OfflineAdmission.tenant(
             Manifests.yaml(
                 "{metadata: {name: a}, spec: {addons: null, controlPlane: {deployment: null,"
                     + " service: {serviceType: ClusterIP}}, kubernetes: {version: 1.34.3}}}"),
@@ -38,7 +38,8 @@ class AdmittedTest {
           {kubernetes: {version: latest}}                   | spec.kubernetes.version
           """)
   void aFaultNamesItsField(String edit, String field) {
-    assertThatThrownBy(() -> Admitted.tenant(Manifests.tree("{spec: " + edit + "}"), "team"))
+    assertThatThrownBy(
+            () -> OfflineAdmission.tenant(Manifests.tree("{spec: " + edit + "}"), "team"))
         .isInstanceOf(InvalidField.class)
         .hasMessageContaining(field);
   }

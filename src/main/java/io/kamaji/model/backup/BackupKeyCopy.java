@@ -10,7 +10,7 @@ import io.kamaji.value.SecretData;
 import java.util.Map;
 
 /** The operator's copy of a backup key. Each namespace that uses a key has a copy of its own. */
-public record KeptKey(String namespace, String id) {
+public record BackupKeyCopy(String namespace, String id) {
   public static final String ENTRY = "key";
 
   /** The label with the UID of the Namespace that the copy serves, since a name is used again. */

@@ -11,7 +11,7 @@ import java.util.Optional;
  * What a move writes in the claims at its two ends. At no point are both marked live, and only a
  * schema that is marked as a copy is emptied.
  */
-public record MoveMarks(ClaimedSchema source, String from, ClaimedSchema target, String to) {
+public record MigrationMarks(ClaimedSchema source, String from, ClaimedSchema target, String to) {
   /**
    * Claims the target as a copy.
    *

@@ -9,10 +9,10 @@ import java.util.Optional;
  * @param uid empty if there is no such CRD
  * @param going whether it is being deleted, or has been
  */
-public record Crd(String uid, boolean going) {
-  public static Crd of(Optional<ObjectMeta> metadata) {
+public record CrdState(String uid, boolean going) {
+  public static CrdState of(Optional<ObjectMeta> metadata) {
     return metadata
-        .map(found -> new Crd(found.getUid(), found.getDeletionTimestamp() != null))
-        .orElse(new Crd("", true));
+        .map(found -> new CrdState(found.getUid(), found.getDeletionTimestamp() != null))
+        .orElse(new CrdState("", true));
   }
 }

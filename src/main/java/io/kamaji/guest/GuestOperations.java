@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One-off work inside a tenant. Each method blocks, and throws {@link GuestException}. */
 @Singleton
-public final class GuestVisits {
+public final class GuestOperations {
   /** These bound what a tenant can make us hold; Kubernetes supports 5,000 nodes. */
   private static final int MOST_WORKERS = 20_000;
 
@@ -51,12 +51,12 @@ public final class GuestVisits {
 
   private final Vertx vertx;
 
-  GuestVisits(Vertx vertx) {
+  GuestOperations(Vertx vertx) {
     this.vertx = vertx;
   }
 
   public List<Worker> workers(GuestAccess access) {
-    return visit(access, GuestVisits::workers);
+    return visit(access, GuestOperations::workers);
   }
 
   /**
@@ -72,7 +72,7 @@ public final class GuestVisits {
         client -> {
           // The names come first, as a list cannot be continued for more than a few minutes.
           List<String> paths = new ArrayList<>();
-          new GuestPages("/api/v1/secrets?", SECRETS_A_PAGE, MOST_OBJECTS)
+          new PagedList("/api/v1/secrets?", SECRETS_A_PAGE, MOST_OBJECTS)
               .forEach(
                   uri -> client.listMetadata(uri, "list Secrets"),
                   item -> paths.add(pathOfSecret(item)));
@@ -141,7 +141,7 @@ public final class GuestVisits {
         client -> {
           Set<String> served = usersServedBy(client, authority);
           List<String> waiting = new ArrayList<>();
-          new GuestPages("/api/v1/nodes?", 100, MOST_WORKERS)
+          new PagedList("/api/v1/nodes?", 100, MOST_WORKERS)
               .forEach(
                   uri -> client.listMetadata(uri, "list nodes"),
                   node -> {
@@ -168,7 +168,7 @@ public final class GuestVisits {
 
   private static Set<String> usersServedBy(GuestClient client, X509Certificate authority) {
     Set<String> users = new HashSet<>();
-    new GuestPages(
+    new PagedList(
             "/apis/certificates.k8s.io/v1/certificatesigningrequests?fieldSelector=spec.signerName%3Dkubernetes.io/kube-apiserver-client-kubelet&",
             100, MOST_OBJECTS)
         .forEach(
@@ -190,7 +190,7 @@ public final class GuestVisits {
 
   private static List<Worker> workers(GuestClient client) {
     List<Worker> workers = new ArrayList<>();
-    new GuestPages("/api/v1/nodes?includeObject=None&", 500, MOST_WORKERS)
+    new PagedList("/api/v1/nodes?includeObject=None&", 500, MOST_WORKERS)
         .read(
             client::nodeTable,
             table -> {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Namespace that gives the {@link ClusterId} among an archive's keys. */
-final class SystemNamespace {
+final class ClusterIdFinder {
   /** What precedes it depends on the API server's --etcd-prefix. */
   private static final String NAME = "/" + ClusterId.KEY;
 

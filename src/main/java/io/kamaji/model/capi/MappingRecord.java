@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param seal present while the spec is left as that provider wrote it
  * @param nodePorts the {@code allocateLoadBalancerNodePorts} that was copied, if one was
  */
-public record Mapped(
+public record MappingRecord(
     String controlPlane,
     @EmptyIfAbsent List<String> labels,
     @EmptyIfAbsent List<String> annotations,
@@ -26,10 +26,10 @@ public record Mapped(
     @Nullable String seal,
     @Nullable Boolean nodePorts) {
 
-  public static Optional<Mapped> of(TenantControlPlane tenant) {
+  public static Optional<MappingRecord> of(TenantControlPlane tenant) {
     try {
       return Annotations.on(tenant, Annotations.MAPPED)
-          .map(text -> Json.read(Json.parse(text), Mapped.class))
+          .map(text -> Json.read(Json.parse(text), MappingRecord.class))
           .filter(found -> found.controlPlane() != null);
     } catch (IllegalArgumentException e) {
       return Optional.empty();

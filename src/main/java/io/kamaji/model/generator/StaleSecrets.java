@@ -8,8 +8,8 @@ import io.kamaji.model.condition.InvalidField;
 import java.util.Optional;
 
 /** When a generated Secret has outlived its purpose. In any doubt it has not. */
-public final class Leftovers {
-  private Leftovers() {}
+public final class StaleSecrets {
+  private StaleSecrets() {}
 
   /** The Secrets of a tenant that is gone are the garbage collector's, so it takes a tenant. */
   public static boolean isLeftover(
@@ -23,7 +23,7 @@ public final class Leftovers {
       return true;
     }
     try {
-      return Selection.of(generator.get()).excludes(tenant, namespace);
+      return TenantSelection.of(generator.get()).excludes(tenant, namespace);
     } catch (InvalidField mistyped) {
       return false;
     }
