@@ -54,7 +54,8 @@ webhooks:
       - name: drops-what-was-filled-in
         expression: >-
           ['dataStore', 'dataStoreSchema', 'dataStoreUsername'].exists(field, field in oldObject.spec && !(field in object.spec))
-          || has(oldObject.metadata.finalizers) && !has(object.metadata.finalizers)
+          || has(oldObject.metadata.finalizers) && 'finalizer.kamaji.clastix.io' in oldObject.metadata.finalizers
+          && !(has(object.metadata.finalizers) && 'finalizer.kamaji.clastix.io' in object.metadata.finalizers)
   {{- include "kamaji.rights.marks" $server | trim | nindent 2 }}
 ---
 apiVersion: admissionregistration.k8s.io/v1

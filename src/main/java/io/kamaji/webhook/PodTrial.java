@@ -19,7 +19,6 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.DeclaredDefaults;
-import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.model.workload.PodInputs;
 import java.util.List;
@@ -37,8 +36,10 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
       return;
     }
     List<String> faults = faults(tenant);
-    if (!faults.isEmpty()) {
-      Preflight.refuseNew(faults, old.map(this::faultsOfStored).orElse(List.of()));
+    if (old.isEmpty()) {
+      Preflight.refuseNew(faults, List.of());
+    } else if (!faults.isEmpty()) {
+      Preflight.refuseNew(faults, old.get(), this::faults);
     }
   }
 
@@ -59,14 +60,6 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
     ObjectNode plain = Json.object();
     DeclaredDefaults.fill(plain, DeploymentSettings.class);
     return judged(Json.read(plain, DeploymentSettings.class));
-  }
-
-  private List<String> faultsOfStored(TenantControlPlane stored) {
-    try {
-      return faults(SpecRules.validate(stored));
-    } catch (InvalidField e) {
-      return List.of();
-    }
   }
 
   private List<String> faults(Tenant tenant) {
@@ -93,8 +86,14 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
           .map(
               cause ->
                   "spec.controlPlane.deployment: gives pods that the API server refuses: "
-                      + OneLine.of(cause.getField() + ": " + cause.getMessage(), 400))
+                      + OneLine.of(
+                          cause.getField() + ": " + withoutPattern(cause.getMessage()), 400))
           .toList();
     }
+  }
+
+  /** Kubernetes follows its description of a valid name with the regular expression for one. */
+  private static String withoutPattern(String message) {
+    return message.replaceFirst(", regex used for validation is '.*'\\)", ")");
   }
 }

@@ -12,6 +12,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.ControlPlane;
+import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
@@ -215,7 +216,11 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
         .ifPresent(
             last -> {
               last.labels().forEach(metadata::removeFromLabels);
-              last.annotations().forEach(metadata::removeFromAnnotations);
+              // Anyone who may patch the tenant can edit this list, and the provider must not
+              // remove for them what they could not remove themselves.
+              last.annotations().stream()
+                  .filter(key -> !NOT_COPIED.contains(key) && !key.equals(Egress.ANNOTATION))
+                  .forEach(metadata::removeFromAnnotations);
             });
     if (!link.isRemote()) {
       metadata.withOwnerReferences(link.ownersOf(before));

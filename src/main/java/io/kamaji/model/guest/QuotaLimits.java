@@ -22,10 +22,6 @@ public final class QuotaLimits {
           + USER
           + ".startsWith('system:serviceaccount:kube-system:')";
 
-  /** An API server does not start if it cannot write its own objects. */
-  private static final MatchCondition NOT_API_SERVER =
-      unless("by-the-api-server", USER + " == 'system:apiserver'");
-
   /** Registering, renewing a certificate, and running the pods that every node needs. */
   private static final MatchCondition NOT_FOR_NODES =
       unless(
@@ -96,7 +92,7 @@ public final class QuotaLimits {
             WriteLimits.STORED,
             WriteLimits.notARepair(tenant),
             WriteLimits.NOT_A_CHANGE_OF_KEYS,
-            NOT_API_SERVER,
+            WriteLimits.NOT_API_SERVER,
             NOT_FOR_NODES,
             NOT_UPKEEP,
             own));

@@ -39,6 +39,18 @@ public final class WriteLimits {
           "!(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io'])",
           "is-stored");
 
+  /** An API server exits if it cannot write its own objects, such as a new version's roles. */
+  static final MatchCondition NOT_API_SERVER =
+      new MatchCondition(
+          "request.userInfo.username != 'system:apiserver'", "not-by-the-api-server");
+
+  /** A kubelet that cannot renew its certificate is locked out when the certificate expires. */
+  private static final MatchCondition NOT_A_KUBELETS_RENEWAL =
+      new MatchCondition(
+          "!(request.resource.group == 'certificates.k8s.io'"
+              + " && request.userInfo.groups.exists(g, g == 'system:nodes'))",
+          "not-a-kubelets-renewal");
+
   /**
    * A change of keys has the operator update Secrets and Nodes that are not its own, and the
    * controller manager put new tokens and CAs where pods read them.
@@ -84,7 +96,12 @@ public final class WriteLimits {
     List<String> blocked = tenant.spec().blockedOperations();
     List<MatchCondition> conditions =
         tenant.version().minor() >= MATCH_CONDITIONS_SINCE
-            ? List.of(STORED, notARepair(tenant), NOT_A_CHANGE_OF_KEYS)
+            ? List.of(
+                STORED,
+                notARepair(tenant),
+                NOT_A_CHANGE_OF_KEYS,
+                NOT_API_SERVER,
+                NOT_A_KUBELETS_RENEWAL)
             : List.of();
     List<ValidatingWebhook> hooks = new ArrayList<>();
     // A node that cannot renew its lease is taken for dead.

@@ -28,10 +28,25 @@ public final class Preflight {
     if (faults.isEmpty()) {
       return faults;
     }
-    return refuseNew(
-        faults,
-        old.map(Preflight::faultsOfStored)
-            .orElseGet(() -> isRestored(tenant) ? faults : List.of()));
+    if (old.isEmpty()) {
+      return refuseNew(faults, isRestored(tenant) ? faults : List.of());
+    }
+    return refuseNew(faults, old.get(), Preflight::faults);
+  }
+
+  /**
+   * Refuses the faults that {@code finder} does not find in the stored spec. An invalid spec cannot
+   * be searched, and the edit that repairs it must not be refused for a fault that it already had.
+   */
+  public static List<String> refuseNew(
+      List<String> faults, TenantControlPlane stored, Function<Tenant, List<String>> finder) {
+    List<String> earlier;
+    try {
+      earlier = finder.apply(SpecRules.validate(stored));
+    } catch (InvalidField e) {
+      earlier = faults;
+    }
+    return refuseNew(faults, earlier);
   }
 
   public static List<String> refuseNew(List<String> faults, List<String> earlier) {
@@ -60,14 +75,6 @@ public final class Preflight {
 
   private static List<String> faults(Tenant tenant) {
     return Stream.concat(RangeFaults.of(tenant), faultsBesideRanges(tenant).stream()).toList();
-  }
-
-  private static List<String> faultsOfStored(TenantControlPlane stored) {
-    try {
-      return faults(SpecRules.validate(stored));
-    } catch (InvalidField e) {
-      return List.of();
-    }
   }
 
   /** A tenant that comes from a backup or from another management cluster has run as it is. */

@@ -10,18 +10,27 @@ import java.util.function.Function;
  *
  * @param path dotted, below the spec
  * @param choice the part of a value that needs the right; empty for one that any tenant may have
- * @param mayBeRemoved whether anyone may take the choice back, because that only closes something
+ * @param free which change of that choice needs no right
  */
 record GuardedField(
-    String path, Right right, Function<JsonNode, Optional<JsonNode>> choice, boolean mayBeRemoved) {
+    String path, Right right, Function<JsonNode, Optional<JsonNode>> choice, FreeChange free) {
+
+  enum FreeChange {
+    NONE,
+    /** The choice opens something, so anyone may take it back. */
+    REMOVING,
+    /** The choice closes something, so anyone may make it. */
+    SETTING
+  }
 
   GuardedField at(String otherPath) {
-    return new GuardedField(otherPath, right, choice, mayBeRemoved);
+    return new GuardedField(otherPath, right, choice, free);
   }
 
   boolean differs(JsonNode oldSpec, JsonNode spec) {
     Optional<JsonNode> chosen = choiceIn(spec);
-    return !chosen.equals(choiceIn(oldSpec)) && (chosen.isPresent() || !mayBeRemoved);
+    FreeChange change = chosen.isPresent() ? FreeChange.SETTING : FreeChange.REMOVING;
+    return !chosen.equals(choiceIn(oldSpec)) && change != free;
   }
 
   static JsonNode valueAt(JsonNode spec, String path) {

@@ -3,6 +3,7 @@ package io.kamaji.model.rights;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
+import io.kamaji.model.rights.GuardedField.FreeChange;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.validation.DeclaredDefaults;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ public final class GuardedFields {
         .flatMap(field -> place.apply(field.path()).map(field::at).stream())
         .filter(field -> field.differs(oldSpec, spec))
         .map(GuardedField::path)
+        .distinct()
         .toList();
   }
 
@@ -66,7 +68,8 @@ public final class GuardedFields {
     return Stream.of("networkProfile.address", "networkProfile.port", TUNNEL + "port")
         .filter(
             path ->
-                new GuardedField(path, Right.SERVICES, GuardedValues::unlessEmpty, true)
+                new GuardedField(
+                        path, Right.SERVICES, GuardedValues::unlessEmpty, FreeChange.REMOVING)
                     .differs(oldSpec, spec))
         .toList();
   }
@@ -104,9 +107,11 @@ public final class GuardedFields {
       fields.add(ofPods(PODS + "containerSecurityContexts." + name, GuardedValues::anyValue));
     }
     fields.add(ofPods(PODS + "resources.kine", GuardedValues::devices));
+    String token = PODS + "automountServiceAccountToken";
+    fields.add(opening(token, Right.DEPLOYMENTS, GuardedValues.only(true)));
+    // Without this field, pods that name a service account get its token.
     fields.add(
-        opening(
-            PODS + "automountServiceAccountToken", Right.DEPLOYMENTS, GuardedValues.only(true)));
+        new GuardedField(token, Right.DEPLOYMENTS, GuardedValues.only(false), FreeChange.SETTING));
     Stream.of("image", "version", "extraArgs")
         .forEach(name -> fields.add(unlessDefault(TUNNEL + name, Right.DEPLOYMENTS)));
     fields.add(ofPods(TUNNEL + "resources", GuardedValues::devices));
@@ -134,17 +139,17 @@ public final class GuardedFields {
 
   private static GuardedField unlessDefault(String path, Right right) {
     return new GuardedField(
-        path, right, GuardedValues.unless(GuardedField.valueAt(DEFAULTS, path)), false);
+        path, right, GuardedValues.unless(GuardedField.valueAt(DEFAULTS, path)), FreeChange.NONE);
   }
 
   private static GuardedField ofPods(String path, Function<JsonNode, Optional<JsonNode>> choice) {
-    return new GuardedField(path, Right.DEPLOYMENTS, choice, false);
+    return new GuardedField(path, Right.DEPLOYMENTS, choice, FreeChange.NONE);
   }
 
   /** A field that opens something, which anyone may close again. */
   private static GuardedField opening(
       String path, Right right, Function<JsonNode, Optional<JsonNode>> choice) {
-    return new GuardedField(path, right, choice, true);
+    return new GuardedField(path, right, choice, FreeChange.REMOVING);
   }
 
   private static JsonNode defaults() {

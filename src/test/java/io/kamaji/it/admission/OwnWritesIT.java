@@ -1,9 +1,11 @@
 package io.kamaji.it.admission;
 
 import static io.kamaji.it.support.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Http;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
@@ -14,7 +16,9 @@ import io.kamaji.it.support.store.Etcd;
 import io.kamaji.it.support.tenant.TenantApiServer;
 import io.kamaji.it.support.tenant.TestTenant;
 import io.kamaji.value.SecretData;
+import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,6 +29,9 @@ class OwnWritesIT {
   static final Sandbox SANDBOX = Sandbox.withOperator("--usage-scan-interval=1s");
 
   private static final String DEFAULT = "/api/v1/namespaces/default/";
+  private static final String ROLES = "/apis/rbac.authorization.k8s.io/v1/clusterroles";
+  private static final String SIGNING_REQUESTS =
+      "/apis/certificates.k8s.io/v1/certificatesigningrequests";
 
   @Test
   void keysChangeInATenantThatBlocksUpdatesAndIsPastItsQuota() {
@@ -64,11 +71,44 @@ class OwnWritesIT {
           });
       assertThat(api.blocksUpdateOf(DEFAULT + "secrets/mine")).isTrue();
       // A new CA reaches pods through this controller.
-      as(api, "system:serviceaccount:kube-system:root-ca-cert-publisher")
+      configMapsAs(api, "system:serviceaccount:kube-system:root-ca-cert-publisher")
           .patch("kube-root-ca.crt", "{data: {ca.crt: new}}");
       assertThat(
-              as(api, "kubernetes-super-admin")
+              configMapsAs(api, "kubernetes-super-admin")
                   .tryPatch("kube-root-ca.crt", Manifests.yaml("{data: {ca.crt: other}}"))
+                  .body())
+          .contains("failed calling webhook");
+    }
+  }
+
+  @Test
+  void aTenantThatBlocksCreationCanStillBeUpgradedAndRenewItsKubelets() {
+    TestTenant tenant =
+        SANDBOX.create(
+            Manifests.tenant(
+                TestHost.uniqueName("blocked"), "{" + TenantApiServer.networkProfile() + "}"));
+    tenant.awaitSettled();
+    try (TenantApiServer api = new TenantApiServer(tenant, Etcd.shared(Etcd.CURRENT))) {
+      eventually(() -> api.http.get("/api/v1/namespaces/default").accepted());
+      tenant.patch("{spec: {writePermissions: {blockCreation: true}}}");
+      tenant.finishRollout();
+      JsonNode role = Manifests.yaml("{metadata: {generateName: role-}}");
+      JsonNode request = signingRequest();
+      eventually(
+          () ->
+              assertThat(new Resources(api.http, ROLES).tryCreate(role).body())
+                  .contains("failed calling webhook"));
+
+      // The API server of a new minor version exits if it cannot add that version's roles.
+      new Resources(as(api, "system:apiserver", "system:masters"), ROLES).create(role);
+      Http node = as(api, "system:node:a", "system:nodes");
+      new Resources(node, SIGNING_REQUESTS).create(request);
+
+      assertThat(new Resources(api.http, SIGNING_REQUESTS).tryCreate(request).body())
+          .contains("failed calling webhook");
+      assertThat(
+              new Resources(node, "/api/v1/nodes")
+                  .tryCreate(Manifests.yaml("{metadata: {name: a}}"))
                   .body())
           .contains("failed calling webhook");
     }
@@ -140,11 +180,33 @@ class OwnWritesIT {
     secrets.awaitGone("a-datastore-config");
   }
 
-  private static Resources as(TenantApiServer api, String user) {
+  private static JsonNode signingRequest() {
+    String pem =
+        CommandResult.of(
+                List.of(
+                    "openssl req -new -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout /dev/null -subj /O=system:nodes/CN=system:node:a"
+                        .split(" ", -1)),
+                "")
+            .text();
+    return Manifests.yaml(
+        """
+        metadata: {generateName: csr-}
+        spec:
+          signerName: kubernetes.io/kube-apiserver-client-kubelet
+          usages: [digital signature, client auth]
+          request: %s
+        """
+            .formatted(Base64.getEncoder().encodeToString(pem.getBytes(UTF_8))));
+  }
+
+  private static Resources configMapsAs(TenantApiServer api, String user) {
+    return new Resources(as(api, user, "system:masters"), DEFAULT + "configmaps");
+  }
+
+  private static Http as(TenantApiServer api, String user, String group) {
     Map<String, String> headers = new HashMap<>(api.http.headers());
     headers.put("Impersonate-User", user);
-    headers.put("Impersonate-Group", "system:masters");
-    return new Resources(
-        new Http(api.http.client(), api.http.url(), headers), DEFAULT + "configmaps");
+    headers.put("Impersonate-Group", group);
+    return new Http(api.http.client(), api.http.url(), headers);
   }
 }

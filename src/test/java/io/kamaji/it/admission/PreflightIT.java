@@ -86,7 +86,7 @@ class PreflightIT {
         Manifests.yaml("{spec: {controlPlane: {deployment: {runtimeClassName: Not/Valid}}}}");
     assertThat(SANDBOX.tenants.tryPatch(tenant.name(), worse).refusal())
         .contains("runtimeClassName")
-        .doesNotContain("tolerations");
+        .doesNotContain("tolerations", "regex");
   }
 
   @Test

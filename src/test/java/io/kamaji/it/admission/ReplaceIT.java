@@ -66,6 +66,25 @@ class ReplaceIT {
         .contains("dataStoreSchema cannot be changed");
   }
 
+  @Test
+  void aManifestWithTheNamesOfTheDataAndItsOwnFinalizerKeepsTheOperatorsRecords() {
+    JsonNode manifest =
+        Manifests.merged(
+            Manifests.tenant(
+                "complete", "{dataStore: default, dataStoreSchema: d, dataStoreUsername: e}"),
+            "{metadata: {finalizers: [example.com/mine], annotations: {%s: 'true'}}}"
+                .formatted(Annotations.START_EMPTY));
+    TestTenant tenant = SANDBOX.create(manifest);
+    tenant.awaitSettled();
+    JsonNode before = tenant.get().path("metadata");
+
+    JsonNode after = Manifests.yaml(replace(manifest).text()).path("metadata");
+
+    tenant.patch("{metadata: {finalizers: [finalizer.kamaji.clastix.io]}}");
+    assertThat(after.path("annotations")).isEqualTo(before.path("annotations"));
+    assertThat(after.path("finalizers")).isEqualTo(before.path("finalizers"));
+  }
+
   /** kubectl reads the version first, and gives up if the operator writes in between. */
   private static CommandResult replace(JsonNode manifest) {
     AtomicReference<CommandResult> last = new AtomicReference<>();

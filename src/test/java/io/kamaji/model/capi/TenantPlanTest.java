@@ -14,6 +14,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
@@ -146,6 +147,23 @@ class TenantPlanTest {
     assertThat(
             Annotations.on(plan(controlPlane(), INHERITED).wanted(), Annotations.PODS_RESTRICTED))
         .isEmpty();
+  }
+
+  @Test
+  void anEditedListOfCopiedAnnotationsRemovesNoneOfTheTenantsOwnRecords() {
+    TenantControlPlane live = made(controlPlane("metadata: {annotations: {mine: y}}"));
+    Map<String, String> annotations = live.getMetadata().getAnnotations();
+    annotations.put(Egress.ANNOTATION, "true");
+    annotations.put(
+        Annotations.MAPPED,
+        annotations
+            .get(Annotations.MAPPED)
+            .replace(
+                "mine",
+                String.join("\",\"", "mine", Annotations.PODS_RESTRICTED, Egress.ANNOTATION)));
+
+    assertThat(plan(controlPlane(), live).wanted().getMetadata().getAnnotations())
+        .containsOnlyKeys(Annotations.MAPPED, Annotations.PODS_RESTRICTED, Egress.ANNOTATION);
   }
 
   @Test

@@ -52,6 +52,14 @@ class PreflightTest {
         .hasMessageNotContaining("leaves no part");
   }
 
+  @Test
+  void theRepairOfAnInvalidSpecIsNotRefusedForAnotherStoredFault() {
+    var stored =
+        Optional.of(resource(EQUAL_RANGES, spec("controlPlane.deployment.replicas", "-1")));
+
+    assertThat(Preflight.check(stored, tenant(EQUAL_RANGES))).hasSize(1);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

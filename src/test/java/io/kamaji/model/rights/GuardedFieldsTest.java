@@ -93,6 +93,16 @@ class GuardedFieldsTest {
     assertThat(needed(open, specOf())).isEmpty();
   }
 
+  @Test
+  void aTokenThatWasTurnedOffStaysOff() {
+    JsonNode off = specOf(spec("controlPlane.deployment.automountServiceAccountToken", "false"));
+    JsonNode on = specOf(spec("controlPlane.deployment.automountServiceAccountToken", "true"));
+
+    assertThat(needed(off, specOf())).containsExactly("deployments");
+    assertThat(GuardedFields.changed(Right.DEPLOYMENTS, off, on)).hasSize(1);
+    assertThat(needed(on, off)).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "networkProfile.address, 192.0.2.2",
