@@ -45,7 +45,6 @@ spec:
             - --health-probe-bind-address={{ .Values.healthProbeBindAddress }}
             - --metrics-bind-address={{ .Values.metricsBindAddress }}
             - --tmp-directory={{ .Values.temporaryDirectoryPath }}
-            - --migrate-image={{ include "kamaji.image" . }}
             - --install-crds={{ .Values.installCRDs }}
             - --webhook-service-name={{ $name }}-webhook-service
             - --webhook-secret-name={{ $name }}-webhook-certificate
@@ -97,9 +96,6 @@ spec:
             {{- else }}
             - --cluster-api=false
             {{- end }}
-            {{- if .Values.telemetry.disabled }}
-            - --disable-telemetry
-            {{- end }}
             {{- if .Values.loggingDevel.enable }}
             - --zap-devel
             {{- end }}
@@ -110,9 +106,6 @@ spec:
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}
-            - name: SERVICE_ACCOUNT
-              valueFrom:
-                fieldRef: {fieldPath: spec.serviceAccountName}
             - name: MEMORY_LIMIT
               valueFrom:
                 resourceFieldRef: {resource: limits.memory}

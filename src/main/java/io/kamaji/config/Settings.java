@@ -25,8 +25,6 @@ public record Settings(
     int concurrentRollouts,
     List<String> managementCidrs,
     Path spoolFolder,
-    Optional<HostPort> metricsAddress,
-    Optional<HostPort> probeAddress,
     Webhook webhook,
     Platform platform,
     Optional<BundledEtcd> bundledEtcd,

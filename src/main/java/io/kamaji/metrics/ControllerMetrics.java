@@ -12,10 +12,10 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Counts and times passes, steps and admissions, under the names that Kamaji's dashboards use. */
+/** Counts and times passes and their steps, under the names that Kamaji's dashboards use. */
 @Singleton
 public final class ControllerMetrics {
-  private static final Duration[] BUCKETS =
+  static final Duration[] BUCKETS =
       IntStream.of(
               5, 10, 25, 50, 100, 150, 200, 250, 300, 350, 400, 450, 500, 600, 700, 800, 900, 1000,
               1250, 1500, 1750, 2000, 2500, 3000, 3500, 4000, 4500, 5000, 6000, 7000, 8000, 9000,
@@ -61,20 +61,6 @@ public final class ControllerMetrics {
 
   public void stepTook(String handler, Duration took) {
     steps(handler).record(took);
-  }
-
-  public void admission(String path, int code, Duration took) {
-    Counter.builder("controller_runtime_webhook_requests")
-        .description("Admission requests, by HTTP status.")
-        .tags("webhook", path, "code", String.valueOf(code))
-        .register(registry)
-        .increment();
-    histogram(
-            "controller_runtime_webhook_latency",
-            "Duration of an admission request.",
-            "webhook",
-            path)
-        .record(took);
   }
 
   private Timer steps(String handler) {

@@ -4,20 +4,24 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
-import java.security.spec.ECGenParameterSpec;
 
 /** The kinds of key that we make. */
 public enum KeyAlgorithm {
-  ECDSA_P256,
-  RSA_2048;
+  ECDSA_P256("EC", 256),
+  RSA_2048("RSA", 2048);
+
+  private final String jcaName;
+  private final int bits;
+
+  KeyAlgorithm(String jcaName, int bits) {
+    this.jcaName = jcaName;
+    this.bits = bits;
+  }
 
   public KeyPair generate(SecureRandom random) {
     try {
-      if (this == RSA_2048) {
-        return RsaKeys.generate(random);
-      }
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-      generator.initialize(new ECGenParameterSpec("secp256r1"), random);
+      KeyPairGenerator generator = KeyPairGenerator.getInstance(jcaName);
+      generator.initialize(bits, random);
       return generator.generateKeyPair();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);

@@ -9,6 +9,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.EmptyIfAbsent;
 import io.kamaji.json.Json;
 import io.kamaji.model.validation.SizeLimits;
+import io.vertx.ext.web.RoutingContext;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** An admission.k8s.io/v1 AdmissionReview, with objects left as trees until a rule needs them. */
 record Review(
     String apiVersion, String kind, @Nullable Request request, @Nullable Response response) {
+
+  interface Rule {
+    Response judge(Request request);
+  }
 
   record Request(String uid, JsonNode object, @Nullable JsonNode oldObject) {
     TenantControlPlane tenant() {
@@ -69,11 +74,18 @@ record Review(
       @Nullable Status status,
       @Nullable String patchType,
       @Nullable String patch,
-      @EmptyIfAbsent List<String> warnings) {}
+      @EmptyIfAbsent List<String> warnings) {
+    void send(RoutingContext context) {
+      context
+          .response()
+          .putHeader("Content-Type", "application/json")
+          .end(Json.write(new Review("admission.k8s.io/v1", "AdmissionReview", null, this)));
+    }
+  }
 
   record Status(int code, String message) {}
 
-  static Review of(Response response) {
-    return new Review("admission.k8s.io/v1", "AdmissionReview", null, response);
+  static void refuseMalformed(RoutingContext context) {
+    context.response().setStatusCode(400).end("expected an AdmissionReview with a request\n");
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.kamaji.limit.ByteBudget;
 import io.kamaji.limit.JsonWeight;
-import io.kamaji.metrics.ControllerMetrics;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -34,15 +33,10 @@ final class ReviewBodies {
       "the operator is judging too many large requests at once; try again";
 
   private final ByteBudget budget = new ByteBudget(() -> IN_FLIGHT);
-  private final ControllerMetrics metrics;
-
-  ReviewBodies(ControllerMetrics metrics) {
-    this.metrics = metrics;
-  }
 
   /** Hands the whole body to the judge, on a worker thread, or else denies the request. */
-  void receive(RoutingContext context, String path, Consumer<String> judge) {
-    new Arrival(context, path, judge).start();
+  void receive(RoutingContext context, Consumer<String> judge) {
+    new Arrival(context, judge).start();
   }
 
   private static String partyOf(HttpServerRequest request) {
@@ -54,18 +48,18 @@ final class ReviewBodies {
   /** One request. Only its event loop touches this. */
   private final class Arrival {
     private final RoutingContext context;
-    private final String path;
+
     private final Consumer<String> judge;
     private final String party;
-    private final long start = System.nanoTime();
+
     private final JsonWeight weight = new JsonWeight();
     private Buffer body = Buffer.buffer();
     private long taken;
     private @Nullable String refusal;
 
-    Arrival(RoutingContext context, String path, Consumer<String> judge) {
+    Arrival(RoutingContext context, Consumer<String> judge) {
       this.context = context;
-      this.path = path;
+
       this.judge = judge;
       this.party = partyOf(context.request());
     }
@@ -102,7 +96,7 @@ final class ReviewBodies {
 
     private void answer() {
       if (refusal != null) {
-        new Denial(path, refusal, metrics).answer(context, body, start);
+        new Denial(refusal).answer(context, body);
         return;
       }
       // The room stays taken until the judge is done, even if the caller has hung up.

@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
  * Judges the requests of those who lack a right. The API server has found that out, and says which
@@ -36,8 +35,8 @@ final class RightsAdmission {
   private RightsAdmission() {}
 
   /** By path, as the chart's {@code _rights-fields.tpl} names them. */
-  static Map<String, Function<Review.Request, Review.Response>> routes() {
-    Map<String, Function<Review.Request, Review.Response>> routes = new HashMap<>();
+  static Map<String, Review.Rule> routes() {
+    Map<String, Review.Rule> routes = new HashMap<>();
     for (Right right : Right.values()) {
       routes.put("/rights/tenant-" + right.resource(), request -> tenant(right, request));
       routes.put(

@@ -6,8 +6,9 @@ import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.keys.WebhookAuthority;
 import io.kamaji.json.Json;
+import io.kamaji.kube.VertxSupport;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.metrics.WebhookMetrics;
 import io.kamaji.model.guest.QuotaLimits;
 import io.kamaji.model.guest.WriteLimits;
 import io.kamaji.runtime.PeriodicTask;
@@ -18,10 +19,11 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /** Serves the admission routes over HTTPS on every replica, and follows its certificate. */
@@ -42,9 +44,9 @@ public final class WebhookServer {
   private final WebhookAuthority authority;
   private final ArchiveTransferEndpoint files;
   private final Caches caches;
-  private final ControllerMetrics metrics;
+  private final WebhookMetrics metrics;
   private final Settings settings;
-  private final ReviewBodies bodies;
+  private final ReviewBodies bodies = new ReviewBodies();
   private final CurrentKey key = new CurrentKey();
   private volatile boolean serving;
 
@@ -56,7 +58,7 @@ public final class WebhookServer {
       WebhookAuthority authority,
       ArchiveTransferEndpoint files,
       Caches caches,
-      ControllerMetrics metrics,
+      WebhookMetrics metrics,
       Settings settings) {
     this.files = files;
     this.vertx = vertx;
@@ -67,7 +69,6 @@ public final class WebhookServer {
     this.caches = caches;
     this.metrics = metrics;
     this.settings = settings;
-    this.bodies = new ReviewBodies(metrics);
   }
 
   /** Throws if the port cannot be opened or the certificate cannot be had. */
@@ -75,7 +76,7 @@ public final class WebhookServer {
     ServingCertificate.Served first = certificate.current();
     key.use(first);
     authority.set(first.authority());
-    Listeners.open(
+    VertxSupport.listen(
         vertx
             .createHttpServer(
                 new HttpServerOptions().setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(key)))
@@ -115,68 +116,62 @@ public final class WebhookServer {
 
   private Router routes() {
     Router router = Router.router(vertx);
-    router
-        .post(WriteLimits.PATH)
-        .handler(new Denial(WriteLimits.PATH, WriteLimits.DENIAL, metrics));
-    router
-        .post(QuotaLimits.PATH)
-        .handler(new Denial(QuotaLimits.PATH, QuotaLimits.DENIAL, metrics));
-    BackupDenials.BY_PATH.forEach(
-        (path, message) -> router.post(path).handler(new Denial(path, message, metrics)));
-    // A tenant that Kamaji froze for a migration still calls this.
-    router.post("/migrate").handler(new Denial("/migrate", FROZEN, metrics));
     router.route(FileTransfer.PATH + ":uid").handler(files::serve);
-    route(router, ControlPlaneAdmission.PATH, ControlPlaneAdmission::validate);
-    route(router, "/mutate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::mutate);
-    route(router, "/validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::validate);
-    route(router, "/replace", TenantAdmission::completeReplacement);
-    RightsAdmission.routes().forEach((path, rule) -> route(router, path, rule));
-    // Kamaji's configurations still call this; nothing is sent anywhere.
-    route(router, "/telemetry", request -> request.allow(List.of()));
-
+    denials()
+        .forEach(
+            (path, message) ->
+                router.post(path).handler(metrics.measure(path)).handler(new Denial(message)));
+    rules()
+        .forEach(
+            (path, rule) ->
+                router
+                    .post(path)
+                    .handler(metrics.measure(path))
+                    .handler(
+                        context -> bodies.receive(context, body -> answer(context, body, rule))));
     return router;
   }
 
-  private void route(Router router, String path, Function<Review.Request, Review.Response> rule) {
-    router
-        .post(path)
-        .handler(
-            context ->
-                bodies.receive(
-                    context,
-                    path,
-                    body -> {
-                      long start = System.nanoTime();
-                      int code = answer(context, body, rule);
-                      metrics.admission(path, code, Duration.ofNanos(System.nanoTime() - start));
-                    }));
+  /** The paths that deny every request, each with its message. */
+  private static Map<String, String> denials() {
+    Map<String, String> denials = new HashMap<>(BackupDenials.BY_PATH);
+    denials.put(WriteLimits.PATH, WriteLimits.DENIAL);
+    denials.put(QuotaLimits.PATH, QuotaLimits.DENIAL);
+    // A tenant that Kamaji froze for a migration still calls this.
+    denials.put("/migrate", FROZEN);
+    return denials;
   }
 
-  private static int answer(
-      RoutingContext context, String body, Function<Review.Request, Review.Response> rule) {
-    Optional<Review.Request> request = parse(body);
-    if (request.isEmpty()) {
-      context.response().setStatusCode(400).end("expected an AdmissionReview with a request\n");
-      return 400;
-    }
-    Review.Response response;
+  /** The paths whose answer depends on the request, each with its rule. */
+  private Map<String, Review.Rule> rules() {
+    Map<String, Review.Rule> rules = new HashMap<>(RightsAdmission.routes());
+    rules.put(ControlPlaneAdmission.PATH, ControlPlaneAdmission::validate);
+    rules.put("/mutate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::mutate);
+    rules.put("/validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::validate);
+    rules.put("/replace", TenantAdmission::completeReplacement);
+    // Kamaji's webhook configurations still call this; nothing is sent anywhere.
+    rules.put("/telemetry", request -> request.allow(List.of()));
+    return rules;
+  }
+
+  private static void answer(RoutingContext context, String body, Review.Rule rule) {
+    parse(body)
+        .ifPresentOrElse(
+            request -> judge(request, rule).send(context), () -> Review.refuseMalformed(context));
+  }
+
+  private static Review.Response judge(Review.Request request, Review.Rule rule) {
     try {
-      response = rule.apply(request.get());
+      return rule.judge(request);
     } catch (RuntimeException e) {
       LOG.errorf(
           e,
           "cannot judge %s %s/%s",
-          request.get().object().path("kind").asText(),
-          request.get().object().at("/metadata/namespace").asText(),
-          request.get().object().at("/metadata/name").asText());
-      response =
-          request.get().deny("the operator could not judge this request; its log has the details");
+          request.object().path("kind").asText(),
+          request.object().at("/metadata/namespace").asText(),
+          request.object().at("/metadata/name").asText());
+      return request.deny("the operator could not judge this request; its log has the details");
     }
-    context
-        .response()
-        .putHeader("Content-Type", "application/json")
-        .end(Json.write(Review.of(response)));
-    return 200;
   }
 
   private static Optional<Review.Request> parse(String body) {

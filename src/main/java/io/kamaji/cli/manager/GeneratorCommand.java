@@ -1,7 +1,8 @@
 package io.kamaji.cli.manager;
 
+import io.kamaji.kube.VertxSupport;
 import io.kamaji.value.HostPort;
-import java.io.IOException;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -70,14 +71,11 @@ public final class GeneratorCommand implements Callable<Integer> {
         FlagValues.optionalAddress(spec.commandLine(), METRICS, metricsAddress);
     Optional<HostPort> probes =
         FlagValues.optionalAddress(spec.commandLine(), PROBES, probeAddress);
+    Vertx vertx = VertxSupport.standalone();
     try {
-      if (metrics.isPresent()) {
-        IdlePort.open(metrics.get(), Set.of("/metrics"));
-      }
-      if (probes.isPresent()) {
-        IdlePort.open(probes.get(), Set.of("/healthz", "/readyz"));
-      }
-    } catch (IOException e) {
+      metrics.ifPresent(address -> answer(vertx, address, Set.of("/metrics")));
+      probes.ifPresent(address -> answer(vertx, address, Set.of("/healthz", "/readyz")));
+    } catch (IllegalStateException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return ExitCode.SOFTWARE;
     }
@@ -88,5 +86,20 @@ public final class GeneratorCommand implements Callable<Integer> {
                 + " KubeconfigGenerators, under its own flags.");
     new CountDownLatch(1).await();
     return ExitCode.OK;
+  }
+
+  /** Answers these paths with an empty 200, and all others with 404. */
+  private static void answer(Vertx vertx, HostPort address, Set<String> paths) {
+    VertxSupport.listen(
+        vertx
+            .createHttpServer()
+            .requestHandler(
+                request ->
+                    request
+                        .response()
+                        .setStatusCode(paths.contains(request.path()) ? 200 : 404)
+                        .putHeader("Content-Type", "text/plain; version=0.0.4")
+                        .end()),
+        address);
   }
 }

@@ -40,7 +40,6 @@ final class Lifetime {
         "%s %s is running in namespace %s",
         Build.PROJECT, Build.CURRENT.version(), settings.namespace());
 
-    YoungGeneration.follow();
     Quarkus.waitForExit();
     return 0;
   }

@@ -2,7 +2,9 @@ package io.kamaji.cli.manager;
 
 import java.util.Locale;
 import java.util.Map;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** Kamaji's logging flags, turned into Quarkus's settings. */
 final class LogOptions {
@@ -35,7 +37,7 @@ final class LogOptions {
   }
 
   // Only our own logger: the libraries' debug output holds whole objects, Secrets among them.
-  Map<String, String> asProperties() {
+  Map<String, String> asProperties(CommandLine command) {
     String threshold =
         switch (level.toLowerCase(Locale.ROOT)) {
           case "info", "0" -> development ? "DEBUG" : "INFO";
@@ -43,8 +45,8 @@ final class LogOptions {
           case "error", "panic" -> "ERROR";
           default -> {
             if (!level.matches("(?i)debug|[0-9]+")) {
-              throw new IllegalArgumentException(
-                  "--zap-log-level must be debug, info, warn, error or a number");
+              throw new ParameterException(
+                  command, "--zap-log-level must be debug, info, warn, error or a number");
             }
             yield "DEBUG";
           }

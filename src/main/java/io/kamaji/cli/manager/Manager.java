@@ -33,7 +33,7 @@ public final class Manager implements QuarkusApplication {
   private final Caches caches;
   private final Operator operator;
   private final WebhookServer webhook;
-  private final StatusPorts statusPorts;
+
   private final BundledEtcd bundledEtcd;
   private final GeneratorLoop generators;
   private final BackupLoop backups;
@@ -47,7 +47,6 @@ public final class Manager implements QuarkusApplication {
       Caches caches,
       Operator operator,
       WebhookServer webhook,
-      StatusPorts statusPorts,
       BundledEtcd bundledEtcd,
       GeneratorLoop generators,
       BackupLoop backups,
@@ -59,7 +58,7 @@ public final class Manager implements QuarkusApplication {
     this.caches = caches;
     this.operator = operator;
     this.webhook = webhook;
-    this.statusPorts = statusPorts;
+
     this.bundledEtcd = bundledEtcd;
     this.generators = generators;
     this.backups = backups;
@@ -81,7 +80,7 @@ public final class Manager implements QuarkusApplication {
   }
 
   private void start() {
-    statusPorts.open();
+
     // The small CRD goes first and alone, so that a wrong kubeconfig fails once and plainly.
     installCrd(DataStore.class);
     CompletableFuture<Void> builtInKinds =

@@ -209,8 +209,6 @@ public final class ManagerCommand implements Runnable {
         rollouts,
         ranges,
         Path.of(tmpDirectory),
-        process.metrics(),
-        process.probes(),
         process.webhook(webhookService, webhookSecret),
         platform.settings(),
         etcd.settings(spec.commandLine()),

@@ -2,13 +2,13 @@ package io.kamaji.cli.manager;
 
 import io.kamaji.config.Settings;
 import io.kamaji.kube.KubeconfigFiles;
-import io.kamaji.value.HostPort;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import java.nio.file.Path;
 import java.security.Security;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
@@ -81,11 +81,7 @@ final class ProcessOptions {
   @Mixin LogOptions logging;
 
   void launch(Settings settings, Class<? extends QuarkusApplication> application) {
-    try {
-      logging.asProperties().forEach(System::setProperty);
-    } catch (IllegalArgumentException e) {
-      throw new ParameterException(spec.commandLine(), e.getMessage());
-    }
+    quarkusProperties().forEach(System::setProperty);
     KubeconfigFiles.fault(System.getenv("KUBECONFIG")).ifPresent(fault -> require(false, fault));
     // Pods come and go, and a store's name may not resolve until its pod exists.
     Security.setProperty("networkaddress.cache.ttl", "5");
@@ -106,13 +102,24 @@ final class ProcessOptions {
                     "expecting a value for " + flag + " arg"));
   }
 
-  Optional<HostPort> metrics() {
-    return FlagValues.optionalAddress(spec.commandLine(), "--metrics-bind-address", metricsAddress);
+  /** The flags that Quarkus acts on itself, as its configuration properties. */
+  Map<String, String> quarkusProperties() {
+    Map<String, String> properties = new HashMap<>(logging.asProperties(spec.commandLine()));
+    properties.putAll(listener("quarkus.management", "--metrics-bind-address", metricsAddress));
+    properties.putAll(listener("quarkus.http", "--health-probe-bind-address", probeAddress));
+    return properties;
   }
 
-  Optional<HostPort> probes() {
-    return FlagValues.optionalAddress(
-        spec.commandLine(), "--health-probe-bind-address", probeAddress);
+  private Map<String, String> listener(String prefix, String flag, String value) {
+    return FlagValues.optionalAddress(spec.commandLine(), flag, value)
+        .map(
+            address ->
+                Map.of(
+                    prefix + ".host",
+                    address.host(),
+                    prefix + ".port",
+                    String.valueOf(address.port())))
+        .orElse(Map.of(prefix + ".host-enabled", "false"));
   }
 
   Settings.Webhook webhook(String service, String secret) {

@@ -15,7 +15,6 @@ public final class Provider implements QuarkusApplication {
   private final KubernetesClient client;
   private final Caches caches;
   private final WebhookServer webhook;
-  private final StatusPorts statusPorts;
   private final ProviderActivation loop;
 
   Provider(
@@ -23,13 +22,12 @@ public final class Provider implements QuarkusApplication {
       KubernetesClient client,
       Caches caches,
       WebhookServer webhook,
-      StatusPorts statusPorts,
       ProviderActivation loop) {
     this.lifetime = lifetime;
     this.client = client;
     this.caches = caches;
     this.webhook = webhook;
-    this.statusPorts = statusPorts;
+
     this.loop = loop;
   }
 
@@ -38,7 +36,6 @@ public final class Provider implements QuarkusApplication {
     lifetime.atEnd(loop::stop);
     return lifetime.run(
         () -> {
-          statusPorts.open();
           caches.startSecrets(
               client,
               Stream.concat(

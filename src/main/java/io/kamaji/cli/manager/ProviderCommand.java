@@ -72,8 +72,6 @@ public final class ProviderCommand implements Runnable {
         /* concurrentRollouts= */ 0,
         /* managementCidrs= */ List.of(),
         Path.of(""),
-        process.metrics(),
-        process.probes(),
         process.webhook(webhookService, webhookSecret),
         new Settings.Platform(/* hostNetwork= */ false, /* openShift= */ false),
         Optional.empty(),

@@ -20,13 +20,12 @@ import io.kamaji.json.Unreadable;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.ClientKeys;
 import io.kamaji.kube.SharedEventLoops;
+import io.kamaji.kube.VertxSupport;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.InvalidPemException;
 import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretData;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -34,15 +33,7 @@ import java.util.Optional;
 
 /** One namespace of the management cluster, with the user's own rights. */
 public final class Management implements AutoCloseable {
-  private final Vertx vertx =
-      Vertx.vertx(
-          new VertxOptions()
-              .setEventLoopPoolSize(1)
-              .setUseDaemonThread(true)
-              .setFileSystemOptions(
-                  new FileSystemOptions()
-                      .setClassPathResolvingEnabled(false)
-                      .setFileCachingEnabled(false)));
+  private final Vertx vertx = VertxSupport.standalone();
   public final KubernetesClient client;
   public final String namespace;
 

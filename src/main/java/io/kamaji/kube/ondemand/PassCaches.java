@@ -15,15 +15,16 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 
-/** The caches that only a pass reads. The first pass fills them, so they never slow the start. */
+/**
+ * Caches that only a tenant's pass reads. The first pass fills them, so the start need not wait.
+ */
 @Singleton
 public final class PassCaches {
   public final Cache<Ingress> ingresses = new Cache<>();
 
-  /** Everyone's, since ours gives way to a user's own. */
+  /** All PodDisruptionBudgets, not only ours, since a user's own budget replaces ours. */
   public final Cache<PodDisruptionBudget> budgets = new Cache<>();
 
-  /** Filled apart from the others, so that a refusal to list them stops no other step. */
   public final Cache<NetworkPolicy> policies = Cache.packing(NetworkPolicy.class);
 
   public final OptionalKind<TlsRoute> routes;
@@ -31,12 +32,8 @@ public final class PassCaches {
 
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
 
-  private final KubernetesClient client;
-  private final Object policyStart = new Object();
-  private boolean watchesPolicies;
-
   PassCaches(KubernetesClient client) {
-    this.client = client;
+
     Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
     routes =
         new OptionalKind<>(
@@ -54,6 +51,10 @@ public final class PassCaches {
                 client.resources(Ingress.class).inAnyNamespace().withLabels(ours), ingresses));
     unstarted.add(
         () -> Informers.run(client.resources(PodDisruptionBudget.class).inAnyNamespace(), budgets));
+    unstarted.add(
+        () ->
+            Informers.run(
+                client.resources(NetworkPolicy.class).inAnyNamespace().withLabels(ours), policies));
   }
 
   @SuppressWarnings("unchecked") // The informer only reads, and each version is a TlsRoute.
@@ -61,20 +62,9 @@ public final class PassCaches {
     return (Class<TlsRoute>) TlsRoute.of(version).getClass();
   }
 
-  public void fillPolicies() {
-    synchronized (policyStart) {
-      if (!watchesPolicies) {
-        Informers.runChecked(
-            client
-                .resources(NetworkPolicy.class)
-                .inAnyNamespace()
-                .withLabel(Labels.PROJECT, Labels.PROJECT_VALUE),
-            policies);
-        watchesPolicies = true;
-      }
-    }
-  }
-
+  /**
+   * Returns once the built-in kinds are cached. After a failure, the next call goes on from there.
+   */
   public synchronized void fill() {
     while (!unstarted.isEmpty()) {
       unstarted.element().run();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.cli.Main;
 import io.kamaji.config.Settings;
-import io.kamaji.value.HostPort;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
@@ -13,14 +12,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class ManagerCommandTest {
-  private static Settings settings(String flags) {
+  private static ManagerCommand parse(String flags) {
     CommandLine manager =
         Main.commandLine()
             .parseArgs(("manager --pod-namespace=n " + flags).strip().split(" ", -1))
             .subcommand()
             .commandSpec()
             .commandLine();
-    return manager.<ManagerCommand>getCommand().settings();
+    return manager.<ManagerCommand>getCommand();
+  }
+
+  private static Settings settings(String flags) {
+    return parse(flags).settings();
   }
 
   private static String output(int exitCode, String... args) {
@@ -38,8 +41,11 @@ class ManagerCommandTest {
   void defaultsAreKamajis() {
     Settings settings = settings("");
 
-    assertThat(settings.metricsAddress().orElseThrow().port()).isEqualTo(8080);
-    assertThat(settings.probeAddress().orElseThrow().port()).isEqualTo(8081);
+    assertThat(parse("").process.quarkusProperties())
+        .containsEntry("quarkus.management.host", "0.0.0.0")
+        .containsEntry("quarkus.management.port", "8080")
+        .containsEntry("quarkus.http.host", "0.0.0.0")
+        .containsEntry("quarkus.http.port", "8081");
     assertThat(settings.webhook().address().port()).isEqualTo(9443);
     assertThat(settings.webhook().certificateFolder())
         .hasToString("/tmp/k8s-webhook-server/serving-certs");
@@ -49,8 +55,8 @@ class ManagerCommandTest {
 
   @Test
   void takesEveryFlagOfKamajiInEveryForm() {
-    Settings settings =
-        settings(
+    ManagerCommand command =
+        parse(
             "--metrics-bind-address=0 --health-probe-bind-address [::1]:1 --pprof-bind-address="
                 + " --leader-elect --datastore=a --datastore b --kine-image=k --migrate-image=m"
                 + " --tmp-directory=/t --max-concurrent-tcp-reconciles 2"
@@ -59,9 +65,12 @@ class ManagerCommandTest {
                 + " --webhook-service-name=w --webhook-ca-path=/c --disable-telemetry"
                 + " --zap-devel=false --zap-encoder=json --zap-log-level=2"
                 + " --zap-stacktrace-level=error --zap-time-encoding=iso8601 --install-crds=false");
+    Settings settings = command.settings();
 
-    assertThat(settings.metricsAddress()).isEmpty();
-    assertThat(settings.probeAddress()).contains(new HostPort("::1", 1));
+    assertThat(command.process.quarkusProperties())
+        .containsEntry("quarkus.management.host-enabled", "false")
+        .containsEntry("quarkus.http.host", "::1")
+        .containsEntry("quarkus.http.port", "1");
     assertThat(settings.defaultDataStore()).contains("b");
     assertThat(settings.passTimeout()).hasMillis(90_500);
     assertThat(settings.leaderElection()).isTrue();

@@ -7,28 +7,56 @@ import io.kamaji.config.Settings;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.Manifests;
-import io.kamaji.value.HostPort;
 import io.quarkus.test.Mock;
 import io.quarkus.test.junit.QuarkusTest;
+import io.quarkus.test.junit.QuarkusTestProfile;
+import io.quarkus.test.junit.TestProfile;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.Optional;
+import java.util.Map;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.junit.jupiter.api.Test;
 
 /** The real beans, wired as in the manager, before anything has been asked of a cluster. */
 @QuarkusTest
+@TestProfile(StatusPortsTest.FreePorts.class)
 class StatusPortsTest {
-  @Inject StatusPorts ports;
-  @Inject Settings settings;
+  @ConfigProperty(name = "quarkus.http.test-port")
+  int probes;
+
+  @ConfigProperty(name = "quarkus.management.test-port")
+  int metrics;
+
   @Inject Caches caches;
   @Inject Leadership leadership;
+
+  public static final class FreePorts implements QuarkusTestProfile {
+    @Override
+    public Map<String, String> getConfigOverrides() {
+      try (ServerSocket first = new ServerSocket(0);
+          ServerSocket second = new ServerSocket(0)) {
+        return Map.of(
+            "quarkus.http.host",
+            "127.0.0.1",
+            "quarkus.http.test-port",
+            String.valueOf(first.getLocalPort()),
+            "quarkus.management.host",
+            "127.0.0.1",
+            "quarkus.management.test-port",
+            String.valueOf(second.getLocalPort()));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
 
   static final class Flags {
     private Flags() {}
@@ -36,45 +64,38 @@ class StatusPortsTest {
     @Produces
     @Mock
     @Singleton
-    static Settings settings() throws IOException {
-      try (ServerSocket metrics = new ServerSocket(0);
-          ServerSocket probes = new ServerSocket(0)) {
-        return Main.commandLine()
-            .parseArgs(
-                "manager",
-                "--pod-namespace=n",
-                "--metrics-bind-address=127.0.0.1:" + metrics.getLocalPort(),
-                "--health-probe-bind-address=127.0.0.1:" + probes.getLocalPort())
-            .subcommand()
-            .commandSpec()
-            .commandLine()
-            .<ManagerCommand>getCommand()
-            .settings();
-      }
+    static Settings settings() {
+      return Main.commandLine()
+          .parseArgs("manager", "--pod-namespace=n")
+          .subcommand()
+          .commandSpec()
+          .commandLine()
+          .<ManagerCommand>getCommand()
+          .settings();
     }
   }
 
-  private static HttpResponse<String> get(Optional<HostPort> address, String path)
+  private static HttpResponse<String> get(int port, String path)
       throws IOException, InterruptedException {
     return HttpClient.newHttpClient()
         .send(
-            HttpRequest.newBuilder(URI.create("http://" + address.orElseThrow() + path)).build(),
+            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build(),
             HttpResponse.BodyHandlers.ofString());
   }
 
   @Test
   void aReplicaIsAliveButUnreadyUntilItsWebhookServesAndOnlyALeaderReportsTheFleet()
       throws Exception {
-    ports.open();
+
     caches.tenants.put("team/alpha", Manifests.resource("metadata: {resourceVersion: '1'}"));
 
-    assertThat(get(settings.probeAddress(), "/healthz").statusCode()).isEqualTo(200);
-    assertThat(get(settings.probeAddress(), "/readyz").statusCode()).isEqualTo(503);
-    assertThat(get(settings.metricsAddress(), "/metrics").body())
+    assertThat(get(probes, "/healthz").statusCode()).isEqualTo(200);
+    assertThat(get(probes, "/readyz").statusCode()).isEqualTo(503);
+    assertThat(get(metrics, "/metrics").body())
         .contains("kamaji_build_info", "process_cpu_seconds_total")
         .doesNotContain("tcp_name");
     leadership.assume();
-    assertThat(get(settings.metricsAddress(), "/metrics").body())
+    assertThat(get(metrics, "/metrics").body())
         .contains(
             "kamaji_tenant_control_plane_status{tcp_namespace=\"team\",tcp_name=\"alpha\",status=\"Unknown\",ready=\"false\",}"
                 + " 1.0",

@@ -1,6 +1,7 @@
 package io.kamaji.it.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Certificates;
@@ -12,6 +13,8 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The process when it cannot get as far as its cluster. */
 class StartIT {
@@ -25,6 +28,41 @@ class StartIT {
       operator.daemon.awaitUntil(() -> operator.probe("/healthz") == 200);
 
       assertThat(operator.probe("/readyz")).isEqualTo(503);
+    }
+  }
+
+  @Test
+  void servesMetricsWithoutProbesAndProbesWithoutMetrics() throws IOException {
+    try (ServerSocket silent = TestHost.silentServer()) {
+      Path kubeconfig =
+          ApiServer.kubeconfig(TestHost.addressOf(silent), ApiServer.CA, ApiServer.OPERATOR);
+      try (OperatorProcess operator =
+          new OperatorProcess(kubeconfig, "default", "--health-probe-bind-address=0")) {
+        operator.daemon.awaitUntil(() -> operator.metrics().contains("kamaji_build_info"));
+
+        assertThatException().isThrownBy(() -> operator.probe("/healthz"));
+      }
+      try (OperatorProcess operator =
+          new OperatorProcess(kubeconfig, "default", "--metrics-bind-address=0")) {
+        operator.daemon.awaitUntil(() -> operator.probe("/healthz") == 200);
+
+        assertThat(operator.probe("/metrics")).isEqualTo(404);
+        assertThatException().isThrownBy(operator::metrics);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--health-probe-bind-address", "--metrics-bind-address"})
+  void namesAPortThatIsTaken(String flag) throws IOException {
+    try (ServerSocket taken = TestHost.silentServer();
+        OperatorProcess operator =
+            new OperatorProcess(
+                ApiServer.kubeconfig(TestHost.addressOf(taken), ApiServer.CA, ApiServer.OPERATOR),
+                "default",
+                flag + "=" + TestHost.addressOf(taken))) {
+      assertThat(operator.daemon.awaitExit()).isNotZero();
+      assertThat(operator.daemon.log()).contains(String.valueOf(taken.getLocalPort()));
     }
   }
 

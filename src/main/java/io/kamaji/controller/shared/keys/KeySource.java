@@ -12,18 +12,23 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** Keys and issuers. An RSA key takes a large part of a second, so a few are made ahead of need. */
+/**
+ * The source of new keys and issuers. Generating an RSA key takes about half a second, so the
+ * leader keeps a few spare ones, and a new tenant need not wait for its own.
+ */
 @Singleton
 public final class KeySource {
   private static final int SPARE_KEYS = 2;
 
   private final SecureRandom random = new SecureRandom();
   private final BlockingQueue<KeyPair> spare = new LinkedBlockingQueue<>();
-  private final Executor maker = Threads.pool("spare-keys", 1);
+  private final Executor generator = Threads.pool("spare-keys", 1);
   private final Clock clock;
+  private final Leadership leadership;
 
   KeySource(Clock clock, Leadership leadership) {
     this.clock = clock;
+    this.leadership = leadership;
     leadership.onAcquired(this::refill);
   }
 
@@ -34,6 +39,7 @@ public final class KeySource {
         clock.instant());
   }
 
+  /** A key that no other caller gets. */
   public KeyPair rsa() {
     KeyPair ready = spare.poll();
     refill();
@@ -41,9 +47,9 @@ public final class KeySource {
   }
 
   private void refill() {
-    maker.execute(
+    generator.execute(
         () -> {
-          while (spare.size() < SPARE_KEYS) {
+          while (leadership.isHeld() && spare.size() < SPARE_KEYS) {
             spare.add(KeyAlgorithm.RSA_2048.generate(random));
           }
         });

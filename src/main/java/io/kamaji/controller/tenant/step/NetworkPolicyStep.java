@@ -114,7 +114,7 @@ public final class NetworkPolicyStep {
 
   private Optional<Verdict> write(
       Progress progress, Tenant tenant, StoreWiring store, boolean holdsData) {
-    passCaches.fillPolicies();
+
     Optional<NetworkPolicy> live = livePolicy(tenant);
     boolean inUse = holdsData || caches.deploymentOf(tenant.resource()).isPresent();
     if (!new TenantIsolation(tenant).hasEgressRules(live, inUse)) {
