@@ -9,8 +9,8 @@ import software.amazon.awssdk.checksums.spi.ChecksumAlgorithm;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4aHttpSigner;
 
 /**
- * The AWS SDK's calls to its optional C runtime, as they end when that is absent. Quarkus links
- * every reachable class at build time, and would fail on the missing ones.
+ * Replaces the AWS SDK's calls to its optional C runtime with what they do when it is absent.
+ * Quarkus links every reachable class at build time, and would fail on the missing ones.
  */
 @SuppressWarnings("DoNotCallSuggester") // The callers are the SDK's.
 final class AwsSubstitutions {

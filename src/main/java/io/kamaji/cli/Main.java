@@ -63,7 +63,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String... args) {
-    // The native runtime has consumed these by now; a JVM passes them on, and has its own.
+    // The chart passes -XX: options for the native runtime, which consumes them. A JVM hands them
+    // on as arguments, so drop them.
     String[] ours =
         Arrays.stream(args).filter(arg -> !arg.startsWith("-XX:")).toArray(String[]::new);
     CommandLine commandLine = commandLine(ours);
@@ -92,7 +93,10 @@ public final class Main {
             });
   }
 
-  /** A process runs inside the parser, and would hold every other command's model for life. */
+  /**
+   * For a long-running command, loads only that one: it runs inside the parser, which would keep
+   * every other command's model in memory.
+   */
   private static List<Class<?>> subcommandsFor(String... args) {
     for (Class<?> process : PROCESSES) {
       if (args.length > 0 && process.getAnnotation(Command.class).name().equals(args[0])) {

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The provider's flags, checked.
+ * The checked flags of the Cluster API provider.
  *
  * @param alone whether this process runs no other controller
  * @param watched the only namespace whose control planes it reconciles, if there is one

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The manager's command line, checked.
+ * The checked flags of the manager or of a provider that runs alone.
  *
  * @param namespace where the lease and the operator's own Secrets live
  * @param expiryDeadline how long before its expiry a tenant's certificate is renewed
@@ -34,7 +34,7 @@ public record Settings(
     return provider.filter(ProviderSettings::alone).isPresent();
   }
 
-  /** What the management cluster asks of pods, and where the operator's own is. */
+  /** Whether the operator runs in its node's network, and whether on OpenShift. */
   public record Platform(boolean hostNetwork, boolean openShift) {}
 
   public record Webhook(
@@ -45,9 +45,10 @@ public record Settings(
       Path authorityFile) {}
 
   /**
-   * The chart's etcd, named as its StatefulSet is.
+   * The etcd that the chart installs.
    *
-   * @param kept present if Kamaji's chart installed it
+   * @param name the name of its StatefulSet
+   * @param kept present if Kamaji's chart installed this etcd and ours has taken it over
    */
   public record BundledEtcd(
       String name,
@@ -58,7 +59,7 @@ public record Settings(
 
   /** The names of the Secrets that hold the certificates of an etcd from Kamaji's chart. */
   public record KeptSecrets(Layout layout, String ca, String server, String peer, String client) {
-    /** Which entries hold them, after the mode of that chart. */
+    /** How Kamaji's chart made the certificates, which decides their keys within the Secrets. */
     public enum Layout {
       CERT_MANAGER,
       SELF_SIGNED

@@ -9,13 +9,13 @@ import java.util.Optional;
 public final class ApiErrors {
   private ApiErrors() {}
 
-  /** Someone else wrote first; a fresh read settles it. */
+  /** Whether someone else wrote first, so that the request can be repeated after a fresh read. */
   public static boolean isConflict(RuntimeException error) {
     return error instanceof KubernetesClientException e
         && e.getCode() == HttpURLConnection.HTTP_CONFLICT;
   }
 
-  /** The object fails validation. */
+  /** Whether the object failed validation. */
   public static boolean isInvalid(KubernetesClientException error) {
     return error.getCode() == 422;
   }
@@ -25,7 +25,10 @@ public final class ApiErrors {
         && e.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
   }
 
-  /** The server's own words, without the client's dump of the request or a regular expression. */
+  /**
+   * The API server's message, without the client's dump of the request or a validation's regular
+   * expression.
+   */
   public static String describe(KubernetesClientException error) {
     return Optional.ofNullable(error.getStatus())
         .map(Status::getMessage)

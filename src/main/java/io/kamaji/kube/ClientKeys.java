@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** What the client must be told of a kubeconfig that logs in with a certificate. */
+/**
+ * Works around two faults of the fabric8 client with a kubeconfig that authenticates by
+ * certificate.
+ */
 public final class ClientKeys {
   private ClientKeys() {}
 
@@ -21,12 +24,12 @@ public final class ClientKeys {
     if (config.getOauthToken() == null
         && config.getAutoOAuthToken() == null
         && config.getAuthProvider() == null) {
-      // Until it finds a token, it would read the kubeconfig again for every request.
+      // Without a token provider, the client would read the kubeconfig again for every request.
       config.setOauthTokenProvider(() -> "");
     }
   }
 
-  /** It takes every PKCS#8 key for an RSA one. */
+  /** The client assumes that every PKCS#8 key is an RSA key. */
   private static void nameAlgorithm(Config config) {
     try (InputStream key =
         CertUtils.getInputStreamFromDataOrFile(

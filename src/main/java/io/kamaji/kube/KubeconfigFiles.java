@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The client skips a missing kubeconfig in silence, and quotes a damaged one, keys and all. */
+/**
+ * Checks kubeconfig files before the client reads them. The client silently skips a missing file,
+ * and quotes a damaged one in its error, keys included.
+ */
 public final class KubeconfigFiles {
   private KubeconfigFiles() {}
 
-  /** What is wrong with the files that the variable names, if anything. */
+  /** What is wrong with the files in this value of {@code KUBECONFIG}, if anything. */
   public static Optional<String> fault(@Nullable String variable) {
     List<File> named =
         Text.given(variable).stream()

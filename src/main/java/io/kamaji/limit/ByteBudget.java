@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * Bytes that several parties draw on. Each may hold at most twice what it leaves free, so one alone
- * gets two thirds of the total and a newcomer always finds some room.
+ * A number of bytes that several parties share. Each may hold at most twice what it leaves free, so
+ * one alone gets two thirds of the total and a newcomer always finds some room.
  */
 public final class ByteBudget {
   private final LongSupplier total;
@@ -17,7 +17,7 @@ public final class ByteBudget {
     this.total = total;
   }
 
-  /** Whether the party got them. */
+  /** Reserves the bytes and returns true, unless they would exceed the share of this party. */
   public synchronized boolean take(String party, long bytes) {
     long freeAfterwards = total.getAsLong() - used - bytes;
     if (held.getOrDefault(party, 0L) + bytes > 2 * freeAfterwards) {

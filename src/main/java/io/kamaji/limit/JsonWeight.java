@@ -18,7 +18,7 @@ public final class JsonWeight extends OutputStream {
     return new JsonWeight().add(text);
   }
 
-  /** Takes the next piece of the text, and gives the weight so far. */
+  /** Adds the next piece of the text, and returns the weight so far. */
   public long add(byte[] piece) {
     write(piece, 0, piece.length);
     return bytes;

@@ -3,22 +3,22 @@ package io.kamaji.limit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes somebody else's text fit for a log, a status or a terminal. */
+/** Makes untrusted text safe to put in a log, a status or a terminal. */
 public final class OneLine {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private OneLine() {}
 
-  /** With control characters spelled out, and cut to about this many characters. */
+  /** Escapes control characters, and truncates the text to about {@code longest} characters. */
   public static String of(String text, int longest) {
-    return cut(
+    return truncate(
         CONTROL
-            .matcher(cut(text, longest))
-            .replaceAll(found -> Matcher.quoteReplacement(spell(found.group().charAt(0)))),
+            .matcher(truncate(text, longest))
+            .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().charAt(0)))),
         longest);
   }
 
-  private static String cut(String text, int longest) {
+  private static String truncate(String text, int longest) {
     if (text.length() <= longest) {
       return text;
     }
@@ -26,7 +26,7 @@ public final class OneLine {
     return text.substring(0, end) + "...";
   }
 
-  private static String spell(char control) {
+  private static String escape(char control) {
     return control == '\n' ? "\\n" : "\\u%04x".formatted((int) control);
   }
 }

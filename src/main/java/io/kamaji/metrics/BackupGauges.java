@@ -18,7 +18,9 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** How old the last good backup of each tenant and of each schedule is, and how old it may be. */
+/**
+ * When the last good backup of each tenant and schedule completed, and when a schedule is overdue.
+ */
 public final class BackupGauges extends Collector {
   private static final List<String> SCHEDULE = List.of("tcp_namespace", "tcp_name", "schedule");
 
@@ -81,7 +83,10 @@ public final class BackupGauges extends Collector {
     return gauge;
   }
 
-  /** The first time leaves the backup until the second to complete, however long it takes. */
+  /**
+   * The second scheduled time after {@code since}: the backup that starts at the first has until
+   * then to complete.
+   */
   private static Optional<Instant> overdueAt(TenantBackupSchedule schedule, Instant since) {
     if (schedule.getSpec().suspend()) {
       return Optional.empty();

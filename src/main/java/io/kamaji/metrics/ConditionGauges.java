@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * What each tenant, DataStore and backup schedule says of itself, so that an alert can name the
+ * The conditions of each tenant, DataStore and backup schedule, so that an alert can name the
  * cause.
  */
 public final class ConditionGauges extends Collector {

@@ -9,23 +9,26 @@ import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 
-/** When each cached Secret expires. A fleet's certificates take seconds to read, so it is once. */
+/**
+ * Remembers when each Secret's certificates expire, since parsing those of a whole fleet takes
+ * seconds.
+ */
 final class Expiries {
-  private IdentityHashMap<Secret, Optional<Instant>> earlier = new IdentityHashMap<>();
-  private IdentityHashMap<Secret, Optional<Instant>> present = new IdentityHashMap<>();
+  private IdentityHashMap<Secret, Optional<Instant>> lastScrape = new IdentityHashMap<>();
+  private IdentityHashMap<Secret, Optional<Instant>> thisScrape = new IdentityHashMap<>();
 
   /** Forgets the Secrets that the last scrape did not ask about. */
   void startScrape() {
-    earlier = present;
-    present = new IdentityHashMap<>();
+    lastScrape = thisScrape;
+    thisScrape = new IdentityHashMap<>();
   }
 
-  /** The cache replaces a Secret that changes, and never edits it. */
-  Optional<Instant> of(Secret secret, CertificateFormat lifecycle) {
-    return present.computeIfAbsent(
+  /** Keyed by identity, since the cache replaces a changed Secret and never mutates it. */
+  Optional<Instant> of(Secret secret, CertificateFormat format) {
+    return thisScrape.computeIfAbsent(
         secret,
         unused ->
             requireNonNullElseGet(
-                earlier.remove(secret), () -> lifecycle.expiry(SecretData.of(secret))));
+                lastScrape.remove(secret), () -> format.expiry(SecretData.of(secret))));
   }
 }

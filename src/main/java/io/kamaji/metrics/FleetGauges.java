@@ -25,9 +25,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/**
- * Tenants, DataStores and certificates, counted from the caches at each scrape, so with no gaps.
- */
+/** Gauges of tenants, DataStores and certificates, computed from the caches at each scrape. */
 public final class FleetGauges extends Collector {
   private static final List<String> CERTIFICATE_STATES = List.of("valid", "expiring", "invalid");
 

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the last scans found, and its gauges. Only the leader scans, so only it has any. */
+/**
+ * The latest measurements of each tenant's storage, and their gauges. Only the leader measures, so
+ * a follower has none.
+ */
 @Singleton
 public final class Usages {
   private static final String PREFIX = "kamaji_tenant_control_plane_storage_";
@@ -71,7 +74,10 @@ public final class Usages {
     measurements.keySet().retainAll(shares);
   }
 
-  /** The sum to put in status, if every store has been measured and status should change. */
+  /**
+   * The tenant's total usage, if every store has been measured and the total differs enough from
+   * its status to be written.
+   */
   public Optional<StoreUsage> news(TenantControlPlane tenant) {
     List<Share> shares = sharesOf(tenant);
     List<Measurement> parts = shares.stream().flatMap(share -> find(share).stream()).toList();
@@ -82,10 +88,8 @@ public final class Usages {
         new StoreUsage(
             parts.stream().mapToLong(part -> part.usage().keys()).sum(),
             parts.stream().mapToLong(part -> part.usage().bytes()).sum());
-    return Optional.of(sum)
-        .filter(
-            usage ->
-                new Quota(tenant).isNews(usage, parts.stream().allMatch(Measurement::started)));
+    boolean started = parts.stream().allMatch(Measurement::started);
+    return new Quota(tenant).isNews(sum, started) ? Optional.of(sum) : Optional.empty();
   }
 
   private List<Collector.MetricFamilySamples> gauges() {
@@ -98,10 +102,10 @@ public final class Usages {
     GaugeMetricFamily times =
         new GaugeMetricFamily(
             PREFIX + "scan_timestamp_seconds", "When they were last counted.", ofShare);
-    GaugeMetricFamily mostBytes =
+    GaugeMetricFamily quotaBytes =
         new GaugeMetricFamily(
             PREFIX + "quota_bytes", "The size that a tenant's quota allows.", ofTenant);
-    GaugeMetricFamily mostKeys =
+    GaugeMetricFamily quotaKeys =
         new GaugeMetricFamily(
             PREFIX + "quota_keys", "The keys that a tenant's quota allows.", ofTenant);
     for (TenantControlPlane tenant : caches.tenants.values().toList()) {
@@ -120,13 +124,13 @@ public final class Usages {
       if (shares.stream().anyMatch(measurements::containsKey)) {
         List<String> labels = List.of(metadata.getNamespace(), metadata.getName());
         Quota quota = new Quota(tenant);
-        quota.size().ifPresent(most -> mostBytes.addMetric(labels, most.doubleValue()));
+        quota.size().ifPresent(limit -> quotaBytes.addMetric(labels, limit.doubleValue()));
         quota
             .limits()
             .map(TenantSpec.StoreQuota::keys)
-            .ifPresent(most -> mostKeys.addMetric(labels, most.doubleValue()));
+            .ifPresent(limit -> quotaKeys.addMetric(labels, limit.doubleValue()));
       }
     }
-    return List.of(bytes, keys, times, mostBytes, mostKeys);
+    return List.of(bytes, keys, times, quotaBytes, quotaKeys);
   }
 }

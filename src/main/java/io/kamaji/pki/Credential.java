@@ -19,7 +19,7 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
           texts -> pair(texts.get(0), texts.get(1)),
           texts -> texts.get(0).length() + texts.get(1).length());
 
-  /** Pairs the key with its own certificate, wherever that stands in a chain or bundle. */
+  /** Finds the certificate that belongs to the key, wherever it stands in a chain or bundle. */
   public static Credential parse(String certificates, String privateKey) {
     return PARSED.of(List.of(certificates, privateKey));
   }
@@ -27,9 +27,9 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
   private static Credential pair(String certificates, String privateKey) {
     List<X509Certificate> candidates = Pem.certificates(certificates);
     PrivateKey key = Pem.privateKey(privateKey);
-    PublicKey half = Keys.publicHalf(key);
+    PublicKey publicKey = Keys.publicHalf(key);
     return candidates.stream()
-        .filter(candidate -> candidate.getPublicKey().equals(half))
+        .filter(candidate -> candidate.getPublicKey().equals(publicKey))
         .max(Comparator.comparing(X509Certificate::getNotAfter))
         .map(certificate -> new Credential(certificate, key))
         .orElseThrow(

@@ -23,7 +23,7 @@ public final class Digests {
     return sha256(text.getBytes(UTF_8));
   }
 
-  /** Kamaji's change marker over concatenated values; it protects nothing. */
+  /** Only for the checksums with which Kamaji detects changes; never for security. */
   public static String md5(List<byte[]> parts) {
     return hex("MD5", parts);
   }

@@ -1,6 +1,6 @@
 package io.kamaji.pki;
 
-/** Text that does not hold the key or certificate that it should. The message never quotes it. */
+/** PEM text lacks the expected key or certificate. The message never quotes the text. */
 public final class InvalidPemException extends RuntimeException {
   InvalidPemException(String message) {
     super(message);

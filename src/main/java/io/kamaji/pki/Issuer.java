@@ -30,7 +30,7 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** Makes keys and certificates as of one moment. */
+/** Issues certificates for keys from {@code keys}, with lifetimes that start at {@code now}. */
 public record Issuer(Supplier<KeyPair> keys, SecureRandom random, Instant now) {
   /** How far the clocks of the machines that check our certificates may lag ours. */
   static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
@@ -39,7 +39,10 @@ public record Issuer(Supplier<KeyPair> keys, SecureRandom random, Instant now) {
     return selfSigned(name(commonName, List.of()), keys.get());
   }
 
-  /** The same CA with a new lifetime: whoever trusts the old certificate accepts new leaves. */
+  /**
+   * Renews a CA with the same key and subject, so whoever trusts the old certificate accepts new
+   * leaves.
+   */
   public Credential extend(Credential authority) {
     return selfSigned(
         authority.subject(), new KeyPair(authority.certificate().getPublicKey(), authority.key()));
@@ -115,7 +118,7 @@ public record Issuer(Supplier<KeyPair> keys, SecureRandom random, Instant now) {
                 .build(key)));
   }
 
-  // Values go in already encoded, since the builder gives '#' and '\' in a string a meaning.
+  // Values are passed already encoded, since the builder treats '#' and '\' in a string as syntax.
   private static X500Name name(String commonName, List<String> groups) {
     X500NameBuilder name = new X500NameBuilder();
     groups.forEach(group -> name.addRDN(BCStyle.O, new DERUTF8String(group)));

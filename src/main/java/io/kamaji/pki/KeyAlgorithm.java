@@ -5,7 +5,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
 
-/** The kinds of key that we make. */
+/** The kinds of key that the operator generates. */
 public enum KeyAlgorithm {
   ECDSA_P256("EC", 256),
   RSA_2048("RSA", 2048);

@@ -21,15 +21,18 @@ import org.bouncycastle.crypto.util.PrivateKeyFactory;
 import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 
-/** Facts about keys of any kind that Kubernetes can use. */
+/** Derives public keys and identifiers from RSA, ECDSA and Ed25519 keys. */
 public final class Keys {
   private Keys() {}
 
+  /** The public key that belongs to this private key. */
   public static PublicKey publicHalf(PrivateKey key) {
     try {
-      // The library would test the modulus for being prime, which a pass need not repeat.
+      // BouncyCastle's parser would run a primality test on the modulus, which is too slow for
+      // every pass.
       if (key instanceof RSAPrivateCrtKey rsa) {
-        // Anyone can copy a modulus from a certificate, but only the key's holder knows a factor.
+        // Check a factor: anyone can copy a modulus from a certificate, but only the key's holder
+        // knows its factors.
         BigInteger factor = rsa.getPrimeP();
         if (factor.compareTo(BigInteger.ONE) <= 0
             || factor.compareTo(rsa.getModulus()) >= 0
@@ -39,19 +42,19 @@ public final class Keys {
         return KeyFactory.getInstance("RSA")
             .generatePublic(new RSAPublicKeySpec(rsa.getModulus(), rsa.getPublicExponent()));
       }
-      AsymmetricKeyParameter secret = PrivateKeyFactory.createKey(key.getEncoded());
-      AsymmetricKeyParameter half;
-      if (secret instanceof ECPrivateKeyParameters ec) {
-        half =
+      AsymmetricKeyParameter privateKey = PrivateKeyFactory.createKey(key.getEncoded());
+      AsymmetricKeyParameter publicKey;
+      if (privateKey instanceof ECPrivateKeyParameters ec) {
+        publicKey =
             new ECPublicKeyParameters(
                 new FixedPointCombMultiplier().multiply(ec.getParameters().getG(), ec.getD()),
                 ec.getParameters());
-      } else if (secret instanceof Ed25519PrivateKeyParameters edwards) {
-        half = edwards.generatePublicKey();
+      } else if (privateKey instanceof Ed25519PrivateKeyParameters edwards) {
+        publicKey = edwards.generatePublicKey();
       } else {
         throw new InvalidPemException("the private key is not RSA, ECDSA or Ed25519");
       }
-      return Pem.publicKey(SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(half));
+      return Pem.publicKey(SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(publicKey));
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new InvalidPemException("the private key is malformed");
     }

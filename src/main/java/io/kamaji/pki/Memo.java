@@ -6,13 +6,13 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
 /**
- * The latest results of a pure function. A pass reads the same certificates many times over, and
- * reading one costs far more than finding it here.
+ * A small least-recently-used cache of the results of a pure function. A pass reads the same
+ * certificates many times, and parsing one costs far more than a lookup.
  */
 public final class Memo<K, V> {
   private static final int SIZE = 128;
 
-  /** Many times a certificate or a kubeconfig. A Secret's owner can make either a megabyte. */
+  /** Far above a normal certificate or kubeconfig, which a user could pad to a megabyte. */
   private static final int LONGEST_KEY = 32 << 10;
 
   private final Function<K, V> function;
@@ -24,7 +24,7 @@ public final class Memo<K, V> {
     this(function, key -> 0);
   }
 
-  /** For keys that may be long, of which it keeps none that is. */
+  /** For keys that users control: a key whose {@code length} is excessive is not cached. */
   public Memo(Function<K, V> function, ToIntFunction<K> length) {
     this.function = function;
     this.length = length;

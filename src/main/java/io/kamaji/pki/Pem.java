@@ -85,8 +85,8 @@ public final class Pem {
     if (!(key instanceof java.security.interfaces.ECPrivateKey ec)) {
       return write(key);
     }
-    // The JDK's own SEC1 structure leaves out the curve, without which nothing can read it, and
-    // the public half, which Kubernetes' Java and Rust clients need.
+    // The JDK's SEC1 structure omits the curve, which every reader needs, and the public key, which
+    // Kubernetes' Java and Rust clients need.
     var curve =
         PrivateKeyInfo.getInstance(key.getEncoded()).getPrivateKeyAlgorithm().getParameters();
     var point =
@@ -102,7 +102,7 @@ public final class Pem {
     }
   }
 
-  /** The same key, written again if it is in SEC1 and lacks its public half. */
+  /** Adds the public key to a SEC1 key that lacks it. Any other key is returned unchanged. */
   public static String withPublicHalf(String key) {
     return blocks(key).stream()
             .anyMatch(block -> block instanceof PEMKeyPair pair && pair.getPublicKeyInfo() == null)

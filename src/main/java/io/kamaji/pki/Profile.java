@@ -7,9 +7,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.util.IPAddress;
 
 /**
- * What a leaf certificate must say.
+ * The subject, usage, names and lifetime that a leaf certificate is issued with.
  *
  * @param hosts the IP addresses and DNS names that it is valid for
  */
@@ -53,10 +54,7 @@ public record Profile(
         .map(
             host ->
                 new GeneralName(
-                    org.bouncycastle.util.IPAddress.isValid(host)
-                        ? GeneralName.iPAddress
-                        : GeneralName.dNSName,
-                    host))
+                    IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
         .distinct()
         .toList();
   }

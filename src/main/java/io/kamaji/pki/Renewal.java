@@ -14,33 +14,34 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 
 /**
- * The decision to keep a certificate or issue it again.
+ * Decides whether to keep a certificate or issue it again.
  *
- * @param deadline how long before its expiry a certificate is given up
- * @param early present if leaves are renewed well before that
+ * @param deadline how long before its expiry a certificate must be replaced
+ * @param early present if leaves are renewed well before that deadline
  */
 public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
   private static final long DAY = Duration.ofDays(1).toSeconds();
 
   /**
-   * Renews from 60 to 80 percent of the way to the deadline.
+   * Renews a leaf when 60 to 80 percent of the time until its deadline has passed.
    *
    * @param position from 0 to 1, and different for each tenant, so that a fleet does not renew at
    *     once
-   * @param since the way starts no earlier than this
+   * @param since the time counts from here if the leaf was issued earlier
    */
   public record Early(double position, Instant since) {
     Instant between(Instant issued, Instant latest) {
       long start = Math.max(issued.getEpochSecond(), since.getEpochSecond());
-      long way = latest.getEpochSecond() - start;
-      if (way <= 0) {
+      long span = latest.getEpochSecond() - start;
+      if (span <= 0) {
         return latest;
       }
-      long due = start + (long) (way * (0.6 + 0.2 * position));
-      // Leaves that were issued seconds apart fall due together, and so cost one rollout.
+      long due = start + (long) (span * (0.6 + 0.2 * position));
+      // Round down to the tenant's own time of day, so that leaves issued seconds apart fall due
+      // together and cost one rollout.
       long timeOfDay = (long) (position * 1000 * DAY) % DAY;
       return Instant.ofEpochSecond(
-          way < 30 * DAY ? due : due - Math.floorMod(due - timeOfDay, DAY));
+          span < 30 * DAY ? due : due - Math.floorMod(due - timeOfDay, DAY));
     }
   }
 
@@ -52,17 +53,19 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
   public Optional<Credential> keep(
       String certificate, String key, Profile wanted, Credential authority) {
     try {
-      return Optional.of(Credential.parse(certificate, key))
-          .filter(leaf -> serves(leaf.certificate(), wanted))
-          .filter(leaf -> isSignedBy(leaf.certificate(), authority.certificate()));
+      Credential leaf = Credential.parse(certificate, key);
+      boolean usable =
+          serves(leaf.certificate(), wanted)
+              && isSignedBy(leaf.certificate(), authority.certificate());
+      return usable ? Optional.of(leaf) : Optional.empty();
     } catch (InvalidPemException e) {
       return Optional.empty();
     }
   }
 
   /**
-   * A quick yes for a leaf whose key and signature have been checked before, and that names this
-   * CA's key as its signer. A no decides nothing.
+   * A cheaper {@link #keep}, for a leaf whose key and signature have been verified before. If it
+   * returns false, the caller must still ask {@link #keep}.
    */
   public boolean keepsChecked(String certificate, Profile wanted, Credential authority) {
     try {
@@ -75,7 +78,7 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
     }
   }
 
-  /** Whether it is valid now and until the deadline, which is all that is asked of a CA. */
+  /** Whether the certificate is valid now and its deadline has not come. A CA needs no more. */
   public boolean isCurrent(Credential credential) {
     return isCurrent(credential.certificate());
   }
@@ -100,7 +103,7 @@ public record Renewal(Instant now, Duration deadline, Optional<Early> early) {
         && alternativeNames(leaf).containsAll(wanted.alternativeNames());
   }
 
-  /** By a hash of the key itself, since a CA's own identifier is whatever its maker chose. */
+  /** Compares with a hash of the CA's key, since the CA's own key identifier can be anything. */
   private static boolean namesAsSigner(X509Certificate leaf, X509Certificate authority) {
     byte[] extension = leaf.getExtensionValue(Extension.authorityKeyIdentifier.getId());
     return extension != null

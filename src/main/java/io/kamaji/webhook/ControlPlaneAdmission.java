@@ -6,7 +6,10 @@ import io.kamaji.model.capi.ControlPlaneRules;
 import io.kamaji.model.condition.InvalidField;
 import java.util.List;
 
-/** Checks a KamajiControlPlane. It asks the cluster nothing, so any replica gives one answer. */
+/**
+ * Validates a KamajiControlPlane. It reads nothing from the cluster, so every replica gives the
+ * same answer.
+ */
 final class ControlPlaneAdmission {
   static final String PATH = "/validate-controlplane-cluster-x-k8s-io-v1alpha2-kamajicontrolplane";
 

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class CurrentKey extends X509ExtendedKeyManager {
   private record Entry(List<X509Certificate> chain, PrivateKey key) {}
 
-  // Earlier entries stay, since a handshake asks for the alias, the key and the chain in turn.
+  // Earlier entries are kept, since a handshake in progress may still ask for the key and chain of
+  // an older alias.
   private final List<Entry> entries = new CopyOnWriteArrayList<>();
 
   /** Returns whether this replaced another certificate. */

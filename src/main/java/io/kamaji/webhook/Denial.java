@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Denies every request. These come from tenants, as large and as many as they like, so nothing is
- * kept of one but its start, where an API server writes the UID.
+ * Denies every request with one message. Tenants can send such requests in any size and number, so
+ * only the start of a body is kept, where an API server writes the review's UID.
  */
 record Denial(String message) implements Handler<RoutingContext> {
   private static final int HEAD = 1024;

@@ -16,10 +16,13 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks that each DataStore that a spec newly names can take the tenant. A pass checks again. */
+/**
+ * Checks that each DataStore that a spec newly names can take the tenant. The reconciler checks
+ * again, since admissions can race.
+ */
 @Singleton
 final class PlacementAdmission {
-  private static final String OWN = "spec.dataStore";
+  private static final String DATA_STORE_FIELD = "spec.dataStore";
 
   private final KubernetesClient client;
   private final Caches caches;
@@ -35,17 +38,17 @@ final class PlacementAdmission {
   void check(Optional<TenantControlPlane> old, Tenant tenant) {
     Optional<String> before =
         old.map(TenantControlPlane::getSpec).flatMap(spec -> Text.given(spec.dataStore()));
-    Text.given(tenant.spec().dataStore())
-        .filter(name -> !before.equals(Optional.of(name)))
-        .ifPresent(
-            name -> {
-              DataStore store =
-                  find(name)
-                      .orElseThrow(
-                          () -> new InvalidField(OWN, "DataStore \"" + name + "\" does not exist"));
-              old.ifPresent(stored -> checkMove(new TenantStorageState(stored), tenant, store));
-              checkRoom(OWN, old, tenant, store);
-            });
+    Optional<String> after = Text.given(tenant.spec().dataStore());
+    if (after.isPresent() && !after.equals(before)) {
+      DataStore store =
+          find(after.get())
+              .orElseThrow(
+                  () ->
+                      new InvalidField(
+                          DATA_STORE_FIELD, "DataStore \"" + after.get() + "\" does not exist"));
+      old.ifPresent(stored -> checkMove(new TenantStorageState(stored), tenant, store));
+      checkRoom(DATA_STORE_FIELD, old, tenant, store);
+    }
     OverrideRules.targets(tenant).stream()
         .filter(
             name ->
@@ -55,7 +58,7 @@ final class PlacementAdmission {
   }
 
   private void checkMove(TenantStorageState stored, Tenant tenant, DataStore target) {
-    // A tenant that never had data just turns to the other store.
+    // A tenant that has no data yet needs no migration, so any target will do.
     stored
         .boundStore()
         .filter(
@@ -69,8 +72,8 @@ final class PlacementAdmission {
   private void checkRoom(
       String field, Optional<TenantControlPlane> old, Tenant tenant, DataStore store) {
     String name = store.getMetadata().getName();
-    // One that is created with data says that it has been restored. A pass asks the store about
-    // that.
+    // Skip a tenant that already has its place in the store. A new one that claims restored data is
+    // skipped too, since only the reconciler can ask the store about that.
     if (old.map(stored -> StoreCapacity.isAdmitted(stored, name))
         .orElseGet(tenant.storageState()::expectsData)) {
       return;
@@ -85,7 +88,8 @@ final class PlacementAdmission {
                         othersThan(tenant)
                             .filter(other -> selectors.takesRoom(other, store))
                             .count()))
-        // A reinstall deletes a DataStore and makes it again, so the tenant may as well wait.
+        // A reinstall deletes a DataStore and creates it again, so the tenant is admitted and
+        // waits.
         .filter(objection -> !objection.reason().equals(StoreCapacity.TERMINATING))
         .ifPresent(
             objection -> {
@@ -93,16 +97,20 @@ final class PlacementAdmission {
             });
   }
 
-  /** By UID, since leaving a namesake out of the count would confirm its name to any caller. */
+  /**
+   * Compares UIDs: if it compared names, a forged review could tell from the count whether a tenant
+   * exists.
+   */
   private Stream<TenantControlPlane> othersThan(Tenant tenant) {
     String uid = tenant.resource().getMetadata().getUid();
     return caches.tenants.values().filter(other -> !other.getMetadata().getUid().equals(uid));
   }
 
-  /** Read live, as it may have been made or opened just before the tenant was applied. */
+  /** Reads live, since the DataStore may have been created or edited just before the tenant. */
   private Optional<DataStore> find(String name) {
-    return Optional.of(name)
-        .filter(valid -> valid.matches("[a-z0-9][a-z0-9.-]*"))
-        .map(valid -> client.resources(DataStore.class).withName(valid).get());
+    if (!name.matches("[a-z0-9][a-z0-9.-]*")) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(client.resources(DataStore.class).withName(name).get());
   }
 }

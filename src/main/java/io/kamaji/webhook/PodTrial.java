@@ -25,14 +25,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Has the API server judge a tenant's Deployment, in a dry run. */
-record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiring) {
+/**
+ * Has the API server validate a tenant's Deployment in a dry run, so that invalid pod settings are
+ * refused at admission.
+ */
+record PodTrial(KubernetesClient client, Settings settings, WiringAdmission storage) {
 
   /** Throws {@link InvalidField} for a fault that the old spec did not have. */
   void check(Optional<TenantControlPlane> old, Tenant tenant) {
     JsonNode before =
-        old.map(TenantControlPlane::getSpec).map(PodTrial::judged).orElseGet(PodTrial::defaults);
-    if (before.equals(judged(tenant.spec()))) {
+        old.map(TenantControlPlane::getSpec)
+            .map(PodTrial::copiedSettings)
+            .orElseGet(PodTrial::defaults);
+    if (before.equals(copiedSettings(tenant.spec()))) {
       return;
     }
     List<String> faults = faults(tenant);
@@ -44,37 +49,38 @@ record PodTrial(KubernetesClient client, Settings settings, WiringAdmission wiri
   }
 
   /** The settings that are copied into the Deployment as the user wrote them. */
-  private static JsonNode judged(TenantSpec spec) {
-    ObjectNode judged = judged(spec.controlPlane().deployment());
+  private static JsonNode copiedSettings(TenantSpec spec) {
+    ObjectNode copied = copiedSettings(spec.controlPlane().deployment());
     Optional.ofNullable(spec.addons().konnectivity())
-        .map(tunnel -> tunnel.server().securityContext())
-        .ifPresent(context -> judged.set("konnectivity", Json.tree(context)));
-    return judged;
+        .map(konnectivity -> konnectivity.server().securityContext())
+        .ifPresent(context -> copied.set("konnectivity", Json.tree(context)));
+    return copied;
   }
 
-  private static ObjectNode judged(DeploymentSettings deployment) {
+  private static ObjectNode copiedSettings(DeploymentSettings deployment) {
     return ((ObjectNode) Json.tree(deployment)).without(List.of("replicas", "extraArgs"));
   }
 
   private static JsonNode defaults() {
     ObjectNode plain = Json.object();
     DeclaredDefaults.fill(plain, DeploymentSettings.class);
-    return judged(Json.read(plain, DeploymentSettings.class));
+    return copiedSettings(Json.read(plain, DeploymentSettings.class));
   }
 
   private List<String> faults(Tenant tenant) {
-    Deployment trial =
+    Deployment deployment =
         ControlPlaneDeployment.of(
             tenant,
-            PodInputs.blank(wiring.driver(tenant).orElse(DriverCapabilities.DEFAULT_DRIVER)));
-    // In the tenant's namespace, the outcome would show whether that exists.
-    trial.setMetadata(
+            PodInputs.blank(storage.driver(tenant).orElse(DriverCapabilities.DEFAULT_DRIVER)));
+    // Use the operator's namespace: in the tenant's, the result would tell a forged review whether
+    // that namespace exists.
+    deployment.setMetadata(
         new ObjectMetaBuilder()
             .withNamespace(settings.namespace())
             .withGenerateName(tenant.name() + "-")
             .build());
     try {
-      client.resource(trial).dryRun().create();
+      client.resource(deployment).dryRun().create();
       return List.of();
     } catch (KubernetesClientException e) {
       // Any other failure, such as a policy of our namespace, says nothing of the spec.

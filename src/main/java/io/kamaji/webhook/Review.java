@@ -34,7 +34,10 @@ record Review(
           .map(tree -> Json.read(tree, type));
     }
 
-    /** Whatever is wrong with a stored spec, the finalizers and labels can still be changed. */
+    /**
+     * Whether this is an update that leaves the spec alone. Those are always allowed, so that the
+     * finalizers and labels of an invalid object can still be changed.
+     */
     boolean keepsSpec() {
       return oldObject != null
           && oldObject.isObject()

@@ -11,18 +11,27 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Receives admission reviews within a limit for each, and one for all that are in flight. */
+/**
+ * Receives the bodies of admission reviews, within a memory limit for each and one for all that are
+ * in flight.
+ */
 final class ReviewBodies {
-  /** Two copies of the largest object that an API server takes, with 100,000 values. */
-  private static final long HEAVIEST = 12L << 20;
+  /**
+   * Room for the old and the new copy of the largest object that an API server accepts, with
+   * 100,000 JSON values.
+   */
+  private static final long MAX_WEIGHT = 12L << 20;
 
-  private static final long IN_FLIGHT = 36L << 20;
+  private static final long MAX_WEIGHT_IN_FLIGHT = 36L << 20;
 
-  /** An API server's timeout for a webhook is at most this, so it has given up by then. */
-  private static final long ARRIVAL_MILLIS = 30_000;
+  /** The longest webhook timeout that Kubernetes allows, after which no API server still waits. */
+  private static final long TIMEOUT_MILLIS = 30_000;
 
-  /** All users share their API server's address, so its ordinary reviews get a share apart. */
-  private static final long ORDINARY = 64 << 10;
+  /**
+   * Reviews up to this size have their own share of the budget. All users arrive from the API
+   * server's address, so one user's large reviews could otherwise crowd out everyone's.
+   */
+  private static final long SMALL_REVIEW_BYTES = 64 << 10;
 
   private static final String TOO_HEAVY =
       "the request is larger than the operator's limit of 12 MiB, in which each JSON value counts "
@@ -32,21 +41,24 @@ final class ReviewBodies {
   private static final String NO_ROOM =
       "the operator is judging too many large requests at once; try again";
 
-  private final ByteBudget budget = new ByteBudget(() -> IN_FLIGHT);
+  private final ByteBudget budget = new ByteBudget(() -> MAX_WEIGHT_IN_FLIGHT);
 
-  /** Hands the whole body to the judge, on a worker thread, or else denies the request. */
+  /**
+   * Passes the whole body to {@code judge} on a worker thread, or denies the request if it exceeds
+   * a limit.
+   */
   void receive(RoutingContext context, Consumer<String> judge) {
-    new Arrival(context, judge).start();
+    new IncomingReview(context, judge).start();
   }
 
   private static String partyOf(HttpServerRequest request) {
     String length = requireNonNullElse(request.getHeader("Content-Length"), "");
-    boolean ordinary = length.matches("[0-9]{1,9}") && Long.parseLong(length) <= ORDINARY;
-    return request.remoteAddress().hostAddress() + (ordinary ? "" : " large");
+    boolean small = length.matches("[0-9]{1,9}") && Long.parseLong(length) <= SMALL_REVIEW_BYTES;
+    return request.remoteAddress().hostAddress() + (small ? "" : " large");
   }
 
-  /** One request. Only its event loop touches this. */
-  private final class Arrival {
+  /** The state of one request. Only that request's event loop touches it. */
+  private final class IncomingReview {
     private final RoutingContext context;
 
     private final Consumer<String> judge;
@@ -54,10 +66,10 @@ final class ReviewBodies {
 
     private final JsonWeight weight = new JsonWeight();
     private Buffer body = Buffer.buffer();
-    private long taken;
+    private long reserved;
     private @Nullable String refusal;
 
-    Arrival(RoutingContext context, Consumer<String> judge) {
+    IncomingReview(RoutingContext context, Consumer<String> judge) {
       this.context = context;
 
       this.judge = judge;
@@ -66,7 +78,7 @@ final class ReviewBodies {
 
     void start() {
       HttpServerRequest request = context.request();
-      long timer = context.vertx().setTimer(ARRIVAL_MILLIS, unused -> request.connection().close());
+      long timer = context.vertx().setTimer(TIMEOUT_MILLIS, unused -> request.connection().close());
       request
           .handler(this::append)
           .resume()
@@ -83,11 +95,11 @@ final class ReviewBodies {
       }
       long total = weight.add(chunk.getBytes());
       body.appendBuffer(chunk);
-      if (total <= HEAVIEST && budget.take(party, total - taken)) {
-        taken = total;
+      if (total <= MAX_WEIGHT && budget.take(party, total - reserved)) {
+        reserved = total;
         return;
       }
-      refusal = total > HEAVIEST ? TOO_HEAVY : NO_ROOM;
+      refusal = total > MAX_WEIGHT ? TOO_HEAVY : NO_ROOM;
       Buffer head = Buffer.buffer();
       Denial.keepHead(head, body);
       body = head;
@@ -99,7 +111,7 @@ final class ReviewBodies {
         new Denial(refusal).answer(context, body);
         return;
       }
-      // The room stays taken until the judge is done, even if the caller has hung up.
+      // The bytes stay reserved until the judge is done, even if the caller has hung up.
       context
           .vertx()
           .executeBlocking(
@@ -113,8 +125,8 @@ final class ReviewBodies {
     }
 
     private void release() {
-      budget.release(party, taken);
-      taken = 0;
+      budget.release(party, reserved);
+      reserved = 0;
     }
   }
 }

@@ -21,45 +21,47 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Judges the requests of those who lack a right. The API server has found that out, and says which
- * right by the path that it calls. So an answer follows from the request alone, and tells a caller
- * who forges one nothing about the cluster.
+ * Judges the requests of users who lack a right. The API server checks the right in the webhook's
+ * match condition, and each right has its own path. An answer therefore depends only on the
+ * request, and a forged request learns nothing about the cluster.
  */
 final class RightsAdmission {
-  private static final String REMOTE = "deployment.externalClusterReference";
+  private static final String REMOTE_FIELD = "deployment.externalClusterReference";
 
-  private static final String STATUS =
+  private static final String STATUS_DENIAL =
       "status: only someone who may write it in every namespace can change it, since the operator"
           + " takes stores and schemas from there";
 
   private RightsAdmission() {}
 
-  /** By path, as the chart's {@code _rights-fields.tpl} names them. */
-  static Map<String, Review.Rule> routes() {
-    Map<String, Review.Rule> routes = new HashMap<>();
+  /** The rule for each path. The paths must match the chart's {@code _rights-fields.tpl}. */
+  static Map<String, Review.Rule> rules() {
+    Map<String, Review.Rule> rules = new HashMap<>();
     for (Right right : Right.values()) {
-      routes.put("/rights/tenant-" + right.resource(), request -> tenant(right, request));
-      routes.put(
+      rules.put("/rights/tenant-" + right.resource(), request -> tenant(right, request));
+      rules.put(
           "/rights/control-plane-" + right.resource(), request -> controlPlane(right, request));
-      // The archive's spec is known only later, so a restore records what its author lacks.
-      routes.put(
+      // The spec in the archive is known only later, so the restore is annotated with each right
+      // that its author lacks.
+      rules.put(
           "/rights/restore-" + right.resource(),
-          request -> mark(request, right.lackingAnnotation()));
+          request -> annotate(request, right.lackingAnnotation()));
     }
-    routes.put("/rights/control-plane-kubeconfig", RightsAdmission::kubeconfig);
-    // Otherwise a new tenant could pass for one that has run without egress rules, and get none.
-    routes.put("/rights/tenant-egress", request -> mark(request, Egress.ANNOTATION));
-    routes.put("/rights/control-plane-egress", request -> mark(request, Egress.ANNOTATION));
-    routes.put("/rights/tenant-pods", request -> mark(request, Annotations.PODS_RESTRICTED));
-    routes.put("/rights/status", request -> request.deny(STATUS));
-    return routes;
+    rules.put("/rights/control-plane-kubeconfig", RightsAdmission::kubeconfig);
+    // Without the annotation, a new tenant could pose as one that has always run without egress
+    // rules, and get none.
+    rules.put("/rights/tenant-egress", request -> annotate(request, Egress.ANNOTATION));
+    rules.put("/rights/control-plane-egress", request -> annotate(request, Egress.ANNOTATION));
+    rules.put("/rights/tenant-pods", request -> annotate(request, Annotations.PODS_RESTRICTED));
+    rules.put("/rights/status", request -> request.deny(STATUS_DENIAL));
+    return rules;
   }
 
   private static Review.Response tenant(Right lacking, Review.Request request) {
     List<String> fields =
         GuardedFields.changed(lacking, old(request).path("spec"), request.object().path("spec"));
     if (!fields.isEmpty()) {
-      return request.deny(lacking.neededFor(below("spec", fields)));
+      return request.deny(lacking.neededFor(prefixed("spec", fields)));
     }
     if (lacking == Right.DEPLOYMENTS
         && wouldKeepKamajisDefaults(request.tenant())
@@ -81,33 +83,37 @@ final class RightsAdmission {
     List<String> fields = controlPlaneFields(lacking, request);
     return fields.isEmpty()
         ? request.allow(List.of())
-        : request.deny(lacking.neededFor(below(specPath(request), fields)));
+        : request.deny(lacking.neededFor(prefixed(specPath(request), fields)));
   }
 
-  /** In another cluster, the objects are created with the rights of its kubeconfig. */
+  /**
+   * In a remote cluster, objects are created with the rights of its kubeconfig, so changing a
+   * guarded field needs access to that kubeconfig.
+   */
   private static Review.Response kubeconfig(Review.Request request) {
-    String remote = Json.pointer(specPath(request) + "." + REMOTE);
+    String remote = Json.pointer(specPath(request) + "." + REMOTE_FIELD);
     List<String> fields = new ArrayList<>();
     if (!request.object().at(remote).equals(old(request).at(remote))) {
-      fields.add(REMOTE);
+      fields.add(REMOTE_FIELD);
     }
     Arrays.stream(Right.values())
         .forEach(right -> fields.addAll(controlPlaneFields(right, request)));
     return fields.isEmpty()
         ? request.allow(List.of())
         : request.deny(
-            String.join(", ", below(specPath(request), fields))
+            String.join(", ", prefixed(specPath(request), fields))
                 + ": only someone who may get the Secret with the other cluster's kubeconfig can"
                 + " set or change this");
   }
 
-  private static Review.Response mark(Review.Request request, String annotation) {
+  private static Review.Response annotate(Review.Request request, String annotation) {
     JsonNode present = request.object().at("/metadata/annotations");
-    JsonNode marked =
+    JsonNode annotations =
         (present instanceof ObjectNode given ? given.deepCopy() : Json.object())
             .put(annotation, "true");
     return request.patch(
-        List.of(new PatchOperation(PatchOperation.Op.ADD, "/metadata/annotations", null, marked)));
+        List.of(
+            new PatchOperation(PatchOperation.Op.ADD, "/metadata/annotations", null, annotations)));
   }
 
   private static List<String> controlPlaneFields(Right right, Review.Request request) {
@@ -116,7 +122,10 @@ final class RightsAdmission {
         right, old(request).at(spec), request.object().at(spec), Mapping::sourceOf);
   }
 
-  /** By the tenant's own metadata. What its Secrets say is overruled by an annotation instead. */
+  /**
+   * Looks only at the tenant's metadata. Secrets that pose as Kamaji's are overruled by the
+   * annotation that {@code /rights/tenant-pods} adds.
+   */
   private static boolean wouldKeepKamajisDefaults(TenantControlPlane tenant) {
     return new Adoption(tenant).timeToRecord(() -> false, Instant.EPOCH).isPresent()
         && !Annotations.isTrue(tenant, Annotations.USE_DEFAULTS);
@@ -132,7 +141,7 @@ final class RightsAdmission {
     return requireNonNullElse(request.oldObject(), Json.object());
   }
 
-  private static List<String> below(String path, List<String> fields) {
+  private static List<String> prefixed(String path, List<String> fields) {
     return fields.stream().map(field -> path + "." + field).toList();
   }
 }

@@ -14,7 +14,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The webhook's certificate: the files in the certificate folder if there are any, else our own.
+ * The webhook's certificate: from the files in the certificate folder if there are any, else issued
+ * by the operator and kept in a Secret.
  */
 @Singleton
 final class ServingCertificate {

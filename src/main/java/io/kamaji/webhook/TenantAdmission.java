@@ -39,26 +39,27 @@ final class TenantAdmission {
   private final KubernetesClient client;
   private final Caches caches;
   private final Settings settings;
-  private final WiringAdmission wiring;
+  private final WiringAdmission storage;
   private final PlacementAdmission placement;
-  private final PodTrial podTrial;
+  private final PodTrial dryRun;
 
   TenantAdmission(
       KubernetesClient client,
       Caches caches,
       Settings settings,
-      WiringAdmission wiring,
+      WiringAdmission storage,
       PlacementAdmission placement) {
-    this.wiring = wiring;
+    this.storage = storage;
     this.placement = placement;
-    this.podTrial = new PodTrial(client, settings, wiring);
+    this.dryRun = new PodTrial(client, settings, storage);
     this.client = client;
     this.caches = caches;
     this.settings = settings;
   }
 
   Review.Response mutate(Review.Request request) {
-    // The schema is checked after this hook, and names a missing or mistyped field better.
+    // The API server validates the schema after this hook, and has the better message for a missing
+    // or mistyped field.
     TenantSpec spec = request.tenant().getSpec();
     if (request.old(TenantControlPlane.class).isPresent() || spec == null) {
       return request.allow(List.of());
@@ -96,7 +97,7 @@ final class TenantAdmission {
       Optional<TenantSpec> before = old.map(TenantControlPlane::getSpec);
       placement.check(old, tenant);
       List<String> storedFaults = Preflight.check(old, tenant);
-      podTrial.check(old, tenant);
+      dryRun.check(old, tenant);
       if (tenant.gateway().isPresent()
           && before.map(spec -> spec.controlPlane().gateway()).isEmpty()) {
         checkGatewayApi();
@@ -105,8 +106,8 @@ final class TenantAdmission {
           Stream.of(
                   storedFaults,
                   ChangeRules.warnings(tenant),
-                  wiring.check(before, tenant, isStored),
-                  old.map(stored -> waits(stored, tenant)).orElse(List.of()))
+                  storage.check(before, tenant, isStored),
+                  old.map(stored -> delayWarnings(stored, tenant)).orElse(List.of()))
               .flatMap(List::stream)
               .toList());
     } catch (InvalidField e) {
@@ -123,8 +124,11 @@ final class TenantAdmission {
         .isPresent();
   }
 
-  /** Such an edit is accepted, since it takes effect by itself once the other operation ends. */
-  private List<String> waits(TenantControlPlane stored, Tenant edited) {
+  /**
+   * Warns of edits that must wait for another operation. They are accepted, since they take effect
+   * once that operation ends.
+   */
+  private List<String> delayWarnings(TenantControlPlane stored, Tenant edited) {
     TenantSpec before = stored.getSpec();
     if (before == null) {
       return List.of();

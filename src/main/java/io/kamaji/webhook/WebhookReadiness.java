@@ -6,8 +6,8 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 
 /**
- * A replica is ready when it can answer admission; the webhook starts after the caches are full.
- * Nothing else counts, since an unready replica takes admission down with it.
+ * A replica is ready when it can answer admission, which implies that its caches are full. No other
+ * check counts, since an unready replica is taken out of the webhook's Service.
  */
 @Readiness
 @Singleton

@@ -26,7 +26,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jboss.logging.Logger;
 
-/** Serves the admission routes over HTTPS on every replica, and follows its certificate. */
+/**
+ * Serves the admission routes over HTTPS on every replica, and reloads the certificate when it
+ * changes.
+ */
 @Singleton
 public final class WebhookServer {
   public static final String SECRET_COMPONENT = ServingCertificate.COMPONENT;
@@ -40,31 +43,31 @@ public final class WebhookServer {
   private final Vertx vertx;
   private final TenantAdmission admission;
   private final ServingCertificate certificate;
-  private final WebhookTrust trust;
+  private final WebhookTrust caBundles;
   private final WebhookAuthority authority;
-  private final ArchiveTransferEndpoint files;
+  private final ArchiveTransferEndpoint archives;
   private final Caches caches;
   private final WebhookMetrics metrics;
   private final Settings settings;
   private final ReviewBodies bodies = new ReviewBodies();
-  private final CurrentKey key = new CurrentKey();
+  private final CurrentKey keyManager = new CurrentKey();
   private volatile boolean serving;
 
   WebhookServer(
       Vertx vertx,
       TenantAdmission admission,
       ServingCertificate certificate,
-      WebhookTrust trust,
+      WebhookTrust caBundles,
       WebhookAuthority authority,
-      ArchiveTransferEndpoint files,
+      ArchiveTransferEndpoint archives,
       Caches caches,
       WebhookMetrics metrics,
       Settings settings) {
-    this.files = files;
+    this.archives = archives;
     this.vertx = vertx;
     this.admission = admission;
     this.certificate = certificate;
-    this.trust = trust;
+    this.caBundles = caBundles;
     this.authority = authority;
     this.caches = caches;
     this.metrics = metrics;
@@ -74,39 +77,41 @@ public final class WebhookServer {
   /** Throws if the port cannot be opened or the certificate cannot be had. */
   public void start() {
     ServingCertificate.Served first = certificate.current();
-    key.use(first);
+    keyManager.use(first);
     authority.set(first.authority());
     VertxSupport.listen(
         vertx
             .createHttpServer(
-                new HttpServerOptions().setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(key)))
+                new HttpServerOptions()
+                    .setSsl(true)
+                    .setKeyCertOptions(KeyCertOptions.wrap(keyManager)))
             .requestHandler(routes()),
         settings.webhook().address());
     AtomicBoolean watching = new AtomicBoolean();
-    PeriodicTask chore =
+    PeriodicTask refresh =
         new PeriodicTask(
             "webhook certificate",
             Duration.ofSeconds(10),
             () -> {
               boolean knowsConfigurations = watching.get();
               ServingCertificate.Served current = certificate.current();
-              if (key.use(current)) {
+              if (keyManager.use(current)) {
                 LOG.info("the webhook serves a new certificate");
               }
               authority.set(current.authority());
-              trust.publish(current);
+              caBundles.publish(current);
               serving = knowsConfigurations;
             });
     caches.secrets.onChange(
         change -> {
           if (ServingCertificate.COMPONENT.equals(
               change.object().getMetadata().getLabels().get(Labels.COMPONENT))) {
-            chore.nudge();
+            refresh.nudge();
           }
         });
-    trust.watch(chore::nudge);
+    caBundles.watch(refresh::nudge);
     watching.set(true);
-    chore.nudge();
+    refresh.nudge();
   }
 
   /** True once the port is open and the API server has been told to trust it. */
@@ -116,7 +121,7 @@ public final class WebhookServer {
 
   private Router routes() {
     Router router = Router.router(vertx);
-    router.route(FileTransfer.PATH + ":uid").handler(files::serve);
+    router.route(FileTransfer.PATH + ":uid").handler(archives::serve);
     denials()
         .forEach(
             (path, message) ->
@@ -144,7 +149,7 @@ public final class WebhookServer {
 
   /** The paths whose answer depends on the request, each with its rule. */
   private Map<String, Review.Rule> rules() {
-    Map<String, Review.Rule> rules = new HashMap<>(RightsAdmission.routes());
+    Map<String, Review.Rule> rules = new HashMap<>(RightsAdmission.rules());
     rules.put(ControlPlaneAdmission.PATH, ControlPlaneAdmission::validate);
     rules.put("/mutate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::mutate);
     rules.put("/validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::validate);

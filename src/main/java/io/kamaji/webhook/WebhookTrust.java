@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Writes our CA into the webhook configurations, whenever they appear or lose it. */
+/** Keeps the operator's CA in the {@code caBundle} of its webhook configurations. */
 @Singleton
 final class WebhookTrust {
   private final Cache<MutatingWebhookConfiguration> mutating = new Cache<>();
@@ -83,9 +83,8 @@ final class WebhookTrust {
       T found,
       Cache<T> cache,
       Function<T, Stream<WebhookClientConfig>> hooks) {
-    // cert-manager must not be fought: it injects its CA sooner than mounted files follow, and
-    // takes
-    // the bundle back in a rollback to Kamaji.
+    // Leave the bundle to cert-manager where it injects one: it learns of a new CA before the
+    // mounted files change, and it must take the bundle back in a rollback to Kamaji.
     boolean injected =
         found.getMetadata().getAnnotations().keySet().stream()
             .anyMatch(key -> key.startsWith("cert-manager.io/inject-ca-from"));
@@ -108,7 +107,10 @@ final class WebhookTrust {
     }
   }
 
-  /** The leader may be Kamaji's pod, which still answers: so only the leader removes a CA. */
+  /**
+   * A follower only adds its CA. The leader may still be Kamaji's pod, whose CA must stay trusted
+   * while it answers.
+   */
   private String bundleFor(WebhookClientConfig hook, ServingCertificate.Served served) {
     String bundle = served.authority();
     if (!leadership.isHeld()) {

@@ -35,18 +35,13 @@ final class WiringAdmission {
   }
 
   /**
-   * Throws {@link InvalidField}, or gives the warnings.
+   * Throws {@link InvalidField}, or returns the warnings.
    *
    * @param isStored whether the tenant exists, so that the Secrets under its name are its own
    */
   List<String> check(Optional<TenantSpec> before, Tenant tenant, boolean isStored) {
     TenantSpec spec = tenant.spec();
-    if (before
-        .filter(
-            old ->
-                old.dataStoreOverrides().equals(spec.dataStoreOverrides())
-                    && Objects.equals(old.dataStore(), spec.dataStore()))
-        .isEmpty()) {
+    if (before.isEmpty() || !namesSameStores(before.get(), spec)) {
       for (String name : OverrideRules.targets(tenant)) {
         DataStore target =
             find(name)
@@ -65,12 +60,20 @@ final class WiringAdmission {
         .toList();
   }
 
+  private static boolean namesSameStores(TenantSpec old, TenantSpec spec) {
+    return old.dataStoreOverrides().equals(spec.dataStoreOverrides())
+        && Objects.equals(old.dataStore(), spec.dataStore());
+  }
+
   /** Empty while the tenant has no store. */
   Optional<DataStoreSpec.Kind> driver(Tenant tenant) {
     return own(tenant).map(DataStore::getSpec).map(DataStoreSpec::driver);
   }
 
-  /** By what the pods have or had, if that is known, so that a refused spec can be undone. */
+  /**
+   * Compares with the layout that the pods use or last used, and only failing that with the old
+   * spec. An edit that the reconciler refused can then be undone.
+   */
   private void checkLayout(
       Optional<TenantSpec> before, Tenant tenant, DataStoreSpec.Kind driver, boolean isStored) {
     List<DataStore> stores = caches.dataStores.values().toList();
@@ -79,39 +82,37 @@ final class WiringAdmission {
         .find(tenant.namespace(), tenant.name())
         .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
         .map(StorageLayout::of)
+        .or(() -> isStored ? recordedLayout(tenant) : Optional.empty())
         .or(
             () ->
-                caches
-                    .secrets
-                    .find(tenant.namespace(), TenantSecret.DATASTORE_CLAIM.nameFor(tenant.name()))
-                    .filter(unused -> isStored)
-                    .filter(
-                        claim ->
-                            claim.getMetadata().getOwnerReferences().isEmpty()
-                                || claim.hasOwnerReferenceFor(tenant.resource()))
-                    .map(SecretData::of)
-                    .flatMap(StorageLayout::readFrom))
-        .or(
-            () ->
-                before
-                    .filter(unused -> tenant.storageState().hasKeys())
-                    .map(old -> StorageLayout.of(old, driver, stores)))
+                tenant.storageState().hasKeys()
+                    ? before.map(old -> StorageLayout.of(old, driver, stores))
+                    : Optional.empty())
         .ifPresent(layout -> LayoutRules.check(layout, tenant, driver, stores));
+  }
+
+  private Optional<StorageLayout> recordedLayout(Tenant tenant) {
+    return caches
+        .secrets
+        .find(tenant.namespace(), TenantSecret.DATASTORE_CLAIM.nameFor(tenant.name()))
+        .filter(
+            claim ->
+                claim.getMetadata().getOwnerReferences().isEmpty()
+                    || claim.hasOwnerReferenceFor(tenant.resource()))
+        .map(SecretData::of)
+        .flatMap(StorageLayout::readFrom);
   }
 
   private Optional<DataStore> own(Tenant tenant) {
     return Text.given(tenant.spec().dataStore()).flatMap(this::find);
   }
 
-  // One applied just before the tenant may not be in the cache yet.
+  // A DataStore that was applied just before the tenant may not be in the cache yet.
   private Optional<DataStore> find(String name) {
-    return caches
-        .dataStores
-        .find(null, name)
-        .or(
-            () ->
-                Optional.of(name)
-                    .filter(Text::isDnsName)
-                    .map(valid -> client.resources(DataStore.class).withName(valid).get()));
+    Optional<DataStore> cached = caches.dataStores.find(null, name);
+    if (cached.isPresent() || !Text.isDnsName(name)) {
+      return cached;
+    }
+    return Optional.ofNullable(client.resources(DataStore.class).withName(name).get());
   }
 }

@@ -16,8 +16,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /**
- * Keeps a Deployment of Kamaji's second process healthy. It never calls the cluster, so the manager
- * stays the only one to write a generator's Secrets.
+ * Stands in for Kamaji's {@code kubeconfig-generator} process, so that an existing Deployment of it
+ * stays healthy. It never calls the cluster, so only the manager writes a generator's Secrets.
  */
 @Command(
     name = "kubeconfig-generator",

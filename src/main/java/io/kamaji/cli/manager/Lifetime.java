@@ -13,12 +13,15 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jboss.logging.Logger;
 
-/** Runs a process from its start to its end. */
+/**
+ * Starts the manager or the provider, reports a failed start in one line, and runs the shutdown
+ * hooks.
+ */
 @Singleton
 final class Lifetime {
   private static final Logger LOG = Logger.getLogger(Lifetime.class);
 
-  private final List<Runnable> endings = new CopyOnWriteArrayList<>();
+  private final List<Runnable> shutdownHooks = new CopyOnWriteArrayList<>();
   private final KubernetesClient client;
   private final Settings settings;
 
@@ -27,7 +30,7 @@ final class Lifetime {
     this.settings = settings;
   }
 
-  /** Gives the exit code. */
+  /** Blocks until the process is told to stop, and returns the exit code. */
   int run(Runnable start) {
     try {
       start.run();
@@ -44,12 +47,12 @@ final class Lifetime {
     return 0;
   }
 
-  void atEnd(Runnable ending) {
-    endings.add(ending);
+  void atEnd(Runnable hook) {
+    shutdownHooks.add(hook);
   }
 
   void stop(@Observes ShutdownEvent event) {
-    endings.forEach(Runnable::run);
+    shutdownHooks.forEach(Runnable::run);
   }
 
   private static String explain(RuntimeException error) {

@@ -36,7 +36,8 @@ final class LogOptions {
     json
   }
 
-  // Only our own logger: the libraries' debug output holds whole objects, Secrets among them.
+  // The level applies only to the operator's own loggers: the libraries' debug output holds whole
+  // objects, Secrets among them.
   Map<String, String> asProperties(CommandLine command) {
     String threshold =
         switch (level.toLowerCase(Locale.ROOT)) {

@@ -1,5 +1,6 @@
 package io.kamaji.cli.manager;
 
+import io.kamaji.config.ProviderSettings;
 import io.kamaji.config.Settings;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.network.ManagementRanges;
@@ -196,6 +197,8 @@ public final class ManagerCommand implements Runnable {
       process.require(
           ManagementRanges.isCidr(range), "--management-cidrs: '" + range + "' is not a CIDR");
     }
+    ProviderSettings providerSettings =
+        provider.settings(spec.commandLine(), /* alone= */ false, Optional.empty());
     return new Settings(
         process.namespace,
         Text.given(dataStore),
@@ -212,7 +215,6 @@ public final class ManagerCommand implements Runnable {
         process.webhook(webhookService, webhookSecret),
         platform.settings(),
         etcd.settings(spec.commandLine()),
-        Optional.of(provider.settings(spec.commandLine(), false, Optional.empty()))
-            .filter(unused -> clusterApi));
+        clusterApi ? Optional.of(providerSettings) : Optional.empty());
   }
 }

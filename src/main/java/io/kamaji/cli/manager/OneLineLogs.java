@@ -14,7 +14,7 @@ import org.jboss.logmanager.ExtLogRecord;
 public final class OneLineLogs implements Filter {
   private static final int LONGEST = 4096;
 
-  /** Also ends a chain of causes that runs in a circle. */
+  /** The limit also ends a circular chain of causes. */
   private static final int MOST_CAUSES = 8;
 
   @Override

@@ -3,7 +3,7 @@ package io.kamaji.cli.manager;
 import io.kamaji.config.Settings;
 import picocli.CommandLine.Option;
 
-/** The flags with which the chart says where the operator runs. */
+/** The flags with which the chart describes the management cluster's platform. */
 final class PlatformOptions {
   @Option(
       names = "--host-network",

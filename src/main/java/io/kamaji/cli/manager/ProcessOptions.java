@@ -82,8 +82,13 @@ final class ProcessOptions {
 
   void launch(Settings settings, Class<? extends QuarkusApplication> application) {
     quarkusProperties().forEach(System::setProperty);
-    KubeconfigFiles.fault(System.getenv("KUBECONFIG")).ifPresent(fault -> require(false, fault));
-    // Pods come and go, and a store's name may not resolve until its pod exists.
+    KubeconfigFiles.fault(System.getenv("KUBECONFIG"))
+        .ifPresent(
+            fault -> {
+              throw new ParameterException(spec.commandLine(), fault);
+            });
+    // Keep the JVM's DNS cache short: pods change their addresses, and a store's name may not
+    // resolve until its pod exists.
     Security.setProperty("networkaddress.cache.ttl", "5");
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
     Wiring.use(settings);

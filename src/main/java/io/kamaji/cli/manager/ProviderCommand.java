@@ -57,8 +57,8 @@ public final class ProviderCommand implements Runnable {
 
   Settings settings() {
     process.requireValues(List.of());
-    // The durations, the rollouts and the DataStore concern tenants, which this process leaves
-    // alone.
+    // The durations, the rollouts and the DataStore only matter for reconciling tenants, which this
+    // process does not do.
     return new Settings(
         process.namespace,
         Optional.empty(),

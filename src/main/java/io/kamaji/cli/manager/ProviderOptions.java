@@ -40,7 +40,7 @@ final class ProviderOptions {
   String leaseNamespace;
 
   ProviderSettings settings(CommandLine command, boolean alone, Optional<String> watched) {
-    Set<ProviderSettings.Gate> open = EnumSet.noneOf(ProviderSettings.Gate.class);
+    Set<ProviderSettings.Gate> enabled = EnumSet.noneOf(ProviderSettings.Gate.class);
     for (String entry : items(gates)) {
       String[] parts = entry.split("\\s*=\\s*", -1);
       Optional<ProviderSettings.Gate> gate =
@@ -56,13 +56,13 @@ final class ProviderOptions {
                 + List.of(ProviderSettings.Gate.values()));
       }
       if (Boolean.parseBoolean(parts[1])) {
-        open.add(gate.get());
+        enabled.add(gate.get());
       } else {
-        open.remove(gate.get());
+        enabled.remove(gate.get());
       }
     }
     if (!items(kinds).isEmpty()
-        && !open.contains(ProviderSettings.Gate.DynamicInfrastructureClusterPatch)) {
+        && !enabled.contains(ProviderSettings.Gate.DynamicInfrastructureClusterPatch)) {
       throw new ParameterException(
           command,
           "--dynamic-infrastructure-clusters needs"
@@ -70,7 +70,7 @@ final class ProviderOptions {
     }
     return new ProviderSettings(
         alone,
-        Set.copyOf(open),
+        Set.copyOf(enabled),
         Set.copyOf(items(kinds)),
         Text.given(leaseNamespace)
             .orElseThrow(

@@ -16,7 +16,9 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** The beans that are not classes of ours. */
+/**
+ * Produces the beans that Quarkus cannot construct, and configures the management cluster's client.
+ */
 @Singleton
 final class Wiring implements KubernetesClientObjectMapperCustomizer, KubernetesConfigCustomizer {
   private static volatile @Nullable Settings settings;

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.kamaji.kube.KubeconfigFiles;
 import io.kamaji.model.condition.Text;
 import java.io.File;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,17 +29,16 @@ final class ClusterOptions {
     if (kubeconfig != null) {
       System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig);
     }
-    KubeconfigFiles.fault(String.join(File.pathSeparator, Config.getKubeconfigFilenames()))
-        // In a pod there is no file, and the service account serves.
-        .filter(
-            fault ->
-                kubeconfig != null
-                    || System.getenv("KUBECONFIG") != null
-                    || System.getenv("KUBERNETES_SERVICE_HOST") == null)
-        .ifPresent(
-            fault -> {
-              throw new CommandFailure(fault);
-            });
+    // In a pod no kubeconfig is needed, since the client uses the service account.
+    boolean needsFile =
+        kubeconfig != null
+            || System.getenv("KUBECONFIG") != null
+            || System.getenv("KUBERNETES_SERVICE_HOST") == null;
+    Optional<String> fault =
+        KubeconfigFiles.fault(String.join(File.pathSeparator, Config.getKubeconfigFilenames()));
+    if (needsFile && fault.isPresent()) {
+      throw new CommandFailure(fault.get());
+    }
     Config config = Config.autoConfigure(context);
     // The client would fall back to the current context, and so act on another cluster.
     if (context != null

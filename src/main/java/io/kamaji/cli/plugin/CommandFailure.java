@@ -18,7 +18,9 @@ public final class CommandFailure extends RuntimeException {
     return new CommandFailure(file + ": " + cause(error));
   }
 
-  /** The messages of these three are only the path. */
+  /**
+   * The messages of these three exceptions hold only the path, so the cause is spelled out here.
+   */
   private static String cause(IOException error) {
     if (error instanceof NoSuchFileException) {
       return "no such file or directory";

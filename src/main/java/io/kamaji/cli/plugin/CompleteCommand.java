@@ -16,7 +16,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
 
-/** Answers kubectl's completion: a candidate on each line, then a directive. */
+/**
+ * Answers kubectl's shell completion: one candidate on each line, then a directive that says
+ * whether to offer file names.
+ */
 @Command(name = "__complete", hidden = true)
 public final class CompleteCommand extends PluginCommand {
   private static final String FILES = ":0";
@@ -34,14 +37,14 @@ public final class CompleteCommand extends PluginCommand {
       CommandLine subcommand = command.subcommands().get(word);
       command = subcommand == null ? command : subcommand.getCommandSpec();
     }
-    Optional<OptionSpec> open =
+    Optional<OptionSpec> awaitingValue =
         before.isEmpty()
             ? Optional.empty()
             : Optional.ofNullable(command.optionsMap().get(before.get(before.size() - 1)))
                 .filter(option -> option.arity().min() > 0);
     Stream<String> candidates;
-    if (open.isPresent()) {
-      candidates = values(open.orElseThrow().paramLabel(), before);
+    if (awaitingValue.isPresent()) {
+      candidates = values(awaitingValue.orElseThrow().paramLabel(), before);
     } else if (typed.startsWith("-")) {
       candidates = command.optionsMap().keySet().stream();
     } else if (command.userObject() instanceof TenantCommand) {
@@ -56,7 +59,10 @@ public final class CompleteCommand extends PluginCommand {
               .map(CommandLine::getCommandName);
     }
     candidates.filter(candidate -> candidate.startsWith(typed)).sorted().forEach(this::print);
-    print(open.filter(option -> option.paramLabel().equals("FILE")).isPresent() ? FILES : NO_FILES);
+    print(
+        awaitingValue.filter(option -> option.paramLabel().equals("FILE")).isPresent()
+            ? FILES
+            : NO_FILES);
   }
 
   private static Stream<String> values(String label, List<String> before) {

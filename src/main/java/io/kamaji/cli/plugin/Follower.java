@@ -11,14 +11,17 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Reports the operator's progress until it is done. Leaving early stops nothing. */
+/**
+ * The {@code --timeout} flag, and the loop that prints the operator's progress until it is done.
+ * Interrupting the command does not stop the operator's work.
+ */
 public final class Follower {
   private static final Duration INTERVAL = Duration.ofMillis(500);
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static final String WAITING = "Waiting for the operator.";
+  private static final Duration HINT_AFTER = Duration.ofSeconds(20);
+  public static final String WAITING = "Waiting for the operator.";
 
-  /** Where the work stands. */
-  public record Sight(String progress, boolean done) {}
+  /** One observation of the work: the line to print, and whether the wait is over. */
+  public record Progress(String message, boolean done) {}
 
   @Spec CommandSpec spec;
 
@@ -39,22 +42,22 @@ public final class Follower {
     return !timeout.isZero();
   }
 
-  public void follow(Management cluster, Supplier<Sight> look) {
-    String progress = "";
+  public void follow(Management cluster, Supplier<Progress> poll) {
+    String message = "";
     String last = "";
     Instant changed = Instant.now();
     while (waits()) {
-      Sight sight = despiteOutage(cluster, look);
-      if (!sight.progress().equals(progress)) {
-        progress = sight.progress();
+      Progress progress = pollThroughOutage(cluster, poll);
+      if (!progress.message().equals(message)) {
+        message = progress.message();
         changed = Instant.now();
       }
-      String line = after(Duration.between(changed, Instant.now()), progress);
+      String line = withHint(Duration.between(changed, Instant.now()), message);
       if (!line.equals(last)) {
         last = line;
         spec.commandLine().getErr().println(Layout.oneLine(last));
       }
-      if (sight.done()) {
+      if (progress.done()) {
         return;
       }
       if (timeLeft().isNegative()) {
@@ -65,7 +68,10 @@ public final class Follower {
     }
   }
 
-  /** What the work waits for. A change that the operator has yet to see is no obstacle. */
+  /**
+   * What the tenant is waiting for. A change that the operator has not seen yet is not reported as
+   * an obstacle.
+   */
   public static String readiness(TenantControlPlane tenant) {
     return TenantReport.obstacle(tenant)
         .filter(obstacle -> !obstacle.reason().equals(TenantReport.NOT_YET_SEEN))
@@ -73,21 +79,21 @@ public final class Follower {
         .orElse(WAITING);
   }
 
-  /** The line to print for progress that has not changed for this long. */
-  static String after(Duration unchanged, String progress) {
-    return progress.equals(WAITING) && unchanged.compareTo(PATIENCE) > 0
+  /** Adds a hint once the operator has been silent for suspiciously long. */
+  static String withHint(Duration unchanged, String message) {
+    return message.equals(WAITING) && unchanged.compareTo(HINT_AFTER) > 0
         ? WAITING + " If this lasts, check that the operator runs."
-        : progress;
+        : message;
   }
 
-  private static Sight despiteOutage(Management cluster, Supplier<Sight> look) {
+  private static Progress pollThroughOutage(Management cluster, Supplier<Progress> poll) {
     try {
-      return look.get();
+      return poll.get();
     } catch (KubernetesClientException e) {
       if (e.getCode() / 100 == 4 && e.getCode() != 429) {
         throw e;
       }
-      return new Sight("Trying again: " + cluster.describe(e), false);
+      return new Progress("Trying again: " + cluster.describe(e), false);
     }
   }
 }

@@ -24,10 +24,10 @@ import picocli.CommandLine.Option;
 public final class JoinCommand extends TenantCommand {
   private static final String TOKEN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789";
 
-  record Invitation(String endpoint, String token, List<String> caCertHashes, String expires) {
+  record JoinDetails(String endpoint, String token, List<String> caCertHashes, String expires) {
     String command() {
       return "kubeadm join "
-          + shellWord(endpoint)
+          + shellQuoted(endpoint)
           + " --token "
           + token
           + caCertHashes.stream()
@@ -56,12 +56,12 @@ public final class JoinCommand extends TenantCommand {
                 () ->
                     new CommandFailure(
                         "the admin.conf of tenant " + name + " is not a kubeconfig"));
-    String id = letters(6);
-    String secret = letters(16);
+    String id = randomText(6);
+    String secret = randomText(16);
     String expires = Conditions.timestamp(Instant.now().plus(lifetime));
-    try (KubernetesClient inside = cluster.inside(admin)) {
+    try (KubernetesClient tenantClient = cluster.tenantClient(admin)) {
       try {
-        inside
+        tenantClient
             .resource(
                 new SecretBuilder()
                     .withNewMetadata()
@@ -80,28 +80,30 @@ public final class JoinCommand extends TenantCommand {
             .create();
       } catch (KubernetesClientException e) {
         throw new CommandFailure(
-            "cannot make a token in tenant " + name + ": " + Management.describe(e, inside));
+            "cannot make a token in tenant " + name + ": " + Management.describe(e, tenantClient));
       }
     }
-    Invitation invitation =
-        new Invitation(
+    JoinDetails details =
+        new JoinDetails(
             URI.create(admin.server()).getAuthority(),
             id + "." + secret,
             Pem.certificates(admin.authority()).stream()
                 .map(authority -> Keys.fingerprint(authority.getPublicKey()))
                 .toList(),
             expires);
-    print(output.write(invitation, invitation::command));
+    print(output.write(details, details::command));
   }
 
-  /** Whoever can write the tenant's Secret chooses the endpoint, and root runs the command. */
-  private static String shellWord(String text) {
+  /**
+   * The endpoint comes from a Secret that others may write, and the printed command is run as root.
+   */
+  private static String shellQuoted(String text) {
     return text.matches("[A-Za-z0-9][A-Za-z0-9.:_-]*")
         ? text
         : "'" + text.replace("'", "'\\''") + "'";
   }
 
-  private static String letters(int count) {
+  private static String randomText(int count) {
     return new SecureRandom()
         .ints(count, 0, TOKEN_LETTERS.length())
         .mapToObj(index -> TOKEN_LETTERS.substring(index, index + 1))

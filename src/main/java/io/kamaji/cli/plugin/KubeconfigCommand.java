@@ -1,5 +1,6 @@
 package io.kamaji.cli.plugin;
 
+import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
@@ -29,9 +30,7 @@ public final class KubeconfigCommand extends TenantCommand {
   static String read(Management cluster, String name, String entry) {
     TenantControlPlane tenant = cluster.tenant(name);
     return cluster
-        .find(
-            io.fabric8.kubernetes.api.model.Secret.class,
-            TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
+        .find(Secret.class, TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
         .flatMap(secret -> Text.given(SecretData.of(secret).text(entry)))
         .orElseThrow(
             () ->

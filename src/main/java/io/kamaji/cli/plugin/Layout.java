@@ -1,12 +1,11 @@
 package io.kamaji.cli.plugin;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
-/** Text for a terminal. */
+/** Formats tables, trees, ages and sizes for a terminal. */
 public final class Layout {
   /** A line and the lines below it. */
   record Branch(String text, List<Branch> children) {
@@ -17,32 +16,32 @@ public final class Layout {
 
   private Layout() {}
 
-  /** Messages quote tenants and servers, which must not steer the terminal. */
+  /**
+   * Removes control characters, since messages quote tenants and servers, which must not control
+   * the terminal.
+   */
   static String oneLine(String text) {
     return text.replaceAll("\\p{Cc}+", " ");
   }
 
   public static List<String> columns(List<List<String>> rows) {
-    return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, row.size())
-                    .mapToObj(
-                        column -> {
-                          int width =
-                              rows.stream()
-                                  .mapToInt(other -> other.get(column).length())
-                                  .max()
-                                  .orElse(0);
-                          return oneLine(row.get(column))
-                              + " ".repeat(width - row.get(column).length() + 3);
-                        })
-                    .collect(Collectors.joining())
-                    .stripTrailing())
-        .toList();
+    List<String> lines = new ArrayList<>();
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < row.size(); column++) {
+        String cell = row.get(column);
+        line.append(oneLine(cell)).append(" ".repeat(width(rows, column) - cell.length() + 3));
+      }
+      lines.add(line.toString().stripTrailing());
+    }
+    return lines;
   }
 
-  /** In ASCII, which every locale and ticket system keeps whole. */
+  private static int width(List<List<String>> rows, int column) {
+    return rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+  }
+
+  /** Draws the tree in ASCII, which survives any locale and being pasted into a ticket. */
   static String tree(Branch root) {
     StringBuilder text = new StringBuilder(oneLine(root.text())).append('\n');
     for (int i = 0; i < root.children().size(); i++) {
@@ -55,8 +54,8 @@ public final class Layout {
     return text.toString();
   }
 
-  /** As kubectl gives an age. */
-  static String span(Duration time) {
+  /** A duration in the form of an age in kubectl, such as {@code 5m} or {@code 3d}. */
+  static String age(Duration time) {
     if (time.toDays() >= 2) {
       return time.toDays() + "d";
     }

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
-/** kubectl takes {@code -n team list} as well as {@code list -n team}. */
+/**
+ * Moves leading flags behind the subcommand, since kubectl accepts {@code -n team list} as well as
+ * {@code list -n team}.
+ */
 public final class LeadingFlags {
   private static final List<String> WITH_VALUE =
       List.of("-n", "--namespace", "--context", "--kubeconfig");

@@ -1,5 +1,6 @@
 package io.kamaji.cli.plugin;
 
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.Text;
@@ -19,7 +20,7 @@ public final class ListCommand extends ClusterCommand {
   @Option(
       names = {"-A", "--all-namespaces"},
       description = "In every namespace.")
-  boolean everywhere;
+  boolean allNamespaces;
 
   @Option(
       names = {"-l", "--selector"},
@@ -33,15 +34,12 @@ public final class ListCommand extends ClusterCommand {
   public void run(Management cluster) {
     var all = cluster.client.resources(TenantControlPlane.class);
     List<TenantControlPlane> tenants =
-        (everywhere ? all.inAnyNamespace() : all.inNamespace(cluster.namespace))
-            .list(
-                new io.fabric8.kubernetes.api.model.ListOptionsBuilder()
-                    .withLabelSelector(selector)
-                    .build())
+        (allNamespaces ? all.inAnyNamespace() : all.inNamespace(cluster.namespace))
+            .list(new ListOptionsBuilder().withLabelSelector(selector).build())
             .getItems();
     if (tenants.isEmpty() && output.format == null) {
       say(
-          everywhere
+          allNamespaces
               ? "No tenants found."
               : "No tenants found in namespace " + cluster.namespace + ".");
       return;
@@ -50,7 +48,7 @@ public final class ListCommand extends ClusterCommand {
   }
 
   private String table(List<TenantControlPlane> tenants) {
-    List<String> heads =
+    List<String> headings =
         List.of(
             "NAMESPACE",
             "NAME",
@@ -63,8 +61,8 @@ public final class ListCommand extends ClusterCommand {
     return String.join(
         "\n",
         Layout.columns(
-            Stream.concat(Stream.of(heads), tenants.stream().map(ListCommand::row))
-                .map(row -> row.subList(everywhere ? 0 : 1, row.size()))
+            Stream.concat(Stream.of(headings), tenants.stream().map(ListCommand::row))
+                .map(row -> row.subList(allNamespaces ? 0 : 1, row.size()))
                 .toList()));
   }
 
@@ -77,7 +75,7 @@ public final class ListCommand extends ClusterCommand {
         Text.given(report.version()).orElse("<none>"),
         Text.given(report.endpoint()).orElse("<none>"),
         Optional.ofNullable(report.dataStore()).map(TenantReport.Store::name).orElse("<none>"),
-        Layout.span(
+        Layout.age(
             Duration.between(
                 Instant.parse(tenant.getMetadata().getCreationTimestamp()), Instant.now())),
         Unreadable.in(tenant)

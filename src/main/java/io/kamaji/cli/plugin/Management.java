@@ -31,7 +31,9 @@ import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
 
-/** One namespace of the management cluster, with the user's own rights. */
+/**
+ * The plugin's connection to one namespace of the management cluster, with the user's own rights.
+ */
 public final class Management implements AutoCloseable {
   private final Vertx vertx = VertxSupport.standalone();
   public final KubernetesClient client;
@@ -67,18 +69,19 @@ public final class Management implements AutoCloseable {
     }
     Optional<T> found =
         Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get());
-    found
-        .flatMap(Unreadable::in)
-        .ifPresent(
-            fault -> {
-              throw new CommandFailure(
-                  "%s \"%s\" cannot be read: %s".formatted(HasMetadata.getKind(type), name, fault));
-            });
+    Optional<String> fault = found.flatMap(Unreadable::in);
+    if (fault.isPresent()) {
+      throw new CommandFailure(
+          "%s \"%s\" cannot be read: %s".formatted(HasMetadata.getKind(type), name, fault.get()));
+    }
     return found;
   }
 
-  /** The operator would wait for it. The user need not be allowed to read it. */
-  public void refuseIfMissing(Class<? extends HasMetadata> type, String name) {
+  /**
+   * Fails early for a missing object, for which the operator would wait for ever. A user who may
+   * not read the object is let through.
+   */
+  public void failIfMissing(Class<? extends HasMetadata> type, String name) {
     try {
       require(type, name);
     } catch (KubernetesClientException e) {
@@ -96,7 +99,7 @@ public final class Management implements AutoCloseable {
     return SecretData.of(require(Secret.class, secret.nameFor(tenant)));
   }
 
-  /** Creates it under a name that the server makes from the tenant's. */
+  /** Creates the resource with a generated name that starts with the tenant's. */
   public <T extends HasMetadata> T createFor(String tenant, T resource) {
     resource.setMetadata(
         new ObjectMetaBuilder().withNamespace(namespace).withGenerateName(tenant + "-").build());
@@ -114,9 +117,10 @@ public final class Management implements AutoCloseable {
   }
 
   /**
-   * Uses nothing of the user's own kubeconfig, so that no credential of theirs goes to a tenant.
+   * A client for a tenant's own API server. It uses nothing of the user's kubeconfig, so that none
+   * of their credentials reaches a tenant.
    */
-  KubernetesClient inside(Kubeconfig admin) {
+  KubernetesClient tenantClient(Kubeconfig admin) {
     return open(Config.fromKubeconfig(admin.write("tenant", "admin")));
   }
 
@@ -140,7 +144,8 @@ public final class Management implements AutoCloseable {
     } catch (UncheckedIOException | InvalidPemException e) {
       throw new CommandFailure("the kubeconfig's client key cannot be read");
     }
-    // A file cannot be sent twice from one stream, and a user should not wait for an error.
+    // No retries: an upload cannot be sent twice from one stream, and a user should see an error at
+    // once.
     config.setRequestRetryBackoffLimit(0);
     return new KubernetesClientBuilder()
         .withConfig(config)

@@ -24,7 +24,10 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
-/** Reads manifests as kubectl does. Jackson's parser would take an alias for its name. */
+/**
+ * Reads manifests as kubectl does. Jackson's YAML parser is not used, since it replaces an alias
+ * with the alias's name.
+ */
 final class ManifestFile {
   private ManifestFile() {}
 
@@ -57,7 +60,10 @@ final class ManifestFile {
     }
   }
 
-  /** The whole message quotes the line, and a problem with a tag or an alias quotes its word. */
+  /**
+   * Quotes nothing from the file, which may hold secrets. The parser's full message quotes the
+   * line, and its messages about tags and aliases quote those.
+   */
   private static String describe(Path file, MarkedYAMLException error) {
     String cause =
         error instanceof ScannerException || error instanceof ParserException
@@ -67,7 +73,9 @@ final class ManifestFile {
         .formatted(file, error.getProblemMark().getLine() + 1, cause);
   }
 
-  /** Without the library's facade, whose support for beans needs reflection. */
+  /**
+   * Avoids SnakeYAML's {@code Yaml} class, which needs reflection that the native executable lacks.
+   */
   private static final class Documents extends SafeConstructor {
     Documents(InputStream in) {
       super(new LoaderOptions());

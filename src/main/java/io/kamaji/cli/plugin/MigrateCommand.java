@@ -35,37 +35,37 @@ public final class MigrateCommand extends TenantCommand {
         new TenantStorageState(tenant).migration().filter(move -> !move.phase().isUnderWay());
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStore", target);
-    if (earlier
-        .filter(
-            move -> move.phase() == MigrationStatus.Phase.Failed && move.target().equals(target))
-        .isPresent()) {
+    if (earlier.isPresent()
+        && earlier.get().phase() == MigrationStatus.Phase.Failed
+        && earlier.get().target().equals(target)) {
       patch
           .putObject("metadata")
           .putObject("annotations")
           .put(Annotations.RETRY_MIGRATION, Instant.now().toString());
     }
     cluster.merge(tenant, patch);
-    follower.follow(cluster, () -> look(cluster.tenant(name), earlier));
+    follower.follow(cluster, () -> progressOf(cluster.tenant(name), earlier));
   }
 
-  private Follower.Sight look(TenantControlPlane tenant, Optional<MigrationStatus> earlier) {
+  private Follower.Progress progressOf(
+      TenantControlPlane tenant, Optional<MigrationStatus> earlier) {
     Optional<Migration> move =
         Migration.of(tenant).filter(found -> !earlier.equals(Optional.of(found.status())));
-    if (move.filter(found -> found.status().phase().isUnderWay()).isPresent()) {
-      return new Follower.Sight(
+    if (move.isPresent() && move.get().status().phase().isUnderWay()) {
+      return new Follower.Progress(
           Stage.DataStoreReady.of(tenant)
               .map(Verdict::of)
               .filter(verdict -> !verdict.holds())
-              .orElse(move.orElseThrow().verdict())
+              .orElse(move.get().verdict())
               .message(),
           false);
     }
     if (new TenantStorageState(tenant).boundStore().equals(Optional.of(target))) {
-      return new Follower.Sight("Tenant " + name + " is on DataStore " + target + ".", true);
+      return new Follower.Progress("Tenant " + name + " is on DataStore " + target + ".", true);
     }
-    if (move.filter(found -> found.status().target().equals(target)).isPresent()) {
-      throw new CommandFailure(move.orElseThrow().verdict().message());
+    if (move.isPresent() && move.get().status().target().equals(target)) {
+      throw new CommandFailure(move.get().verdict().message());
     }
-    return new Follower.Sight(Follower.readiness(tenant), false);
+    return new Follower.Progress(Follower.readiness(tenant), false);
   }
 }

@@ -9,7 +9,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /**
- * A command of {@code kubectl kamaji}: results go to stdout, all else to stderr, and failure is 1.
+ * A command of {@code kubectl kamaji}. Results go to stdout and all else to stderr; a failure exits
+ * with 1.
  */
 public abstract class PluginCommand implements Callable<Integer> {
   public static final int FAILED = 1;
@@ -29,12 +30,14 @@ public abstract class PluginCommand implements Callable<Integer> {
     }
   }
 
+  /** Writes to stdout. */
   public final void print(String result) {
     PrintWriter out = spec.commandLine().getOut();
     out.print(result.isEmpty() || result.endsWith("\n") ? result : result + "\n");
     out.flush();
   }
 
+  /** Writes one line to stderr. */
   public final void say(String remark) {
     spec.commandLine().getErr().println(Layout.oneLine(remark));
   }

@@ -10,26 +10,26 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A report as people read it, with what blocks the tenant first. */
+/** Lays out a tenant's report as a tree, starting with what blocks the tenant. */
 final class StatusTree {
   private StatusTree() {}
 
   static Branch of(TenantReport report, Instant now) {
     List<Branch> parts = new ArrayList<>();
-    Optional.ofNullable(report.blockedBy())
-        .ifPresent(
-            obstacle ->
-                parts.add(
-                    Branch.leaf("Blocked by " + obstacle.reason() + ": " + obstacle.message())));
+    var blocker = report.blockedBy();
+    if (blocker != null) {
+      parts.add(Branch.leaf("Blocked by " + blocker.reason() + ": " + blocker.message()));
+    }
     parts.add(new Branch("Conditions", conditions(report.conditions())));
     parts.add(
         new Branch(
             "Certificates", rows(report.certificates().stream().map(expiry -> row(expiry, now)))));
-    Optional.ofNullable(report.dataStore()).ifPresent(store -> parts.add(store(store)));
+    if (report.dataStore() != null) {
+      parts.add(store(report.dataStore()));
+    }
     if (!report.unreadable().isEmpty()) {
       parts.add(
           Branch.leaf(
@@ -51,7 +51,7 @@ final class StatusTree {
     return List.of(
         expiry.secret(),
         expiry.notAfter(),
-        left.isNegative() ? "EXPIRED" : "expires in " + Layout.span(left));
+        left.isNegative() ? "EXPIRED" : "expires in " + Layout.age(left));
   }
 
   private static Branch store(TenantReport.Store store) {

@@ -23,11 +23,12 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of one informer, shared by controllers, webhook and metrics, so never to be mutated.
- * It also shows our own writes before their events arrive, so that a pass never repeats one.
+ * The objects of one informer. Controllers, webhook and metrics share them, so they must never be
+ * mutated. The cache also shows the operator's own writes before their events arrive, so that a
+ * pass never repeats a write.
  *
- * <p>Anyone with a namespace can fill a cache, so of an object that is too large, or beyond its
- * namespace's share of the memory, only an {@link Outline} is held. {@link #find} then reads it
+ * <p>Anyone with a namespace can create objects, so the cache holds only an {@link Outline} of one
+ * that is too large or exceeds its namespace's share of the memory. {@link #find} then reads it
  * from the API server. Streams and listeners get the outline, so find an object again before acting
  * on its content.
  */
@@ -37,15 +38,18 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   // Listeners take other locks, so they must not run under the informer's.
   private static final Executor NOTIFIER = Threads.pool("cache-events", 1);
 
-  /** By {@link Json#weight}. Any spec that admission takes fits, and so does its Deployment. */
-  private static final long HEAVIEST = 512 << 10;
+  /**
+   * The largest {@link Json#weight} that is cached whole. Any spec that admission accepts fits, and
+   * so does its Deployment.
+   */
+  private static final long MAX_WEIGHT = 512 << 10;
 
   private static final ByteBudget HALF_THE_HEAP =
       new ByteBudget(() -> Runtime.getRuntime().maxMemory() / 2);
 
   /**
-   * Told of each change, with no {@code before} for a new object and no {@code after} for a gone
-   * one.
+   * What a listener is told. A new object has no {@code before}, and a deleted one no {@code
+   * after}.
    */
   public record Change<T>(T object, Optional<T> before, Optional<T> after) {}
 
@@ -62,7 +66,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   private final NavigableMap<String, T> written = new TreeMap<>();
   private final List<Consumer<Change<T>>> listeners = new CopyOnWriteArrayList<>();
   private final Consumer<T> trim;
-  private final Function<T, Supplier<T>> hold;
+  private final Function<T, Supplier<T>> holder;
   private final ByteBudget budget;
   private volatile @Nullable LiveReader<T> live;
   private long newestSeen;
@@ -75,18 +79,20 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     this(object -> {}, object -> () -> object, budget);
   }
 
-  private Cache(Consumer<T> trim, Function<T, Supplier<T>> hold, ByteBudget budget) {
+  private Cache(Consumer<T> trim, Function<T, Supplier<T>> holder, ByteBudget budget) {
     this.trim = trim;
-    this.hold = hold;
+    this.holder = holder;
     this.budget = budget;
   }
 
-  /** Takes a function that drops, from each arriving object, the parts that nobody reads. */
+  /**
+   * A cache that applies {@code trim} to each arriving object, to drop the parts that nobody reads.
+   */
   public static <T extends HasMetadata> Cache<T> trimming(Consumer<T> trim) {
     return new Cache<>(trim, object -> () -> object, HALF_THE_HEAP);
   }
 
-  /** For large objects that are only ever read one by one. */
+  /** A cache that holds its objects as JSON. It suits large objects that are read one at a time. */
   public static <T extends HasMetadata> Cache<T> packing(Class<T> type) {
     return new Cache<>(object -> {}, object -> new Packed<>(type, object), HALF_THE_HEAP);
   }
@@ -96,7 +102,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     live = reader;
   }
 
-  /** For when its informer has stopped, and the cache is about to be dropped or filled anew. */
+  /** Returns all bytes to the budget. Called when the informer has stopped. */
   synchronized void releaseBudget() {
     List.copyOf(charges.keySet()).forEach(this::release);
   }
@@ -105,7 +111,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     listeners.add(listener);
   }
 
-  /** Gives the whole object, for which it may have to ask the API server. */
+  /** Returns the whole object, which may take a request to the API server. */
   public Optional<T> find(@Nullable String namespace, String name) {
     return newest(key(namespace, name)).flatMap(CacheEntry::whole);
   }
@@ -136,7 +142,10 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     return found.values().stream().map(CacheEntry::inMemory);
   }
 
-  /** Notes what the API server returned, and returns it. */
+  /**
+   * Records the result of a write, so that readers see it before its event arrives. Returns the
+   * same object.
+   */
   public synchronized T remember(T object) {
     written.values().removeIf(own -> version(own) <= newestSeen);
     // Once the watch has passed this version, the object may already be changed or gone.
@@ -149,21 +158,21 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
 
   @Override
   public @Nullable T put(String key, T object) {
-    tidy(object);
-    // Before the lock, which readers need, since this walks the whole object.
+    trimmed(object);
+    // Done outside the lock, which readers need, since it walks the whole object.
     CacheEntry<T> entry = entryFor(key, object);
-    // A packed object is announced as it came, which spares unpacking it.
+    // Listeners get a packed object in the form in which it arrived, which saves unpacking it.
     T after = entry instanceof CacheEntry.Whole ? object : entry.inMemory();
     synchronized (this) {
       newestSeen = Math.max(newestSeen, version(object));
-      T before = open(seen.put(key, entry));
+      T before = inMemory(seen.put(key, entry));
       written.computeIfPresent(key, (unused, own) -> version(own) > version(object) ? own : null);
       announce(new Change<>(after, Optional.ofNullable(before), Optional.of(after)));
       return before;
     }
   }
 
-  private T tidy(T object) {
+  private T trimmed(T object) {
     object.getMetadata().setManagedFields(null);
     trim.accept(object);
     return object;
@@ -173,22 +182,22 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     LiveReader<T> reader = live;
     String namespace = object.getMetadata().getNamespace();
     String name = object.getMetadata().getName();
-    // Only the cluster's administrators make objects outside namespaces.
+    // Cluster-scoped objects are not limited, since only administrators can create them.
     if (reader != null && namespace != null && !charge(key, namespace, Json.weight(object))) {
       Optional<T> outline = Outline.of(object);
       if (outline.isPresent()) {
         MetadataInterner.share(outline.get().getMetadata());
         return new CacheEntry.Outlined<>(
-            outline.get(), object, () -> reader.read(namespace, name).map(this::tidy));
+            outline.get(), object, () -> reader.read(namespace, name).map(this::trimmed));
       }
     }
     MetadataInterner.share(object.getMetadata());
-    return new CacheEntry.Whole<>(hold.apply(object));
+    return new CacheEntry.Whole<>(holder.apply(object));
   }
 
   private synchronized boolean charge(String key, String namespace, long weight) {
     release(key);
-    boolean fits = weight <= HEAVIEST && budget.take(namespace, weight);
+    boolean fits = weight <= MAX_WEIGHT && budget.take(namespace, weight);
     if (fits) {
       charges.put(key, new Charge(namespace, weight));
     }
@@ -206,7 +215,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   public synchronized @Nullable T remove(String key) {
     release(key);
     written.remove(key);
-    T before = open(seen.remove(key));
+    T before = inMemory(seen.remove(key));
     if (before != null) {
       announce(new Change<>(before, Optional.of(before), Optional.empty()));
     }
@@ -220,7 +229,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
 
   @Override
   public @Nullable T get(String key) {
-    return open(seen.get(key));
+    return inMemory(seen.get(key));
   }
 
   @Override
@@ -255,7 +264,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     }
   }
 
-  private @Nullable T open(@Nullable CacheEntry<T> entry) {
+  private @Nullable T inMemory(@Nullable CacheEntry<T> entry) {
     return entry == null ? null : entry.inMemory();
   }
 

@@ -28,7 +28,9 @@ sealed interface CacheEntry<T> {
     private final T outline;
     private final Supplier<Optional<T>> readLive;
 
-    /** A pass asks several times in a row. */
+    /**
+     * Kept until the next garbage collection, since a pass reads an object several times in a row.
+     */
     private volatile WeakReference<T> lastRead;
 
     Outlined(T outline, T object, Supplier<Optional<T>> readLive) {

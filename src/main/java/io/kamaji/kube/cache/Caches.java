@@ -23,7 +23,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** What every replica knows of the management cluster: our resources and the objects we label. */
+/**
+ * The caches of the management cluster that controllers, webhook and metrics share: the operator's
+ * resources, and the objects that carry its label.
+ */
 @Singleton
 public final class Caches {
   /** Filled by the controllers' own informers, as is {@link #dataStores}. */
@@ -43,7 +46,9 @@ public final class Caches {
   public final Cache<Deployment> deployments = Cache.packing(Deployment.class);
   public final Cache<Pod> pods = Cache.trimming(Caches::keepImagesAndStatus);
 
-  /** All that a provider on its own reads: the Secrets of these components. */
+  /**
+   * Caches only the Secrets of these components, which is all that a provider running alone reads.
+   */
   public void startSecrets(KubernetesClient client, String... components) {
     Informers.runForSecrets(
         client
@@ -56,7 +61,7 @@ public final class Caches {
 
   public void start(KubernetesClient client) {
     Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
-    // By far the longest list, in which we and the API server would only take turns.
+    // Secrets are by far the longest list, so fetch them in parallel with the other kinds.
     CompletableFuture<Void> secretsListed =
         CompletableFuture.runAsync(
             () ->
@@ -76,7 +81,7 @@ public final class Caches {
     Threads.await(secretsListed);
   }
 
-  /** Not one that an earlier tenant of its name has left behind. */
+  /** The tenant's Deployment, but not one that an earlier tenant of the same name left behind. */
   public Optional<Deployment> deploymentOf(TenantControlPlane tenant) {
     return deployments
         .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
@@ -86,7 +91,7 @@ public final class Caches {
   /** The tenant's pods, without those that an earlier tenant of the same name left behind. */
   public List<Pod> podsOf(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
-    // A ReplicaSet cuts a long name short before it adds the suffix of a pod.
+    // A ReplicaSet truncates a long name before it adds a pod's suffix.
     String prefix = metadata.getName().substring(0, Math.min(metadata.getName().length(), 50));
     return pods.withNamePrefix(metadata.getNamespace(), prefix)
         .filter(pod -> metadata.getName().equals(pod.getMetadata().getLabels().get(Labels.NAME)))

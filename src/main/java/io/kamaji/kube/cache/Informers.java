@@ -11,20 +11,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Starts informers that fill a {@link Cache} and, once it is full, never give up. */
+/** Starts informers that fill a {@link Cache}. After their first list they retry every failure. */
 public final class Informers {
   /**
-   * A page is in memory whole, and its size cannot be known beforehand. Anyone can store an object
-   * that takes 50 MiB once it is parsed.
+   * The page size of a list. It is small because a page is parsed whole, and any user can store an
+   * object that takes 50 MiB once parsed.
    */
   public static final long PAGE = 4;
 
-  /** Secrets are by far the most numerous, and a flat map takes at most a third of that. */
+  /**
+   * Secrets are the most numerous kind, and one takes at most a third of that memory, so their
+   * pages can be larger.
+   */
   private static final long PAGE_OF_SECRETS = 12;
 
   private Informers() {}
 
-  /** For a list that may be refused again and again, of which an informer would log each trace. */
+  /**
+   * Like {@link #run}, but tries a list first. An informer would log a stack trace each time that
+   * its list is refused.
+   */
   public static <T extends HasMetadata> SharedIndexInformer<T> runChecked(
       FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source, Cache<T> cache) {
     return run(checked(source), cache);
@@ -68,7 +74,8 @@ public final class Informers {
   /** Lets a cache, which an informer fills from this source, hold outlines of large objects. */
   public static <T extends HasMetadata> void bound(
       FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source, Cache<T> cache) {
-    // A list of one needs no right but the informer's own, and applies the same selector.
+    // Unlike a get, a list needs no right beyond the informer's, and applies the same label
+    // selector.
     cache.readLargeObjectsWith(
         (namespace, name) ->
             source

@@ -6,9 +6,12 @@ import io.kamaji.pki.Memo;
 import java.util.List;
 import java.util.function.Function;
 
-/** Lets cached objects share the metadata that all of a tenant's, or all of a kind, repeat. */
+/**
+ * Saves memory by letting cached objects share equal namespaces, label values and owner references.
+ */
 final class MetadataInterner {
-  // String.intern would keep the names of deleted tenants: the executable never clears its table.
+  // String.intern would leak the names of deleted tenants, since a native executable never clears
+  // its table.
   private static final Memo<String, String> TEXTS = new Memo<>(Function.identity());
   private static final Memo<List<OwnerReference>, List<OwnerReference>> OWNERS =
       new Memo<>(Function.identity());
@@ -20,7 +23,7 @@ final class MetadataInterner {
       metadata.setNamespace(TEXTS.of(metadata.getNamespace()));
     }
     metadata.getLabels().replaceAll((key, value) -> TEXTS.of(value));
-    // Ours have one owner, and the memo must not keep anyone's list of thousands.
+    // The operator's objects have one owner. A user's list of thousands must not stay in the memo.
     if (metadata.getOwnerReferences().size() <= 2) {
       metadata.setOwnerReferences(OWNERS.of(List.copyOf(metadata.getOwnerReferences())));
     }

@@ -27,16 +27,19 @@ public final class Outline {
 
   private static final int SMALL_PART = 4 << 10;
 
-  /** For the spec and the status of kinds that are read by walking through all of them. */
+  /**
+   * The room for the spec or status of pods and custom resources, which are often read from a
+   * stream over the whole cache.
+   */
   private static final int LARGE_PART = 32 << 10;
 
-  /** Names, UIDs and times stay whole. */
+  /** Texts up to this length are never cut, so that names, UIDs and times stay whole. */
   private static final int SHORT_TEXT = 256;
 
   /** A domain of 253 characters, a slash and a name of 63: the longest key of a label. */
   private static final int LONGEST_KEY = 317;
 
-  /** More than any type has fields, so that only maps lose entries to this. */
+  /** More than any type has fields, so that this limit only ever drops entries of maps. */
   private static final int MOST_ENTRIES = 64;
 
   private record Entry(String key, JsonNode value, long weight) {
@@ -47,12 +50,13 @@ public final class Outline {
 
   private Outline() {}
 
-  /** Empty if it would be the whole object. */
+  /** Empty if nothing would be left out. */
   @SuppressWarnings("unchecked")
   public static <T extends HasMetadata> Optional<T> of(T object) {
     boolean custom =
         object instanceof CustomResource<?, ?> || object instanceof GenericKubernetesResource;
-    // Half a key must never pass for a key, so these keep no data at all.
+    // A truncated key must never be taken for a whole one, so Secrets and ConfigMaps keep no data
+    // at all.
     boolean holdsData = object instanceof Secret || object instanceof ConfigMap;
     ObjectNode tree = holdsData ? Json.object() : (ObjectNode) Json.tree(object);
     tree.remove("metadata");
@@ -100,7 +104,10 @@ public final class Outline {
     return kept;
   }
 
-  /** Each entry gets an equal share of what the lighter ones have left. */
+  /**
+   * Keeps our own keys first, then the lightest. Each entry gets an equal share of the room that is
+   * left.
+   */
   private static JsonNode lightestEntries(JsonNode object, long room) {
     List<Entry> entries =
         object

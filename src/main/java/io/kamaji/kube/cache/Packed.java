@@ -4,12 +4,14 @@ import io.kamaji.json.Json;
 import java.lang.ref.WeakReference;
 import java.util.function.Supplier;
 
-/** An object held as its JSON, which for a Deployment is a small part of its size. */
+/** An object held as JSON text, which takes a fraction of the memory of a parsed Deployment. */
 final class Packed<T> implements Supplier<T> {
   private final Class<T> type;
   private final String json;
 
-  /** A pass asks several times in a row. */
+  /**
+   * Kept until the next garbage collection, since a pass reads an object several times in a row.
+   */
   private volatile WeakReference<T> unpacked;
 
   Packed(Class<T> type, T object) {

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Other people's Secrets that a resource refers to, each watched by name so no others are held. */
+/**
+ * Users' Secrets that a resource refers to. Each is watched by name, so that no other Secret is
+ * held in memory.
+ */
 @Singleton
 public final class WatchedSecrets {
   private record Watched(Cache<Secret> cache, SharedIndexInformer<Secret> informer) {}

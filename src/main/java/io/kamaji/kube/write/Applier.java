@@ -27,21 +27,21 @@ public final class Applier {
   }
 
   /** Returns the live object. */
-  public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> keeps) {
+  public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> preserved) {
     ObjectMeta metadata = wanted.getMetadata();
     Optional<T> cached = cache.find(metadata.getNamespace(), metadata.getName());
-    if (cached.isPresent() && isUpToDate(cached.get(), wanted, keeps)) {
+    if (cached.isPresent() && isUpToDate(cached.get(), wanted, preserved)) {
       return cached.get();
     }
-    // The cache holds only labelled objects, and nothing of who manages their fields.
+    // Read live, since the cache holds only labelled objects and drops their managedFields.
     T live = client.resource(wanted).get();
     if (live == null) {
       return cache.remember(send(wanted, Desired.stamp(wanted)));
     }
-    if (isUpToDate(live, wanted, keeps)) {
+    if (isUpToDate(live, wanted, preserved)) {
       return live;
     }
-    JsonNode body = body(Json.tree(live), wanted, keeps);
+    JsonNode body = body(Json.tree(live), wanted, preserved);
     takeOver(live);
     try {
       return cache.remember(send(wanted, body));
@@ -49,7 +49,8 @@ public final class Applier {
       if (!ApiErrors.isInvalid(e) || !body.has("spec")) {
         throw e;
       }
-      // With the key of a list entry edited, such as a port's number, an apply adds ours beside it.
+      // If someone edited the key of a list entry, such as a port's number, the apply adds our
+      // entry beside theirs, which can be invalid. A merge patch replaces the list.
       takeOver(merge(wanted, Json.object().set("spec", body.get("spec"))));
       return cache.remember(send(wanted, body));
     }
@@ -57,7 +58,8 @@ public final class Applier {
 
   /** Changes a part of an object that cannot be applied as a whole. Returns the live object. */
   public <T extends HasMetadata> T amend(T live, JsonNode patch, Cache<T> cache) {
-    // Once it has a write of ours, a restored object could no longer be told from any other.
+    // Take the fields over first: after any write of ours, the object can no longer be recognised
+    // as restored.
     Optional.ofNullable(client.resource(live).get()).ifPresent(this::takeOver);
     return cache.remember(merge(live, patch));
   }
@@ -72,15 +74,15 @@ public final class Applier {
   }
 
   private static boolean isUpToDate(
-      HasMetadata live, HasMetadata wanted, List<PreservedField> keeps) {
+      HasMetadata live, HasMetadata wanted, List<PreservedField> preserved) {
     requireOurs(live, wanted.getMetadata());
     JsonNode tree = Json.tree(live);
-    return Desired.isMetBy(body(tree, wanted, keeps), tree);
+    return Desired.isMetBy(body(tree, wanted, preserved), tree);
   }
 
-  private static JsonNode body(JsonNode live, HasMetadata wanted, List<PreservedField> keeps) {
+  private static JsonNode body(JsonNode live, HasMetadata wanted, List<PreservedField> preserved) {
     ObjectNode body = Desired.stamp(wanted);
-    keeps.forEach(keep -> keep.carry(live, body));
+    preserved.forEach(field -> field.carry(live, body));
     return body;
   }
 

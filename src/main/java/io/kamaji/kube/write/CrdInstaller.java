@@ -23,8 +23,8 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings the cluster's CRDs up to this build's, which Helm does only on a first install. It never
- * takes one back, since the API server would prune the newer fields from every stored object.
+ * Upgrades the cluster's CRDs to this build's, since Helm installs CRDs but never upgrades them. It
+ * never downgrades one, as the API server would prune the newer fields from every stored object.
  */
 public final class CrdInstaller {
   private static final Logger LOG = Logger.getLogger(CrdInstaller.class);
@@ -42,7 +42,9 @@ public final class CrdInstaller {
     this.client = client;
   }
 
-  /** The comment that opens a CRD's file, and that equal CRDs share. */
+  /**
+   * The first line of a CRD's file: a hash of the parts that decide whether a live CRD is current.
+   */
   public static String digestLine(JsonNode crd) {
     JsonNode policy = crd.at("/metadata/annotations").path("helm.sh/resource-policy");
     String labels =
@@ -72,7 +74,8 @@ public final class CrdInstaller {
   }
 
   public State state(String name) {
-    // Reading both into the model would take a quarter of the start.
+    // Compare hashes of raw JSON: parsing both CRDs into the model would take a quarter of the
+    // start time.
     String live = client.raw("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + name);
     if (live == null) {
       return State.ABSENT;
@@ -102,7 +105,7 @@ public final class CrdInstaller {
         converge(wanted);
         return;
       } catch (KubernetesClientException e) {
-        // Another replica starts at the same moment.
+        // A conflict means that another replica is starting at the same moment.
         if (!ApiErrors.isConflict(e) || attempt == ATTEMPTS) {
           throw e;
         }
@@ -113,7 +116,7 @@ public final class CrdInstaller {
   private void converge(CustomResourceDefinition wanted) {
     CustomResourceDefinition live = client.resource(wanted).get();
     if (live == null) {
-      // Unlike a create, an apply can be granted for one name alone.
+      // Use an apply, since RBAC can limit that to one name, which it cannot do for a create.
       client
           .resource(wanted)
           .fieldManager(Desired.FIELD_MANAGER)

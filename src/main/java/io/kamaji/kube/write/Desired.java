@@ -10,17 +10,17 @@ import io.kamaji.pki.Digests;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A wanted object, stamped with its hash, and the test of whether a live one needs a write. */
+/** Compares a desired object with the live one, to decide whether a write is needed. */
 public final class Desired {
   public static final String FIELD_MANAGER = "kamaji";
 
   private static final Set<String> QUANTITIES =
       Set.of("limits", "requests", "sizeLimit", "divisor");
 
-  /** One more key in these changes their meaning. */
+  /** Maps that must be equal, since an extra key changes their meaning. */
   private static final Set<String> SELECTORS = Set.of("selector", "nodeSelector");
 
-  /** One more entry in these grants or routes something. */
+  /** Lists that must not grow, since an extra entry grants access or routes traffic. */
   private static final Set<String> CLOSED_LISTS =
       Set.of(
           "subjects",
@@ -32,12 +32,13 @@ public final class Desired {
           "addresses",
           "endpoints");
 
-  /** Absent, these mean true. */
+  /** Fields that default to true, so that a missing one does not equal false. */
   private static final Set<String> TRUE_IF_ABSENT =
       Set.of("allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks");
 
   private Desired() {}
 
+  /** The object as JSON, annotated with its own hash. */
   public static ObjectNode stamp(HasMetadata object) {
     ObjectNode tree = (ObjectNode) Json.tree(object);
     String hash = Digests.sha256(tree.toString()).substring(0, 32);
@@ -45,7 +46,10 @@ public final class Desired {
     return tree;
   }
 
-  /** Whether we now want something other than what we last applied, which drift alone is not. */
+  /**
+   * Whether the desired object differs from the one last applied. Drift of the live object does not
+   * count.
+   */
   public static boolean hasMovedOn(HasMetadata wanted, HasMetadata live) {
     String hash = stamp(wanted).at("/metadata/annotations").path(Annotations.APPLIED_HASH).asText();
     return Annotations.on(live, Annotations.APPLIED_HASH)
@@ -53,7 +57,10 @@ public final class Desired {
         .isPresent();
   }
 
-  /** The hash reveals a field that we dropped; the rest, one that someone else changed. */
+  /**
+   * Whether the live object contains all of the stamped one. A field that is no longer desired
+   * shows in the hash; someone else's edit shows in the field itself.
+   */
   public static boolean isMetBy(JsonNode stamped, JsonNode live) {
     return contains(live, stamped, false);
   }
@@ -79,7 +86,7 @@ public final class Desired {
         || (quantity && isSameAmount(wanted.asText(), live.asText()));
   }
 
-  /** It is nearly always in its own place, and searching for each takes seconds in long lists. */
+  /** Tries the same index first, since searching for every entry of a long list takes seconds. */
   private static boolean hasEntry(JsonNode live, int index, JsonNode wanted, boolean quantity) {
     return (live.has(index) && contains(live.get(index), wanted, quantity))
         || live.valueStream().anyMatch(found -> contains(found, wanted, quantity));

@@ -8,19 +8,24 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An apply never removes a field that another manager owns. So the fields that Kamaji's updates
- * own, or that a restore has put in its own name, are handed to our apply first; otherwise what we
- * no longer want would stay for ever.
+ * Transfers the ownership of fields to the operator's server-side apply. An apply never removes a
+ * field that another manager owns, so a field written by Kamaji or by a restore tool would
+ * otherwise stay for ever.
  */
 public final class FieldManagers {
   private static final String FIELDS = "fieldsV1";
 
-  /** What is ours beyond doubt in a restored object, where all has one owner. */
+  /**
+   * The parts of a spec that are taken over from a restore tool, which owns every field of what it
+   * restored.
+   */
   private static final List<String> RESTORED = List.of("f:template", "f:ports");
 
   private FieldManagers() {}
 
-  /** The merge patch that does it, unless there is nothing to hand over. */
+  /**
+   * The merge patch that rewrites {@code managedFields}, or empty if there is nothing to take over.
+   */
   public static Optional<ObjectNode> takeover(JsonNode live) {
     ObjectNode ours =
         Json.object()

@@ -2,7 +2,7 @@ package io.kamaji.kube.write;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
-/** An object has the name of one of ours but is not ours to change. */
+/** An object that the operator wants to write already exists and belongs to someone else. */
 public final class NameTakenException extends RuntimeException {
   NameTakenException(HasMetadata object, String situation) {
     super(

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Whose an existing object is. */
+/** Decides whether an existing object belongs to the tenant that wants its name. */
 final class Ownership {
   private Ownership() {}
 
@@ -33,7 +33,8 @@ final class Ownership {
   }
 
   /**
-   * Throws if the object is another tenant's, or is about to be collected with its former owner.
+   * Throws if the object is another tenant's, or is about to be garbage-collected with its former
+   * owner.
    */
   static void requireAvailable(HasMetadata live, ObjectMeta wanted) {
     if (isControlledAsWanted(live, wanted)) {

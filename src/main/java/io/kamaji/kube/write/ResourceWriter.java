@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Writes to our own resources, with the plain client and always at the version that was read, so a
- * user's edit that races with ours is never lost and never goes unseen.
+ * Writes the finalizers, annotations, status and Events of the operator's resources. Each write
+ * names the version that was read, so a user's racing edit is neither lost nor missed.
  */
 @Singleton
 public final class ResourceWriter {
@@ -95,6 +95,7 @@ public final class ResourceWriter {
                 Collections.singletonMap(key, value.orElse(null))));
   }
 
+  /** Removes the finalizers, if they are there. */
   public void release(HasMetadata resource, String... finalizers) {
     List<String> others =
         resource.getFinalizers().stream()
@@ -105,7 +106,12 @@ public final class ResourceWriter {
     }
   }
 
-  /** Writes the status if it changed. The blank carries it, since cached objects are shared. */
+  /**
+   * Writes the status if it changed.
+   *
+   * @param blank a new instance to send the status in, since the cached resource must not be
+   *     mutated
+   */
   public <S, T extends CustomResource<?, S>> T status(
       T resource, S status, T blank, Cache<T> cache) {
     if (status.equals(resource.getStatus())) {

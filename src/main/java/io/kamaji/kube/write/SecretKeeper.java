@@ -21,7 +21,6 @@ import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
-import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -66,11 +65,12 @@ public final class SecretKeeper {
   public SecretData ensure(ObjectMeta wanted, String type, SecretContent content) {
     Optional<Secret> stored = cache.find(wanted.getNamespace(), wanted.getName());
     if (stored.isEmpty() && wanted.getLabels().containsKey(Labels.CERTIFICATE_LIFECYCLE)) {
-      // A leaf is cheap and seldom there before us, and creating it overwrites nothing.
+      // Create a leaf without reading first: it rarely exists, it is cheap to issue, and a create
+      // overwrites nothing.
       try {
         return SecretData.of(create(wanted, type, content));
       } catch (KubernetesClientException e) {
-        // Not only for a conflict: a full quota answers before a taken name does.
+        // Look after any failure, since a full quota is reported before a name conflict.
         stored = readLive(wanted.getNamespace(), wanted.getName());
         if (stored.isEmpty()) {
           throw e;
@@ -85,9 +85,7 @@ public final class SecretKeeper {
                 ? update(stored.get(), wanted, content)
                 : create(wanted, type, content));
       } catch (KubernetesClientException e) {
-        boolean raced =
-            e.getCode() == HttpURLConnection.HTTP_CONFLICT
-                || (stored.isPresent() && e.getCode() == HttpURLConnection.HTTP_NOT_FOUND);
+        boolean raced = ApiErrors.isConflict(e) || (stored.isPresent() && ApiErrors.isGone(e));
         if (!raced || attempt == ATTEMPTS) {
           throw e;
         }
@@ -96,12 +94,15 @@ public final class SecretKeeper {
     }
   }
 
-  /** Only for a Secret that we made, so a cache miss is trusted. */
+  /**
+   * Deletes a Secret that the operator created. Those are labelled, so a cache miss proves that it
+   * is gone.
+   */
   public void remove(String namespace, String name) {
     cache.find(namespace, name).ifPresent(secret -> client.resource(secret).delete());
   }
 
-  /** Takes the owner off a user's Secret, to which an earlier release, or Kamaji, gave one. */
+  /** Removes the owner reference that Kamaji or an earlier release put on a user's own Secret. */
   public void disownIfUsers(HasMetadata owner, String name) {
     String namespace = owner.getMetadata().getNamespace();
     cache
@@ -131,9 +132,9 @@ public final class SecretKeeper {
   }
 
   /**
-   * Releases a deleted Secret from the wanted finalizers, and creates its like. One that goes with
-   * its owner or its namespace is left, as is one that another finalizer would keep in the way, or
-   * whose like a policy or a quota would refuse.
+   * Lets a deleted Secret go, by removing the operator's finalizers, and creates it again with the
+   * same content. Does nothing if its owner or namespace is being deleted, if another finalizer
+   * would keep the name taken, or if a policy or quota would refuse the new one.
    */
   public void replaceDeleted(Secret deleted, ObjectMeta wanted) {
     if (!deleted.getFinalizers().equals(wanted.getFinalizers())
@@ -147,14 +148,14 @@ public final class SecretKeeper {
       return;
     }
     ObjectMeta before = deleted.getMetadata();
-    ObjectMeta again =
+    ObjectMeta metadata =
         wanted
             .edit()
             .withLabels(before.getLabels())
             .withAnnotations(before.getAnnotations())
             .withOwnerReferences(before.getOwnerReferences())
             .build();
-    Secret copy = deleted.edit().withMetadata(again).build();
+    Secret copy = deleted.edit().withMetadata(metadata).build();
     if (wouldBeAdmitted(copy)) {
       client
           .resource(deleted.edit().editMetadata().withFinalizers().endMetadata().build())
@@ -163,7 +164,7 @@ public final class SecretKeeper {
     }
   }
 
-  /** Policies and quotas are asked before the name is found to be taken. */
+  /** A name conflict counts as admitted, since the API server checks policies and quotas first. */
   private boolean wouldBeAdmitted(Secret secret) {
     try {
       client.resource(secret).dryRun().create();
@@ -194,11 +195,12 @@ public final class SecretKeeper {
     boolean rotate = Annotations.asksForRotation(stored);
     SecretData data = content.next(SecretData.of(stored), rotate);
     ObjectMetaBuilder metadata = stored.getMetadata().edit().addToLabels(wanted.getLabels());
-    // Kamaji sums a kubeconfig in a way of its own, and would issue it again if it found ours.
-    boolean opaque =
+    // Keep the checksum of an unchanged kubeconfig. Kamaji computes it differently, and after a
+    // rollback would reissue one that had ours.
+    boolean keepsChecksum =
         "kubeconfig".equals(wanted.getLabels().get(Labels.CERTIFICATE_LIFECYCLE))
             && Annotations.on(stored, Annotations.CHECKSUM).isPresent();
-    if (!opaque || !data.equals(SecretData.of(stored))) {
+    if (!keepsChecksum || !data.equals(SecretData.of(stored))) {
       metadata.addToAnnotations(Annotations.CHECKSUM, data.checksum());
     }
     if (rotate) {
@@ -212,7 +214,7 @@ public final class SecretKeeper {
           .forEach(metadata::addToFinalizers);
     }
     ObjectMeta next = metadata.build();
-    return data.equals(SecretData.of(stored)) && isMarkedAlike(next, stored.getMetadata())
+    return data.equals(SecretData.of(stored)) && hasSameMetadata(next, stored.getMetadata())
         ? stored
         : cache.remember(
             client
@@ -220,7 +222,10 @@ public final class SecretKeeper {
                 .update());
   }
 
-  /** A tenant owns, and so takes with it, only the Secrets that were made for it. */
+  /**
+   * Makes the tenant the owner of Secrets that were generated for it, and never of those that a
+   * user supplied.
+   */
   private void settleOwner(
       Secret stored, ObjectMeta wanted, OwnerReference owner, ObjectMetaBuilder metadata) {
     boolean owned = stored.hasOwnerReferenceFor(owner.getUid());
@@ -243,7 +248,10 @@ public final class SecretKeeper {
     }
   }
 
-  /** Empty for a leaf from before makers were recorded, which is not worth a read and a write. */
+  /**
+   * Who created the Secret. Empty for a leaf without that annotation, since finding out is not
+   * worth a read and a write.
+   */
   private Optional<SecretCreator> makerOf(Secret stored, ObjectMeta wanted) {
     if (SecretCreator.recordedOn(stored).isPresent()
         || !stored.getMetadata().getLabels().containsKey(Labels.PROJECT)) {
@@ -256,7 +264,8 @@ public final class SecretKeeper {
   }
 
   /**
-   * A deletion that orphans may have just removed the reference, and is recognised by its absence.
+   * Reads the owner live. An orphaning deletion removes the owner reference, which must not be put
+   * back, since its absence is how that deletion is recognised.
    */
   private boolean isStillAlive(String namespace, OwnerReference owner) {
     TenantControlPlane live =
@@ -270,15 +279,18 @@ public final class SecretKeeper {
         && !live.isMarkedForDeletion();
   }
 
-  /** An owner is added or removed, never replaced, and finalizers are only ever added. */
-  private static boolean isMarkedAlike(ObjectMeta next, ObjectMeta stored) {
+  /**
+   * Comparing sizes is enough: an owner is added or removed but never replaced, and finalizers are
+   * only added.
+   */
+  private static boolean hasSameMetadata(ObjectMeta next, ObjectMeta stored) {
     return next.getLabels().equals(stored.getLabels())
         && next.getAnnotations().equals(stored.getAnnotations())
         && next.getOwnerReferences().size() == stored.getOwnerReferences().size()
         && next.getFinalizers().size() == stored.getFinalizers().size();
   }
 
-  /** With the managed fields, which the cache drops. */
+  /** Bypasses the cache, and so includes the managedFields. */
   public Optional<Secret> readLive(String namespace, String name) {
     return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get());
   }

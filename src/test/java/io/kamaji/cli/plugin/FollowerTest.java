@@ -11,8 +11,8 @@ class FollowerTest {
   void theOperatorIsDoubtedOnlyOnceItHasHadTimeToSeeAChange() {
     String unseen = Follower.readiness(Manifests.resource());
 
-    assertThat(Follower.after(Duration.ofSeconds(1), unseen)).doesNotContain("operator runs");
-    assertThat(Follower.after(Duration.ofMinutes(1), unseen)).contains("operator runs");
-    assertThat(Follower.after(Duration.ofMinutes(1), "Copying.")).isEqualTo("Copying.");
+    assertThat(Follower.withHint(Duration.ofSeconds(1), unseen)).doesNotContain("operator runs");
+    assertThat(Follower.withHint(Duration.ofMinutes(1), unseen)).contains("operator runs");
+    assertThat(Follower.withHint(Duration.ofMinutes(1), "Copying.")).isEqualTo("Copying.");
   }
 }

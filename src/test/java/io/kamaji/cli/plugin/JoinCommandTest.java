@@ -21,6 +21,6 @@ class JoinCommandTest {
   }
 
   private static String commandFor(String endpoint) {
-    return new JoinCommand.Invitation(endpoint, "a.b", List.of(), "").command();
+    return new JoinCommand.JoinDetails(endpoint, "a.b", List.of(), "").command();
   }
 }

@@ -42,8 +42,9 @@ final class ArchiveTransferClient {
   }
 
   /**
-   * The file appears only when it is whole and on disk, and replaces none but that of an earlier
-   * fetch. Gives what went wrong, if a retry may help.
+   * Downloads the archive. The file appears only when it is complete and on disk, and never
+   * replaces a file other than that of an earlier fetch. Returns what went wrong, if a retry may
+   * help.
    */
   Optional<String> fetch(String path, long bytes, Path file) {
     try {
@@ -91,7 +92,7 @@ final class ArchiveTransferClient {
     }
   }
 
-  /** Gives what went wrong, if a retry may help. */
+  /** Uploads the archive. Returns what went wrong, if a retry may help. */
   Optional<String> send(Path file, String path) {
     try (InputStream content = Files.newInputStream(file)) {
       HttpResponse<String> response =
@@ -113,7 +114,8 @@ final class ArchiveTransferClient {
     }
   }
 
-  // Whoever may write the status must not be able to aim the user's credentials elsewhere.
+  // The path comes from the resource's status, so check it: whoever can write that must not be able
+  // to send the user's credentials elsewhere.
   private HttpRequest.Builder request(String path) {
     if (!path.matches(
         "/api/v1/namespaces/[a-z0-9-]+/pods/https:[a-z0-9.-]+:[0-9]+/proxy"

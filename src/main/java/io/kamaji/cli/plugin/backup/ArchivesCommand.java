@@ -48,39 +48,39 @@ public final class ArchivesCommand extends ClusterCommand {
     print(output.write(listing, () -> table(listing.getStatus().archives())));
   }
 
-  /** Gives the listing once the operator has answered it. */
+  /** Creates an ArchiveListing, and returns it once the operator has filled it in. */
   static ArchiveListing list(
       Management cluster, Follower follower, String location, @Nullable String tenant) {
     if (!follower.waits()) {
       throw new CommandFailure("--timeout cannot be 0, since the operator makes the list");
     }
-    cluster.refuseIfMissing(BackupLocation.class, location);
-    ArchiveListing order = new ArchiveListing();
-    order.setSpec(new ListingSpec(location, tenant));
-    String created = cluster.createFor("archives", order).getMetadata().getName();
-    follower.follow(cluster, () -> look(cluster.require(ArchiveListing.class, created)));
+    cluster.failIfMissing(BackupLocation.class, location);
+    ArchiveListing request = new ArchiveListing();
+    request.setSpec(new ListingSpec(location, tenant));
+    String created = cluster.createFor("archives", request).getMetadata().getName();
+    follower.follow(cluster, () -> progressOf(cluster.require(ArchiveListing.class, created)));
     return cluster.require(ArchiveListing.class, created);
   }
 
-  private static Follower.Sight look(ArchiveListing listing) {
+  private static Follower.Progress progressOf(ArchiveListing listing) {
     ListingStatus status = listing.getStatus();
     if (status == null) {
-      return new Follower.Sight("Waiting for the operator.", false);
+      return new Follower.Progress(Follower.WAITING, false);
     }
     if (status.phase() == ListingStatus.Phase.Failed) {
       throw new CommandFailure("the archives cannot be listed: " + status.message());
     }
-    return new Follower.Sight(status.message(), true);
+    return new Follower.Progress(status.message(), true);
   }
 
   private static String table(List<ArchiveEntry> archives) {
-    List<String> heads = List.of("ARCHIVE", "TIME", "SIZE", "KEYS", "CLUSTER", "KEY ID");
+    List<String> headings = List.of("ARCHIVE", "TIME", "SIZE", "KEYS", "CLUSTER", "KEY ID");
     return archives.isEmpty()
         ? ""
         : String.join(
             "\n",
             Layout.columns(
-                Stream.concat(Stream.of(heads), archives.stream().map(ArchivesCommand::row))
+                Stream.concat(Stream.of(headings), archives.stream().map(ArchivesCommand::row))
                     .toList()));
   }
 

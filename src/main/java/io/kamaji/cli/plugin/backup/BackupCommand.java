@@ -38,29 +38,30 @@ public final class BackupCommand extends TenantCommand {
   @Mixin Follower follower;
   @Mixin OutputOption output;
 
-  private @Nullable BackupStatus taken;
+  private @Nullable BackupStatus fetched;
 
   @Override
   public void run(Management cluster) {
-    check();
+    checkFlags();
     cluster.tenant(name);
-    ArchiveTransferClient courier = new ArchiveTransferClient(cluster, follower::timeLeft);
-    TenantBackup order = new TenantBackup();
-    order.setSpec(
+    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, follower::timeLeft);
+    TenantBackup request = new TenantBackup();
+    request.setSpec(
         new BackupSpec(
-            name, key.reference(cluster), location, file == null ? null : courier.ticket()));
+            name, key.reference(cluster), location, file == null ? null : transfer.ticket()));
     if (location != null) {
-      cluster.refuseIfMissing(BackupLocation.class, location);
+      cluster.failIfMissing(BackupLocation.class, location);
     }
-    String created = cluster.createFor(name, order).getMetadata().getName();
+    String created = cluster.createFor(name, request).getMetadata().getName();
     say("Created TenantBackup " + created + ".");
-    follower.follow(cluster, () -> look(cluster.require(TenantBackup.class, created), courier));
+    follower.follow(
+        cluster, () -> progressOf(cluster.require(TenantBackup.class, created), transfer));
     print(
         output.write(
             cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
   }
 
-  private void check() {
+  private void checkFlags() {
     if ((location == null) == (file == null)) {
       throw new CommandFailure("give either --location or --file");
     }
@@ -79,30 +80,30 @@ public final class BackupCommand extends TenantCommand {
     }
   }
 
-  private Follower.Sight look(TenantBackup backup, ArchiveTransferClient courier) {
+  private Follower.Progress progressOf(TenantBackup backup, ArchiveTransferClient transfer) {
     BackupStatus status = backup.getStatus();
     if (status == null) {
-      return new Follower.Sight("Waiting for the operator.", false);
+      return new Follower.Progress(Follower.WAITING, false);
     }
     if (status.phase() == BackupStatus.Phase.Failed) {
       throw new CommandFailure("the backup failed: " + status.message());
     }
     String path = status.filePath();
-    if (file != null && taken == null && status.phase().isOver()) {
+    if (file != null && fetched == null && status.phase().isOver()) {
       throw new CommandFailure("the archive was sent but did not arrive whole; back up again");
     }
-    // An operator that has restarted offers a new archive, and waits until that is taken.
-    if (file != null && path != null && !status.equals(taken)) {
-      Optional<String> fault = courier.fetch(path, status.bytes(), file);
+    // An operator that has restarted offers a new archive, and waits until that one is fetched.
+    if (file != null && path != null && !status.equals(fetched)) {
+      Optional<String> fault = transfer.fetch(path, status.bytes(), file);
       if (fault.isEmpty()) {
-        taken = status;
+        fetched = status;
       }
-      return new Follower.Sight(
+      return new Follower.Progress(
           fault
               .map(cause -> "Fetching the file again: " + cause)
               .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
           false);
     }
-    return new Follower.Sight(status.phase() + ": " + status.message(), status.phase().isOver());
+    return new Follower.Progress(status.phase() + ": " + status.message(), status.phase().isOver());
   }
 }

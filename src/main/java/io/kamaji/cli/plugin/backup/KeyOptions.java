@@ -1,10 +1,11 @@
 package io.kamaji.cli.plugin.backup;
 
+import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.cli.plugin.Management;
 import picocli.CommandLine.Option;
 
-/** The key of an archive. */
+/** The flags that name an archive's encryption key. */
 final class KeyOptions {
   @Option(
       names = "--key-secret",
@@ -21,7 +22,7 @@ final class KeyOptions {
   String entry;
 
   KeySecret reference(Management cluster) {
-    cluster.refuseIfMissing(io.fabric8.kubernetes.api.model.Secret.class, secret);
+    cluster.failIfMissing(Secret.class, secret);
     return new KeySecret(secret, entry);
   }
 }

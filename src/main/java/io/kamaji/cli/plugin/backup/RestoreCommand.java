@@ -102,11 +102,11 @@ public final class RestoreCommand extends TenantCommand {
   @Mixin Follower follower;
   @Mixin OutputOption output;
 
-  private String deliveredAt = "";
+  private String sentAtVersion = "";
 
   @Override
   public void run(Management cluster) {
-    check();
+    checkFlags();
     if (keysOnly) {
       cluster.tenant(name);
     } else if (!overwrite && cluster.find(TenantControlPlane.class, name).isPresent()) {
@@ -114,17 +114,19 @@ public final class RestoreCommand extends TenantCommand {
           "tenant " + name + " exists. To replace its data with the archive's, add --overwrite");
     }
     String source = requireNonNullElse(fromNamespace, cluster.namespace);
-    Optional<Secret> consenting = keyToConsentWith(cluster, source);
-    if (backup != null && consenting.isEmpty()) {
-      cluster.refuseIfMissing(TenantBackup.class, backup);
+    Optional<Secret> sourceKey = sourceKeyIn(cluster, source);
+    if (backup != null && sourceKey.isEmpty()) {
+      cluster.failIfMissing(TenantBackup.class, backup);
     }
-    Optional.ofNullable(location)
-        .ifPresent(given -> cluster.refuseIfMissing(BackupLocation.class, given));
-    Optional.ofNullable(dataStore)
-        .ifPresent(given -> cluster.refuseIfMissing(DataStore.class, given));
-    ArchiveTransferClient courier = new ArchiveTransferClient(cluster, follower::timeLeft);
-    TenantRestore order = new TenantRestore();
-    order.setSpec(
+    if (location != null) {
+      cluster.failIfMissing(BackupLocation.class, location);
+    }
+    if (dataStore != null) {
+      cluster.failIfMissing(DataStore.class, dataStore);
+    }
+    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, follower::timeLeft);
+    TenantRestore request = new TenantRestore();
+    request.setSpec(
         new RestoreSpec(
             name,
             // If the Secret is gone, the operator may have kept the key.
@@ -132,43 +134,46 @@ public final class RestoreCommand extends TenantCommand {
             backup,
             location,
             latest ? latestArchive(cluster) : archive,
-            file == null ? null : courier.ticket(),
+            file == null ? null : transfer.ticket(),
             fromNamespace,
             keysOnly,
             dataStore,
             overwrite,
             newPki,
             acceptWatcherRestart));
-    TenantRestore made = cluster.createFor(name, order);
-    String created = made.getMetadata().getName();
+    TenantRestore restore = cluster.createFor(name, request);
+    String created = restore.getMetadata().getName();
     say("Created TenantRestore " + created + ".");
-    consenting.ifPresent(secret -> cluster.annotate(secret, made.consent(), cluster.namespace));
-    follower.follow(cluster, () -> look(cluster.require(TenantRestore.class, created), courier));
+    sourceKey.ifPresent(secret -> cluster.annotate(secret, restore.consent(), cluster.namespace));
+    follower.follow(
+        cluster, () -> progressOf(cluster.require(TenantRestore.class, created), transfer));
     if (follower.waits()) {
       ObjectNode withdrawal = Json.object();
-      withdrawal.withObject("/metadata/annotations").putNull(made.consent());
-      consenting.ifPresent(secret -> cluster.merge(secret, withdrawal));
+      withdrawal.withObject("/metadata/annotations").putNull(restore.consent());
+      sourceKey.ifPresent(secret -> cluster.merge(secret, withdrawal));
     }
     print(
         output.write(
             cluster.require(TenantRestore.class, created), () -> "tenantrestore/" + created));
   }
 
-  /** The other namespace's key, read with the user's own rights before anything is created. */
-  private Optional<Secret> keyToConsentWith(Management cluster, String source) {
+  /**
+   * For a copy across namespaces, the key Secret on which the user's consent is recorded. It is
+   * read before anything is created, so that a user without access fails early.
+   */
+  private Optional<Secret> sourceKeyIn(Management cluster, String source) {
     if (source.equals(cluster.namespace)) {
       return Optional.empty();
     }
     if (!Stream.of(source, key.secret).allMatch(Text::isDnsName)) {
       throw new CommandFailure("--from-namespace and --key-secret must be names");
     }
-    return Optional.ofNullable(
-            cluster.client.secrets().inNamespace(source).withName(key.secret).get())
-        .or(
-            () -> {
-              throw new CommandFailure(
-                  "Secret \"%s\" not found in namespace %s".formatted(key.secret, source));
-            });
+    Secret secret = cluster.client.secrets().inNamespace(source).withName(key.secret).get();
+    if (secret == null) {
+      throw new CommandFailure(
+          "Secret \"%s\" not found in namespace %s".formatted(key.secret, source));
+    }
+    return Optional.of(secret);
   }
 
   private String latestArchive(Management cluster) {
@@ -186,7 +191,7 @@ public final class RestoreCommand extends TenantCommand {
     }
   }
 
-  private void check() {
+  private void checkFlags() {
     if (Stream.of(backup != null, archive != null, latest, file != null)
                 .filter(given -> given)
                 .count()
@@ -216,7 +221,7 @@ public final class RestoreCommand extends TenantCommand {
     }
   }
 
-  private Follower.Sight look(TenantRestore restore, ArchiveTransferClient courier) {
+  private Follower.Progress progressOf(TenantRestore restore, ArchiveTransferClient transfer) {
     RestoreStatus status = restore.statusOrEmpty();
     if (status.phase() == RestoreStatus.Phase.Failed) {
       throw new CommandFailure("the restore failed: " + status.message());
@@ -225,17 +230,17 @@ public final class RestoreCommand extends TenantCommand {
     // An operator that has restarted asks for the file again.
     if (file != null
         && path != null
-        && !deliveredAt.equals(restore.getMetadata().getResourceVersion())) {
-      Optional<String> fault = courier.send(file, path);
+        && !sentAtVersion.equals(restore.getMetadata().getResourceVersion())) {
+      Optional<String> fault = transfer.send(file, path);
       if (fault.isEmpty()) {
-        deliveredAt = restore.getMetadata().getResourceVersion();
+        sentAtVersion = restore.getMetadata().getResourceVersion();
       }
-      return new Follower.Sight(
+      return new Follower.Progress(
           fault.map(cause -> "Sending the file again: " + cause).orElse("Sent " + file + "."),
           false);
     }
-    return new Follower.Sight(
-        status.phase() + ": " + Text.given(status.message()).orElse("Waiting for the operator."),
+    return new Follower.Progress(
+        status.phase() + ": " + Text.given(status.message()).orElse(Follower.WAITING),
         status.phase().isOver());
   }
 }

@@ -34,8 +34,8 @@ final class RotateCertificates extends TenantCommand {
                   .noneMatch(
                       secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
           return issued && hasRolled(cluster.require(Deployment.class, name), before)
-              ? new Follower.Sight("Every pod runs with new certificates.", true)
-              : new Follower.Sight(Follower.readiness(cluster.tenant(name)), false);
+              ? new Follower.Progress("Every pod runs with new certificates.", true)
+              : new Follower.Progress(Follower.readiness(cluster.tenant(name)), false);
         });
   }
 

@@ -4,7 +4,6 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.cli.plugin.CommandFailure;
 import io.kamaji.cli.plugin.Follower;
 import io.kamaji.cli.plugin.PluginCommand;
-import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
 import picocli.CommandLine.Command;
@@ -25,16 +24,9 @@ public final class RotateCommand extends PluginCommand {
         "say what to rotate: " + String.join(", ", spec.subcommands().keySet()));
   }
 
-  static RotationCommand order(boolean finish, boolean force) {
-    if (force && !finish) {
-      throw new CommandFailure("--force goes with --finish");
-    }
-    return force
-        ? RotationCommand.FORCE_FINISH
-        : finish ? RotationCommand.FINISH : RotationCommand.START;
-  }
-
-  /** A feature's own word while it has one, else what keeps the operator from it. */
+  /**
+   * The feature's condition while it is not true, else what the tenant as a whole is waiting for.
+   */
   static String progress(Feature feature, TenantControlPlane tenant) {
     return feature
         .of(tenant)

@@ -12,6 +12,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -40,16 +41,15 @@ final class RotateEncryptionKey extends TenantCommand {
         () -> {
           String goal = goal(cluster);
           TenantControlPlane tenant = cluster.tenant(name);
-          return Feature.SecretsEncrypted.of(tenant)
-              .map(Verdict::of)
-              .filter(
-                  verdict ->
-                      verdict.holds() && !goal.equals(old) && verdict.message().contains(goal))
-              .map(verdict -> new Follower.Sight(verdict.message(), true))
-              .orElseGet(
-                  () ->
-                      new Follower.Sight(
-                          RotateCommand.progress(Feature.SecretsEncrypted, tenant), false));
+          Optional<Verdict> verdict = Feature.SecretsEncrypted.of(tenant).map(Verdict::of);
+          if (verdict.isPresent()
+              && verdict.get().holds()
+              && !goal.equals(old)
+              && verdict.get().message().contains(goal)) {
+            return new Follower.Progress(verdict.get().message(), true);
+          }
+          return new Follower.Progress(
+              RotateCommand.progress(Feature.SecretsEncrypted, tenant), false);
         });
   }
 

@@ -1,0 +1,2 @@
+/** The subcommands of {@code kubectl kamaji rotate}. */
+package io.kamaji.cli.plugin.rotate;
