@@ -16,7 +16,7 @@ import java.io.UncheckedIOException;
 public final class ClientKeys {
   private ClientKeys() {}
 
-  public static void explain(Config config) {
+  public static void configure(Config config) {
     if (config.getClientKeyData() == null && config.getClientKeyFile() == null) {
       return;
     }

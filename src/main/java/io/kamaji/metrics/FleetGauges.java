@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public final class FleetGauges extends Collector {
   private static final List<String> CERTIFICATE_STATES = List.of("valid", "expiring", "invalid");
 
-  private final Expiries expiries = new Expiries();
+  private final ExpiryCache expiries = new ExpiryCache();
   private final Caches caches;
   private final BooleanSupplier leading;
   private final Clock clock;

@@ -90,7 +90,7 @@ final class ReviewBodies {
 
     private void append(Buffer chunk) {
       if (refusal != null) {
-        Denial.keepHead(body, chunk);
+        FixedDenial.keepHead(body, chunk);
         return;
       }
       long total = weight.add(chunk.getBytes());
@@ -101,14 +101,14 @@ final class ReviewBodies {
       }
       refusal = total > MAX_WEIGHT ? TOO_HEAVY : NO_ROOM;
       Buffer head = Buffer.buffer();
-      Denial.keepHead(head, body);
+      FixedDenial.keepHead(head, body);
       body = head;
       release();
     }
 
     private void answer() {
       if (refusal != null) {
-        new Denial(refusal).answer(context, body);
+        new FixedDenial(refusal).answer(context, body);
         return;
       }
       // The bytes stay reserved until the judge is done, even if the caller has hung up.

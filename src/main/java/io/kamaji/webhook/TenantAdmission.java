@@ -39,19 +39,19 @@ final class TenantAdmission {
   private final KubernetesClient client;
   private final Caches caches;
   private final Settings settings;
-  private final WiringAdmission storage;
+  private final StorageAdmission storage;
   private final PlacementAdmission placement;
-  private final PodTrial dryRun;
+  private final DeploymentDryRun dryRun;
 
   TenantAdmission(
       KubernetesClient client,
       Caches caches,
       Settings settings,
-      WiringAdmission storage,
+      StorageAdmission storage,
       PlacementAdmission placement) {
     this.storage = storage;
     this.placement = placement;
-    this.dryRun = new PodTrial(client, settings, storage);
+    this.dryRun = new DeploymentDryRun(client, settings, storage);
     this.client = client;
     this.caches = caches;
     this.settings = settings;

@@ -43,21 +43,21 @@ public final class WebhookServer {
   private final Vertx vertx;
   private final TenantAdmission admission;
   private final ServingCertificate certificate;
-  private final WebhookTrust caBundles;
+  private final CaBundleInjector caBundles;
   private final WebhookAuthority authority;
   private final ArchiveTransferEndpoint archives;
   private final Caches caches;
   private final WebhookMetrics metrics;
   private final Settings settings;
   private final ReviewBodies bodies = new ReviewBodies();
-  private final CurrentKey keyManager = new CurrentKey();
+  private final ReloadingKeyManager keyManager = new ReloadingKeyManager();
   private volatile boolean serving;
 
   WebhookServer(
       Vertx vertx,
       TenantAdmission admission,
       ServingCertificate certificate,
-      WebhookTrust caBundles,
+      CaBundleInjector caBundles,
       WebhookAuthority authority,
       ArchiveTransferEndpoint archives,
       Caches caches,
@@ -125,7 +125,7 @@ public final class WebhookServer {
     denials()
         .forEach(
             (path, message) ->
-                router.post(path).handler(metrics.measure(path)).handler(new Denial(message)));
+                router.post(path).handler(metrics.measure(path)).handler(new FixedDenial(message)));
     rules()
         .forEach(
             (path, rule) ->

@@ -44,7 +44,7 @@ class ClientKeysTest {
         directory.resolve("key.pem"),
         Pem.of(KeyAlgorithm.ECDSA_P256.generate(new SecureRandom()).getPrivate()));
     Config config = Config.fromKubeconfig(write(user).toFile());
-    ClientKeys.explain(config);
+    ClientKeys.configure(config);
     return config;
   }
 

@@ -91,7 +91,7 @@ final class ProcessOptions {
     // resolve until its pod exists.
     Security.setProperty("networkaddress.cache.ttl", "5");
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
-    Wiring.use(settings);
+    BeanProducers.use(settings);
     Quarkus.run(application);
   }
 

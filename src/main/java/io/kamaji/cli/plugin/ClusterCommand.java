@@ -7,11 +7,11 @@ import picocli.CommandLine.Mixin;
 public abstract class ClusterCommand extends PluginCommand {
   @Mixin ClusterOptions options;
 
-  public abstract void run(Management cluster);
+  public abstract void run(ManagementCluster cluster);
 
   @Override
   public final void run() {
-    try (Management cluster = options.connect()) {
+    try (ManagementCluster cluster = options.connect()) {
       try {
         run(cluster);
       } catch (KubernetesClientException e) {

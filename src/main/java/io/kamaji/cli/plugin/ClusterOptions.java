@@ -48,9 +48,9 @@ final class ClusterOptions {
     return config;
   }
 
-  Management connect() {
+  ManagementCluster connect() {
     Config config = config();
-    return new Management(
+    return new ManagementCluster(
         config,
         Text.given(namespace).or(() -> Text.given(config.getNamespace())).orElse("default"));
   }

@@ -48,7 +48,7 @@ public final class CompleteCommand extends PluginCommand {
     } else if (typed.startsWith("-")) {
       candidates = command.optionsMap().keySet().stream();
     } else if (command.userObject() instanceof TenantCommand) {
-      candidates = names(before, Management::tenants);
+      candidates = names(before, ManagementCluster::tenants);
     } else {
       candidates =
           command.subcommands().values().stream()
@@ -81,10 +81,10 @@ public final class CompleteCommand extends PluginCommand {
   }
 
   private static Stream<String> names(
-      List<String> before, Function<Management, List<? extends HasMetadata>> list) {
+      List<String> before, Function<ManagementCluster, List<? extends HasMetadata>> list) {
     return orNothing(
         () -> {
-          try (Management cluster = options(before).connect()) {
+          try (ManagementCluster cluster = options(before).connect()) {
             return list.apply(cluster).stream().map(object -> object.getMetadata().getName());
           }
         });

@@ -46,7 +46,7 @@ public final class JoinCommand extends TenantCommand {
   @Mixin OutputOption output;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     if (lifetime.isNegative() || lifetime.isZero()) {
       throw new CommandFailure("--ttl must be more than 0");
     }
@@ -80,7 +80,10 @@ public final class JoinCommand extends TenantCommand {
             .create();
       } catch (KubernetesClientException e) {
         throw new CommandFailure(
-            "cannot make a token in tenant " + name + ": " + Management.describe(e, tenantClient));
+            "cannot make a token in tenant "
+                + name
+                + ": "
+                + ManagementCluster.describe(e, tenantClient));
       }
     }
     JoinDetails details =

@@ -19,7 +19,7 @@ public final class KubeconfigCommand extends TenantCommand {
   boolean inCluster;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     print(
         read(
             cluster,
@@ -27,7 +27,7 @@ public final class KubeconfigCommand extends TenantCommand {
             (superAdmin ? "super-admin" : "admin") + (inCluster ? ".svc" : ".conf")));
   }
 
-  static String read(Management cluster, String name, String entry) {
+  static String read(ManagementCluster cluster, String name, String entry) {
     TenantControlPlane tenant = cluster.tenant(name);
     return cluster
         .find(Secret.class, TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
@@ -35,6 +35,6 @@ public final class KubeconfigCommand extends TenantCommand {
         .orElseThrow(
             () ->
                 new CommandFailure(
-                    "tenant " + name + " has no kubeconfig yet. " + Follower.readiness(tenant)));
+                    "tenant " + name + " has no kubeconfig yet. " + Waiter.readiness(tenant)));
   }
 }

@@ -31,7 +31,7 @@ public final class ListCommand extends ClusterCommand {
   @Mixin OutputOption output;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     var all = cluster.client.resources(TenantControlPlane.class);
     List<TenantControlPlane> tenants =
         (allNamespaces ? all.inAnyNamespace() : all.inNamespace(cluster.namespace))
@@ -60,7 +60,7 @@ public final class ListCommand extends ClusterCommand {
             "WAITING FOR");
     return String.join(
         "\n",
-        Layout.columns(
+        TerminalText.columns(
             Stream.concat(Stream.of(headings), tenants.stream().map(ListCommand::row))
                 .map(row -> row.subList(allNamespaces ? 0 : 1, row.size()))
                 .toList()));
@@ -75,7 +75,7 @@ public final class ListCommand extends ClusterCommand {
         Text.given(report.version()).orElse("<none>"),
         Text.given(report.endpoint()).orElse("<none>"),
         Optional.ofNullable(report.dataStore()).map(TenantReport.Store::name).orElse("<none>"),
-        Layout.age(
+        TerminalText.age(
             Duration.between(
                 Instant.parse(tenant.getMetadata().getCreationTimestamp()), Instant.now())),
         Unreadable.in(tenant)

@@ -22,10 +22,10 @@ public final class MigrateCommand extends TenantCommand {
   @Option(names = "--to", required = true, paramLabel = "DATASTORE", description = "The target.")
   String target;
 
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
     if (Annotations.on(tenant, Annotations.MAPPED).isPresent()) {
       throw new CommandFailure(
@@ -44,15 +44,14 @@ public final class MigrateCommand extends TenantCommand {
           .put(Annotations.RETRY_MIGRATION, Instant.now().toString());
     }
     cluster.merge(tenant, patch);
-    follower.follow(cluster, () -> progressOf(cluster.tenant(name), earlier));
+    waiter.await(cluster, () -> progressOf(cluster.tenant(name), earlier));
   }
 
-  private Follower.Progress progressOf(
-      TenantControlPlane tenant, Optional<MigrationStatus> earlier) {
+  private Waiter.Progress progressOf(TenantControlPlane tenant, Optional<MigrationStatus> earlier) {
     Optional<Migration> move =
         Migration.of(tenant).filter(found -> !earlier.equals(Optional.of(found.status())));
     if (move.isPresent() && move.get().status().phase().isUnderWay()) {
-      return new Follower.Progress(
+      return new Waiter.Progress(
           Stage.DataStoreReady.of(tenant)
               .map(Verdict::of)
               .filter(verdict -> !verdict.holds())
@@ -61,11 +60,11 @@ public final class MigrateCommand extends TenantCommand {
           false);
     }
     if (new TenantStorageState(tenant).boundStore().equals(Optional.of(target))) {
-      return new Follower.Progress("Tenant " + name + " is on DataStore " + target + ".", true);
+      return new Waiter.Progress("Tenant " + name + " is on DataStore " + target + ".", true);
     }
     if (move.isPresent() && move.get().status().target().equals(target)) {
       throw new CommandFailure(move.get().verdict().message());
     }
-    return new Follower.Progress(Follower.readiness(tenant), false);
+    return new Waiter.Progress(Waiter.readiness(tenant), false);
   }
 }

@@ -39,6 +39,6 @@ public abstract class PluginCommand implements Callable<Integer> {
 
   /** Writes one line to stderr. */
   public final void say(String remark) {
-    spec.commandLine().getErr().println(Layout.oneLine(remark));
+    spec.commandLine().getErr().println(TerminalText.oneLine(remark));
   }
 }

@@ -28,7 +28,7 @@ public final class StatusCommand extends TenantCommand {
   private final Set<String> unreadable = new TreeSet<>();
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
     List<TenantReport.Expiry> certificates =
         Stream.of(TenantSecret.values())
@@ -58,7 +58,7 @@ public final class StatusCommand extends TenantCommand {
                                     .withName(storeName)
                                     .get())));
     TenantReport report = TenantReport.of(tenant, certificates, store, List.copyOf(unreadable));
-    print(output.write(report, () -> Layout.tree(StatusTree.of(report, Instant.now()))));
+    print(output.write(report, () -> TerminalText.tree(StatusTree.of(report, Instant.now()))));
   }
 
   private <T> Optional<T> ifAllowed(String what, Supplier<Optional<T>> read) {

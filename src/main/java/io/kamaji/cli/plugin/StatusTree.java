@@ -2,7 +2,7 @@ package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.cli.plugin.Layout.Branch;
+import io.kamaji.cli.plugin.TerminalText.Branch;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.view.TenantReport;
@@ -51,7 +51,7 @@ final class StatusTree {
     return List.of(
         expiry.secret(),
         expiry.notAfter(),
-        left.isNegative() ? "EXPIRED" : "expires in " + Layout.age(left));
+        left.isNegative() ? "EXPIRED" : "expires in " + TerminalText.age(left));
   }
 
   private static Branch store(TenantReport.Store store) {
@@ -65,7 +65,7 @@ final class StatusTree {
                     Branch.leaf(
                         bytes == null
                             ? "Usage: not measured yet"
-                            : "Usage: " + store.keys() + " keys, " + Layout.size(bytes))),
+                            : "Usage: " + store.keys() + " keys, " + TerminalText.size(bytes))),
                 conditions(
                     store.conditions().stream()
                         .filter(
@@ -91,6 +91,6 @@ final class StatusTree {
   }
 
   private static List<Branch> rows(Stream<List<String>> rows) {
-    return Layout.columns(rows.toList()).stream().map(Branch::leaf).toList();
+    return TerminalText.columns(rows.toList()).stream().map(Branch::leaf).toList();
   }
 }

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.kamaji.api.backup.FileTransfer;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.pki.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +32,7 @@ final class ArchiveTransferClient {
   private final Supplier<Duration> timeLeft;
   private boolean hasFetched;
 
-  ArchiveTransferClient(Management cluster, Supplier<Duration> timeLeft) {
+  ArchiveTransferClient(ManagementCluster cluster, Supplier<Duration> timeLeft) {
     this.timeLeft = timeLeft;
     this.client = cluster.client;
   }

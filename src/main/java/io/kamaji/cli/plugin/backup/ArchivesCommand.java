@@ -7,10 +7,10 @@ import io.kamaji.api.backup.ListingSpec;
 import io.kamaji.api.backup.ListingStatus;
 import io.kamaji.cli.plugin.ClusterCommand;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Layout;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.OutputOption;
+import io.kamaji.cli.plugin.TerminalText;
+import io.kamaji.cli.plugin.Waiter;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -39,38 +39,38 @@ public final class ArchivesCommand extends ClusterCommand {
       description = "The BackupLocation to look in.")
   String location;
 
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
   @Mixin OutputOption output;
 
   @Override
-  public void run(Management cluster) {
-    ArchiveListing listing = list(cluster, follower, location, tenant);
+  public void run(ManagementCluster cluster) {
+    ArchiveListing listing = list(cluster, waiter, location, tenant);
     print(output.write(listing, () -> table(listing.getStatus().archives())));
   }
 
   /** Creates an ArchiveListing, and returns it once the operator has filled it in. */
   static ArchiveListing list(
-      Management cluster, Follower follower, String location, @Nullable String tenant) {
-    if (!follower.waits()) {
+      ManagementCluster cluster, Waiter waiter, String location, @Nullable String tenant) {
+    if (!waiter.waits()) {
       throw new CommandFailure("--timeout cannot be 0, since the operator makes the list");
     }
     cluster.failIfMissing(BackupLocation.class, location);
     ArchiveListing request = new ArchiveListing();
     request.setSpec(new ListingSpec(location, tenant));
     String created = cluster.createFor("archives", request).getMetadata().getName();
-    follower.follow(cluster, () -> progressOf(cluster.require(ArchiveListing.class, created)));
+    waiter.await(cluster, () -> progressOf(cluster.require(ArchiveListing.class, created)));
     return cluster.require(ArchiveListing.class, created);
   }
 
-  private static Follower.Progress progressOf(ArchiveListing listing) {
+  private static Waiter.Progress progressOf(ArchiveListing listing) {
     ListingStatus status = listing.getStatus();
     if (status == null) {
-      return new Follower.Progress(Follower.WAITING, false);
+      return new Waiter.Progress(Waiter.WAITING, false);
     }
     if (status.phase() == ListingStatus.Phase.Failed) {
       throw new CommandFailure("the archives cannot be listed: " + status.message());
     }
-    return new Follower.Progress(status.message(), true);
+    return new Waiter.Progress(status.message(), true);
   }
 
   private static String table(List<ArchiveEntry> archives) {
@@ -79,7 +79,7 @@ public final class ArchivesCommand extends ClusterCommand {
         ? ""
         : String.join(
             "\n",
-            Layout.columns(
+            TerminalText.columns(
                 Stream.concat(Stream.of(headings), archives.stream().map(ArchivesCommand::row))
                     .toList()));
   }
@@ -88,7 +88,7 @@ public final class ArchivesCommand extends ClusterCommand {
     return List.of(
         entry.archive(),
         entry.time(),
-        Layout.size(entry.bytes()),
+        TerminalText.size(entry.bytes()),
         Objects.toString(entry.keys(), UNKNOWN),
         Objects.toString(entry.cluster(), UNKNOWN),
         Objects.toString(entry.keyID(), UNKNOWN));

@@ -5,11 +5,11 @@ import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Layout;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.OutputOption;
 import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.cli.plugin.TerminalText;
+import io.kamaji.cli.plugin.Waiter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -35,16 +35,16 @@ public final class BackupCommand extends TenantCommand {
   @Nullable Path file;
 
   @Mixin KeyOptions key;
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
   @Mixin OutputOption output;
 
   private @Nullable BackupStatus fetched;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     checkFlags();
     cluster.tenant(name);
-    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, follower::timeLeft);
+    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, waiter::timeLeft);
     TenantBackup request = new TenantBackup();
     request.setSpec(
         new BackupSpec(
@@ -54,8 +54,7 @@ public final class BackupCommand extends TenantCommand {
     }
     String created = cluster.createFor(name, request).getMetadata().getName();
     say("Created TenantBackup " + created + ".");
-    follower.follow(
-        cluster, () -> progressOf(cluster.require(TenantBackup.class, created), transfer));
+    waiter.await(cluster, () -> progressOf(cluster.require(TenantBackup.class, created), transfer));
     print(
         output.write(
             cluster.require(TenantBackup.class, created), () -> "tenantbackup/" + created));
@@ -68,7 +67,7 @@ public final class BackupCommand extends TenantCommand {
     if (file == null) {
       return;
     }
-    if (!follower.waits()) {
+    if (!waiter.waits()) {
       throw new CommandFailure(
           "--file cannot go with --timeout=0, since this command receives the file");
     }
@@ -80,10 +79,10 @@ public final class BackupCommand extends TenantCommand {
     }
   }
 
-  private Follower.Progress progressOf(TenantBackup backup, ArchiveTransferClient transfer) {
+  private Waiter.Progress progressOf(TenantBackup backup, ArchiveTransferClient transfer) {
     BackupStatus status = backup.getStatus();
     if (status == null) {
-      return new Follower.Progress(Follower.WAITING, false);
+      return new Waiter.Progress(Waiter.WAITING, false);
     }
     if (status.phase() == BackupStatus.Phase.Failed) {
       throw new CommandFailure("the backup failed: " + status.message());
@@ -98,12 +97,12 @@ public final class BackupCommand extends TenantCommand {
       if (fault.isEmpty()) {
         fetched = status;
       }
-      return new Follower.Progress(
+      return new Waiter.Progress(
           fault
               .map(cause -> "Fetching the file again: " + cause)
-              .orElse("Wrote " + Layout.size(status.bytes()) + " to " + file + "."),
+              .orElse("Wrote " + TerminalText.size(status.bytes()) + " to " + file + "."),
           false);
     }
-    return new Follower.Progress(status.phase() + ": " + status.message(), status.phase().isOver());
+    return new Waiter.Progress(status.phase() + ": " + status.message(), status.phase().isOver());
   }
 }

@@ -2,7 +2,7 @@ package io.kamaji.cli.plugin.backup;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.backup.KeySecret;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import picocli.CommandLine.Option;
 
 /** The flags that name an archive's encryption key. */
@@ -21,7 +21,7 @@ final class KeyOptions {
       description = "Its entry.")
   String entry;
 
-  KeySecret reference(Management cluster) {
+  KeySecret reference(ManagementCluster cluster) {
     cluster.failIfMissing(Secret.class, secret);
     return new KeySecret(secret, entry);
   }

@@ -15,10 +15,10 @@ import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.OutputOption;
 import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.json.Json;
 import io.kamaji.model.backup.LatestArchive;
 import io.kamaji.model.backup.Refused;
@@ -99,13 +99,13 @@ public final class RestoreCommand extends TenantCommand {
   boolean acceptWatcherRestart;
 
   @Mixin KeyOptions key;
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
   @Mixin OutputOption output;
 
   private String sentAtVersion = "";
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     checkFlags();
     if (keysOnly) {
       cluster.tenant(name);
@@ -124,7 +124,7 @@ public final class RestoreCommand extends TenantCommand {
     if (dataStore != null) {
       cluster.failIfMissing(DataStore.class, dataStore);
     }
-    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, follower::timeLeft);
+    ArchiveTransferClient transfer = new ArchiveTransferClient(cluster, waiter::timeLeft);
     TenantRestore request = new TenantRestore();
     request.setSpec(
         new RestoreSpec(
@@ -145,9 +145,9 @@ public final class RestoreCommand extends TenantCommand {
     String created = restore.getMetadata().getName();
     say("Created TenantRestore " + created + ".");
     sourceKey.ifPresent(secret -> cluster.annotate(secret, restore.consent(), cluster.namespace));
-    follower.follow(
+    waiter.await(
         cluster, () -> progressOf(cluster.require(TenantRestore.class, created), transfer));
-    if (follower.waits()) {
+    if (waiter.waits()) {
       ObjectNode withdrawal = Json.object();
       withdrawal.withObject("/metadata/annotations").putNull(restore.consent());
       sourceKey.ifPresent(secret -> cluster.merge(secret, withdrawal));
@@ -161,7 +161,7 @@ public final class RestoreCommand extends TenantCommand {
    * For a copy across namespaces, the key Secret on which the user's consent is recorded. It is
    * read before anything is created, so that a user without access fails early.
    */
-  private Optional<Secret> sourceKeyIn(Management cluster, String source) {
+  private Optional<Secret> sourceKeyIn(ManagementCluster cluster, String source) {
     if (source.equals(cluster.namespace)) {
       return Optional.empty();
     }
@@ -176,11 +176,11 @@ public final class RestoreCommand extends TenantCommand {
     return Optional.of(secret);
   }
 
-  private String latestArchive(Management cluster) {
+  private String latestArchive(ManagementCluster cluster) {
     try {
       ArchiveEntry chosen =
           LatestArchive.of(
-              ArchivesCommand.list(cluster, follower, requireNonNull(location), name)
+              ArchivesCommand.list(cluster, waiter, requireNonNull(location), name)
                   .getStatus()
                   .archives(),
               Optional.ofNullable(clusterId));
@@ -204,7 +204,7 @@ public final class RestoreCommand extends TenantCommand {
     if (clusterId != null && !latest) {
       throw new CommandFailure("--cluster goes with --latest");
     }
-    if (latest && (fromNamespace != null || !follower.waits())) {
+    if (latest && (fromNamespace != null || !waiter.waits())) {
       throw new CommandFailure(
           "--latest cannot go with --from-namespace or --timeout=0; name the archive");
     }
@@ -212,7 +212,7 @@ public final class RestoreCommand extends TenantCommand {
       throw new CommandFailure(
           "--keys-only cannot go with --overwrite, --new-pki, --datastore or --from-namespace");
     }
-    if (file != null && !follower.waits()) {
+    if (file != null && !waiter.waits()) {
       throw new CommandFailure(
           "--file cannot go with --timeout=0, since this command sends the file");
     }
@@ -221,7 +221,7 @@ public final class RestoreCommand extends TenantCommand {
     }
   }
 
-  private Follower.Progress progressOf(TenantRestore restore, ArchiveTransferClient transfer) {
+  private Waiter.Progress progressOf(TenantRestore restore, ArchiveTransferClient transfer) {
     RestoreStatus status = restore.statusOrEmpty();
     if (status.phase() == RestoreStatus.Phase.Failed) {
       throw new CommandFailure("the restore failed: " + status.message());
@@ -235,12 +235,12 @@ public final class RestoreCommand extends TenantCommand {
       if (fault.isEmpty()) {
         sentAtVersion = restore.getMetadata().getResourceVersion();
       }
-      return new Follower.Progress(
+      return new Waiter.Progress(
           fault.map(cause -> "Sending the file again: " + cause).orElse("Sent " + file + "."),
           false);
     }
-    return new Follower.Progress(
-        status.phase() + ": " + Text.given(status.message()).orElse(Follower.WAITING),
+    return new Waiter.Progress(
+        status.phase() + ": " + Text.given(status.message()).orElse(Waiter.WAITING),
         status.phase().isOver());
   }
 }

@@ -2,9 +2,9 @@ package io.kamaji.cli.plugin.rotate;
 
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
@@ -28,7 +28,7 @@ abstract class PhasedRotation extends TenantCommand {
    */
   record State(boolean underWay, Optional<String> rotatedTo) {}
 
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
 
   private final String subject;
   private final String annotation;
@@ -40,12 +40,12 @@ abstract class PhasedRotation extends TenantCommand {
     this.feature = feature;
   }
 
-  abstract State state(Management cluster);
+  abstract State state(ManagementCluster cluster);
 
   /** Throws {@link CommandFailure} if no rotation may start. */
-  void checkStart(Management cluster) {}
+  void checkStart(ManagementCluster cluster) {}
 
-  final void rotate(Management cluster, boolean finish, boolean force) {
+  final void rotate(ManagementCluster cluster, boolean finish, boolean force) {
     if (force && !finish) {
       throw new CommandFailure("--force goes with --finish");
     }
@@ -66,18 +66,18 @@ abstract class PhasedRotation extends TenantCommand {
     }
     // The condition of an earlier rotation may still be true, and must not be taken for this one's.
     Optional<String> earlier = before.underWay() ? Optional.empty() : before.rotatedTo();
-    follower.follow(cluster, () -> progressOf(cluster, earlier, finish));
+    waiter.await(cluster, () -> progressOf(cluster, earlier, finish));
   }
 
-  private Follower.Progress progressOf(
-      Management cluster, Optional<String> earlier, boolean finish) {
+  private Waiter.Progress progressOf(
+      ManagementCluster cluster, Optional<String> earlier, boolean finish) {
     State state = state(cluster);
     TenantControlPlane tenant = cluster.tenant(name);
     Verdict verdict = feature.of(tenant).map(Verdict::of).orElse(Verdict.unknown("", ""));
     if (verdict.holds() && !state.underWay() && !state.rotatedTo().equals(earlier)) {
-      return new Follower.Progress(verdict.message(), true);
+      return new Waiter.Progress(verdict.message(), true);
     }
-    return new Follower.Progress(
+    return new Waiter.Progress(
         RotateCommand.progress(feature, tenant),
         !finish && WAITING_FOR_USER.contains(verdict.reason()));
   }

@@ -2,7 +2,7 @@ package io.kamaji.cli.plugin.rotate;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.model.certificates.CaRotation;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
@@ -29,18 +29,18 @@ final class RotateCa extends PhasedRotation {
   }
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     rotate(cluster, finish, force);
   }
 
   @Override
-  State state(Management cluster) {
+  State state(ManagementCluster cluster) {
     CaRotation rotation = rotation(cluster);
     return new State(rotation.phase().isPresent(), rotation.rotatedTo());
   }
 
   @Override
-  void checkStart(Management cluster) {
+  void checkStart(ManagementCluster cluster) {
     if (rotation(cluster).isRenewedElsewhere()) {
       throw new CommandFailure(
           "the CA of tenant "
@@ -50,7 +50,7 @@ final class RotateCa extends PhasedRotation {
     }
   }
 
-  private CaRotation rotation(Management cluster) {
+  private CaRotation rotation(ManagementCluster cluster) {
     return new CaRotation(cluster.secret(name, TenantSecret.CA));
   }
 }

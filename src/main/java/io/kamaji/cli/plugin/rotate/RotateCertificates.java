@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.Annotations;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.model.tenant.TenantSecret;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,14 +19,14 @@ import picocli.CommandLine.Mixin;
     description =
         "Issues every certificate and kubeconfig again, under the same CAs, and rolls the pods.")
 final class RotateCertificates extends TenantCommand {
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     cluster.tenant(name);
     long before = cluster.require(Deployment.class, name).getMetadata().getGeneration();
     leaves(cluster).forEach(secret -> cluster.annotate(secret, Annotations.ROTATE, ""));
-    follower.follow(
+    waiter.await(
         cluster,
         () -> {
           boolean issued =
@@ -34,12 +34,12 @@ final class RotateCertificates extends TenantCommand {
                   .noneMatch(
                       secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
           return issued && hasRolled(cluster.require(Deployment.class, name), before)
-              ? new Follower.Progress("Every pod runs with new certificates.", true)
-              : new Follower.Progress(Follower.readiness(cluster.tenant(name)), false);
+              ? new Waiter.Progress("Every pod runs with new certificates.", true)
+              : new Waiter.Progress(Waiter.readiness(cluster.tenant(name)), false);
         });
   }
 
-  private Stream<Secret> leaves(Management cluster) {
+  private Stream<Secret> leaves(ManagementCluster cluster) {
     return Stream.of(TenantSecret.values())
         .filter(kind -> kind.certificateFormat().isPresent())
         .flatMap(kind -> cluster.find(Secret.class, kind.nameFor(name)).stream());

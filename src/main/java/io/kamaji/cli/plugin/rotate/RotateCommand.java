@@ -2,8 +2,8 @@ package io.kamaji.cli.plugin.rotate;
 
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
 import io.kamaji.cli.plugin.PluginCommand;
+import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Feature;
 import picocli.CommandLine.Command;
@@ -33,6 +33,6 @@ public final class RotateCommand extends PluginCommand {
         .map(Verdict::of)
         .filter(verdict -> !verdict.holds())
         .map(verdict -> verdict.reason() + ": " + verdict.message())
-        .orElseGet(() -> Follower.readiness(tenant));
+        .orElseGet(() -> Waiter.readiness(tenant));
   }
 }

@@ -5,9 +5,9 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Follower;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.TenantCommand;
+import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Feature;
@@ -20,10 +20,10 @@ import picocli.CommandLine.Mixin;
     name = "encryption-key",
     description = "Stores every Secret of a tenant under a new key, then drops the old one.")
 final class RotateEncryptionKey extends TenantCommand {
-  @Mixin Follower follower;
+  @Mixin Waiter waiter;
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     TenantControlPlane before = cluster.tenant(name);
     TenantSpec wanted = before.getSpec();
     if (wanted == null
@@ -36,7 +36,7 @@ final class RotateEncryptionKey extends TenantCommand {
         cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)),
         Annotations.ROTATE,
         "");
-    follower.follow(
+    waiter.await(
         cluster,
         () -> {
           String goal = goal(cluster);
@@ -46,14 +46,14 @@ final class RotateEncryptionKey extends TenantCommand {
               && verdict.get().holds()
               && !goal.equals(old)
               && verdict.get().message().contains(goal)) {
-            return new Follower.Progress(verdict.get().message(), true);
+            return new Waiter.Progress(verdict.get().message(), true);
           }
-          return new Follower.Progress(
+          return new Waiter.Progress(
               RotateCommand.progress(Feature.SecretsEncrypted, tenant), false);
         });
   }
 
-  private String goal(Management cluster) {
+  private String goal(ManagementCluster cluster) {
     return new EncryptionSecret(cluster.secret(name, TenantSecret.ENCRYPTION)).ring().goal();
   }
 }

@@ -1,7 +1,7 @@
 package io.kamaji.cli.plugin.rotate;
 
 import io.kamaji.api.Annotations;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
@@ -34,12 +34,12 @@ final class RotateServiceAccountKey extends PhasedRotation {
   }
 
   @Override
-  public void run(Management cluster) {
+  public void run(ManagementCluster cluster) {
     rotate(cluster, finish, force);
   }
 
   @Override
-  State state(Management cluster) {
+  State state(ManagementCluster cluster) {
     ServiceAccountRotation rotation =
         new ServiceAccountRotation(cluster.secret(name, TenantSecret.SERVICE_ACCOUNT));
     return new State(rotation.phase().isPresent(), rotation.rotatedTo());

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.Config;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -31,7 +31,7 @@ class ArchiveTransferClientTest {
 
   @TempDir Path directory;
   private HttpServer server;
-  private Management cluster;
+  private ManagementCluster cluster;
   private Path file;
 
   @BeforeEach
@@ -40,7 +40,7 @@ class ArchiveTransferClientTest {
     server.start();
     Config config = Config.empty();
     config.setMasterUrl("http://localhost:" + server.getAddress().getPort());
-    cluster = new Management(config, "default");
+    cluster = new ManagementCluster(config, "default");
     file = directory.resolve("tenant.backup");
   }
 

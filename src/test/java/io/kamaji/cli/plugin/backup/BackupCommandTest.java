@@ -8,7 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.Config;
 import io.kamaji.cli.plugin.CommandFailure;
-import io.kamaji.cli.plugin.Management;
+import io.kamaji.cli.plugin.ManagementCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -97,7 +97,7 @@ class BackupCommandTest {
         .parseArgs("a", "--key-secret=key", "--timeout=PT30S", "--file=" + file);
     Config config = Config.empty();
     config.setMasterUrl("http://localhost:" + server.getAddress().getPort());
-    try (Management cluster = new Management(config, "default")) {
+    try (ManagementCluster cluster = new ManagementCluster(config, "default")) {
       command.run(cluster);
     }
   }

@@ -23,14 +23,14 @@ import java.util.stream.Stream;
 
 /** Keeps the operator's CA in the {@code caBundle} of its webhook configurations. */
 @Singleton
-final class WebhookTrust {
+final class CaBundleInjector {
   private final Cache<MutatingWebhookConfiguration> mutating = new Cache<>();
   private final Cache<ValidatingWebhookConfiguration> validating = new Cache<>();
   private final KubernetesClient client;
   private final Settings settings;
   private final Leadership leadership;
 
-  WebhookTrust(KubernetesClient client, Settings settings, Leadership leadership) {
+  CaBundleInjector(KubernetesClient client, Settings settings, Leadership leadership) {
     this.client = client;
     this.settings = settings;
     this.leadership = leadership;

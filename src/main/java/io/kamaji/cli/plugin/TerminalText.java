@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Formats tables, trees, ages and sizes for a terminal. */
-public final class Layout {
+public final class TerminalText {
   /** A line and the lines below it. */
   record Branch(String text, List<Branch> children) {
     static Branch leaf(String text) {
@@ -14,7 +14,7 @@ public final class Layout {
     }
   }
 
-  private Layout() {}
+  private TerminalText() {}
 
   /**
    * Removes control characters, since messages quote tenants and servers, which must not control

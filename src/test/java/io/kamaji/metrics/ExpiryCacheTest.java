@@ -15,10 +15,10 @@ import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class ExpiriesTest {
+class ExpiryCacheTest {
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
 
-  private final Expiries expiries = new Expiries();
+  private final ExpiryCache expiries = new ExpiryCache();
 
   @Test
   void aSecretIsReadOnceForAsLongAsScrapesAskAboutIt() {

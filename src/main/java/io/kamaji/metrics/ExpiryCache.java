@@ -13,7 +13,7 @@ import java.util.Optional;
  * Remembers when each Secret's certificates expire, since parsing those of a whole fleet takes
  * seconds.
  */
-final class Expiries {
+final class ExpiryCache {
   private IdentityHashMap<Secret, Optional<Instant>> lastScrape = new IdentityHashMap<>();
   private IdentityHashMap<Secret, Optional<Instant>> thisScrape = new IdentityHashMap<>();
 

@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
  * The {@code --timeout} flag, and the loop that prints the operator's progress until it is done.
  * Interrupting the command does not stop the operator's work.
  */
-public final class Follower {
+public final class Waiter {
   private static final Duration INTERVAL = Duration.ofMillis(500);
   private static final Duration HINT_AFTER = Duration.ofSeconds(20);
   public static final String WAITING = "Waiting for the operator.";
@@ -42,7 +42,7 @@ public final class Follower {
     return !timeout.isZero();
   }
 
-  public void follow(Management cluster, Supplier<Progress> poll) {
+  public void await(ManagementCluster cluster, Supplier<Progress> poll) {
     String message = "";
     String last = "";
     Instant changed = Instant.now();
@@ -55,7 +55,7 @@ public final class Follower {
       String line = withHint(Duration.between(changed, Instant.now()), message);
       if (!line.equals(last)) {
         last = line;
-        spec.commandLine().getErr().println(Layout.oneLine(last));
+        spec.commandLine().getErr().println(TerminalText.oneLine(last));
       }
       if (progress.done()) {
         return;
@@ -86,7 +86,7 @@ public final class Follower {
         : message;
   }
 
-  private static Progress pollThroughOutage(Management cluster, Supplier<Progress> poll) {
+  private static Progress pollThroughOutage(ManagementCluster cluster, Supplier<Progress> poll) {
     try {
       return poll.get();
     } catch (KubernetesClientException e) {

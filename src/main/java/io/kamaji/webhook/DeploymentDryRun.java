@@ -29,14 +29,14 @@ import java.util.stream.Stream;
  * Has the API server validate a tenant's Deployment in a dry run, so that invalid pod settings are
  * refused at admission.
  */
-record PodTrial(KubernetesClient client, Settings settings, WiringAdmission storage) {
+record DeploymentDryRun(KubernetesClient client, Settings settings, StorageAdmission storage) {
 
   /** Throws {@link InvalidField} for a fault that the old spec did not have. */
   void check(Optional<TenantControlPlane> old, Tenant tenant) {
     JsonNode before =
         old.map(TenantControlPlane::getSpec)
-            .map(PodTrial::copiedSettings)
-            .orElseGet(PodTrial::defaults);
+            .map(DeploymentDryRun::copiedSettings)
+            .orElseGet(DeploymentDryRun::defaults);
     if (before.equals(copiedSettings(tenant.spec()))) {
       return;
     }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * Denies every request with one message. Tenants can send such requests in any size and number, so
  * only the start of a body is kept, where an API server writes the review's UID.
  */
-record Denial(String message) implements Handler<RoutingContext> {
+record FixedDenial(String message) implements Handler<RoutingContext> {
   private static final int HEAD = 1024;
   private static final Pattern UID = Pattern.compile("\"uid\"\\s*:\\s*\"([\\w-]+)\"");
 

@@ -34,12 +34,12 @@ import java.util.Optional;
 /**
  * The plugin's connection to one namespace of the management cluster, with the user's own rights.
  */
-public final class Management implements AutoCloseable {
+public final class ManagementCluster implements AutoCloseable {
   private final Vertx vertx = VertxSupport.standalone();
   public final KubernetesClient client;
   public final String namespace;
 
-  public Management(Config config, String namespace) {
+  public ManagementCluster(Config config, String namespace) {
     this.client = open(config);
     this.namespace = namespace;
   }
@@ -140,7 +140,7 @@ public final class Management implements AutoCloseable {
 
   private KubernetesClient open(Config config) {
     try {
-      ClientKeys.explain(config);
+      ClientKeys.configure(config);
     } catch (UncheckedIOException | InvalidPemException e) {
       throw new CommandFailure("the kubeconfig's client key cannot be read");
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each TLS handshake the latest certificate. Vert.x's own way to change it drops the
  * connections that arrive meanwhile.
  */
-final class CurrentKey extends X509ExtendedKeyManager {
+final class ReloadingKeyManager extends X509ExtendedKeyManager {
   private record Entry(List<X509Certificate> chain, PrivateKey key) {}
 
   // Earlier entries are kept, since a handshake in progress may still ask for the key and chain of

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Produces the beans that Quarkus cannot construct, and configures the management cluster's client.
  */
 @Singleton
-final class Wiring implements KubernetesClientObjectMapperCustomizer, KubernetesConfigCustomizer {
+final class BeanProducers
+    implements KubernetesClientObjectMapperCustomizer, KubernetesConfigCustomizer {
   private static volatile @Nullable Settings settings;
 
   static void use(Settings parsed) {
@@ -47,7 +48,7 @@ final class Wiring implements KubernetesClientObjectMapperCustomizer, Kubernetes
 
   @Override
   public void customize(Config config) {
-    ClientKeys.explain(config);
+    ClientKeys.configure(config);
   }
 
   // After a rollback, stored resources may hold the fields of a later release.
