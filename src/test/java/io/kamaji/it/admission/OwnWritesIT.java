@@ -90,6 +90,15 @@ class OwnWritesIT {
     tenant.awaitSettled();
     try (TenantApiServer api = new TenantApiServer(tenant, Etcd.shared(Etcd.CURRENT))) {
       eventually(() -> api.http.get("/api/v1/namespaces/default").accepted());
+      // This API server has no Node authorizer.
+      new Resources(api.http, "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings")
+          .create(
+              Manifests.yaml(
+                  """
+                  metadata: {name: nodes}
+                  roleRef: {kind: ClusterRole, name: "system:node"}
+                  subjects: [{kind: Group, name: "system:nodes"}]
+                  """));
       tenant.patch("{spec: {writePermissions: {blockCreation: true}}}");
       tenant.finishRollout();
       JsonNode role = Manifests.yaml("{metadata: {generateName: role-}}");
