@@ -15,7 +15,6 @@ import io.kamaji.api.generator.GeneratorStatus;
 import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantStatus;
-import io.kamaji.model.status.Findings;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.FileSystems;
@@ -62,11 +61,15 @@ class ReflectedTest {
         .allMatch(Reflected::includes);
   }
 
+  public static final class Plain {
+    public int value;
+  }
+
   @Test
   void aTypeOutsideTheRuleFailsOnTheJvmToo() {
-    assertThatThrownBy(() -> Json.write(new Findings()))
-        .hasMessageContaining("io.kamaji.model.status.Findings would be unknown");
-    assertThatThrownBy(() -> Json.read(Json.object(), Findings.class))
+    assertThatThrownBy(() -> Json.write(new Plain()))
+        .hasMessageContaining(Plain.class.getName() + " would be unknown");
+    assertThatThrownBy(() -> Json.read(Json.object(), Plain.class))
         .hasMessageContaining("would be unknown");
   }
 

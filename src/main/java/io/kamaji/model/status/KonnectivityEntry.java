@@ -1,6 +1,5 @@
 package io.kamaji.model.status;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -12,6 +11,7 @@ import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.value.SecretData;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The part of status that names konnectivity's objects. */
@@ -25,7 +25,12 @@ record KonnectivityEntry(StoredEntries entries, AddonsStatus.@Nullable Konnectiv
     if (wanted == null) {
       return OFF;
     }
-    ConfigMap egress = requireNonNull(findings.egressSelector);
+    ConfigMap egress =
+        findings
+            .last(Finding.WorkloadApplied.class)
+            .flatMap(Finding.WorkloadApplied::egressSelector)
+            .orElseThrow();
+    Optional<Finding.RoutesApplied> routes = findings.last(Finding.RoutesApplied.class);
     AddonsStatus.Konnectivity before = requireNonNullElse(old, OFF);
     String mode = wanted.agent().mode().name();
     AddonsStatus.Agent agent = before.agent();
@@ -43,9 +48,11 @@ record KonnectivityEntry(StoredEntries entries, AddonsStatus.@Nullable Konnectiv
             ? agent
             : new AddonsStatus.Agent(
                 KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, mode, entries.now()),
-        StatusReport.service(requireNonNull(findings.service), wanted.server().port()),
-        findings.exposure == null
+        StatusReport.service(
+            findings.last(Finding.ServiceApplied.class).orElseThrow().service(),
+            wanted.server().port()),
+        routes.isEmpty()
             ? before.gateway()
-            : findings.exposure.tunnelRoute().map(RouteReport::status).orElse(null));
+            : routes.get().tunnelRoute().map(RouteReport::status).orElse(null));
   }
 }

@@ -53,9 +53,10 @@ public record StatusReport(
             ? resource.getMetadata().getGeneration()
             : old.observedGeneration(),
         conditions,
-        findings.endpoint == null
-            ? old.controlPlaneEndpoint()
-            : findings.endpoint.address().toString(),
+        findings
+            .last(Finding.EndpointAssigned.class)
+            .map(found -> found.endpoint().address().toString())
+            .orElse(old.controlPlaneEndpoint()),
         entries.storage(),
         entries.certificates(),
         entries.kubeconfigs(),
@@ -77,7 +78,8 @@ public record StatusReport(
             .orElse(Verdict.yes("Ready", "The admin kubeconfig works and workers can join."));
     List<Condition> conditions = new ArrayList<>(List.of(writer.of(Stage.READY, ready)));
     for (Stage stage : Stage.values()) {
-      Optional.ofNullable(findings.verdicts.get(stage))
+      findings
+          .on(stage)
           .or(
               () ->
                   rollout
@@ -90,8 +92,9 @@ public record StatusReport(
     // No part of Ready: a tenant past its quota still serves.
     quota.ifPresent(verdict -> conditions.add(writer.of(Quota.CONDITION, verdict)));
     for (Feature feature : Feature.values()) {
-      Optional.ofNullable(findings.features.get(feature))
-          .map(judged -> judged.map(verdict -> writer.of(feature.name(), verdict)))
+      findings
+          .on(feature)
+          .map(judged -> judged.verdict().map(verdict -> writer.of(feature.name(), verdict)))
           .orElseGet(() -> feature.of(resource))
           .ifPresent(conditions::add);
     }
@@ -102,18 +105,20 @@ public record StatusReport(
     ResourcesStatus old =
         requireNonNullElse(
             status.kubernetesResources(), new ResourcesStatus(null, null, null, null, null));
+    Optional<Finding.RoutesApplied> routes = findings.last(Finding.RoutesApplied.class);
     return new ResourcesStatus(
         version(status, conditions),
         rollout.map(found -> deployment(found, old.deployment())).orElse(null),
-        findings.service == null
-            ? old.service()
-            : service(findings.service, resource.getSpec().networkProfile().port()),
-        findings.exposure == null
+        findings
+            .last(Finding.ServiceApplied.class)
+            .map(found -> service(found.service(), resource.getSpec().networkProfile().port()))
+            .orElse(old.service()),
+        routes.isEmpty()
             ? old.ingress()
-            : findings.exposure.ingress().map(StatusReport::ingress).orElse(null),
-        findings.exposure == null
+            : routes.get().ingress().map(StatusReport::ingress).orElse(null),
+        routes.isEmpty()
             ? old.gateway()
-            : findings.exposure.apiRoute().map(RouteReport::status).orElse(null));
+            : routes.get().apiRoute().map(RouteReport::status).orElse(null));
   }
 
   private VersionStatus version(TenantStatus status, List<Condition> conditions) {
@@ -121,8 +126,9 @@ public record StatusReport(
     Optional<Verdict> inside =
         Conditions.find(conditions, Stage.TenantConfigured.name()).map(Verdict::of);
     boolean migrating =
-        !findings.migrationWaits
-            && Optional.ofNullable(findings.migration)
+        !findings.has(Finding.MigrationWaits.class)
+            && findings
+                .migration()
                 .or(new TenantStorageState(resource)::migration)
                 .filter(migration -> migration.phase().isUnderWay())
                 .isPresent();
@@ -135,7 +141,8 @@ public record StatusReport(
     // One object that the tenant refuses, or a bad patch, must not leave its add-ons a version
     // behind for good.
     boolean refused =
-        Optional.ofNullable(findings.verdicts.get(Stage.TenantConfigured))
+        findings
+            .on(Stage.TenantConfigured)
             .filter(
                 verdict ->
                     List.of(Stage.TENANT_REFUSED, Stage.INVALID_PATCH).contains(verdict.reason()))
@@ -162,9 +169,10 @@ public record StatusReport(
     return new VersionStatus(
         !settled
             ? installed.orElse(null)
-            : findings.heldAt == null
-                ? resource.getSpec().kubernetes().version()
-                : findings.heldAt.tag(),
+            : findings
+                .last(Finding.HeldAt.class)
+                .map(held -> held.version().tag())
+                .orElse(resource.getSpec().kubernetes().version()),
         VersionRule.highestStarted(resource, rollout.map(Rollout::pods).orElse(List.of()))
             .map(KubernetesVersion::tag)
             .orElse(null),

@@ -3,6 +3,7 @@ package io.kamaji.model.status;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.AddonsStatus;
 import io.kamaji.api.tenant.AddonsStatus.Addon;
@@ -20,6 +21,8 @@ import io.kamaji.api.tenant.TenantStatus.StoredSecret;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreNames;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,41 +31,47 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
 
   @Nullable Storage storage() {
     Storage old = old().storage();
-    if (findings.storeReleased) {
+    if (findings.has(Finding.Unbound.class)) {
       return null;
     }
-    if (old == null && findings.dataStore == null && findings.migration == null) {
+    Optional<DataStore> bound = findings.last(Finding.Bound.class).map(Finding.Bound::store);
+    Optional<String> boundName = bound.map(store -> store.getMetadata().getName());
+    if (old == null && bound.isEmpty() && findings.migration().isEmpty()) {
       return null;
     }
     Storage before = requireNonNullElse(old, Storage.EMPTY);
     StorageConfig config = before.config();
     StorageSetup setup = before.setup();
-    SecretData data = findings.secrets.get(TenantSecret.DATASTORE_CONFIG);
-    if (data != null && findings.names != null) {
+    SecretData data = findings.secret(TenantSecret.DATASTORE_CONFIG).orElse(null);
+    StoreNames names =
+        findings.last(Finding.Provisioned.class).map(Finding.Provisioned::names).orElse(null);
+    if (data != null && names != null) {
       config = new StorageConfig(nameOf(TenantSecret.DATASTORE_CONFIG), data.checksum());
       if (setup == null || !data.checksum().equals(setup.checksum())) {
-        setup =
-            new StorageSetup(findings.names.schema(), findings.names.user(), data.checksum(), now);
+        setup = new StorageSetup(names.schema(), names.user(), data.checksum(), now);
       }
     }
     return new Storage(
-        findings.driver == null ? before.driver() : findings.driver.name(),
-        findings.dataStore == null ? before.dataStoreName() : findings.dataStore,
+        bound.map(store -> store.getSpec().driver().name()).orElse(before.driver()),
+        boundName.orElse(before.dataStoreName()),
         config,
         setup,
         secret(TenantSecret.DATASTORE_CERTIFICATE, old, Storage::certificate),
         new TenantStorageState(resource)
             .otherClaimedStores().stream()
-                .filter(name -> !name.equals(findings.dataStore))
+                .filter(name -> !boundName.equals(Optional.of(name)))
                 .toList(),
-        findings.overrideStores == null ? before.overrideDataStores() : findings.overrideStores,
-        findings.usage == null ? before.usage() : findings.usage,
-        findings.migration == null ? before.migration() : findings.migration);
+        findings
+            .last(Finding.AdmittedByOverrides.class)
+            .map(Finding.AdmittedByOverrides::stores)
+            .orElse(before.overrideDataStores()),
+        findings.last(Finding.Usage.class).map(Finding.Usage::usage).orElse(before.usage()),
+        findings.migration().orElse(before.migration()));
   }
 
   @Nullable Certificates certificates() {
     Certificates old = old().certificates();
-    if (!findings.secrets.containsKey(TenantSecret.CA)) {
+    if (findings.secret(TenantSecret.CA).isEmpty()) {
       return old;
     }
     return new Certificates(
@@ -77,7 +86,7 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
 
   @Nullable Kubeconfigs kubeconfigs() {
     Kubeconfigs old = old().kubeconfig();
-    if (!findings.secrets.containsKey(TenantSecret.ADMIN_KUBECONFIG)) {
+    if (findings.secret(TenantSecret.ADMIN_KUBECONFIG).isEmpty()) {
       return old;
     }
     return new Kubeconfigs(
@@ -88,7 +97,11 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
 
   @Nullable KubeadmConfig kubeadmConfig() {
     KubeadmConfig old = old().kubeadmconfig();
-    ConfigMap found = findings.kubeadmConfig;
+    ConfigMap found =
+        findings
+            .last(Finding.WorkloadApplied.class)
+            .map(Finding.WorkloadApplied::kubeadmConfig)
+            .orElse(null);
     if (found == null) {
       return old;
     }
@@ -100,10 +113,11 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
 
   @Nullable KubeadmPhases kubeadmPhases() {
     KubeadmPhases old = old().kubeadmPhase();
-    if (findings.clusterInfo == null) {
+    Optional<Finding.GuestConfigured> configured = findings.last(Finding.GuestConfigured.class);
+    if (configured.isEmpty()) {
       return old;
     }
-    String checksum = SecretData.checksumOfText(findings.clusterInfo.getData());
+    String checksum = SecretData.checksumOfText(configured.get().clusterInfo().getData());
     return old != null && checksum.equals(old.bootstrapToken().checksum())
         ? old
         : new KubeadmPhases(new KubeadmPhase(checksum, now));
@@ -111,7 +125,7 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
 
   @Nullable AddonsStatus addons() {
     AddonsStatus old = old().addons();
-    if (findings.clusterInfo == null) {
+    if (!findings.has(Finding.GuestConfigured.class)) {
       return old;
     }
     Addons wanted = resource.getSpec().addons();
@@ -129,11 +143,15 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
   <T> @Nullable StoredSecret secret(
       TenantSecret secret, @Nullable T section, Function<T, @Nullable StoredSecret> entry) {
     StoredSecret old = section == null ? null : entry.apply(section);
-    SecretData data = findings.secrets.get(secret);
+    SecretData data = findings.secret(secret).orElse(null);
     if (data == null) {
       return old;
     }
-    String checksum = findings.checksums.getOrDefault(secret, data.checksum());
+    String checksum =
+        findings
+            .last(Finding.Checksums.class)
+            .map(found -> found.annotated().get(secret))
+            .orElseGet(data::checksum);
     return old != null && checksum.equals(old.checksum())
         ? old
         : new StoredSecret(nameOf(secret), checksum, now);

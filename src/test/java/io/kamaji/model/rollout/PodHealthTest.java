@@ -14,6 +14,7 @@ import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.status.Findings;
 import io.kamaji.model.status.StatusReport;
 import io.kamaji.model.tenant.Tenant;
@@ -21,6 +22,7 @@ import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -240,14 +242,16 @@ class PodHealthTest {
         Manifests.resource(
             "status: {kubernetesResources: {version: {version: " + installed + "}}}");
     Rollout rollout = rollout(counts, pods);
-    Findings findings = new Findings();
-    findings.applied(
-        rollout,
-        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
-        Optional.empty());
-    findings.judge(Stage.ControlPlaneReady, rollout.verdict(NOW));
-    findings.judge(Stage.TenantConfigured, Verdict.yes("Configured", ""));
-    TenantStatus status = new StatusReport(resource, findings, Optional.of(rollout), NOW).status();
+    List<Finding> findings = new ArrayList<>();
+    findings.add(
+        new Finding.WorkloadApplied(
+            rollout,
+            KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
+            Optional.empty()));
+    findings.add(new Finding.StageVerdict(Stage.ControlPlaneReady, rollout.verdict(NOW)));
+    findings.add(new Finding.StageVerdict(Stage.TenantConfigured, Verdict.yes("Configured", "")));
+    TenantStatus status =
+        new StatusReport(resource, new Findings(findings), Optional.of(rollout), NOW).status();
     return new Seen(
         status.state().orElseThrow().name(),
         status.version().orElseThrow().version(),

@@ -29,6 +29,7 @@ import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -53,24 +54,29 @@ class StatusReportTest {
 
   private static TenantStatus report(
       TenantControlPlane resource, Rollout rollout, boolean configured, Instant now) {
-    Findings findings = new Findings();
-    Arrays.stream(Stage.values()).forEach(stage -> findings.judge(stage, Verdict.yes("Done", "")));
-    findings.provisioned(
-        Manifests.dataStore("default", DataStoreSpec.Kind.etcd),
-        new StoreNames("s", "u"),
-        Map.of(TenantSecret.DATASTORE_CONFIG, SecretData.EMPTY.with("a", "b")));
-    findings.secrets(Map.of(TenantSecret.CA, SecretData.EMPTY.with("b", "y").with("a", "x")));
-    findings.applied(
-        rollout,
-        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
-        Optional.empty());
-    findings.judge(Stage.ControlPlaneReady, rollout.verdict(now));
+    List<Finding> findings = new ArrayList<>();
+    Arrays.stream(Stage.values())
+        .forEach(stage -> findings.add(new Finding.StageVerdict(stage, Verdict.yes("Done", ""))));
+    findings.add(new Finding.Bound(Manifests.dataStore("default", DataStoreSpec.Kind.etcd)));
+    findings.add(new Finding.Provisioned(new StoreNames("s", "u")));
+    findings.add(
+        new Finding.Secrets(
+            Map.of(TenantSecret.DATASTORE_CONFIG, SecretData.EMPTY.with("a", "b"))));
+    findings.add(
+        new Finding.Secrets(
+            Map.of(TenantSecret.CA, SecretData.EMPTY.with("b", "y").with("a", "x"))));
+    findings.add(
+        new Finding.WorkloadApplied(
+            rollout,
+            KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
+            Optional.empty()));
+    findings.add(new Finding.StageVerdict(Stage.ControlPlaneReady, rollout.verdict(now)));
     if (configured) {
-      findings.configured(JoinObjects.clusterInfo(Manifests.ENDPOINT, "ca"));
+      findings.add(new Finding.GuestConfigured(JoinObjects.clusterInfo(Manifests.ENDPOINT, "ca")));
     } else {
-      findings.judge(Stage.TenantConfigured, Verdict.no("Configuring", ""));
+      findings.add(new Finding.StageVerdict(Stage.TenantConfigured, Verdict.no("Configuring", "")));
     }
-    return new StatusReport(resource, findings, Optional.of(rollout), now).status();
+    return new StatusReport(resource, new Findings(findings), Optional.of(rollout), now).status();
   }
 
   private static Condition ready(TenantStatus status) {
@@ -81,16 +87,22 @@ class StatusReportTest {
   void aNameThatDoesNotResolveHoldsUpReadyButNotTheVersion() {
     Tenant tenant = Manifests.tenant();
     Rollout rollout = rollout(2, COMPLETE);
-    Findings findings = new Findings();
-    findings.applied(
-        rollout, KubeadmConfig.configMap(tenant, Manifests.ENDPOINT, List.of()), Optional.empty());
-    findings.judge(Stage.TenantConfigured, Verdict.yes("Configured", ""));
-    findings.judge(
-        Stage.EndpointReady,
-        new AdvertisedHost("lb.example", List.of()).objection(tenant).orElseThrow());
+    List<Finding> findings = new ArrayList<>();
+    findings.add(
+        new Finding.WorkloadApplied(
+            rollout,
+            KubeadmConfig.configMap(tenant, Manifests.ENDPOINT, List.of()),
+            Optional.empty()));
+    findings.add(new Finding.StageVerdict(Stage.TenantConfigured, Verdict.yes("Configured", "")));
+    findings.add(
+        new Finding.StageVerdict(
+            Stage.EndpointReady,
+            new AdvertisedHost("lb.example", List.of()).objection(tenant).orElseThrow()));
 
     TenantStatus status =
-        new StatusReport(tenant.resource(), findings, Optional.of(rollout), Manifests.NOW).status();
+        new StatusReport(
+                tenant.resource(), new Findings(findings), Optional.of(rollout), Manifests.NOW)
+            .status();
 
     assertThat(ready(status).getReason()).isEqualTo("LoadBalancerNotResolved");
     assertThat(status.version().orElseThrow().status()).isEqualTo(TenantState.NotReady);
@@ -149,14 +161,17 @@ class StatusReportTest {
   void aLastingFaultInsideTheTenantDoesNotHoldBackItsVersion(String reason, TenantState state) {
     TenantControlPlane resource =
         resource("status: {kubernetesResources: {version: {version: v1.33.4}}}");
-    Findings findings = new Findings();
-    findings.applied(
-        rollout(2, COMPLETE),
-        KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
-        Optional.empty());
-    findings.judge(Stage.TenantConfigured, Verdict.no(reason, ""));
+    List<Finding> findings = new ArrayList<>();
+    findings.add(
+        new Finding.WorkloadApplied(
+            rollout(2, COMPLETE),
+            KubeadmConfig.configMap(SpecRules.validate(resource), Manifests.ENDPOINT, List.of()),
+            Optional.empty()));
+    findings.add(new Finding.StageVerdict(Stage.TenantConfigured, Verdict.no(reason, "")));
 
-    TenantStatus status = new StatusReport(resource, findings, findings.rollout(), NOW).status();
+    TenantStatus status =
+        new StatusReport(resource, new Findings(findings), new Findings(findings).rollout(), NOW)
+            .status();
 
     assertThat(status.version().orElseThrow().version()).isEqualTo("v1.34.3");
     assertThat(status.state()).contains(state);
@@ -184,8 +199,9 @@ class StatusReportTest {
   @Test
   void aBlockedPassKeepsWhatItDidNotReach() {
     TenantStatus before = report(resource(), rollout(2, COMPLETE), true, NOW);
-    Findings findings = new Findings();
-    findings.judge(Stage.DataStoreReady, Verdict.no("DataStoreNotFound", "gone"));
+    List<Finding> findings = new ArrayList<>();
+    findings.add(
+        new Finding.StageVerdict(Stage.DataStoreReady, Verdict.no("DataStoreNotFound", "gone")));
     TenantControlPlane edited =
         resource(
             "status: " + Json.write(before),
@@ -193,7 +209,11 @@ class StatusReportTest {
             Manifests.spec("kubernetes.version", "v1.35.0"));
 
     TenantStatus after =
-        new StatusReport(edited, findings, Optional.of(rollout(2, COMPLETE)), NOW.plusSeconds(60))
+        new StatusReport(
+                edited,
+                new Findings(findings),
+                Optional.of(rollout(2, COMPLETE)),
+                NOW.plusSeconds(60))
             .status();
 
     assertThat(Verdict.of(ready(after))).isEqualTo(Verdict.no("DataStoreNotFound", "gone"));

@@ -69,8 +69,11 @@ final class DataRemoval {
     this.writer = writer;
   }
 
-  /** Returns once every store is done with and what stays is recorded; else throws the wait. */
-  void run(
+  /**
+   * Returns what the deletion waits for, or empty once every store is finished with and any data
+   * that stays is recorded.
+   */
+  Optional<Verdict> run(
       TenantStorageState identity, DeletionCause deletion, SecretData config, SecretData token) {
     TenantControlPlane tenant = identity.resource();
     List<String> places = storesOf(identity, token);
@@ -94,7 +97,7 @@ final class DataRemoval {
             .flatMap(outcome -> outcome.waiting().stream())
             .min(Comparator.comparing(verdict -> verdict.reason().equals(WORKING)));
     if (waiting.isPresent()) {
-      throw new Blocked(waiting.get());
+      return waiting;
     }
     if (!foreign.isEmpty() && identity.recordedNames().isPresent()) {
       writer.event(
@@ -119,6 +122,7 @@ final class DataRemoval {
     if (!left.isEmpty()) {
       records.report(tenant, names, left);
     }
+    return Optional.empty();
   }
 
   /** Every store is noted on the tenant before it is touched, except the first. */

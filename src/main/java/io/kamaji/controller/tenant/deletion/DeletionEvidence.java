@@ -5,6 +5,7 @@ import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.storage.RetainedRecords;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
@@ -27,9 +28,10 @@ public final class DeletionEvidence {
     this.records = records;
   }
 
-  /** Returns the tenant as it is stored now. */
-  public TenantControlPlane whileActive(TenantControlPlane tenant) {
-    return tenant.isMarkedForDeletion() ? tenant : recordOwners(tenant, false);
+  /** Records the tenant's owners, which may be gone by the time that it is deleted. */
+  public CurrentTenant whileActive(CurrentTenant current) {
+    TenantControlPlane tenant = current.resource();
+    return tenant.isMarkedForDeletion() ? current : current.after(recordOwners(tenant, false));
   }
 
   /** Nothing else is written for a paused tenant. */

@@ -9,13 +9,14 @@ import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.shared.tenant.DeletionCauses;
 import io.kamaji.controller.shared.tenant.RunningImports;
-import io.kamaji.controller.tenant.TenantPass;
-import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.controller.tenant.operation.MigrationStep;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.storage.RetainedRecords;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.kube.write.SecretKeeper;
-import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.deletion.DeletionCause;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -48,7 +49,7 @@ public final class TenantRemoval {
   private final Caches caches;
   private final SecretKeeper secrets;
   private final ResourceWriter writer;
-  private final TenantPass pass;
+  private final MigrationStep migration;
   private final DataRemoval data;
   private final RetainedRecords records;
   private final RunningImports imports;
@@ -61,7 +62,7 @@ public final class TenantRemoval {
       Caches caches,
       SecretKeeper secrets,
       ResourceWriter writer,
-      TenantPass pass,
+      MigrationStep migration,
       DataRemoval data,
       RetainedRecords records,
       RunningImports imports,
@@ -75,13 +76,14 @@ public final class TenantRemoval {
     this.caches = caches;
     this.secrets = secrets;
     this.writer = writer;
-    this.pass = pass;
+    this.migration = migration;
     this.data = data;
     this.records = records;
     this.clock = clock;
   }
 
-  public void run(TenantControlPlane tenant) {
+  public Result<?> run(CurrentTenant current) {
+    TenantControlPlane tenant = current.resource();
     Optional<Secret> config = find(tenant, TenantSecret.DATASTORE_CONFIG);
     if (ClusterApi.isDeletedForMove(tenant)) {
       // The data and the keys are now those of the tenant's copy in another cluster.
@@ -95,29 +97,49 @@ public final class TenantRemoval {
       }
       if (evidence.record(tenant, deletion)) {
         // That write starts the next pass, which has the tenant as it is now.
-        throw new Undecided();
+        return Result.undecided(current);
       }
       USERS_MAY_BRING.forEach(
           secret -> secrets.disownIfUsers(tenant, secret.nameFor(tenant.getMetadata().getName())));
-      if (deletion != DeletionCause.Orphaned) {
-        stopPods(tenant);
+      Optional<Verdict> waiting =
+          stopWriters(tenant, deletion)
+              .map(
+                  writer ->
+                      Verdict.no(
+                          "Deleting",
+                          "Waiting for " + writer + " to stop before the data is removed."))
+              .or(
+                  () ->
+                      data.run(
+                          new TenantStorageState(tenant),
+                          deletion,
+                          valuesOf(config),
+                          valuesOf(token)));
+      if (waiting.isPresent()) {
+        return Result.waitFor(current, waiting.get());
       }
-      if (pass.isMigrating(ResourceID.fromResource(tenant))) {
-        throw new Blocked(
-            "Deleting", "Waiting for the migration to stop before the data is removed.");
-      }
-      if (imports.isRunning(tenant)) {
-        throw new Blocked(
-            "Deleting", "Waiting for the restore to stop before the data is removed.");
-      }
-      data.run(new TenantStorageState(tenant), deletion, valuesOf(config), valuesOf(token));
     }
     config.ifPresent(secret -> secrets.removeFinalizer(secret, Finalizers.DATASTORE_SECRET));
     writer.release(tenant, Finalizers.TENANT, Finalizers.TENANT_SOOT);
+    return Result.done(current);
   }
 
-  // Losing its role fences a dying pod only until another tenant takes the same user name.
-  private void stopPods(TenantControlPlane tenant) {
+  /** Names what may still write to the tenant's data, if anything does. */
+  private Optional<String> stopWriters(TenantControlPlane tenant, DeletionCause deletion) {
+    if (deletion != DeletionCause.Orphaned && !stopPods(tenant)) {
+      return Optional.of("the pods");
+    }
+    if (migration.isWorking(ResourceID.fromResource(tenant))) {
+      return Optional.of("the migration");
+    }
+    return imports.isRunning(tenant) ? Optional.of("the restore") : Optional.empty();
+  }
+
+  /**
+   * Returns whether the wait for the pods is over. Removing their user from the store would lock
+   * them out only until another tenant takes the same user name.
+   */
+  private boolean stopPods(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
     caches
         .deployments
@@ -126,11 +148,8 @@ public final class TenantRemoval {
             deployment ->
                 deployment.hasOwnerReferenceFor(tenant) && !deployment.isMarkedForDeletion())
         .ifPresent(deployment -> client.resource(deployment).delete());
-    boolean patient =
-        clock.instant().isBefore(Instant.parse(metadata.getDeletionTimestamp()).plus(PATIENCE));
-    if (patient && !caches.podsOf(tenant).isEmpty()) {
-      throw new Blocked("Deleting", "Waiting for the pods to stop before the data is removed.");
-    }
+    Instant giveUp = Instant.parse(metadata.getDeletionTimestamp()).plus(PATIENCE);
+    return !clock.instant().isBefore(giveUp) || caches.podsOf(tenant).isEmpty();
   }
 
   private Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {

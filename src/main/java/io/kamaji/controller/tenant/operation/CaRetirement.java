@@ -8,10 +8,8 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.CertificateStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
-import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOperations;
 import io.kamaji.guest.SharedAuthorities;
-import io.kamaji.kube.Threads;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
@@ -19,10 +17,8 @@ import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.runtime.Background;
 import jakarta.inject.Singleton;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /**
@@ -36,14 +32,13 @@ final class CaRetirement {
   /** A restore changes the generation, and may bring an older ConfigMap back. */
   private record Question(SharedAuthorities authorities, long generation) {}
 
-  private final Executor callers = Threads.unbounded("ca-retirement");
-  private final Background<ResourceID, Boolean> checks;
+  private final GuestCheck checks;
   private final TenantSecrets secrets;
   private final GuestOperations visits;
 
   CaRetirement(
       TenantSecrets secrets, GuestOperations visits, TenantWakeups wakeups, Settings settings) {
-    this.checks = new Background<>(settings.resyncPeriod(), wakeups::wake);
+    this.checks = new GuestCheck("ca-retirement", settings.resyncPeriod(), wakeups);
     this.secrets = secrets;
     this.visits = visits;
   }
@@ -62,30 +57,34 @@ final class CaRetirement {
     }
     Optional<Verdict> done =
         hasRotated(access) ? Optional.of(rotated(access.issued())) : Optional.empty();
-    // Asking every tenant that hangs would take a thread for each.
-    boolean worthAsking = configured || done.isPresent();
-    if (worthAsking
-        && rollout.isSettled()
-        && rollout.isServing()
-        && mode.allows(Operation.ROTATE)) {
-      try {
-        if (isPruned(rollout, access)) {
-          return done;
-        }
-      } catch (Blocked notYet) {
-        return Optional.of(notYet.verdict());
-      } catch (GuestException e) {
-        if (e.answered()) {
-          return Optional.of(
-              Verdict.no(
-                  "TenantRefused",
-                  "An earlier CA may still be trusted, as the operator " + e.getMessage()));
-        }
-      }
-    }
     // The verdict names both CAs, so an equal one in status was observed for these very CAs.
     Optional<Verdict> last = Feature.CARotated.of(access.tenant().resource()).map(Verdict::of);
-    return done.isEmpty() || done.equals(last) ? done : Optional.of(unchecked(rollout));
+    Optional<Verdict> meanwhile =
+        done.isEmpty() || done.equals(last) ? done : Optional.of(unchecked(rollout));
+    // Each call to a tenant that hangs takes a thread, so one that may hang is asked only if it has
+    // rotated a CA.
+    boolean worthAsking = configured || done.isPresent();
+    if (!worthAsking
+        || !rollout.isSettled()
+        || !rollout.isServing()
+        || !mode.allows(Operation.ROTATE)) {
+      return meanwhile;
+    }
+    SharedAuthorities authorities =
+        new SharedAuthorities(
+            access.issued().ca().bundle(), access.issued().frontProxyCa().bundle());
+    return checks
+        .ask(
+            access,
+            new Question(authorities, rollout.deployment().getMetadata().getGeneration()),
+            admin -> prune(admin, authorities),
+            meanwhile,
+            e ->
+                e.answered()
+                    ? GuestCheck.failed(
+                        "TenantRefused", "An earlier CA may still be trusted, as", e)
+                    : meanwhile)
+        .or(() -> done);
   }
 
   void forget(ResourceID tenant) {
@@ -93,33 +92,19 @@ final class CaRetirement {
   }
 
   /** Only a read that finds nothing to remove counts, so a removal is followed by another read. */
-  private boolean isPruned(Rollout rollout, TenantAccess access) {
-    SharedAuthorities authorities =
-        new SharedAuthorities(
-            access.issued().ca().bundle(), access.issued().frontProxyCa().bundle());
-    GuestAccess admin = access.asSuperAdmin();
-    return checks
-        .poll(
-            ResourceID.fromResource(access.tenant().resource()),
-            new Question(authorities, rollout.deployment().getMetadata().getGeneration()),
-            callers,
-            () -> {
-              if (visits.removeOtherAuthorities(admin, authorities)) {
-                throw new Blocked(
-                    REASON,
-                    "Removing an earlier CA from kube-system/"
-                        + SharedAuthorities.CONFIG_MAP
-                        + ". If this lasts, an API server that still trusts it is putting it"
-                        + " back.");
-              }
-              return true;
-            })
-        .map(Background.Attempt::get)
-        .isPresent();
+  private Optional<Verdict> prune(GuestAccess admin, SharedAuthorities authorities) {
+    if (visits.removeOtherAuthorities(admin, authorities)) {
+      throw new Blocked(
+          REASON,
+          "Removing an earlier CA from kube-system/"
+              + SharedAuthorities.CONFIG_MAP
+              + ". If this lasts, an API server that still trusts it is putting it back.");
+    }
+    return Optional.empty();
   }
 
   private boolean hasRotated(TenantAccess access) {
-    return access.issued().rotation().rotatedTo().isPresent()
+    return access.issued().caRotation().rotatedTo().isPresent()
         || Stream.of(TenantSecret.CA, TenantSecret.FRONT_PROXY_CA)
             .anyMatch(
                 secret ->

@@ -7,10 +7,8 @@ import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
-import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOperations;
 import io.kamaji.guest.NameTally;
-import io.kamaji.kube.Threads;
 import io.kamaji.model.certificates.CaRotation;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.certificates.RotationCommand;
@@ -22,13 +20,11 @@ import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Keys;
-import io.kamaji.runtime.Background;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 
 /**
@@ -39,8 +35,7 @@ public final class CaRotationStep {
 
   private record Question(CaRotation.Phase phase, X509Certificate authority) {}
 
-  private final Executor callers = Threads.unbounded("ca-rotation");
-  private final Background<ResourceID, Optional<Verdict>> checks;
+  private final GuestCheck checks;
   private final TenantSecrets secrets;
   private final KeySource keys;
   private final GuestOperations visits;
@@ -52,7 +47,7 @@ public final class CaRotationStep {
       GuestOperations visits,
       CaRetirement retirement,
       TenantWakeups wakeups) {
-    this.checks = new Background<>(Duration.ofSeconds(5), wakeups::wake);
+    this.checks = new GuestCheck("ca-rotation", Duration.ofSeconds(5), wakeups);
     this.secrets = secrets;
     this.keys = keys;
     this.visits = visits;
@@ -63,7 +58,7 @@ public final class CaRotationStep {
   public Optional<Verdict> advance(
       TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
     Tenant tenant = access.tenant();
-    CaRotation rotation = access.issued().rotation();
+    CaRotation rotation = access.issued().caRotation();
     Optional<RotationCommand> order = RotationCommand.on(tenant.resource(), Annotations.ROTATE_CA);
     Optional<String> objection = mode.objectionTo(Operation.ROTATE);
     if (objection.isPresent()
@@ -85,16 +80,7 @@ public final class CaRotationStep {
     Optional<Verdict> obstacle =
         switch (phase) {
           case Trusting -> ask(rollout, access, this::unpublished);
-          case Issuing ->
-              order.equals(Optional.of(RotationCommand.FORCE_FINISH))
-                  ? Optional.empty()
-                  : ask(rollout, access, this::unconfirmed)
-                      .or(
-                          () ->
-                              order.equals(Optional.of(RotationCommand.FINISH))
-                                  ? Optional.empty()
-                                  : Optional.of(
-                                      misspelt(tenant).orElseGet(CaRotationStep::waitingForUser)));
+          case Issuing -> obstacleToFinishing(order, rollout, access);
           case Serving -> Optional.empty();
         };
     if (obstacle.isPresent()) {
@@ -128,6 +114,19 @@ public final class CaRotationStep {
     return waitingForPods(CaRotation.Phase.Trusting);
   }
 
+  /** Unless the user forces it, the old CA goes only after the workers and the user confirm. */
+  private Optional<Verdict> obstacleToFinishing(
+      Optional<RotationCommand> order, Rollout rollout, TenantAccess access) {
+    if (order.equals(Optional.of(RotationCommand.FORCE_FINISH))) {
+      return Optional.empty();
+    }
+    Optional<Verdict> workers = ask(rollout, access, this::unconfirmed);
+    if (workers.isPresent() || order.equals(Optional.of(RotationCommand.FINISH))) {
+      return workers;
+    }
+    return Optional.of(misspelt(access.tenant()).orElseGet(CaRotationStep::waitingForUser));
+  }
+
   private Optional<Verdict> ask(
       Rollout rollout,
       TenantAccess access,
@@ -135,32 +134,16 @@ public final class CaRotationStep {
     if (!rollout.isServing()) {
       return Optional.of(Verdict.no("Sleeping", "The rotation goes on once the tenant is awake."));
     }
-    CaRotation rotation = access.issued().rotation();
+    CaRotation rotation = access.issued().caRotation();
     Question question =
         new Question(rotation.phase().orElseThrow(), rotation.newAuthority().certificate());
-    GuestAccess admin = access.asSuperAdmin();
-    try {
-      return checks
-          .poll(
-              ResourceID.fromResource(access.tenant().resource()),
-              question,
-              callers,
-              () -> check.apply(admin, question.authority()))
-          .map(Background.Attempt::get)
-          .orElseGet(
-              () ->
-                  Optional.of(
-                      Feature.CARotated.of(access.tenant().resource())
-                          .map(Verdict::of)
-                          .orElse(waitingForPods(question.phase()))));
-    } catch (GuestException e) {
-      return Optional.of(
-          Verdict.no(
-              "TenantUnreachable",
-              "Both CAs stay trusted, as "
-                  + (e.answered() ? "the operator " : "")
-                  + e.getMessage()));
-    }
+    Optional<Verdict> last = Feature.CARotated.of(access.tenant().resource()).map(Verdict::of);
+    return checks.ask(
+        access,
+        question,
+        admin -> check.apply(admin, question.authority()),
+        Optional.of(last.orElse(waitingForPods(question.phase()))),
+        e -> GuestCheck.failed("TenantUnreachable", "Both CAs stay trusted, as", e));
   }
 
   private Optional<Verdict> unpublished(GuestAccess admin, X509Certificate authority) {

@@ -2,18 +2,14 @@ package io.kamaji.controller.tenant.operation;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Labels;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
-import io.kamaji.guest.GuestAccess;
-import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOperations;
-import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
@@ -22,47 +18,43 @@ import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.runtime.Background;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 
 /** Keeps a tenant's encryption keys, and takes a change of key one step on when the pods allow. */
 @Singleton
 public final class EncryptionStep {
-  private final Executor rewriters = Threads.unbounded("rewrite-secrets");
+
   private final SecureRandom random = new SecureRandom();
-  private final Background<ResourceID, Boolean> rewrites;
+  private final GuestCheck rewrites;
   private final TenantSecrets secrets;
   private final GuestOperations visits;
   private final TenantObjects objects;
-  private final ResourceWriter writer;
   private final Caches caches;
 
   EncryptionStep(
       TenantSecrets secrets,
       GuestOperations visits,
       TenantObjects objects,
-      ResourceWriter writer,
       Caches caches,
       TenantWakeups wakeups) {
-    this.rewrites = new Background<>(Duration.ofHours(1), wakeups::wake);
+    this.rewrites = new GuestCheck("rewrite-secrets", Duration.ofHours(1), wakeups);
     this.secrets = secrets;
     this.visits = visits;
     this.objects = objects;
-    this.writer = writer;
     this.caches = caches;
   }
 
   /** The keys that the pods are to have, if the tenant has any to do with encryption. */
-  public Optional<SecretData> ensure(Progress progress, Tenant tenant, boolean storeHoldsData) {
+  public Result<Optional<SecretData>> ensure(
+      CurrentTenant current, Tenant tenant, boolean storeHoldsData) {
     if (!tenant.spec().encrypts()
         && !EncryptionSecret.isRecorded(tenant.resource())
         && !hasKeySecret(tenant)) {
-      return Optional.empty();
+      return Result.done(current, Optional.empty());
     }
     boolean isNew = !storeHoldsData && !tenant.storageState().hasKeys();
     SecretData data =
@@ -70,17 +62,14 @@ public final class EncryptionStep {
             tenant,
             TenantSecret.ENCRYPTION,
             EncryptionSecret.following(tenant, isNew, () -> KeyRing.Key.generate(random)));
-    if (!new EncryptionSecret(data).ring().keys().isEmpty()) {
-      progress.wrote(
-          writer.annotate(
-              progress.resource(), Annotations.ENCRYPTED, Optional.of("true"), caches.tenants));
-    }
-    return Optional.of(data);
+    boolean hasKeys = !new EncryptionSecret(data).ring().keys().isEmpty();
+    return Result.done(
+        hasKeys ? current.flag(Annotations.ENCRYPTED, true) : current, Optional.of(data));
   }
 
   /** The rollout is the one that was given {@code data}. */
-  public Optional<Verdict> advance(
-      Progress progress,
+  public Result<Optional<Verdict>> advance(
+      CurrentTenant current,
       TenantMode mode,
       SecretData data,
       Rollout rollout,
@@ -91,83 +80,73 @@ public final class EncryptionStep {
     KeyRing ring = secret.ring();
     boolean tidy = secret.withoutEarlierFiles().equals(data);
     if (ring.step() == KeyRing.Step.REST && tidy && !ring.keys().isEmpty()) {
-      return Optional.of(
-          Verdict.yes(
-              "Encrypted",
-              "Every Secret is stored under " + ring.writer() + ", which is the only key."));
+      return Result.done(
+          current,
+          Optional.of(
+              Verdict.yes(
+                  "Encrypted",
+                  "Every Secret is stored under " + ring.writer() + ", which is the only key.")));
     }
-    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
-    if (objection.isPresent()) {
-      return objection.map(cause -> Verdict.no("Waiting", cause));
+    Optional<Verdict> obstacle = obstacle(mode, ring, rollout, access, onKine);
+    if (obstacle.isPresent()) {
+      return Result.done(current, obstacle);
     }
-    if (!rollout.isSettled()) {
-      return Optional.of(waitingForPods(ring));
-    }
-    if (ring.step() == KeyRing.Step.REWRITE) {
-      Optional<Verdict> unfinished = rewrite(ring, rollout, access, onKine);
-      if (unfinished.isPresent()) {
-        return unfinished;
-      }
-    }
-    forget(ResourceID.fromResource(tenant.resource()));
+    forget(current.id());
     if (ring.keys().isEmpty()) {
-      progress.wrote(
-          writer.annotate(
-              progress.resource(), Annotations.ENCRYPTED, Optional.empty(), caches.tenants));
-      objects.remove(tenant, TenantSecret.ENCRYPTION.nameFor(tenant.name()), caches.secrets);
-      return Optional.empty();
+      return Result.done(current.flag(Annotations.ENCRYPTED, false), Optional.<Verdict>empty())
+          .thenAccept(
+              unused ->
+                  objects.remove(
+                      tenant, TenantSecret.ENCRYPTION.nameFor(tenant.name()), caches.secrets));
     }
     secrets.replace(
         tenant,
         TenantSecret.ENCRYPTION,
         data,
         new EncryptionSecret(secret.withoutEarlierFiles()).with(ring.next()));
-    return Optional.of(waitingForPods(ring.next()));
+    return Result.done(current, Optional.of(waitingForPods(ring.next())));
   }
 
   public void forget(ResourceID tenant) {
     rewrites.forget(tenant);
   }
 
-  /** Whoever owns it: a tenant that is created again from an older manifest has no other record. */
+  /** Ignores the Secret's owner: a tenant re-created from an older manifest has no other record. */
   private boolean hasKeySecret(Tenant tenant) {
-    return caches
-        .secrets
-        .find(tenant.namespace(), TenantSecret.ENCRYPTION.nameFor(tenant.name()))
-        .filter(secret -> tenant.name().equals(secret.getMetadata().getLabels().get(Labels.NAME)))
-        .isPresent();
+    return secrets.find(tenant.resource(), TenantSecret.ENCRYPTION).isPresent();
   }
 
-  private Optional<Verdict> rewrite(
-      KeyRing ring, Rollout rollout, TenantAccess access, boolean onKine) {
+  /** Why the key ring cannot take its next step yet. */
+  private Optional<Verdict> obstacle(
+      TenantMode mode, KeyRing ring, Rollout rollout, TenantAccess access, boolean onKine) {
+    Optional<String> objection = mode.objectionTo(Operation.ROTATE);
+    if (objection.isPresent()) {
+      return Optional.of(Verdict.no("Waiting", objection.get()));
+    }
+    if (!rollout.isSettled()) {
+      return Optional.of(waitingForPods(ring));
+    }
+    if (ring.step() != KeyRing.Step.REWRITE) {
+      return Optional.empty();
+    }
     if (!rollout.isServing()) {
       return Optional.of(
           Verdict.no("Sleeping", "The stored Secrets are rewritten once the tenant is awake."));
     }
-    GuestAccess admin = access.asSuperAdmin();
-    try {
-      return rewrites
-              .poll(
-                  ResourceID.fromResource(access.tenant().resource()),
-                  ring,
-                  rewriters,
-                  () -> {
-                    visits.rewriteSecrets(admin, onKine);
-                    return true;
-                  })
-              .map(Background.Attempt::get)
-              .isPresent()
-          ? Optional.empty()
-          : Optional.of(
-              Verdict.no("Rewriting", "Storing every Secret again, " + under(ring.writer()) + "."));
-    } catch (GuestException e) {
-      return Optional.of(
-          Verdict.no(
-              "RewriteFailed",
-              "Every key is kept until each Secret has been stored again, and "
-                  + (e.answered() ? "the operator " : "")
-                  + e.getMessage()));
-    }
+    return rewrites.ask(
+        access,
+        ring,
+        admin -> {
+          visits.rewriteSecrets(admin, onKine);
+          return Optional.empty();
+        },
+        Optional.of(
+            Verdict.no("Rewriting", "Storing every Secret again, " + under(ring.writer()) + ".")),
+        e ->
+            GuestCheck.failed(
+                "RewriteFailed",
+                "Every key is kept until each Secret has been stored again, and",
+                e));
   }
 
   private static Verdict waitingForPods(KeyRing ring) {

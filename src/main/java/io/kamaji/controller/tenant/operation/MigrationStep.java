@@ -2,18 +2,17 @@ package io.kamaji.controller.tenant.operation;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.api.Finalizers;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.MigrationStatus.Phase;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.controller.tenant.storage.StoreLookup;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.transfer.Transfer;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Stage;
@@ -22,10 +21,12 @@ import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -39,19 +40,23 @@ public final class MigrationStep {
   /** The copies of more tenants would share the stores' time, and all stay frozen for longer. */
   private static final int MOST_COPYING = 2;
 
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
+
   /**
    * What a migration asks of the rest of the pass.
    *
    * @param verdict present while the tenant is not where its spec wants it
    */
-  public record Stance(Optional<Migration> migration, Optional<Verdict> verdict) {
+  public record State(Optional<Migration> migration, Optional<Verdict> verdict) {
     public boolean isFenced() {
       return migration.filter(Migration::isFenced).isPresent();
     }
 
     /** Progress, deadlines and the cause of a wait change with no event that we watch. */
-    public boolean needsWatching() {
-      return verdict.isPresent() && migration.filter(Migration::awaitsRetry).isEmpty();
+    public Optional<Duration> pollInterval() {
+      return verdict.isPresent() && migration.filter(Migration::awaitsRetry).isEmpty()
+          ? Optional.of(POLL_INTERVAL)
+          : Optional.empty();
     }
   }
 
@@ -62,7 +67,6 @@ public final class MigrationStep {
   private final StoreLookup stores;
   private final TenantWakeups wakeups;
   private final Caches caches;
-  private final ResourceWriter writer;
   private final Clock clock;
 
   MigrationStep(
@@ -73,7 +77,6 @@ public final class MigrationStep {
       StoreLookup stores,
       TenantWakeups wakeups,
       Caches caches,
-      ResourceWriter writer,
       Clock clock) {
     this.orders = orders;
     this.jobs = jobs;
@@ -82,66 +85,49 @@ public final class MigrationStep {
     this.stores = stores;
     this.wakeups = wakeups;
     this.caches = caches;
-    this.writer = writer;
     this.clock = clock;
   }
 
-  public Stance follow(Progress progress, Tenant tenant, TenantMode mode) {
-    TenantStorageState identity = tenant.storageState();
+  public Result<State> advance(CurrentTenant start, Tenant tenant, TenantMode mode) {
     Optional<String> wanted = Migration.wantedTarget(tenant.resource());
-    progress.wrote(
-        writer.annotate(
-            progress.resource(),
-            Annotations.MIGRATING_FROM,
-            identity.boundStore().filter(unused -> wanted.isPresent()),
-            caches.tenants));
+    Optional<String> source =
+        wanted.isPresent() ? tenant.storageState().boundStore() : Optional.empty();
     Optional<Migration> last = Migration.of(tenant.resource());
-    if (mode.activity() == TenantMode.Activity.RESTORING) {
-      // The restore writes to the source. A move that was only being prepared goes on afterwards.
-      forget(ResourceID.fromResource(tenant.resource()));
-      progress.findings().migrationWaits();
-      return new Stance(last, Optional.empty());
-    }
-    if (last.isPresent() && last.get().phase().isUnderWay()) {
-      return new Stance(last, Optional.of(advance(progress, tenant, mode, last.get())));
-    }
-    forget(ResourceID.fromResource(tenant.resource()));
-    if (last.filter(Migration::awaitsRetry).isPresent()) {
-      return new Stance(last, last.map(Migration::verdict));
-    }
-    if (wanted.isEmpty()) {
-      if (last.isPresent() && last.get().phase() == Phase.Failed) {
-        throw enter(progress, last.get().next(Phase.Abandoned, clock.instant()));
-      }
-      if (tenant.adoption().hasKamajisStatus() && kamajisJob.exists(tenant)) {
-        kamajisJob.delete(tenant);
-      }
-      return new Stance(last, Optional.empty());
-    }
-    return new Stance(last, Optional.of(begin(progress, tenant, wanted.get())));
+    return Result.done(start.annotate(Annotations.MIGRATING_FROM, source))
+        .then(current -> follow(current, tenant, mode, last, wanted))
+        .thenApply(verdict -> new State(last, verdict));
   }
 
-  /** Ends the move once the new pods have read from the target and written to it. */
-  public void confirm(Progress progress, Stance stance, Rollout rollout, TenantAccess access) {
-    stance
-        .migration()
-        .filter(found -> found.phase() == Phase.Starting)
-        .ifPresent(
-            migration -> {
-              Verdict trial = pods.tryOut(migration, rollout, access, clock.instant());
-              if (trial.holds()) {
-                Verdict done =
-                    announce(progress, migration.next(Phase.Completed, clock.instant(), null));
-                progress.afterReport(
-                    () -> writer.event(progress.resource(), false, done.reason(), done.message()));
-              } else if (progress.findings().verdicts().anyMatch(migration.verdict()::equals)) {
-                progress.findings().judge(Stage.DataStoreReady, migration.verdict(trial.message()));
-              }
-            });
+  /**
+   * Completes the migration once the new pods have read from the target and written to it.
+   *
+   * @param storeVerdict this pass's verdict on the DataStoreReady condition
+   */
+  public Result<?> confirm(
+      CurrentTenant current,
+      State state,
+      Verdict storeVerdict,
+      Rollout rollout,
+      TenantAccess access) {
+    Result<?> done = Result.done(current);
+    if (state.migration().isEmpty() || state.migration().get().phase() != Phase.Starting) {
+      return done;
+    }
+    Migration migration = state.migration().get();
+    Verdict trial = pods.tryOut(migration, rollout, access, clock.instant());
+    if (trial.holds()) {
+      return done.report(
+          new Finding.MigrationProgress(
+              migration.next(Phase.Completed, clock.instant(), null), true));
+    }
+    // The trial's message adds detail to the migration's own verdict, but must not hide an outage.
+    return done.reportIf(
+        storeVerdict.equals(migration.verdict()),
+        new Finding.StageVerdict(Stage.DataStoreReady, migration.verdict(trial.message())));
   }
 
-  public boolean keepsPodsStopped(Tenant tenant, Stance stance, boolean provisioned) {
-    return pods.mustStayStopped(tenant, stance.migration(), provisioned);
+  public boolean keepsPodsStopped(Tenant tenant, State state, boolean provisioned) {
+    return pods.mustStayStopped(tenant, state.migration(), provisioned);
   }
 
   public boolean isWorking(ResourceID tenant) {
@@ -153,45 +139,79 @@ public final class MigrationStep {
     pods.forget(tenant);
   }
 
-  private Verdict begin(Progress progress, Tenant tenant, String target) {
+  private Result<Optional<Verdict>> follow(
+      CurrentTenant current,
+      Tenant tenant,
+      TenantMode mode,
+      Optional<Migration> last,
+      Optional<String> wanted) {
+    Result<Optional<Verdict>> atRest = Result.done(current, Optional.empty());
+    if (mode.activity() == TenantMode.Activity.RESTORING) {
+      // The restore writes to the source. A migration that was being prepared goes on afterwards.
+      forget(current.id());
+      return atRest.report(new Finding.MigrationWaits());
+    }
+    if (last.isPresent() && last.get().phase().isUnderWay()) {
+      return runPhase(current, tenant, mode, last.get()).thenApply(Optional::of);
+    }
+    forget(current.id());
+    if (last.isPresent() && last.get().awaitsRetry()) {
+      return Result.done(current, last.map(Migration::verdict));
+    }
+    if (wanted.isPresent()) {
+      return begin(current, tenant, wanted.get()).thenApply(Optional::of);
+    }
+    if (last.isPresent() && last.get().phase() == Phase.Failed) {
+      return enter(current, last.get(), Phase.Abandoned);
+    }
+    if (tenant.adoption().hasKamajisStatus() && kamajisJob.exists(tenant)) {
+      kamajisJob.delete(tenant);
+    }
+    return atRest;
+  }
+
+  private Result<Verdict> begin(CurrentTenant current, Tenant tenant, String target) {
     TenantStorageState identity = tenant.storageState();
     MigrationStatus first = Migration.begin(tenant.resource(), target, clock.instant());
     if (identity.recordedNames().isEmpty()) {
-      // It never had pods, so there is nothing to move, and the source may never have answered.
-      recordStores(progress, List.of(first.source()));
-      progress.findings().unbound();
-      wakeups.wake(ResourceID.fromResource(tenant.resource()));
-      throw new Blocked("Provisioning", "Turning to DataStore " + target + ".");
+      // The tenant never had pods, so there is no data to copy, and the source may be unreachable.
+      return Result.done(current.recordStores(List.of(first.source())))
+          .report(new Finding.Unbound())
+          .thenAccept(unused -> wakeups.wake(current.id()))
+          .thenWait(Verdict.no("Provisioning", "Turning to DataStore " + target + "."));
     }
     Migration migration = new Migration(tenant.resource(), first);
     if (identity.provisionedNames().isEmpty() || tenant.adoption().hasKamajisStatus()) {
       // Only a pass that has won the claim in the source shows that the data is this tenant's.
-      return migration.verdict();
+      return Result.done(current, migration.verdict());
     }
     try {
       orders.requireOpen(tenant, migration);
     } catch (Blocked | InvalidField e) {
-      return migration.waiting(String.valueOf(e.getMessage()));
+      return Result.done(current, migration.waiting(String.valueOf(e.getMessage())));
     }
-    throw enter(progress, first);
+    return Result.nextPhase(current, first);
   }
 
-  private Verdict advance(Progress progress, Tenant tenant, TenantMode mode, Migration migration) {
+  private Result<Verdict> runPhase(
+      CurrentTenant current, Tenant tenant, TenantMode mode, Migration migration) {
     Phase phase = migration.phase();
     if (phase.compareTo(Phase.Starting) < 0 && !migration.isWanted()) {
-      throw enter(progress, migration.next(Phase.Abandoned, clock.instant()));
+      return enter(current, migration, Phase.Abandoned);
     }
     return switch (phase) {
-      case Preparing -> prepare(progress, tenant, mode, migration);
-      case Copying -> copy(progress, tenant, mode, migration);
-      case Stopping -> stop(progress, tenant, migration);
-      case Starting -> start(progress, tenant, migration);
-      default -> goBack(progress, tenant, migration);
+      case Preparing ->
+          Result.done(current.recordStores(List.of(migration.status().target())))
+              .then(recorded -> prepare(recorded, tenant, mode, migration));
+      case Copying -> copy(current, tenant, mode, migration);
+      case Stopping -> stop(current, tenant, migration);
+      case Starting -> start(current, tenant, migration);
+      default -> goBack(current, tenant, migration);
     };
   }
 
-  private Verdict prepare(Progress progress, Tenant tenant, TenantMode mode, Migration migration) {
-    recordStores(progress, List.of(migration.status().target()));
+  private Result<Verdict> prepare(
+      CurrentTenant current, Tenant tenant, TenantMode mode, Migration migration) {
     MigrationJobs.State job =
         jobs.poll(
             migration,
@@ -208,28 +228,33 @@ public final class MigrationStep {
     Optional<String> obstacle =
         job.failure().map(cause -> cause + ".").or(() -> mode.objectionTo(Operation.MIGRATE));
     if (obstacle.isPresent()) {
-      progress.findings().migrationWaits();
-      return migration.waiting(obstacle.get());
+      return Result.done(current, migration.waiting(obstacle.get()))
+          .report(new Finding.MigrationWaits());
     }
     if (job.result().isEmpty()) {
-      return migration.verdict(
-          job.revisionsToGo() > 1
-              ? "Its revision must rise by another " + job.revisionsToGo() + "."
-              : "");
+      return Result.done(
+          current,
+          migration.verdict(
+              job.revisionsToGo() > 1
+                  ? "Its revision must rise by another " + job.revisionsToGo() + "."
+                  : ""));
     }
     if (!isSpecApplied(tenant)) {
-      return migration.verdict("Waiting for the rest of the spec to be applied.");
+      return Result.done(
+          current, migration.verdict("Waiting for the rest of the spec to be applied."));
     }
     if (copying() >= MOST_COPYING) {
-      return migration.verdict("Waiting for the copies of other tenants to end.");
+      return Result.done(
+          current, migration.verdict("Waiting for the copies of other tenants to end."));
     }
-    throw enter(progress, migration.next(Phase.Copying, clock.instant()));
+    return enter(current, migration, Phase.Copying);
   }
 
-  private Verdict copy(Progress progress, Tenant tenant, TenantMode mode, Migration before) {
+  private Result<Verdict> copy(
+      CurrentTenant current, Tenant tenant, TenantMode mode, Migration before) {
     if (mode.replacingPods()) {
       // An edit has come meanwhile. Its pods need a store that takes writes to show that they work.
-      throw enter(progress, before.next(Phase.Preparing, clock.instant()));
+      return enter(current, before, Phase.Preparing);
     }
     MigrationJobs.State job =
         poll(
@@ -240,23 +265,25 @@ public final class MigrationStep {
               return true;
             });
     Migration migration = before.withCopied(job.copied());
-    failOn(progress, migration, job.failure());
+    if (job.failure().isPresent()) {
+      return fail(current, migration, job.failure().get());
+    }
     if (migration.isOverdue(clock.instant())) {
-      throw fail(progress, migration, migration.timedOut("the copy did not end"));
+      return fail(current, migration, migration.timedOut("the copy did not end"));
     }
     if (job.result().isPresent() && isSpecApplied(tenant)) {
-      throw enter(progress, migration.next(Phase.Stopping, clock.instant()));
+      return enter(current, migration, Phase.Stopping);
     }
-    progress.findings().migration(migration.status());
-    return migration.verdict();
+    return Result.done(current, migration.verdict())
+        .report(new Finding.MigrationProgress(migration.status(), false));
   }
 
-  private Verdict stop(Progress progress, Tenant tenant, Migration migration) {
+  private Result<Verdict> stop(CurrentTenant current, Tenant tenant, Migration migration) {
     if (!pods.haveStopped(tenant)) {
       if (migration.isOverdue(clock.instant())) {
-        throw fail(progress, migration, migration.timedOut("the old pods did not stop"));
+        return fail(current, migration, migration.timedOut("the old pods did not stop"));
       }
-      return migration.verdict();
+      return Result.done(current, migration.verdict());
     }
     MigrationJobs.State job =
         poll(
@@ -266,43 +293,47 @@ public final class MigrationStep {
               transfer.finish();
               return true;
             });
-    failOn(progress, migration, job.failure());
-    if (job.result().isEmpty()) {
-      return migration.verdict();
+    if (job.failure().isPresent()) {
+      return fail(current, migration, job.failure().get());
     }
-    throw switchTo(
-        progress, migration.status().target(), migration.next(Phase.Starting, clock.instant()));
+    if (job.result().isEmpty()) {
+      return Result.done(current, migration.verdict());
+    }
+    return switchTo(
+        current, migration.status().target(), migration.next(Phase.Starting, clock.instant()));
   }
 
-  private Verdict start(Progress progress, Tenant tenant, Migration migration) {
+  private Result<Verdict> start(CurrentTenant current, Tenant tenant, Migration migration) {
     if (migration.status().failure() == null
         && migration.isOverdue(clock.instant())
         && !pods.areServing(tenant)) {
-      throw enter(
-          progress,
+      return Result.nextPhase(
+          current,
           migration.next(
               Phase.Returning,
               clock.instant(),
               migration.timedOut("no pod became ready on the target")));
     }
-    return migration.verdict();
+    return Result.done(current, migration.verdict());
   }
 
-  private Verdict goBack(Progress progress, Tenant tenant, Migration migration) {
+  private Result<Verdict> goBack(CurrentTenant current, Tenant tenant, Migration migration) {
     if (!pods.haveStopped(tenant)) {
-      return migration.verdict("Waiting for the pods to stop.");
+      return Result.done(current, migration.verdict("Waiting for the pods to stop."));
     }
     MigrationJobs.State job = poll(tenant, migration, Transfer::isTargetUntouched);
     if (job.result().isEmpty()) {
-      return migration.verdict(
-          job.failure()
-              .map(cause -> "First the target must show that it took no write: " + cause + ".")
-              .orElse(""));
+      return Result.done(
+          current,
+          migration.verdict(
+              job.failure()
+                  .map(cause -> "First the target must show that it took no write: " + cause + ".")
+                  .orElse("")));
     }
-    throw job.result().get()
+    return job.result().get()
         ? switchTo(
-            progress, migration.status().source(), migration.next(Phase.Failed, clock.instant()))
-        : enter(progress, migration.next(Phase.Starting, clock.instant()));
+            current, migration.status().source(), migration.next(Phase.Failed, clock.instant()))
+        : enter(current, migration, Phase.Starting);
   }
 
   private MigrationJobs.State poll(Tenant tenant, Migration migration, Predicate<Transfer> work) {
@@ -327,39 +358,18 @@ public final class MigrationStep {
         .count();
   }
 
-  private void failOn(Progress progress, Migration migration, Optional<String> cause) {
-    if (cause.isPresent()) {
-      throw fail(progress, migration, cause.get());
-    }
+  private <T> Result<T> enter(CurrentTenant current, Migration migration, Phase next) {
+    return Result.nextPhase(current, migration.next(next, clock.instant()));
   }
 
-  private Blocked fail(Progress progress, Migration migration, String cause) {
-    return enter(progress, migration.next(Phase.Failed, clock.instant(), cause));
+  private Result<Verdict> fail(CurrentTenant current, Migration migration, String cause) {
+    return Result.nextPhase(current, migration.next(Phase.Failed, clock.instant(), cause));
   }
 
-  /** One write of status changes both the store and the phase. */
-  private Blocked switchTo(Progress progress, String store, MigrationStatus next) {
-    recordStores(progress, List.of(next.source(), next.target()));
-    progress.findings().boundTo(stores.find(store));
-    return enter(progress, next);
-  }
-
-  private Blocked enter(Progress progress, MigrationStatus next) {
-    return new Blocked(announce(progress, next));
-  }
-
-  private Verdict announce(Progress progress, MigrationStatus next) {
-    progress.findings().migration(next);
-    progress.afterReport(() -> wakeups.wake(ResourceID.fromResource(progress.resource())));
-    return new Migration(progress.resource(), next).verdict();
-  }
-
-  private void recordStores(Progress progress, List<String> names) {
-    progress.wrote(
-        writer.mark(
-            progress.resource(),
-            Finalizers.TENANT,
-            new TenantStorageState(progress.resource()).annotationClaiming(names),
-            caches.tenants));
+  /** One write of status changes both the tenant's store and the phase. */
+  private Result<Verdict> switchTo(CurrentTenant current, String store, MigrationStatus next) {
+    return Result.done(current.recordStores(List.of(next.source(), next.target())))
+        .report(unused -> new Finding.Bound(stores.find(store)))
+        .then(recorded -> Result.nextPhase(recorded, next));
   }
 }

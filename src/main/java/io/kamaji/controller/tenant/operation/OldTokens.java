@@ -5,10 +5,8 @@ import io.kamaji.api.Annotations;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.guest.GuestAccess;
-import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestTokens;
 import io.kamaji.guest.NameTally;
-import io.kamaji.kube.Threads;
 import io.kamaji.model.certificates.RotationCommand;
 import io.kamaji.model.certificates.ServiceAccountRotation;
 import io.kamaji.model.condition.Blocked;
@@ -18,15 +16,13 @@ import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
-import io.kamaji.runtime.Background;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Follows the tokens of a tenant's earlier service-account keys, until none is in use. */
 @Singleton
@@ -44,15 +40,14 @@ final class OldTokens {
   /** A restore changes the generation, and may bring older token Secrets back. */
   private record Leftovers(Set<String> keys, long generation) {}
 
-  private final Executor callers = Threads.unbounded("old-tokens");
-  private final Background<ResourceID, Optional<Verdict>> holders;
-  private final Background<ResourceID, Optional<Verdict>> leftovers;
+  private final GuestCheck holders;
+  private final GuestCheck leftovers;
   private final GuestTokens visits;
   private final Clock clock;
 
   OldTokens(GuestTokens visits, TenantWakeups wakeups, Clock clock) {
-    this.holders = new Background<>(Duration.ofSeconds(20), wakeups::wake);
-    this.leftovers = new Background<>(Duration.ofDays(1), wakeups::wake);
+    this.holders = new GuestCheck("old-tokens", Duration.ofSeconds(20), wakeups);
+    this.leftovers = new GuestCheck("old-tokens", Duration.ofDays(1), wakeups);
     this.visits = visits;
     this.clock = clock;
   }
@@ -65,7 +60,7 @@ final class OldTokens {
     ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
     Holders question =
         new Holders(rotation.retiredKeys(), rotation.signingSince().orElseThrow(), finish);
-    GuestAccess admin = access.asSuperAdmin();
+
     Verdict meanwhile =
         lastVerdict(access)
             .filter(last -> !last.holds())
@@ -76,7 +71,7 @@ final class OldTokens {
             access,
             question,
             meanwhile,
-            () ->
+            admin ->
                 waitingForPods(admin, question.since())
                     .or(
                         () ->
@@ -111,8 +106,8 @@ final class OldTokens {
     }
     Leftovers question =
         new Leftovers(rotation.retiredKeys(), rollout.deployment().getMetadata().getGeneration());
-    GuestAccess admin = access.asSuperAdmin();
-    return ask(leftovers, access, question, meanwhile, () -> reissue(admin, question.keys()))
+
+    return ask(leftovers, access, question, meanwhile, admin -> reissue(admin, question.keys()))
         .or(() -> Optional.of(done));
   }
 
@@ -121,32 +116,24 @@ final class OldTokens {
     leftovers.forget(tenant);
   }
 
-  private Optional<Verdict> ask(
-      Background<ResourceID, Optional<Verdict>> checks,
+  private static Optional<Verdict> ask(
+      GuestCheck checks,
       TenantAccess access,
       Object question,
       Verdict meanwhile,
-      Supplier<Optional<Verdict>> check) {
-    try {
-      return checks
-          .poll(ResourceID.fromResource(access.tenant().resource()), question, callers, check)
-          .map(Background.Attempt::get)
-          .orElse(Optional.of(meanwhile));
-    } catch (Blocked notYet) {
-      return Optional.of(notYet.verdict());
-    } catch (GuestException e) {
-      if (e.answered()) {
-        return Optional.of(
-            Verdict.no(
-                "TenantRefused",
-                "Tokens of the old key may be left, as the operator " + e.getMessage()));
-      }
-      return Optional.of(
-          meanwhile.holds()
-              ? meanwhile
-              : Verdict.no(
-                  "TenantUnreachable", "Tokens of the old key may be left, as " + e.getMessage()));
-    }
+      Function<GuestAccess, Optional<Verdict>> check) {
+    return checks.ask(
+        access,
+        question,
+        check,
+        Optional.of(meanwhile),
+        e ->
+            !e.answered() && meanwhile.holds()
+                ? Optional.of(meanwhile)
+                : GuestCheck.failed(
+                    e.answered() ? "TenantRefused" : "TenantUnreachable",
+                    "Tokens of the old key may be left, as",
+                    e));
   }
 
   private Optional<Verdict> waitingForPods(GuestAccess admin, Instant since) {

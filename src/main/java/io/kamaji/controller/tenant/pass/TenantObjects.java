@@ -4,20 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Labels;
-import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.write.Applier;
-import io.kamaji.kube.write.NameTakenException;
+import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.ControllerMetrics;
-import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.PreservedField;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Writes one tenant's objects in the management cluster, timing each under its component's name.
@@ -26,10 +24,12 @@ import java.util.function.Supplier;
 public final class TenantObjects {
   private final Applier applier;
   private final ControllerMetrics metrics;
+  private final KubernetesClient client;
 
-  TenantObjects(Applier applier, ControllerMetrics metrics) {
+  TenantObjects(Applier applier, ControllerMetrics metrics, KubernetesClient client) {
     this.applier = applier;
     this.metrics = metrics;
+    this.client = client;
   }
 
   public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> keeps) {
@@ -54,15 +54,11 @@ public final class TenantObjects {
     applier.remove(tenant.resource(), name, cache);
   }
 
-  /** For objects that the pods can do without, so that a refusal stops no renewal or repair. */
-  public Optional<Verdict> despiteRefusal(Supplier<Optional<Verdict>> writes) {
-    try {
-      return writes.get();
-    } catch (NameTakenException | KubernetesClientException e) {
-      if (ApiErrors.isConflict(e) || Thread.currentThread().isInterrupted()) {
-        throw e;
-      }
-      return Refusals.explain(e);
+  /** Stops the pods at once, without waiting for a pass to get as far as the Deployment. */
+  public void scaleToZero(Deployment live, Cache<Deployment> cache) {
+    if (live.getSpec().getReplicas() > 0) {
+      cache.remember(
+          client.resource(live).patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}"));
     }
   }
 }

@@ -49,7 +49,7 @@ public final class TenantSecrets {
         secret,
         (stored, rotate) -> {
           if (rotate || !stored.equals(seen)) {
-            throw new Undecided();
+            throw new SecretChangedException();
           }
           return next;
         });

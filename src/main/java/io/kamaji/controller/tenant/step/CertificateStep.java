@@ -47,14 +47,14 @@ public final class CertificateStep {
     /** The annotations that restart the add-ons' pods once a CA or a signing key is new. */
     Map<String, String> addonMarks() {
       Map<String, String> marks = new TreeMap<>();
-      rotation().rotatedTo().ifPresent(ca -> marks.put(Annotations.TRUSTED_CA, ca));
+      caRotation().rotatedTo().ifPresent(ca -> marks.put(Annotations.TRUSTED_CA, ca));
       serviceAccountRotation()
           .rotatedTo()
           .ifPresent(key -> marks.put(Annotations.SERVICE_ACCOUNT_KEY, key));
       return marks;
     }
 
-    public CaRotation rotation() {
+    public CaRotation caRotation() {
       return new CaRotation(requireNonNull(secrets.get(TenantSecret.CA)));
     }
   }

@@ -3,8 +3,9 @@ package io.kamaji.controller.tenant.step;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.keys.WebhookAuthority;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
-import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOutcome;
@@ -44,18 +45,22 @@ public final class GuestStep {
         new HostPort(settings.webhook().serviceName() + "." + settings.namespace() + ".svc", 443);
   }
 
-  public Verdict ensure(
+  public Result<Verdict> ensure(
+      CurrentTenant current,
       Tenant tenant,
       Rollout rollout,
       TenantAccess access,
       AdvertisedHost host,
       List<HostPort> storeEndpoints,
       boolean overQuota) {
-    ResourceID id = ResourceID.fromResource(tenant.resource());
+    ResourceID id = current.id();
     if (!rollout.isServing()) {
       forget(id);
-      return Verdict.no(
-          Stage.WAITING_FOR_PODS, "Nothing can be written inside the tenant until a pod is ready.");
+      return Result.done(
+          current,
+          Verdict.no(
+              Stage.WAITING_FOR_PODS,
+              "Nothing can be written inside the tenant until a pod is ready."));
     }
     // kube-proxy and joining kubelets must not get ahead of the oldest API server.
     Tenant running = rollout.isComplete() ? tenant : tenant.asInstalled();
@@ -69,19 +74,21 @@ public final class GuestStep {
                 new WriteLimits.Callback(webhook, authority.bundle()),
                 overQuota),
             KubernetesEndpoints.plan(tenant, host, rollout));
-    return keep(id, access, GuestObjects.restartedFor(access.issued().addonMarks(), plan))
-        .map(outcome -> verdict(tenant, outcome))
-        .orElseGet(
-            () -> {
-              // A new address of the load balancer, say, is no reason to call a tenant not ready.
-              boolean atRest = rollout.isComplete() && isReady(tenant);
-              if (wasReported(tenant) && (atRest || !guests.hasReported(key(id)))) {
-                throw new Undecided();
-              }
-              return Verdict.no(
-                  Stage.CONFIGURING,
-                  "Writing what kubeadm needs, and the add-ons, inside the tenant.");
-            });
+    Optional<GuestOutcome> outcome =
+        keep(id, access, GuestObjects.restartedFor(access.issued().addonMarks(), plan));
+    if (outcome.isPresent()) {
+      return Result.done(current, verdict(tenant, outcome.get()));
+    }
+    // The session has not finished with this plan. A ready tenant stays ready meanwhile, for
+    // example when its load balancer has a new address, and a restart changes no status.
+    boolean atRest = rollout.isComplete() && isReady(tenant);
+    if (wasReported(tenant) && (atRest || !guests.hasReported(key(id)))) {
+      return Result.undecided(current);
+    }
+    return Result.done(
+        current,
+        Verdict.no(
+            Stage.CONFIGURING, "Writing what kubeadm needs, and the add-ons, inside the tenant."));
   }
 
   public void forget(ResourceID tenant) {

@@ -1,20 +1,20 @@
 package io.kamaji.controller.tenant.step;
 
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import io.kamaji.api.Finalizers;
 import io.kamaji.api.tenant.Egress;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.RejectedWrites;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.ondemand.PassCaches;
-import io.kamaji.kube.write.ResourceWriter;
-import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.network.EgressRules;
 import io.kamaji.model.network.TenantIsolation;
 import io.kamaji.model.network.TenantNetworkPolicy;
-import io.kamaji.model.status.Findings;
+import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.workload.StoreWiring;
@@ -40,7 +40,6 @@ public final class NetworkPolicyStep {
   private final Caches caches;
   private final PassCaches passCaches;
   private final TenantObjects objects;
-  private final ResourceWriter writer;
   private final ManagementNetwork management;
   private final StoreRoutes routes;
   private final EgressRules.Webhook webhook;
@@ -49,14 +48,12 @@ public final class NetworkPolicyStep {
       Caches caches,
       PassCaches passCaches,
       TenantObjects objects,
-      ResourceWriter writer,
       ManagementNetwork management,
       StoreRoutes routes,
       Settings settings) {
     this.caches = caches;
     this.passCaches = passCaches;
     this.objects = objects;
-    this.writer = writer;
     this.management = management;
     this.routes = routes;
     this.webhook =
@@ -66,80 +63,105 @@ public final class NetworkPolicyStep {
             settings.platform().hostNetwork());
   }
 
-  /** Pods of an earlier template may use another store, so this takes none out of the policy. */
-  public void ensure(Progress progress, Tenant tenant, StoreWiring store, boolean holdsData) {
+  /** Removes no store from the policy, because pods of an earlier template may still use it. */
+  public Result<?> ensure(
+      CurrentTenant start, Tenant tenant, StoreWiring store, boolean holdsData) {
     TenantIsolation isolation = new TenantIsolation(tenant);
-    Findings findings = progress.findings();
-    Optional<Verdict> applied = Optional.empty();
-    if (isolation.hasPolicy()
-        || tenant.spec().networkPolicy() != null
-        || Feature.NetworkPolicyApplied.of(tenant.resource()).isPresent()) {
-      applied = objects.despiteRefusal(() -> write(progress, tenant, store, holdsData));
-    }
-    findings.judge(Feature.NetworkPolicyApplied, applied);
-
-    if (isolation.declinesEgressRules()) {
-      findings.judge(Feature.EgressRestricted, Optional.empty());
-    } else if (applied.filter(Verdict::holds).isEmpty()) {
-      findings.judge(
-          Feature.EgressRestricted, applied.or(() -> Optional.of(EgressRules.NOT_REQUESTED)));
-    }
-
-    Optional<Verdict> refusal = applied.filter(verdict -> !verdict.holds());
-    if (refusal.isPresent() && wouldStartUnguarded(tenant, holdsData)) {
-      throw new Blocked(refusal.get());
-    }
+    boolean concerned =
+        isolation.hasPolicy()
+            || tenant.spec().networkPolicy() != null
+            || Feature.NetworkPolicyApplied.of(tenant.resource()).isPresent();
+    Result<Optional<Verdict>> applied =
+        concerned
+            ? RejectedWrites.tolerate(start, current -> write(current, tenant, store, holdsData))
+            : Result.done(start, Optional.empty());
+    return applied.then(current -> judge(current, tenant, applied.value(), holdsData));
   }
 
-  /** For when no pod of an earlier template is left. */
-  public void dropEarlierStores(Progress progress, Tenant tenant, StoreWiring store) {
+  /** Removes the stores that are no longer used, once no pod of an earlier template is left. */
+  public Result<?> dropEarlierStores(
+      CurrentTenant start, Tenant tenant, StoreWiring store, Rollout rollout) {
+    if (!rollout.isSettled()) {
+      return Result.done(start);
+    }
     Optional<NetworkPolicy> live = livePolicy(tenant).filter(EgressRules::areIn);
     if (live.isEmpty() || new TenantIsolation(tenant).declinesEgressRules()) {
-      return;
+      return Result.done(start);
     }
-    objects
-        .despiteRefusal(
-            () -> {
-              StoreRoutes.Found found = routes.of(endpointsOf(store));
-              EgressRules needed = rules(tenant, found);
-              return found.complete() && !needed.keepingStoresOf(live.get()).equals(needed)
-                  ? apply(tenant, Optional.of(needed))
-                  : Optional.empty();
-            })
-        .filter(verdict -> !verdict.holds())
-        .ifPresent(
-            refusal ->
-                progress.findings().judge(Feature.NetworkPolicyApplied, Optional.of(refusal)));
+    return RejectedWrites.tolerate(
+            start,
+            current ->
+                locate(current, store)
+                    .thenApply(
+                        found -> {
+                          EgressRules needed = rules(tenant, found);
+                          return found.complete()
+                                  && !needed.keepingStoresOf(live.get()).equals(needed)
+                              ? apply(tenant, Optional.of(needed))
+                              : Optional.empty();
+                        }))
+        .reportIfPresent(
+            applied ->
+                applied
+                    .filter(verdict -> !verdict.holds())
+                    .map(rejection -> policyVerdict(applied)));
   }
 
-  private Optional<Verdict> write(
-      Progress progress, Tenant tenant, StoreWiring store, boolean holdsData) {
-
+  private Result<Optional<Verdict>> write(
+      CurrentTenant start, Tenant tenant, StoreWiring store, boolean holdsData) {
     Optional<NetworkPolicy> live = livePolicy(tenant);
     boolean inUse = holdsData || caches.deploymentOf(tenant.resource()).isPresent();
     if (!new TenantIsolation(tenant).hasEgressRules(live, inUse)) {
-      progress.findings().judge(Feature.EgressRestricted, Optional.of(EgressRules.NOT_REQUESTED));
-      return apply(tenant, Optional.empty());
+      return Result.done(start)
+          .report(egressVerdict(Optional.of(EgressRules.NOT_REQUESTED)))
+          .thenApply(unused -> apply(tenant, Optional.empty()));
     }
-    progress.wrote(
-        writer.mark(
-            progress.resource(),
-            Finalizers.TENANT,
-            Map.of(Egress.ANNOTATION, "true"),
-            caches.tenants));
+    Result<StoreRoutes.Found> found =
+        Result.done(start.record(Map.of(Egress.ANNOTATION, "true")))
+            .then(current -> locate(current, store));
+    Result<EgressRules> needed = found.thenApply(located -> rules(tenant, located));
+    return needed
+        .thenApply(
+            rules -> apply(tenant, Optional.of(live.map(rules::keepingStoresOf).orElse(rules))))
+        .report(
+            unused ->
+                egressVerdict(
+                    found
+                        .value()
+                        .failure()
+                        .or(
+                            () ->
+                                Optional.of(
+                                    needed.value().verdict(caches.podsOf(tenant.resource()))))));
+  }
 
-    StoreRoutes.Found found = routes.of(endpointsOf(store));
-    EgressRules needed = rules(tenant, found);
-    Optional<Verdict> applied =
-        apply(tenant, Optional.of(live.map(needed::keepingStoresOf).orElse(needed)));
-    progress
-        .findings()
-        .judge(
-            Feature.EgressRestricted,
-            found
-                .failure()
-                .or(() -> Optional.of(needed.verdict(caches.podsOf(tenant.resource())))));
-    return applied;
+  private Result<?> judge(
+      CurrentTenant current, Tenant tenant, Optional<Verdict> applied, boolean holdsData) {
+    Result<?> result = Result.done(current).report(policyVerdict(applied));
+    if (new TenantIsolation(tenant).declinesEgressRules()) {
+      result = result.report(egressVerdict(Optional.empty()));
+    } else if (applied.filter(Verdict::holds).isEmpty()) {
+      result = result.report(egressVerdict(Optional.of(applied.orElse(EgressRules.NOT_REQUESTED))));
+    }
+    boolean rejected = applied.isPresent() && !applied.get().holds();
+    return rejected && wouldStartUnguarded(tenant, holdsData)
+        ? result.thenWait(applied.get())
+        : result;
+  }
+
+  private Result<StoreRoutes.Found> locate(CurrentTenant current, StoreWiring store) {
+    return routes
+        .of(endpointsOf(store))
+        .map(found -> Result.done(current, found))
+        .orElseGet(() -> Result.undecided(current));
+  }
+
+  private static Finding policyVerdict(Optional<Verdict> verdict) {
+    return new Finding.FeatureVerdict(Feature.NetworkPolicyApplied, verdict);
+  }
+
+  private static Finding egressVerdict(Optional<Verdict> verdict) {
+    return new Finding.FeatureVerdict(Feature.EgressRestricted, verdict);
   }
 
   /** A tenant that has its Deployment goes on, so that a refusal stops no renewal or repair. */
@@ -171,7 +193,7 @@ public final class NetworkPolicyStep {
   private static List<HostPort> endpointsOf(StoreWiring store) {
     return Stream.concat(
             store.endpoints().stream(),
-            store.overrides().stream().flatMap(detour -> detour.endpoints().stream()))
+            store.overrides().stream().flatMap(override -> override.endpoints().stream()))
         .toList();
   }
 }

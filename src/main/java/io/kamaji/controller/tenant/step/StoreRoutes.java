@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Labels;
 import io.kamaji.controller.tenant.pass.EgressWakeups;
-import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
@@ -73,17 +72,18 @@ final class StoreRoutes {
     this.wakeups = wakeups;
   }
 
-  /** Throws {@link Undecided} until each endpoint has been looked up once. */
-  synchronized Found of(List<HostPort> endpoints) {
+  /** Empty until each endpoint has been looked up once. */
+  synchronized Optional<Found> of(List<HostPort> endpoints) {
     endpoints.forEach(this::poll);
-    List<Found> each =
-        endpoints.stream()
-            .map(endpoint -> Optional.ofNullable(known.get(endpoint)).orElseThrow(Undecided::new))
-            .toList();
-    return new Found(
-        each.stream().flatMap(one -> one.routes().stream()).collect(Collectors.toSet()),
-        each.stream().allMatch(Found::complete),
-        each.stream().flatMap(one -> one.failure().stream()).findFirst());
+    if (!known.keySet().containsAll(endpoints)) {
+      return Optional.empty();
+    }
+    List<Found> each = endpoints.stream().map(known::get).toList();
+    return Optional.of(
+        new Found(
+            each.stream().flatMap(one -> one.routes().stream()).collect(Collectors.toSet()),
+            each.stream().allMatch(Found::complete),
+            each.stream().flatMap(one -> one.failure().stream()).findFirst()));
   }
 
   private Optional<Background.Attempt<Set<StoreRoute>>> poll(HostPort endpoint) {

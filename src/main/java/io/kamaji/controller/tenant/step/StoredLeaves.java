@@ -69,7 +69,7 @@ public record StoredLeaves(
   }
 
   /** If not, the running pods must stay: they may hold the last copy of a key. */
-  public boolean couldStart(Deployment pods) {
+  public boolean newPodsCouldStart(Deployment pods) {
     return ControlPlaneDeployment.secretsOf(pods).stream()
             .allMatch(secret -> content(secret).filter(not(SecretData.EMPTY::equals)).isPresent())
         && authorityOf(TenantSecret.API_SERVER).isPresent()

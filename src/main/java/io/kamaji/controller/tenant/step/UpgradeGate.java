@@ -2,15 +2,14 @@ package io.kamaji.controller.tenant.step;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
-import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.guest.GuestAccess;
 import io.kamaji.guest.GuestException;
 import io.kamaji.guest.GuestOperations;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.operation.UpgradeCheck;
@@ -41,30 +40,30 @@ public final class UpgradeGate {
   private final Background<ResourceID, Optional<List<Worker>>> routine;
   private final Caches caches;
   private final GuestOperations visits;
-  private final ResourceWriter writer;
 
-  UpgradeGate(Caches caches, GuestOperations visits, ResourceWriter writer, TenantWakeups wakeups) {
+  UpgradeGate(Caches caches, GuestOperations visits, TenantWakeups wakeups) {
     this.awaited = new Background<>(Duration.ofSeconds(10), wakeups::wake);
     this.routine = new Background<>(Duration.ofMinutes(10), wakeups::wake);
     this.caches = caches;
     this.visits = visits;
-    this.writer = writer;
   }
 
-  public Decision check(Progress progress, TenantMode mode, TenantAccess access) {
+  public Result<Decision> check(CurrentTenant current, TenantMode mode, TenantAccess access) {
     Tenant tenant = access.tenant();
-    ResourceID id = ResourceID.fromResource(tenant.resource());
+    ResourceID id = current.id();
     Optional<Rollout> rollout =
         caches.deploymentOf(tenant.resource()).map(found -> new Rollout(found, List.of()));
     Optional<UpgradeCheck> change = UpgradeCheck.of(tenant, rollout);
     if (!mode.allows(Operation.UPGRADE)) {
       forget(id);
       Optional<Decision> waiting = change.flatMap(check -> check.during(mode));
-      return waiting.orElseGet(() -> withoutPods(change, "another operation is under way"));
+      return Result.done(
+          current, waiting.orElseGet(() -> withoutPods(change, "another operation is under way")));
     }
     if (rollout.filter(Rollout::isServing).isEmpty()) {
       forget(id);
-      return withoutPods(change, mode.pods() == 0 ? "it is asleep" : "no pod is ready");
+      return Result.done(
+          current, withoutPods(change, mode.pods() == 0 ? "it is asleep" : "no pod is ready"));
     }
 
     Question question =
@@ -72,42 +71,44 @@ public final class UpgradeGate {
     Optional<UpgradeCheck> upgrade = change.filter(UpgradeCheck::concernsWorkers);
     if (upgrade.isEmpty() && mode.pods() > 0) {
       awaited.forget(id);
-      routine
-          .poll(id, question, routineCallers, () -> oldestIfItAnswers(question))
-          .flatMap(Background.Attempt::get)
-          .ifPresent(workers -> note(progress, workers));
-      return Decision.GO;
+      Optional<List<Worker>> oldest =
+          routine
+              .poll(id, question, routineCallers, () -> oldestIfItAnswers(question))
+              .flatMap(Background.Attempt::get);
+      return Result.done(oldest.isPresent() ? note(current, oldest.get()) : current, Decision.GO);
     }
 
     // Before an upgrade, and before the last pod stops, the pass waits for the answer.
     routine.forget(id);
     try {
-      List<Worker> workers =
+      Optional<List<Worker>> workers =
           awaited
               .poll(id, question, awaitedCallers, () -> visits.workers(question.access()))
-              .orElseThrow(Undecided::new)
-              .get();
-      note(progress, workers);
-      return upgrade.map(check -> check.with(workers)).orElse(Decision.GO);
+              .map(Background.Attempt::get);
+      if (workers.isEmpty()) {
+        return Result.undecided(current);
+      }
+      return Result.done(note(current, workers.get()), workers.get())
+          .thenApply(found -> upgrade.map(check -> check.with(found)).orElse(Decision.GO));
     } catch (GuestException e) {
-      return upgrade
-          .map(check -> check.withoutAnswer(String.valueOf(e.getMessage())))
-          .orElse(Decision.GO);
+      return Result.done(
+          current,
+          upgrade
+              .map(check -> check.withoutAnswer(String.valueOf(e.getMessage())))
+              .orElse(Decision.GO));
     }
   }
 
-  /** For when the Deployment has been given the version that was decided. */
-  public void announce(Progress progress, Tenant tenant, Decision decision) {
-    decision
-        .unchecked()
-        .ifPresent(
-            cause ->
-                writer.event(
-                    progress.resource(),
-                    true,
-                    "WorkersNotChecked",
-                    "Going to %s without knowing the workers' present versions: %s."
-                        .formatted(tenant.version().tag(), cause)));
+  /** To be called once the Deployment has been given the version that was decided. */
+  public static Result<?> warnIfUnchecked(CurrentTenant current, Tenant tenant, Decision decision) {
+    if (decision.unchecked().isPresent()) {
+      current.event(
+          true,
+          "WorkersNotChecked",
+          "Going to %s without knowing the workers' present versions: %s."
+              .formatted(tenant.version().tag(), decision.unchecked().get()));
+    }
+    return Result.done(current);
   }
 
   public void forget(ResourceID tenant) {
@@ -131,12 +132,7 @@ public final class UpgradeGate {
     }
   }
 
-  private void note(Progress progress, List<Worker> workers) {
-    progress.wrote(
-        writer.annotate(
-            progress.resource(),
-            Annotations.OLDEST_KUBELET,
-            WorkerSkew.oldestMinor(workers),
-            caches.tenants));
+  private static CurrentTenant note(CurrentTenant current, List<Worker> workers) {
+    return current.annotate(Annotations.OLDEST_KUBELET, WorkerSkew.oldestMinor(workers));
   }
 }

@@ -9,6 +9,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.RejectedWrites;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Caches;
@@ -18,15 +21,13 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.guest.KubeadmConfig;
 import io.kamaji.model.rollout.Rollout;
-import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.PodIds;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.Availability;
 import io.kamaji.model.workload.ControlPlaneDeployment;
-import io.kamaji.model.workload.Kine;
-import io.kamaji.model.workload.KineOptions;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.model.workload.PodInputs;
 import io.kamaji.value.SecretData;
@@ -61,8 +62,8 @@ public final class WorkloadStep {
   }
 
   /** The number of {@code replicas} is not the spec's while an operation has stopped the pods. */
-  public Rollout ensure(
-      Tenant tenant, Endpoint endpoint, PodInputs inputs, Findings findings, int replicas) {
+  public Finding.WorkloadApplied ensure(
+      Tenant tenant, Endpoint endpoint, PodInputs inputs, int replicas) {
     List<Pod> pods = caches.podsOf(tenant.resource());
     VersionRule.requireSafeRollout(tenant.resource(), tenant.version(), pods);
     Optional<ConfigMap> egress =
@@ -80,18 +81,17 @@ public final class WorkloadStep {
       objects.remove(
           tenant, TenantSecret.KONNECTIVITY_CERTIFICATE.nameFor(tenant.name()), caches.secrets);
     }
-    findings.applied(
+    return new Finding.WorkloadApplied(
         rollout,
         objects.apply(
             KubeadmConfig.configMap(tenant, endpoint, inputs.store().endpoints()),
             caches.configMaps,
             List.of()),
         egress);
-    return rollout;
   }
 
   /** Rolls the pods, in their turn, for renewed leaves, and changes nothing else about them. */
-  public void follow(
+  public void rollForRenewal(
       TenantControlPlane tenant, Deployment live, Map<TenantSecret, SecretData> leaves) {
     ResourceID id = ResourceID.fromResource(tenant);
     Map<String, String> labels = ControlPlaneDeployment.labelsToFollow(live, leaves);
@@ -137,34 +137,19 @@ public final class WorkloadStep {
     return rollout;
   }
 
-  /** A tenant that runs kine keeps its image when the operator's default changes. */
-  public String kineImage(Tenant tenant) {
-    return caches
-        .deployments
-        .find(tenant.namespace(), tenant.name())
-        .flatMap(Kine::imageIn)
-        .orElse(settings.kineImage());
-  }
-
-  public KineOptions kineOptions(Tenant tenant) {
-    return caches
-        .deployments
-        .find(tenant.namespace(), tenant.name())
-        .map(KineOptions::in)
-        .orElse(KineOptions.DEFAULT);
-  }
-
-  /** Gives why the budget could not be written, if it could not. */
-  public Optional<Verdict> ensureBudget(Tenant tenant, Rollout rollout) {
+  /** Applies the PodDisruptionBudget. The value says why it was rejected, if it was. */
+  public Result<Optional<Verdict>> ensureBudget(
+      CurrentTenant start, Tenant tenant, Rollout rollout) {
     Optional<PodDisruptionBudget> budget =
         Availability.budget(
             tenant,
             rollout.deployment().getSpec().getTemplate().getMetadata().getLabels(),
             passCaches.budgets.withNamePrefix(tenant.namespace(), "").toList());
-    return objects.despiteRefusal(
-        () -> {
+    return RejectedWrites.tolerate(
+        start,
+        current -> {
           objects.applyOrRemove(tenant, tenant.name(), budget, passCaches.budgets);
-          return Optional.empty();
+          return Result.done(current, Optional.empty());
         });
   }
 }

@@ -3,7 +3,8 @@ package io.kamaji.controller.tenant.storage;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.controller.shared.store.OverrideStores;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreConnection;
@@ -14,6 +15,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.LayoutRules;
 import io.kamaji.model.validation.MigrationRules;
@@ -27,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 
 /** Gives a tenant the same schema and user in each etcd that its overrides name. */
 @Singleton
@@ -37,8 +38,11 @@ public final class OverrideStep {
    *
    * @param outage of a store that the pods use already, so that the pass can go on
    */
-  public record Provisioned(
-      List<DataStore> stores, List<StoreWiring.EtcdOverride> detours, Optional<Verdict> outage) {}
+  public record Overrides(
+      List<DataStore> stores, List<StoreWiring.EtcdOverride> routes, Optional<Verdict> outage) {}
+
+  /** One entry of the spec, with the outage of its store if there is one. */
+  private record Entry(String store, StoreWiring.EtcdOverride route, Optional<Verdict> outage) {}
 
   private final Caches caches;
   private final StoreLookup stores;
@@ -46,7 +50,7 @@ public final class OverrideStep {
   private final StoreCredentials credentials;
   private final OverrideStores rules;
   private final StoreReservations seats;
-  private final DataHold hold;
+  private final DataGuard hold;
 
   OverrideStep(
       Caches caches,
@@ -55,7 +59,7 @@ public final class OverrideStep {
       StoreCredentials credentials,
       OverrideStores rules,
       StoreReservations seats,
-      DataHold hold) {
+      DataGuard hold) {
     this.hold = hold;
     this.caches = caches;
     this.stores = stores;
@@ -65,14 +69,7 @@ public final class OverrideStep {
     this.seats = seats;
   }
 
-  /** {@code record} must note the stores on the tenant, so that its deletion finds them. */
-  public Provisioned ensure(
-      Progress progress,
-      Tenant tenant,
-      StorageStep.Provisioned own,
-      Consumer<List<String>> record) {
-    List<StoreWiring.EtcdOverride> detours = new ArrayList<>();
-    Optional<Verdict> outage = Optional.empty();
+  public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, StorageStep.MainStore own) {
     OverrideRules.targets(tenant).forEach(name -> rules.check(own.store(), stores.find(name)));
     Map<String, Verdict> objections = new HashMap<>();
     Set<String> seated = new TreeSet<>();
@@ -81,47 +78,77 @@ public final class OverrideStep {
           .take(tenant.resource(), stores.find(name))
           .ifPresentOrElse(objection -> objections.put(name, objection), () -> seated.add(name));
     }
-    progress.findings().seatedIn(List.copyOf(seated));
-    record.accept(OverrideRules.targets(tenant));
+    Result<?> result =
+        Result.done(start)
+            .report(new Finding.AdmittedByOverrides(List.copyOf(seated)))
+            .thenWrite(current -> current.recordStores(OverrideRules.targets(tenant)));
+    List<Entry> entries = new ArrayList<>();
     for (TenantSpec.DataStoreOverride override : tenant.spec().dataStoreOverrides()) {
-      DataStore store = stores.find(Text.given(override.dataStore()).orElseThrow());
-      StoreConnection connection = stores.connect(store);
-      StoreWiring.EtcdOverride detour =
-          new StoreWiring.EtcdOverride(
-              Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
-      String name = store.getMetadata().getName();
-      StoreEntry.Applicant applicant =
-          new StoreEntry.Applicant(
-              tenant, name, connection, Optional.ofNullable(objections.get(name)));
-      boolean inUse = isInUse(tenant, detour);
-      if (inUse) {
-        StorageStep.awaitFirstAnswer(tenant, store);
-      }
-      Optional<Verdict> waiting =
-          StoreLookup.outage(store).or(() -> provision(progress, applicant, own, store, inUse));
-      if (waiting.isPresent() && !inUse) {
-        throw new Blocked(waiting.get());
-      }
-      if (waiting.isPresent()) {
-        hold.requireNotImposed(tenant, name);
-      } else if (seated.add(name)) {
-        // The store takes no new tenant, but has shown that it has had the tenant before.
-        progress.findings().seatedIn(List.copyOf(seated));
-      }
-      outage = outage.isPresent() ? outage : waiting;
-      detours.add(detour);
+      result =
+          result
+              .then(current -> ensureEntry(current, tenant, own, override, objections))
+              .thenAccept(
+                  entry -> {
+                    entries.add(entry);
+                    // A store that takes no new tenants may have shown that it knows this one.
+                    if (entry.outage().isEmpty()) {
+                      seated.add(entry.store());
+                    }
+                  })
+              .report(unused -> new Finding.AdmittedByOverrides(List.copyOf(seated)));
     }
     if (own.claim().isPresent()) {
-      hold.lift(progress);
+      result = result.then(DataGuard::release);
     }
-    return new Provisioned(
-        OverrideRules.targets(tenant).stream().map(stores::find).toList(), detours, outage);
+    return result.thenApply(
+        unused ->
+            new Overrides(
+                OverrideRules.targets(tenant).stream().map(stores::find).toList(),
+                entries.stream().map(Entry::route).toList(),
+                entries.stream().flatMap(entry -> entry.outage().stream()).findFirst()));
   }
 
-  private Optional<Verdict> provision(
-      Progress progress,
+  private Result<Entry> ensureEntry(
+      CurrentTenant current,
+      Tenant tenant,
+      StorageStep.MainStore own,
+      TenantSpec.DataStoreOverride override,
+      Map<String, Verdict> objections) {
+    String name = Text.given(override.dataStore()).orElseThrow();
+    DataStore store = stores.find(name);
+    StoreConnection connection = stores.connect(store);
+    StoreWiring.EtcdOverride route =
+        new StoreWiring.EtcdOverride(
+            Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
+    StoreEntry.Applicant applicant =
+        new StoreEntry.Applicant(
+            tenant, name, connection, Optional.ofNullable(objections.get(name)));
+    boolean inUse = isInUse(tenant, route);
+    if (inUse && StorageStep.awaitsProbe(tenant, store)) {
+      return Result.undecided(current);
+    }
+    Optional<Verdict> known = StoreLookup.outage(store);
+    Result<Optional<Verdict>> provisioned =
+        known.isPresent()
+            ? Result.done(current, known)
+            : provision(current, applicant, own, store, inUse);
+    return provisioned.thenApply(
+        outage -> {
+          if (outage.isPresent()) {
+            if (!inUse) {
+              throw new Blocked(outage.get());
+            }
+            hold.requireDataNotMissing(tenant, name);
+          }
+          return new Entry(name, route, outage);
+        });
+  }
+
+  /** The value is the store's outage, if the call has met one. */
+  private Result<Optional<Verdict>> provision(
+      CurrentTenant current,
       StoreEntry.Applicant applicant,
-      StorageStep.Provisioned own,
+      StorageStep.MainStore own,
       DataStore store,
       boolean inUse) {
     Tenant tenant = applicant.tenant();
@@ -144,15 +171,15 @@ public final class OverrideStep {
           own.claim(),
           inUse,
           expectsData(tenant, name, applicant.connection()))) {
-        throw StorageStep.underWay(tenant, name);
+        return StorageStep.underWay(current, tenant, name);
       }
-      return Optional.empty();
+      return Result.done(current, Optional.empty());
     } catch (UnusableDataException e) {
-      throw hold.impose(progress, tenant, name, e, true);
+      return hold.holdBack(current, tenant, name, e, /* dialled= */ true);
     } catch (NameRefusedException e) {
       throw new Blocked("NameRefused", "In DataStore " + name + ", " + e.getMessage() + ".");
     } catch (StoreException e) {
-      return Optional.of(StoreLookup.unreachable(store, e.getMessage()));
+      return Result.done(current, Optional.of(StoreLookup.unreachable(store, e.getMessage())));
     }
   }
 
@@ -170,11 +197,11 @@ public final class OverrideStep {
                         new StoreWiring.EtcdOverride(resource, connection.access().endpoints())));
   }
 
-  private boolean isInUse(Tenant tenant, StoreWiring.EtcdOverride detour) {
+  private boolean isInUse(Tenant tenant, StoreWiring.EtcdOverride route) {
     return caches.deployments.find(tenant.namespace(), tenant.name()).stream()
         .flatMap(
             deployment -> deployment.getSpec().getTemplate().getSpec().getContainers().stream())
         .flatMap(container -> container.getArgs().stream())
-        .anyMatch(arg -> arg.contains(detour.flag()));
+        .anyMatch(arg -> arg.contains(route.flag()));
   }
 }

@@ -5,7 +5,8 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
 import io.kamaji.kube.ApiErrors;
@@ -26,35 +27,31 @@ public final class PlacementStep {
   private final StoreReservations seats;
   private final KubernetesClient client;
   private final Caches caches;
-  private final ResourceWriter writer;
 
-  PlacementStep(
-      StoreReservations seats, KubernetesClient client, Caches caches, ResourceWriter writer) {
+  PlacementStep(StoreReservations seats, KubernetesClient client, Caches caches) {
     this.seats = seats;
     this.client = client;
     this.caches = caches;
-    this.writer = writer;
   }
 
   /** Gives the tenant as it is afterwards. */
-  public Tenant ensure(Progress progress, Tenant tenant) {
+  public Result<Tenant> ensure(CurrentTenant current, Tenant tenant) {
     Optional<LabelSelector> selector = tenant.storageState().selector();
     if (selector.isEmpty() || tenant.storageState().boundOrRequestedStore().isPresent()) {
-      return tenant;
+      return Result.done(current, tenant);
     }
     Map<String, String> refused = new HashMap<>();
     while (true) {
-      String store = seats.choose(progress.resource(), selector.get(), refused);
+      String store = seats.choose(current.resource(), selector.get(), refused);
       try {
-        progress.wrote(name(progress.resource(), store));
-        writer.event(
-            progress.resource(),
+        CurrentTenant placed = current.after(setDataStore(current.resource(), store));
+        placed.event(
             false,
             "Placed",
             "Chose DataStore "
                 + store
                 + ", the match of spec.dataStoreSelector with the fewest tenants.");
-        return SpecRules.validate(progress.resource());
+        return Result.done(placed, placed.resource()).thenApply(SpecRules::validate);
       } catch (KubernetesClientException e) {
         // Admission knows what else a store must be for this tenant, such as free of its schema.
         String answer = ApiErrors.describe(e);
@@ -66,7 +63,7 @@ public final class PlacementStep {
     }
   }
 
-  private TenantControlPlane name(TenantControlPlane tenant, String store) {
+  private TenantControlPlane setDataStore(TenantControlPlane tenant, String store) {
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStore", store);
     return caches.tenants.remember(

@@ -1,10 +1,11 @@
 package io.kamaji.controller.tenant.storage;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.controller.tenant.pass.Progress;
-import io.kamaji.controller.tenant.pass.Undecided;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
@@ -18,14 +19,13 @@ import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.StorageLayout;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.workload.KineOptions;
-import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -43,7 +43,7 @@ public final class StorageStep {
    * @param claim unless the store was not asked in this pass
    * @param kineOptions likewise
    */
-  public record Provisioned(
+  public record MainStore(
       DataStore store,
       List<HostPort> endpoints,
       StoreNames names,
@@ -51,19 +51,7 @@ public final class StorageStep {
       boolean holdsData,
       Optional<StoredClaim> claim,
       Optional<KineOptions> kineOptions,
-      Verdict verdict) {
-    public StoreWiring wiring(
-        List<StoreWiring.EtcdOverride> overrides, String kineImage, KineOptions inUse) {
-      return new StoreWiring(
-          store.getMetadata().getName(),
-          store.getSpec().driver(),
-          endpoints,
-          names.schema(),
-          overrides,
-          kineImage,
-          kineOptions.orElse(inUse));
-    }
-  }
+      Verdict verdict) {}
 
   /** What a tenant shows to a store that is not yet its own. */
   public record Title(Claim claim, String password) {
@@ -77,7 +65,7 @@ public final class StorageStep {
   private final StoreJobs jobs;
   private final StoreCredentials credentials;
   private final StoreReservations seats;
-  private final DataHold hold;
+  private final DataGuard hold;
   private final RetainedClaims leftClaims;
   private final LeaseRenewals renewals;
 
@@ -86,7 +74,7 @@ public final class StorageStep {
       StoreJobs jobs,
       StoreCredentials credentials,
       StoreReservations seats,
-      DataHold hold,
+      DataGuard hold,
       RetainedClaims leftClaims,
       LeaseRenewals renewals) {
     this.hold = hold;
@@ -110,8 +98,24 @@ public final class StorageStep {
   /**
    * While a migration has the tenant {@code fenced}, its store is not called: that would lift it.
    */
-  public Provisioned ensure(Progress progress, Tenant tenant, boolean fenced) {
-    hold.forgetWithdrawnOrders(progress);
+  public Result<MainStore> ensure(CurrentTenant start, Tenant tenant, boolean fenced) {
+    Result<MainStore> main =
+        DataGuard.forgetWithdrawnApprovals(start)
+            .then(current -> locate(current, tenant, fenced))
+            .report(found -> new Finding.Bound(found.store()))
+            .report(found -> new Finding.Provisioned(found.names()))
+            .report(found -> new Finding.Secrets(found.secrets()));
+    return main.thenWrite(
+        current ->
+            current.record(
+                Map.of(
+                    Annotations.DATASTORE_SCHEMA,
+                    main.value().names().schema(),
+                    Annotations.DATASTORE_USER,
+                    main.value().names().user())));
+  }
+
+  private Result<MainStore> locate(CurrentTenant current, Tenant tenant, boolean fenced) {
     if (!fenced) {
       credentials.replaceDeletedConfig(tenant);
     }
@@ -125,10 +129,7 @@ public final class StorageStep {
 
     if (fenced) {
       jobs.forget(tenant.storageState());
-      return new Provisioned(
-          store,
-          access.endpoints(),
-          names,
+      Map<TenantSecret, SecretData> secrets =
           credentials
               .existing(tenant, access)
               .orElseThrow(
@@ -136,78 +137,97 @@ public final class StorageStep {
                       new Blocked(
                           "SecretMissing",
                           "A Secret for the DataStore is missing. It is made again when the"
-                              + " migration ends.")),
-          true,
-          Optional.empty(),
-          Optional.empty(),
-          exists);
+                              + " migration ends."));
+      return Result.done(
+          current,
+          new MainStore(
+              store,
+              access.endpoints(),
+              names,
+              secrets,
+              /* holdsData= */ true,
+              Optional.empty(),
+              Optional.empty(),
+              exists));
     }
-    awaitFirstAnswer(tenant, store);
+    if (awaitsProbe(tenant, store)) {
+      return Result.undecided(current);
+    }
     Optional<Verdict> outage = StoreLookup.outage(store);
-    if (outage.isEmpty()) {
-      try {
-        StoreEntry.Entered<Served> entered = provision(progress, tenant, store, connection, names);
-        Served served = entered.result();
-        Provision provision = served.provision();
-        return new Provisioned(
-            store,
-            access.endpoints(),
-            names,
-            credentials.ensure(tenant, names, access, provision.login(), entered.key()),
-            provision.holdsData(),
-            Optional.of(served.claim()),
-            Optional.of(new KineOptions(store.getSpec().verifiesCaOnly(), provision.replicas())),
-            exists);
-      } catch (StoreException e) {
-        outage = Optional.of(StoreLookup.unreachable(store, e.getMessage()));
-      }
+    if (outage.isPresent()) {
+      return Result.done(current, duringOutage(tenant, store, access, names, outage.get()));
     }
+    return Result.done(current)
+        .then(same -> provision(same, tenant, store, connection, names))
+        .thenApply(
+            entered -> {
+              Provision provision = entered.result().provision();
+              return new MainStore(
+                  store,
+                  access.endpoints(),
+                  names,
+                  credentials.ensure(tenant, names, access, provision.login(), entered.key()),
+                  provision.holdsData(),
+                  Optional.of(entered.result().claim()),
+                  Optional.of(
+                      new KineOptions(store.getSpec().verifiesCaOnly(), provision.replicas())),
+                  exists);
+            })
+        .recover(
+            StoreException.class,
+            e ->
+                duringOutage(
+                    tenant, store, access, names, StoreLookup.unreachable(store, e.getMessage())));
+  }
+
+  /**
+   * A tenant that has its credentials can be scaled and renewed while its store is unreachable. But
+   * its pods are not sent to new endpoints until those have shown that they hold its data.
+   */
+  private MainStore duringOutage(
+      Tenant tenant, DataStore store, StoreAccess access, StoreNames names, Verdict outage) {
     renewals.forget(ResourceID.fromResource(tenant.resource()));
-    hold.requireNotImposed(tenant, storeName);
-    // A tenant that has its credentials can be scaled and renewed while the store is out of reach.
-    // Its pods are not sent to new endpoints until those have shown that they hold its data.
-    Verdict waiting = outage.orElseThrow();
-    return new Provisioned(
+    hold.requireDataNotMissing(tenant, store.getMetadata().getName());
+    Optional<Map<TenantSecret, SecretData>> secrets = credentials.existing(tenant, access);
+    if (secrets.isEmpty() || !hold.podsPointAt(tenant, access)) {
+      throw new Blocked(outage);
+    }
+    return new MainStore(
         store,
         access.endpoints(),
         names,
-        credentials
-            .existing(tenant, access)
-            .filter(unused -> hold.podsPointAt(tenant, access))
-            .orElseThrow(() -> new Blocked(waiting)),
-        false,
+        secrets.get(),
+        /* holdsData= */ false,
         Optional.empty(),
         Optional.empty(),
-        waiting);
+        outage);
   }
 
-  /** Without this, each edit of a DataStore would rewrite the status of all its tenants twice. */
-  static void awaitFirstAnswer(Tenant tenant, DataStore store) {
-    boolean wasReady =
-        Stage.DataStoreReady.of(tenant.resource())
-            .map(Verdict::of)
-            .filter(Verdict::holds)
-            .isPresent();
-    if (wasReady && StoreLookup.isBeingProbed(store)) {
-      throw new Undecided();
-    }
+  /**
+   * Whether a tenant that was ready should wait for the probe of a DataStore that was just edited.
+   * Otherwise each such edit would rewrite the status of all the store's tenants twice.
+   */
+  static boolean awaitsProbe(Tenant tenant, DataStore store) {
+    Optional<Verdict> last = Stage.DataStoreReady.of(tenant.resource()).map(Verdict::of);
+    return last.isPresent() && last.get().holds() && StoreLookup.isBeingProbed(store);
   }
 
-  /** Ends a pass whose call to a store has not returned. */
-  static RuntimeException underWay(Tenant tenant, String store) {
+  /** Ends a pass whose call to a store has not returned yet. Only a new tenant is told so. */
+  static <T> Result<T> underWay(CurrentTenant current, Tenant tenant, String store) {
     return Stage.DataStoreReady.of(tenant.resource()).isPresent()
             || tenant.adoption().hasKamajisStatus()
-        ? new Undecided()
-        : new Blocked("Provisioning", "Creating the schema and user in DataStore " + store + ".");
+        ? Result.undecided(current)
+        : Result.waitFor(
+            current,
+            Verdict.no("Provisioning", "Creating the schema and user in DataStore " + store + "."));
   }
 
-  private StoreEntry.Entered<Served> provision(
-      Progress progress,
+  private Result<StoreEntry.Entered<Served>> provision(
+      CurrentTenant start,
       Tenant tenant,
       DataStore store,
       StoreConnection connection,
       StoreNames names) {
-    Findings findings = progress.findings();
     TenantStorageState identity = tenant.storageState();
     String storeName = store.getMetadata().getName();
     Optional<Verdict> objection = seats.take(tenant.resource(), store);
@@ -220,11 +240,7 @@ public final class StorageStep {
     Claim claim =
         StoreJobs.claim(identity, names, token, restored || StoreJobs.isUnclaimed(identity, token));
     String password = credentials.password(tenant, access.kind());
-    // Status records that a store has taken the tenant, so one that objects must first show that it
-    // knows it.
-    if (objection.isEmpty()) {
-      findings.boundTo(store);
-    }
+
     StoreJobs.Application application =
         new StoreJobs.Application(
             claim,
@@ -235,35 +251,59 @@ public final class StorageStep {
                 || tenant.adoption().time().isPresent()
                 || StorageLayout.readFrom(token).isPresent(),
             () -> leaseStoresOf(tenant));
-    Optional<StoreEntry.Entered<Served>> done;
-    try {
-      done =
-          jobs.provision(
-              new StoreEntry.Applicant(tenant, storeName, connection, objection), application);
-    } catch (NameRefusedException | UnusableDataException | Blocked e) {
-      if (identity.provisionedNames().isEmpty()) {
-        findings.unbound();
-      }
-      if (e instanceof Blocked refusal) {
-        throw refusal;
-      }
-      if (e instanceof UnusableDataException unusable) {
-        throw hold.impose(progress, tenant, storeName, unusable, hold.podsPointAt(tenant, access));
-      }
-      String remedy =
-          isNew
-              ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"
-                  + " neither."
-              : "";
-      throw new Blocked(
-          "NameRefused", "In DataStore " + storeName + ", " + e.getMessage() + "." + remedy);
-    }
-    StoreEntry.Entered<Served> entered = done.orElseThrow(() -> underWay(tenant, storeName));
+    StoreEntry.Applicant applicant =
+        new StoreEntry.Applicant(tenant, storeName, connection, objection);
+    return Result.done(start)
+        // Status counts as proof that a store has admitted the tenant, so a store that objects to
+        // new tenants is named there only after it has shown that it knows this one.
+        .reportIf(objection.isEmpty(), new Finding.Bound(store))
+        .then(current -> poll(current, applicant, application))
+        .thenAccept(
+            entered -> {
+              if (identity.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
+                leftClaims.markCopies(tenant, claim, entered.result().claim(), storeName);
+              }
+            });
+  }
 
-    if (identity.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
-      leftClaims.markCopies(tenant, claim, entered.result().claim(), storeName);
+  private Result<StoreEntry.Entered<Served>> poll(
+      CurrentTenant start, StoreEntry.Applicant applicant, StoreJobs.Application application) {
+    Tenant tenant = applicant.tenant();
+    try {
+      return jobs.provision(applicant, application)
+          .map(entered -> Result.done(start, entered))
+          .orElseGet(() -> underWay(start, tenant, applicant.store()));
+    } catch (NameRefusedException | UnusableDataException | Blocked e) {
+      return Result.done(start)
+          .reportIf(tenant.storageState().provisionedNames().isEmpty(), new Finding.Unbound())
+          .then(current -> refused(current, applicant, e));
     }
-    return entered;
+  }
+
+  private <T> Result<T> refused(
+      CurrentTenant current, StoreEntry.Applicant applicant, RuntimeException cause) {
+    Tenant tenant = applicant.tenant();
+    if (cause instanceof Blocked blocked) {
+      return Result.waitFor(current, blocked.verdict());
+    }
+    if (cause instanceof UnusableDataException unusable) {
+      return hold.holdBack(
+          current,
+          tenant,
+          applicant.store(),
+          unusable,
+          hold.podsPointAt(tenant, applicant.connection().access()));
+    }
+    String remedy =
+        tenant.storageState().recordedNames().isEmpty()
+            ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"
+                  + " neither."
+            : "";
+    return Result.waitFor(
+        current,
+        Verdict.no(
+            "NameRefused",
+            "In DataStore " + applicant.store() + ", " + cause.getMessage() + "." + remedy));
   }
 
   private List<StoreConnection> leaseStoresOf(Tenant tenant) {

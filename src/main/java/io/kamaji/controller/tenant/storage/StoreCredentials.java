@@ -1,8 +1,8 @@
 package io.kamaji.controller.tenant.storage;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.controller.tenant.pass.SecretChangedException;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
-import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.controller.tenant.step.CertificateStep;
 import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.StoreAccess;
@@ -119,7 +119,7 @@ final class StoreCredentials {
               // that.
               if (access.capabilities().authenticatesByPassword()
                   && (rotate || !stored.text(StoreSecrets.PASSWORD).equals(login.password()))) {
-                throw new Undecided();
+                throw new SecretChangedException();
               }
               return wanted.next(stored, rotate);
             });

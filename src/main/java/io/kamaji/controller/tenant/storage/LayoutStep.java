@@ -1,7 +1,8 @@
-package io.kamaji.controller.tenant.step;
+package io.kamaji.controller.tenant.storage;
 
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
-import io.kamaji.controller.tenant.storage.StorageStep;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.storage.StorageLayout;
@@ -12,9 +13,7 @@ import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.validation.LayoutRules;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** Holds a tenant to the settings that its data was written under, and keeps a record of them. */
 @Singleton
@@ -27,11 +26,12 @@ public final class LayoutStep {
     this.secrets = secrets;
   }
 
-  /** The tenant with its ranges in the order to use, which is recorded where a restore finds it. */
-  public Tenant settleIpFamilies(
-      Tenant tenant, StorageStep.Provisioned storage, Consumer<Map<String, String>> annotate) {
+  /** The value is the tenant with its IP families in the order that its data was written under. */
+  public Result<Tenant> ensure(
+      CurrentTenant current, Tenant tenant, StorageStep.MainStore storage) {
+    check(tenant, storage);
     if (PrimaryFamily.annotations(tenant.networks()).isEmpty()) {
-      return tenant;
+      return Result.done(current, tenant);
     }
     SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
     boolean hasRun = storage.holdsData() || PrimaryFamily.hasStarted(tenant);
@@ -47,17 +47,16 @@ public final class LayoutStep {
           TenantSecret.DATASTORE_CLAIM,
           (stored, rotate) -> PrimaryFamily.recordedIn(stored, networks));
     }
-    if (hasRun) {
-      annotate.accept(PrimaryFamily.annotations(networks));
-    }
-    return tenant.with(networks);
+    return Result.done(
+            hasRun ? current.record(PrimaryFamily.annotations(networks)) : current, networks)
+        .thenApply(tenant::with);
   }
 
   /**
    * Ends a pass whose spec would hide stored objects. Admission asks the same, but may have been
    * bypassed, and has nothing to compare with when a tenant is created again.
    */
-  public void check(Tenant tenant, StorageStep.Provisioned storage) {
+  private void check(Tenant tenant, StorageStep.MainStore storage) {
     SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
     Optional<StorageLayout> running =
         caches

@@ -1,25 +1,27 @@
-package io.kamaji.controller.tenant.step;
+package io.kamaji.controller.tenant.phase;
 
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.gateway.TlsRoute;
 import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.RejectedWrites;
+import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
-import io.kamaji.controller.tenant.pass.Undecided;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.ondemand.PassCaches;
+import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.AdvertisedHost;
-import io.kamaji.model.exposure.AdvertisedIp;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.EndpointReconciler;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.exposure.Routes;
-import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.runtime.Background;
@@ -37,8 +39,8 @@ import java.util.concurrent.Executor;
 
 /** Applies the Service and what stands in front of it, and derives the endpoint. */
 @Singleton
-public final class ExposureStep {
-  public record Exposed(Service service, Endpoint endpoint, AdvertisedHost host, Verdict verdict) {}
+public final class EndpointPhase {
+  public record Exposed(Service service, Endpoint endpoint, AdvertisedHost host) {}
 
   private final Executor resolvers = Threads.unbounded("resolver");
   private final Background<ResourceID, List<String>> lookups;
@@ -47,42 +49,33 @@ public final class ExposureStep {
   private final PassCaches passCaches;
   private final TenantObjects objects;
 
-  ExposureStep(Caches caches, PassCaches passCaches, TenantObjects objects, TenantWakeups wakeups) {
+  EndpointPhase(
+      Caches caches, PassCaches passCaches, TenantObjects objects, TenantWakeups wakeups) {
     this.lookups = new Background<>(Duration.ofMinutes(5), wakeups::wake);
     this.caches = caches;
     this.passCaches = passCaches;
     this.objects = objects;
   }
 
-  public Exposed ensure(Tenant tenant, Findings findings) {
+  public Result<Exposed> run(CurrentTenant start, Tenant tenant) {
+    passCaches.fill();
     Service service =
         objects.apply(
             ControlPlaneService.of(tenant),
             caches.services,
             ControlPlaneService.preservedFields(tenant));
-    findings.service(service);
-    Optional<Verdict> obstacle = objects.despiteRefusal(() -> ensureRoutes(tenant, findings));
-    Endpoint endpoint = Endpoint.of(tenant, service);
-    findings.endpoint(endpoint);
-    AdvertisedHost host = lookUp(tenant, endpoint.advertised().host());
-    return new Exposed(
-        service,
-        endpoint,
-        host,
-        obstacle
-            .or(() -> host.objection(tenant))
-            .orElse(
-                Verdict.yes(
-                    "Assigned", "The API server's address is " + endpoint.published() + ".")));
-  }
-
-  /** The address for the pods' flags, at the version that they are to run. */
-  public String forPods(Tenant target, Exposed exposed) {
-    return exposed
-        .host()
-        .forPods(
-            target,
-            caches.deployments.find(target.namespace(), target.name()).flatMap(AdvertisedIp::in));
+    Result<Optional<Verdict>> routeObstacle =
+        Result.done(start)
+            .report(new Finding.ServiceApplied(service))
+            .then(current -> RejectedWrites.tolerate(current, same -> ensureRoutes(same, tenant)));
+    Result<Endpoint> endpoint =
+        routeObstacle
+            .thenApply(unused -> Endpoint.of(tenant, service))
+            .report(Finding.EndpointAssigned::new);
+    return endpoint
+        .then(current -> lookUp(current, tenant, endpoint.value().advertised().host()))
+        .thenApply(host -> new Exposed(service, endpoint.value(), host))
+        .report(exposed -> judge(tenant, exposed, routeObstacle.value()));
   }
 
   public void forget(ResourceID tenant) {
@@ -90,7 +83,17 @@ public final class ExposureStep {
     lookups.forget(tenant);
   }
 
-  private Optional<Verdict> ensureRoutes(Tenant tenant, Findings findings) {
+  private static Finding judge(Tenant tenant, Exposed exposed, Optional<Verdict> routeObstacle) {
+    Verdict assigned =
+        Verdict.yes(
+            "Assigned", "The API server's address is " + exposed.endpoint().published() + ".");
+    return new Finding.StageVerdict(
+        Stage.EndpointReady,
+        routeObstacle.or(() -> exposed.host().objection(tenant)).orElse(assigned));
+  }
+
+  /** The value says why a route does not work, if one does not. */
+  private Result<Optional<Verdict>> ensureRoutes(CurrentTenant current, Tenant tenant) {
     Optional<Ingress> ingress =
         objects.applyOrRemove(tenant, tenant.name(), Routes.ingress(tenant), passCaches.ingresses);
     // Routes are watched only once some tenant has one, or had.
@@ -112,14 +115,16 @@ public final class ExposureStep {
             tenant,
             Routes.tunnelName(tenant),
             Routes.tunnel(tenant).flatMap(route -> version.map(route::inVersion)));
-    findings.exposed(new Findings.Exposure(ingress, api, tunnel));
-    return tenant.gateway().isPresent() && version.isEmpty()
-        ? Optional.of(
-            Verdict.no(
-                "GatewayApiMissing",
-                "This cluster does not serve TLSRoute in gateway.networking.k8s.io/v1 or v1alpha2."
-                    + " The route is made once the Gateway API's CRDs are installed."))
-        : api.flatMap(RouteReport::objection).or(() -> tunnel.flatMap(RouteReport::objection));
+    Optional<Verdict> obstacle =
+        tenant.gateway().isPresent() && version.isEmpty()
+            ? Optional.of(
+                Verdict.no(
+                    "GatewayApiMissing",
+                    "This cluster does not serve TLSRoute in gateway.networking.k8s.io/v1 or"
+                        + " v1alpha2. The route is made once the Gateway API's CRDs are"
+                        + " installed."))
+            : api.flatMap(RouteReport::objection).or(() -> tunnel.flatMap(RouteReport::objection));
+    return Result.done(current, obstacle).report(new Finding.RoutesApplied(ingress, api, tunnel));
   }
 
   private Optional<RouteReport> route(Tenant tenant, String name, Optional<TlsRoute> wanted) {
@@ -134,29 +139,30 @@ public final class ExposureStep {
                         : List.of()));
   }
 
-  private AdvertisedHost lookUp(Tenant tenant, String host) {
-    ResourceID id = ResourceID.fromResource(tenant.resource());
+  private Result<AdvertisedHost> lookUp(CurrentTenant current, Tenant tenant, String host) {
+    ResourceID id = current.id();
     if (Addresses.ip(host).isPresent()
         || EndpointReconciler.of(tenant) == EndpointReconciler.USER) {
       forget(id);
-      return new AdvertisedHost(host, List.of(host));
+      return Result.done(current, new AdvertisedHost(host, List.of(host)));
     }
-    Background.Attempt<List<String>> lookup =
-        lookups.poll(id, host, resolvers, () -> resolve(host)).orElseThrow(Undecided::new);
+    Optional<Background.Attempt<List<String>>> lookup =
+        lookups.poll(id, host, resolvers, () -> resolve(host));
+    if (lookup.isEmpty()) {
+      return Result.undecided(current);
+    }
+    AdvertisedHost known;
     try {
-      AdvertisedHost resolved = new AdvertisedHost(host, lookup.get());
-      lastResolved.put(id, resolved);
-      return resolved;
+      known = new AdvertisedHost(host, lookup.get().get());
     } catch (UncheckedIOException unresolved) {
-      // A failure of DNS here says nothing against the addresses that the name had.
-      AdvertisedHost known =
-          Optional.ofNullable(lastResolved.get(id))
-              .filter(last -> last.host().equals(host))
-              .orElseGet(
-                  () -> AdvertisedHost.unresolved(host, caches.deploymentOf(tenant.resource())));
-      lastResolved.put(id, known);
-      return known;
+      // A failure of the operator's DNS does not show that the last known addresses are wrong.
+      known = lastResolved.get(id);
+      if (known == null || !known.host().equals(host)) {
+        known = AdvertisedHost.unresolved(host, caches.deploymentOf(tenant.resource()));
+      }
     }
+    lastResolved.put(id, known);
+    return Result.done(current, known);
   }
 
   private static List<String> resolve(String host) {

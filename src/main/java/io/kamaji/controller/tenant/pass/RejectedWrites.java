@@ -7,16 +7,36 @@ import io.kamaji.kube.write.NameTakenException;
 import io.kamaji.model.condition.Verdict;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** What it means for a tenant when the management cluster does not take one of its objects. */
-public final class Refusals {
+public final class RejectedWrites {
   private static final String NAME_TAKEN = "NameTaken";
   private static final String REQUEST_FAILED = "RequestFailed";
   private static final String NODE_PORTS =
       ". The node ports are spec.networkProfile.port and spec.addons.konnectivity.server.port.";
 
-  private Refusals() {}
+  private RejectedWrites() {}
 
+  /**
+   * Runs a step that writes objects which the pods can do without. If a write is rejected, that
+   * becomes the step's verdict and the pass goes on, so that it stops no renewal or repair.
+   */
+  public static Result<Optional<Verdict>> tolerate(
+      CurrentTenant current, Function<CurrentTenant, Result<Optional<Verdict>>> step) {
+    return Result.done(current)
+        .then(step)
+        .recover(
+            RuntimeException.class,
+            error -> {
+              if (ApiErrors.isConflict(error) || Thread.currentThread().isInterrupted()) {
+                throw error;
+              }
+              return Optional.of(explain(error).orElseThrow(() -> error));
+            });
+  }
+
+  /** Empty for an error that is not a rejected write. */
   public static Optional<Verdict> explain(RuntimeException error) {
     if (error instanceof KubernetesClientException refusal) {
       return Optional.of(

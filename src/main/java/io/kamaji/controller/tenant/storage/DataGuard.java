@@ -1,18 +1,20 @@
 package io.kamaji.controller.tenant.storage;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.StoreAnnotations;
-import io.kamaji.controller.tenant.pass.Progress;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
+import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.controller.tenant.step.GuestStep;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.UnusableDataException;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.OneTimeApproval;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
@@ -22,24 +24,17 @@ import java.util.Optional;
 
 /** Keeps a tenant's pods off data that is missing, is only a copy, or is still its original's. */
 @Singleton
-public final class DataHold {
-  private final KubernetesClient client;
+public final class DataGuard {
   private final Caches caches;
-  private final ResourceWriter writer;
   private final StoreCredentials credentials;
   private final GuestStep guests;
+  private final TenantObjects objects;
 
-  DataHold(
-      KubernetesClient client,
-      Caches caches,
-      ResourceWriter writer,
-      StoreCredentials credentials,
-      GuestStep guests) {
-    this.client = client;
+  DataGuard(Caches caches, StoreCredentials credentials, GuestStep guests, TenantObjects objects) {
     this.caches = caches;
-    this.writer = writer;
     this.credentials = credentials;
     this.guests = guests;
+    this.objects = objects;
   }
 
   /**
@@ -47,8 +42,8 @@ public final class DataHold {
    *
    * @param dialled whether the pods use the endpoints that the store has now
    */
-  Blocked impose(
-      Progress progress,
+  <T> Result<T> holdBack(
+      CurrentTenant current,
       Tenant tenant,
       String store,
       UnusableDataException cause,
@@ -58,30 +53,31 @@ public final class DataHold {
       deploymentOf(tenant).ifPresent(found -> stop(tenant, found));
     }
     return switch (cause.fault()) {
-      case MISSING -> {
-        annotate(progress, StoreAnnotations.DATA_MISSING, true);
-        yield missing(tenant, store);
-      }
-      case COPY -> {
-        // With no record of this store, the next one that the spec names is tried, not moved to.
-        annotate(progress, Annotations.MIGRATING_FROM, false);
-        progress.findings().unbound();
-        yield new Blocked(
-            "StaleCopy",
-            "DataStore %s holds only a copy of this tenant's data. Set spec.dataStore to %s; or, if that is lost, %s to go on from the copy."
-                .formatted(
-                    store,
-                    cause.liveIn().orElse("the DataStore that the tenant moved to"),
-                    OneTimeApproval.SERVE_COPY.howToGive(tenant.resource())));
-      }
+      case MISSING ->
+          Result.waitFor(current.flag(StoreAnnotations.DATA_MISSING, true), missing(tenant, store));
+      // Once nothing records this store, the next one that the spec names is tried as it is,
+      // instead of becoming the target of a migration from the stale copy.
+      case COPY ->
+          Result.done(current.flag(Annotations.MIGRATING_FROM, false))
+              .report(new Finding.Unbound())
+              .thenWait(
+                  Verdict.no(
+                      "StaleCopy",
+                      "DataStore %s holds only a copy of this tenant's data. Set spec.dataStore to %s; or, if that is lost, %s to go on from the copy."
+                          .formatted(
+                              store,
+                              cause.liveIn().orElse("the DataStore that the tenant moved to"),
+                              OneTimeApproval.SERVE_COPY.howToGive(tenant.resource()))));
       case ORIGINAL_MAY_RUN ->
-          new Blocked(
-              "WaitingForOriginal",
-              "This is a restored copy. It starts once no API server has renewed a lease in DataStore %s for %d seconds. If the original still runs, stop it; or %s to take its data regardless."
-                  .formatted(
-                      store,
-                      LeaseRenewals.SILENCE.toSeconds(),
-                      OneTimeApproval.TAKE_OVER.howToGive(tenant.resource())));
+          Result.waitFor(
+              current,
+              Verdict.no(
+                  "WaitingForOriginal",
+                  "This is a restored copy. It starts once no API server has renewed a lease in DataStore %s for %d seconds. If the original still runs, stop it; or %s to take its data regardless."
+                      .formatted(
+                          store,
+                          LeaseRenewals.SILENCE.toSeconds(),
+                          OneTimeApproval.TAKE_OVER.howToGive(tenant.resource()))));
     };
   }
 
@@ -93,38 +89,47 @@ public final class DataHold {
   }
 
   /** For when the store cannot be asked: what it last showed stands. */
-  void requireNotImposed(Tenant tenant, String store) {
+  void requireDataNotMissing(Tenant tenant, String store) {
     if (Annotations.isTrue(tenant.resource(), StoreAnnotations.DATA_MISSING)) {
-      throw missing(tenant, store);
+      throw new Blocked(missing(tenant, store));
     }
   }
 
-  /** The data may be served, so every order that was given has had its effect. */
-  void lift(Progress progress) {
-    annotate(progress, StoreAnnotations.DATA_MISSING, false);
-    for (OneTimeApproval order : OneTimeApproval.pendingOn(progress.resource())) {
-      annotate(progress, order.usedAnnotation(), true);
+  /** For when the data may be served: every approval that the user gave has had its effect. */
+  static Result<?> release(CurrentTenant start) {
+    Result<?> result = Result.done(start.flag(StoreAnnotations.DATA_MISSING, false));
+    for (OneTimeApproval approval : OneTimeApproval.pendingOn(result.tenant().resource())) {
+      result = result.thenWrite(current -> current.flag(approval.usedAnnotation(), true));
     }
+    return result;
   }
 
-  /** Comes before a new tenant's first status, after which its orders count. */
-  public void spendOrderFromCreation(Progress progress) {
-    if (OneTimeApproval.isCreatedWithStartEmpty(progress.resource())) {
-      annotate(progress, OneTimeApproval.START_EMPTY.usedAnnotation(), true);
-    }
+  /**
+   * An approval to start empty that came with the manifest was not given for this loss of data, so
+   * it is marked as used before the tenant's first status.
+   */
+  public static CurrentTenant ignoreApprovalFromCreation(CurrentTenant current) {
+    return OneTimeApproval.isCreatedWithStartEmpty(current.resource())
+        ? current.flag(OneTimeApproval.START_EMPTY.usedAnnotation(), true)
+        : current;
   }
 
-  /** An order that was taken off the tenant can be given again. */
-  void forgetWithdrawnOrders(Progress progress) {
-    for (OneTimeApproval order : OneTimeApproval.values()) {
-      if (!order.isGivenOn(progress.resource())) {
-        annotate(progress, order.usedAnnotation(), false);
-      }
+  /** An approval that the user has taken off the tenant can be given again. */
+  static Result<?> forgetWithdrawnApprovals(CurrentTenant start) {
+    Result<?> result = Result.done(start);
+    for (OneTimeApproval approval : OneTimeApproval.values()) {
+      result =
+          result.thenWrite(
+              current ->
+                  approval.isGivenOn(current.resource())
+                      ? current
+                      : current.flag(approval.usedAnnotation(), false));
     }
+    return result;
   }
 
-  private static Blocked missing(Tenant tenant, String store) {
-    return new Blocked(
+  private static Verdict missing(Tenant tenant, String store) {
+    return Verdict.no(
         "DataMissing",
         "DataStore %s has lost this tenant's data%s, or is the wrong one. Restore the store, or create a TenantRestore with spec.overwrite; or %s to go on without it."
             .formatted(
@@ -156,18 +161,6 @@ public final class DataHold {
 
   private void stop(Tenant tenant, Deployment deployment) {
     guests.forget(ResourceID.fromResource(tenant.resource()));
-    if (deployment.getSpec().getReplicas() > 0) {
-      caches.deployments.remember(
-          client.resource(deployment).patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}"));
-    }
-  }
-
-  private void annotate(Progress progress, String key, boolean set) {
-    progress.wrote(
-        writer.annotate(
-            progress.resource(),
-            key,
-            set ? Optional.of("true") : Optional.empty(),
-            caches.tenants));
+    objects.scaleToZero(deployment, caches.deployments);
   }
 }

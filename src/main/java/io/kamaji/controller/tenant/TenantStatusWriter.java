@@ -1,0 +1,106 @@
+package io.kamaji.controller.tenant;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.model.backup.RestorePlan;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Stage;
+import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.operation.Migration;
+import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.status.Finding;
+import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.StatusReport;
+import io.kamaji.model.storage.Quota;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.Set;
+
+/** Writes a pass's findings to the tenant's status, and records an Event for what has changed. */
+@Singleton
+final class TenantStatusWriter {
+  /** The reasons of the Ready condition that are part of ordinary life, and so no warning. */
+  private static final Set<String> ROUTINE =
+      Set.of(
+          "Ready",
+          "Provisioning",
+          "WaitingForLoadBalancer",
+          "Starting",
+          "RollingOut",
+          "Configuring",
+          "Sleeping",
+          Migration.REASON,
+          RestorePlan.REASON,
+          "Deleting");
+
+  private final Caches caches;
+  private final ResourceWriter writer;
+  private final TenantWakeups wakeups;
+  private final Clock clock;
+
+  TenantStatusWriter(Caches caches, ResourceWriter writer, TenantWakeups wakeups, Clock clock) {
+    this.caches = caches;
+    this.writer = writer;
+    this.wakeups = wakeups;
+    this.clock = clock;
+  }
+
+  void write(TenantControlPlane tenant, Findings findings) {
+    Optional<Rollout> rollout =
+        findings
+            .rollout()
+            .or(
+                () ->
+                    caches
+                        .deploymentOf(tenant)
+                        .map(live -> new Rollout(live, caches.podsOf(tenant))));
+    TenantStatus status = new StatusReport(tenant, findings, rollout, clock.instant()).status();
+    writer.status(tenant, status, new TenantControlPlane(), caches.tenants);
+
+    findings
+        .last(Finding.MigrationProgress.class)
+        .filter(Finding.MigrationProgress::isNewPhase)
+        .ifPresent(entered -> announcePhase(new Migration(tenant, entered.status())));
+    announceQuota(tenant, status);
+    announceReadiness(tenant, status);
+  }
+
+  /** A change of status starts no pass by itself, and the new phase needs one. */
+  private void announcePhase(Migration migration) {
+    wakeups.wake(ResourceID.fromResource(migration.tenant()));
+    if (migration.phase() == MigrationStatus.Phase.Completed) {
+      announce(migration.tenant(), false, migration.verdict());
+    }
+  }
+
+  private void announceQuota(TenantControlPlane tenant, TenantStatus status) {
+    boolean wasExceeded =
+        verdict(tenant.statusOrEmpty(), Quota.CONDITION).filter(Quota::saysExceeded).isPresent();
+    Optional<Verdict> now = verdict(status, Quota.CONDITION);
+    if (now.isPresent() && Quota.saysExceeded(now.get()) != wasExceeded) {
+      announce(tenant, !wasExceeded, now.get());
+    }
+  }
+
+  private void announceReadiness(TenantControlPlane tenant, TenantStatus status) {
+    Optional<Verdict> before = verdict(tenant.statusOrEmpty(), Stage.READY);
+    Verdict now = verdict(status, Stage.READY).orElseThrow();
+    if (before.isEmpty() || !before.get().reason().equals(now.reason())) {
+      announce(tenant, !ROUTINE.contains(now.reason()), now);
+    }
+  }
+
+  private void announce(TenantControlPlane tenant, boolean warning, Verdict verdict) {
+    writer.event(tenant, warning, verdict.reason(), verdict.message());
+  }
+
+  private static Optional<Verdict> verdict(TenantStatus status, String condition) {
+    return Conditions.find(status.conditions(), condition).map(Verdict::of);
+  }
+}

@@ -1,0 +1,92 @@
+package io.kamaji.controller.tenant.phase;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.Finalizers;
+import io.kamaji.api.StoreAnnotations;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.tenant.deletion.DeletionEvidence;
+import io.kamaji.controller.tenant.pass.CurrentTenant;
+import io.kamaji.controller.tenant.pass.Result;
+import io.kamaji.controller.tenant.storage.DataGuard;
+import io.kamaji.kube.cache.Caches;
+import io.kamaji.metrics.Usages;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.status.Finding;
+import io.kamaji.model.storage.StoreSecrets;
+import io.kamaji.model.tenant.Adoption;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tenant.VersionRule;
+import io.kamaji.model.validation.ChangeRules;
+import io.kamaji.model.validation.SpecRules;
+import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreUsage;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Adds the finalizer, records the tenant's history in annotations, and validates its spec. */
+@Singleton
+public final class ValidationPhase {
+  /**
+   * A tenant whose spec is valid.
+   *
+   * @param usage a new measurement of its stored data, if there is one to report
+   */
+  public record Validated(Tenant tenant, Optional<StoreUsage> usage) {}
+
+  private final DeletionEvidence evidence;
+  private final Usages usages;
+  private final Caches caches;
+  private final Clock clock;
+
+  ValidationPhase(DeletionEvidence evidence, Usages usages, Caches caches, Clock clock) {
+    this.evidence = evidence;
+    this.usages = usages;
+    this.caches = caches;
+    this.clock = clock;
+  }
+
+  public Result<Validated> run(CurrentTenant start) {
+    Result<Optional<StoreUsage>> usage =
+        Result.done(start)
+            .thenWrite(evidence::whileActive)
+            .thenWrite(DataGuard::ignoreApprovalFromCreation)
+            .thenWrite(current -> current.record(history(current.resource())))
+            .thenWrite(current -> current.remove(Finalizers.TENANT_SOOT, Annotations.SOOT))
+            .then(current -> Result.done(current, usages.news(current.resource())))
+            .reportIfPresent(measured -> measured.map(Finding.Usage::new));
+    return usage.then(
+        current -> {
+          Tenant tenant = SpecRules.validate(current.resource());
+          ChangeRules.checkStorage(tenant.storageState(), tenant);
+          return Result.done(current, new Validated(tenant, usage.value()));
+        });
+  }
+
+  /** Recorded before any other step, because the pod or the status that proves it may not last. */
+  private Map<String, String> history(TenantControlPlane resource) {
+    Map<String, String> history = new HashMap<>();
+    VersionRule.highestStarted(resource, caches.podsOf(resource))
+        .ifPresent(version -> history.put(Annotations.HIGHEST_STARTED_VERSION, version.tag()));
+    ObjectMeta metadata = resource.getMetadata();
+    Function<TenantSecret, SecretData> secrets =
+        secret ->
+            caches
+                .secrets
+                .find(metadata.getNamespace(), secret.nameFor(metadata.getName()))
+                .map(SecretData::of)
+                .orElse(SecretData.EMPTY);
+    new Adoption(resource)
+        .timeToRecord(() -> StoreSecrets.areKamajis(secrets), clock.instant())
+        .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));
+    if (!resource.hasFinalizer(Finalizers.TENANT)) {
+      history.put(StoreAnnotations.OWN_FINALIZER, "true");
+    }
+    return history;
+  }
+}
