@@ -28,12 +28,15 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** Runs a pass over a tenant and, however it ends, says so in its status, once. */
+/** Runs one pass over a tenant and writes the tenant's status once, however the pass ends. */
 @Singleton
 final class PassRunner {
   private static final Logger LOG = Logger.getLogger(PassRunner.class);
 
-  /** Some waits, such as for a Secret that has no label yet, end with no event that we watch. */
+  /**
+   * How soon a pass that had to stop is repeated. Some waits, such as that for a Secret without our
+   * labels, end with no event that the operator watches.
+   */
   private static final Duration WHILE_BLOCKED = Duration.ofSeconds(5);
 
   private final TenantPass pass;

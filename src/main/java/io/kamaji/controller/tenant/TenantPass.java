@@ -1,5 +1,11 @@
 package io.kamaji.controller.tenant;
 
+import static io.kamaji.model.condition.Stage.CertificatesReady;
+import static io.kamaji.model.condition.Stage.ControlPlaneReady;
+import static io.kamaji.model.condition.Stage.DataStoreReady;
+import static io.kamaji.model.condition.Stage.EndpointReady;
+import static io.kamaji.model.condition.Stage.TenantConfigured;
+
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.tenant.operation.RestoreHold;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
@@ -12,7 +18,6 @@ import io.kamaji.controller.tenant.phase.GuestPhase;
 import io.kamaji.controller.tenant.phase.RotationPhase;
 import io.kamaji.controller.tenant.phase.StoragePhase;
 import io.kamaji.controller.tenant.phase.ValidationPhase;
-import io.kamaji.model.condition.Stage;
 import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -53,48 +58,27 @@ final class TenantPass {
     var valid = validation.run(start);
     var stored =
         valid.thenStage(
-            Stage.DataStoreReady,
-            deadline,
-            tenant -> storage.run(tenant, mode, valid.value().tenant()));
+            DataStoreReady, deadline, tenant -> storage.run(tenant, mode, valid.value()));
+    var notHeld = stored.then(tenant -> holdForRestore(tenant, mode, stored.value()));
     var exposed =
-        stored
-            .then(
-                tenant ->
-                    restore.check(
-                        tenant,
-                        mode,
-                        stored.value().tenant(),
-                        stored.value().isProvisioned(),
-                        this::forget))
-            .thenStage(
-                Stage.EndpointReady,
-                deadline,
-                tenant -> endpoint.run(tenant, stored.value().tenant()));
+        notHeld.thenStage(EndpointReady, deadline, tenant -> endpoint.run(tenant, stored.value()));
     var keys =
         exposed.thenStage(
-            Stage.CertificatesReady,
+            CertificatesReady,
             deadline,
-            tenant -> certificates.run(tenant, stored.value(), exposed.value().endpoint()));
+            tenant -> certificates.run(tenant, stored.value(), exposed.value()));
     var pods =
         keys.thenStage(
-            Stage.ControlPlaneReady,
+            ControlPlaneReady,
             deadline,
             tenant ->
                 controlPlane.run(tenant, mode, stored.value(), exposed.value(), keys.value()));
     var configured =
         pods.thenStage(
-            Stage.TenantConfigured,
-            deadline,
-            tenant -> guest.run(tenant, pods.value(), valid.value().usage()));
+            TenantConfigured, deadline, tenant -> guest.run(tenant, pods.value(), valid.value()));
     return configured
         .then(tenant -> rotations.run(tenant, mode, keys.value(), pods.value(), configured.value()))
-        .thenApply(
-            unused ->
-                stored
-                    .value()
-                    .pollInterval()
-                    .orElseGet(
-                        () -> certificates.untilRenewal(stored.value().tenant(), keys.value())));
+        .thenApply(unused -> untilNextPass(stored.value(), keys.value()));
   }
 
   /** Ends the background work that the phases keep going for a tenant between passes. */
@@ -104,5 +88,14 @@ final class TenantPass {
     controlPlane.forget(tenant);
     guest.forget(tenant);
     rotations.forget(tenant);
+  }
+
+  private Result<?> holdForRestore(
+      CurrentTenant current, TenantMode mode, StoragePhase.Stored stored) {
+    return restore.check(current, mode, stored.tenant(), stored.isProvisioned(), this::forget);
+  }
+
+  private Duration untilNextPass(StoragePhase.Stored stored, CertificatePhase.TenantKeys keys) {
+    return stored.pollInterval().orElseGet(() -> certificates.untilRenewal(stored.tenant(), keys));
   }
 }

@@ -32,10 +32,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Ends a deleted tenant's stay in each of its stores, all at once. */
+/** Removes or retains a deleted tenant's data in each of its stores, in parallel. */
 @Singleton
 final class DataRemoval {
-  /** How one store stands; with neither value, nothing of the tenant's is in it. */
+  /** The outcome for one store. If both are empty, nothing of the tenant's is left in it. */
   private record Outcome(Optional<Verdict> waiting, Optional<RetainedData.Place> left) {
     static final Outcome CLEAN = new Outcome(Optional.empty(), Optional.empty());
 
@@ -74,24 +74,24 @@ final class DataRemoval {
    * that stays is recorded.
    */
   Optional<Verdict> run(
-      TenantStorageState identity, DeletionCause deletion, SecretData config, SecretData token) {
-    TenantControlPlane tenant = identity.resource();
-    List<String> places = storesOf(identity, token);
+      TenantStorageState state, DeletionCause deletion, SecretData config, SecretData token) {
+    TenantControlPlane tenant = state.resource();
+    List<String> storeNames = storesOf(state, token);
     DataStoreSpec.Kind driver =
         stores
-            .nameOf(identity)
+            .nameOf(state)
             .flatMap(this::find)
             .map(DataStore::getSpec)
             .map(DataStoreSpec::driver)
             .orElse(DriverCapabilities.DEFAULT_DRIVER);
-    StoreNames names = StoreSecrets.names(identity, config, driver);
+    StoreNames names = StoreSecrets.names(state, config, driver);
     List<String> foreign = new ArrayList<>();
     List<Outcome> outcomes =
-        places.stream()
-            .map(store -> end(identity, deletion, store, config, token, foreign::add))
+        storeNames.stream()
+            .map(store -> removeFrom(state, deletion, store, config, token, foreign::add))
             .toList();
 
-    // A store that needs the user comes before one that only needs time.
+    // A wait that needs the user's help is reported before one that only needs time.
     Optional<Verdict> waiting =
         outcomes.stream()
             .flatMap(outcome -> outcome.waiting().stream())
@@ -99,7 +99,7 @@ final class DataRemoval {
     if (waiting.isPresent()) {
       return waiting;
     }
-    if (!foreign.isEmpty() && identity.recordedNames().isPresent()) {
+    if (!foreign.isEmpty() && state.recordedNames().isPresent()) {
       writer.event(
           tenant,
           true,
@@ -114,7 +114,7 @@ final class DataRemoval {
     boolean retained =
         deletion.retains()
             || left.stream().anyMatch(place -> place.fate() == RetainedData.Fate.Retained);
-    if (retained && identity.recordedNames().isPresent()) {
+    if (retained && state.recordedNames().isPresent()) {
       records.keepKeys(tenant);
     } else {
       records.dropKeys(tenant);
@@ -125,32 +125,34 @@ final class DataRemoval {
     return Optional.empty();
   }
 
-  /** Every store is noted on the tenant before it is touched, except the first. */
-  private List<String> storesOf(TenantStorageState identity, SecretData token) {
-    // The token is made just before the first call to that one, which status may not show yet.
+  /**
+   * The stores that may hold the tenant's data. Each is recorded on the tenant before it is written
+   * to, except the first main store.
+   */
+  private List<String> storesOf(TenantStorageState state, SecretData token) {
+    // Status may not name that store yet, but the token is made just before the first call to it.
     Optional<String> own =
-        identity
+        state
             .mainStoreWithData()
             .or(
                 () ->
                     stores
-                        .nameOf(identity)
+                        .nameOf(state)
                         .filter(
                             name ->
-                                (identity.recordedNames().isPresent()
-                                        || token.has(StoreSecrets.TOKEN))
+                                (state.recordedNames().isPresent() || token.has(StoreSecrets.TOKEN))
                                     && find(name).isPresent()));
     return Stream.of(
             own.stream(),
-            identity.otherClaimedStores().stream(),
-            identity.requiredStores().stream().filter(name -> find(name).isPresent()))
+            state.otherClaimedStores().stream(),
+            state.requiredStores().stream().filter(name -> find(name).isPresent()))
         .flatMap(names -> names)
         .distinct()
         .toList();
   }
 
-  private Outcome end(
-      TenantStorageState identity,
+  private Outcome removeFrom(
+      TenantStorageState state,
       DeletionCause deletion,
       String name,
       SecretData config,
@@ -158,9 +160,9 @@ final class DataRemoval {
       Consumer<String> foreign) {
     Optional<DataStore> found = find(name);
     if (found.isEmpty()) {
-      return identity.requiredStores().contains(name)
+      return state.requiredStores().contains(name)
           ? stuck(
-              identity,
+              state,
               name,
               Verdict.no("DataStoreNotFound", "DataStore " + name + " does not exist."))
           : leave(
@@ -169,28 +171,27 @@ final class DataRemoval {
               "It held only a copy, and its DataStore had been deleted.");
     }
     DataStore store = found.get();
-    // A call that waits on a hanging store's lane would keep even an abandonment waiting.
-    if (Conditions.find(store.conditions(), DataStoreStatus.REACHABLE)
-        .filter(reachable -> reachable.getStatus().equals("False"))
-        .isPresent()) {
-      return stuck(identity, name, StoreLookup.outage(store).orElseThrow());
+    // No call is queued for an unreachable store: behind one that hangs, it would delay even a
+    // deletion that abandons the data.
+    if (Conditions.isFalse(store.conditions(), DataStoreStatus.REACHABLE)) {
+      return stuck(state, name, StoreLookup.outage(store).orElseThrow());
     }
     boolean retains = deletion.retains();
     Optional<ClaimedSchema.Ending> ending;
     try {
       StoreConnection connection = stores.connectOrLastValid(store);
       ending =
-          jobs.end(
-              identity,
+          jobs.remove(
+              state,
               name,
               connection,
-              StoreSecrets.names(identity, config, connection.access().kind()),
+              StoreSecrets.names(state, config, connection.access().kind()),
               token,
               retains);
     } catch (Blocked invalid) {
-      return stuck(identity, name, invalid.verdict());
+      return stuck(state, name, invalid.verdict());
     } catch (StoreException e) {
-      return stuck(identity, name, StoreLookup.unreachable(store, e.getMessage()));
+      return stuck(state, name, StoreLookup.unreachable(store, e.getMessage()));
     }
     if (ending.isEmpty()) {
       return Outcome.waitFor(
@@ -215,10 +216,10 @@ final class DataRemoval {
     };
   }
 
-  private Outcome stuck(TenantStorageState identity, String store, Verdict cause) {
-    return Annotations.isTrue(identity.resource(), Annotations.ABANDON_DATA)
+  private Outcome stuck(TenantStorageState state, String store, Verdict cause) {
+    return Annotations.isTrue(state.resource(), Annotations.ABANDON_DATA)
         ? leave(store, RetainedData.Fate.Abandoned, cause.message())
-        // The remedy comes first, as a long cause is cut short.
+        // The remedy comes first, because a long message is truncated.
         : Outcome.waitFor(
             Verdict.no(
                 cause.reason(),

@@ -15,7 +15,7 @@ import io.kamaji.model.tenant.TenantStorageState;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Writes down what a tenant's deletion must know, and could no longer find out when it runs. */
+/** Records in advance what a tenant's deletion must know, and could no longer find out by then. */
 @Singleton
 public final class DeletionEvidence {
   private final ResourceWriter writer;
@@ -34,14 +34,14 @@ public final class DeletionEvidence {
     return tenant.isMarkedForDeletion() ? current : current.after(recordOwners(tenant, false));
   }
 
-  /** Nothing else is written for a paused tenant. */
+  /** These are the only writes that are made for a paused tenant. */
   public void whilePaused(TenantControlPlane tenant) {
     if (isMoving(tenant)
         || !tenant.hasFinalizer(Finalizers.TENANT)
         || new TenantStorageState(tenant).recordedNames().isEmpty()) {
       return;
     }
-    // A deletion would now retain the data, and it may take the Secrets before the tenant.
+    // The deletion of a paused tenant retains its data, and may remove its Secrets first.
     records.keepKeys(tenant);
     if (tenant.isMarkedForDeletion()) {
       record(tenant, DeletionCause.Paused);
@@ -50,14 +50,17 @@ public final class DeletionEvidence {
     }
   }
 
-  /** A move pauses a tenant, and then removes it without waiting for its finalizer. */
+  /**
+   * Drops the copy of the keys after {@code clusterctl move}, which pauses a tenant and then
+   * removes it without waiting for its finalizer.
+   */
   public void onceGone(TenantControlPlane tenant) {
     if (isMoving(tenant)) {
       records.dropKeys(tenant);
     }
   }
 
-  /** The first cause stays. Returns whether the tenant was written to. */
+  /** Records why the data is retained, unless a cause is recorded. Returns whether it wrote. */
   boolean record(TenantControlPlane tenant, DeletionCause deletion) {
     if (!deletion.mustBeRecorded()
         || Annotations.on(tenant, DeletionAnnotations.RETAINED_BECAUSE).isPresent()) {

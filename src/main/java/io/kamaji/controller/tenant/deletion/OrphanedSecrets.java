@@ -12,8 +12,8 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 
 /**
- * Releases the finalizer of a datastore Secret whose tenant is gone, as when someone removed the
- * tenant's own by hand. It would otherwise hold up its namespace for ever.
+ * Removes the finalizer from a datastore Secret whose tenant is gone, as when someone has removed
+ * the tenant's finalizer by hand. The Secret would otherwise keep its namespace from being deleted.
  */
 @Singleton
 public final class OrphanedSecrets {
@@ -28,14 +28,14 @@ public final class OrphanedSecrets {
   }
 
   public void watch() {
-    PeriodicTask chore = new PeriodicTask("orphaned Secrets", Duration.ofHours(1), this::release);
-    leadership.onAcquired(chore::nudge);
+    PeriodicTask task = new PeriodicTask("orphaned Secrets", Duration.ofHours(1), this::release);
+    leadership.onAcquired(task::nudge);
     caches.secrets.onChange(
-        change -> change.after().filter(this::isOrphan).ifPresent(unused -> chore.nudge()));
+        change -> change.after().filter(this::isOrphan).ifPresent(unused -> task.nudge()));
     caches.tenants.onChange(
         change -> {
           if (change.after().isEmpty()) {
-            chore.nudge();
+            task.nudge();
           }
         });
   }
@@ -61,7 +61,8 @@ public final class OrphanedSecrets {
         && caches
             .tenants
             .find(metadata.getNamespace(), metadata.getLabels().getOrDefault(Labels.NAME, ""))
-            // A deletion reads from this Secret whether it orphans, and releases it afterwards.
+            // A tenant that is being deleted reads from this Secret whether its dependents are
+            // being orphaned, and releases the Secret itself afterwards.
             .filter(
                 tenant ->
                     secret.hasOwnerReferenceFor(tenant)

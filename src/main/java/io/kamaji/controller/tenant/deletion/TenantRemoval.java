@@ -30,15 +30,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The order of steps for a tenant that is being deleted. Its other objects go by garbage
- * collection.
+ * The steps for a tenant that is being deleted: stop whatever writes to its data, remove or retain
+ * the data, and release the finalizers. Garbage collection removes its other objects.
  */
 @Singleton
 public final class TenantRemoval {
-  /** Longer than a pod's grace period; a pod on a dead node never goes. */
-  private static final Duration PATIENCE = Duration.ofSeconds(45);
+  /**
+   * How long to wait for the pods: longer than their grace period, but bounded, because a pod on a
+   * dead node never goes away.
+   */
+  private static final Duration POD_STOP_TIMEOUT = Duration.ofSeconds(45);
 
-  private static final List<TenantSecret> USERS_MAY_BRING =
+  private static final List<TenantSecret> USER_PROVIDED_SECRETS =
       List.of(
           TenantSecret.CA,
           TenantSecret.FRONT_PROXY_CA,
@@ -96,10 +99,10 @@ public final class TenantRemoval {
         records.keepKeys(tenant);
       }
       if (evidence.record(tenant, deletion)) {
-        // That write starts the next pass, which has the tenant as it is now.
+        // That write starts another pass, which sees the annotation.
         return Result.undecided(current);
       }
-      USERS_MAY_BRING.forEach(
+      USER_PROVIDED_SECRETS.forEach(
           secret -> secrets.disownIfUsers(tenant, secret.nameFor(tenant.getMetadata().getName())));
       Optional<Verdict> waiting =
           stopWriters(tenant, deletion)
@@ -148,7 +151,7 @@ public final class TenantRemoval {
             deployment ->
                 deployment.hasOwnerReferenceFor(tenant) && !deployment.isMarkedForDeletion())
         .ifPresent(deployment -> client.resource(deployment).delete());
-    Instant giveUp = Instant.parse(metadata.getDeletionTimestamp()).plus(PATIENCE);
+    Instant giveUp = Instant.parse(metadata.getDeletionTimestamp()).plus(POD_STOP_TIMEOUT);
     return !clock.instant().isBefore(giveUp) || caches.podsOf(tenant).isEmpty();
   }
 

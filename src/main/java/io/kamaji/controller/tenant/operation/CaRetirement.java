@@ -22,14 +22,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Ends the trust in CAs that a tenant no longer has, whether they were rotated out, replaced, or
- * came with restored data.
+ * Removes CAs that a tenant no longer has from the ConfigMap in which its API servers publish the
+ * CAs that they trust. Such a CA was rotated out, replaced by hand, or came with restored data.
  */
 @Singleton
 final class CaRetirement {
   private static final String REASON = "Retiring";
 
-  /** A restore changes the generation, and may bring an older ConfigMap back. */
+  /** Includes the Deployment's generation, which changes with a restore of an older ConfigMap. */
   private record Question(SharedAuthorities authorities, long generation) {}
 
   private final GuestCheck checks;
@@ -44,13 +44,13 @@ final class CaRetirement {
   }
 
   /**
-   * Gives no verdict for a tenant that has never rotated a CA and has nothing to retire.
+   * Returns no verdict for a tenant that has never rotated a CA and has nothing to retire.
    *
-   * @param configured whether the tenant is known to answer
+   * @param configured whether the tenant's API server is known to answer
    */
   Optional<Verdict> follow(
       TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
-    // For as long as such an API server runs, it would add its CAs to the ConfigMap again.
+    // An API server that started with an earlier CA would add it to the ConfigMap again.
     if (rollout.hasPodsOfEarlierAuthority()) {
       return Optional.of(
           Verdict.no(REASON, "Waiting until every pod that started with an earlier CA has ended."));

@@ -28,7 +28,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * Takes the rotation of a tenant's CA one phase on, when the pods, the workers and the user allow.
+ * Advances the rotation of a tenant's CA by one phase, once the pods, the workers and the user are
+ * ready for it.
  */
 @Singleton
 public final class CaRotationStep {
@@ -54,20 +55,21 @@ public final class CaRotationStep {
     this.retirement = retirement;
   }
 
-  /** The rollout is the one that was given the CA in {@code access}. */
+  /** The {@code rollout} must be that of pods with the CA in {@code access}. */
   public Optional<Verdict> advance(
       TenantMode mode, Rollout rollout, TenantAccess access, boolean configured) {
     Tenant tenant = access.tenant();
     CaRotation rotation = access.issued().caRotation();
-    Optional<RotationCommand> order = RotationCommand.on(tenant.resource(), Annotations.ROTATE_CA);
+    Optional<RotationCommand> command =
+        RotationCommand.on(tenant.resource(), Annotations.ROTATE_CA);
     Optional<String> objection = mode.objectionTo(Operation.ROTATE);
     if (objection.isPresent()
-        && (rotation.phase().isPresent() || order.equals(Optional.of(RotationCommand.START)))) {
+        && (rotation.phase().isPresent() || command.equals(Optional.of(RotationCommand.START)))) {
       return objection.map(cause -> Verdict.no("Waiting", cause));
     }
     if (rotation.phase().isEmpty()) {
       checks.forget(ResourceID.fromResource(tenant.resource()));
-      if (order.equals(Optional.of(RotationCommand.START))) {
+      if (command.equals(Optional.of(RotationCommand.START))) {
         return Optional.of(start(tenant, rotation));
       }
       Optional<Verdict> retired = retirement.follow(mode, rollout, access, configured);
@@ -80,7 +82,7 @@ public final class CaRotationStep {
     Optional<Verdict> obstacle =
         switch (phase) {
           case Trusting -> ask(rollout, access, this::unpublished);
-          case Issuing -> obstacleToFinishing(order, rollout, access);
+          case Issuing -> obstacleToFinishing(command, rollout, access);
           case Serving -> Optional.empty();
         };
     if (obstacle.isPresent()) {
@@ -116,12 +118,12 @@ public final class CaRotationStep {
 
   /** Unless the user forces it, the old CA goes only after the workers and the user confirm. */
   private Optional<Verdict> obstacleToFinishing(
-      Optional<RotationCommand> order, Rollout rollout, TenantAccess access) {
-    if (order.equals(Optional.of(RotationCommand.FORCE_FINISH))) {
+      Optional<RotationCommand> command, Rollout rollout, TenantAccess access) {
+    if (command.equals(Optional.of(RotationCommand.FORCE_FINISH))) {
       return Optional.empty();
     }
     Optional<Verdict> workers = ask(rollout, access, this::unconfirmed);
-    if (workers.isPresent() || order.equals(Optional.of(RotationCommand.FINISH))) {
+    if (workers.isPresent() || command.equals(Optional.of(RotationCommand.FINISH))) {
       return workers;
     }
     return Optional.of(misspelt(access.tenant()).orElseGet(CaRotationStep::waitingForUser));

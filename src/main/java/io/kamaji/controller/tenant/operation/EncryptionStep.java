@@ -24,7 +24,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Keeps a tenant's encryption keys, and takes a change of key one step on when the pods allow. */
+/** Ensures the keys with which a tenant encrypts its Secrets, and advances their rotation. */
 @Singleton
 public final class EncryptionStep {
 
@@ -48,7 +48,7 @@ public final class EncryptionStep {
     this.caches = caches;
   }
 
-  /** The keys that the pods are to have, if the tenant has any to do with encryption. */
+  /** The value is the keys for the pods, or empty if the tenant neither encrypts nor did before. */
   public Result<Optional<SecretData>> ensure(
       CurrentTenant current, Tenant tenant, boolean storeHoldsData) {
     if (!tenant.spec().encrypts()
@@ -67,7 +67,7 @@ public final class EncryptionStep {
         hasKeys ? current.flag(Annotations.ENCRYPTED, true) : current, Optional.of(data));
   }
 
-  /** The rollout is the one that was given {@code data}. */
+  /** Takes one step of a rotation. The {@code rollout} must be that of pods with {@code data}. */
   public Result<Optional<Verdict>> advance(
       CurrentTenant current,
       TenantMode mode,

@@ -9,7 +9,8 @@ import io.kamaji.model.tenant.Tenant;
 import jakarta.inject.Singleton;
 
 /**
- * The Job in which Kamaji copied a tenant's data. Its copy can miss writes, so it is never used.
+ * The Job with which Kamaji was migrating a tenant at the takeover. Its copy can lack writes, so
+ * the Job is deleted and the copy is made again.
  */
 @Singleton
 final class KamajiMigrationJob {
@@ -25,7 +26,7 @@ final class KamajiMigrationJob {
     return tenant.adoption().time().isPresent() && of(tenant).get() != null;
   }
 
-  /** It goes only after its pods, so that nothing writes once it is gone. */
+  /** Deletes in the foreground, so that once the Job is gone none of its pods can still write. */
   void delete(Tenant tenant) {
     of(tenant).withPropagationPolicy(DeletionPropagation.FOREGROUND).delete();
   }

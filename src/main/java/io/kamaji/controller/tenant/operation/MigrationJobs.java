@@ -23,26 +23,29 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
-/** Runs the present step of each tenant's migration in the background, one at a time. */
+/** Runs the work of each migration's present phase in the background, one job for each tenant. */
 @Singleton
 final class MigrationJobs {
   private static final Logger LOG = Logger.getLogger(MigrationJobs.class);
 
-  /** A prepared target that waits for its turn falls behind the source again. */
+  /**
+   * Finished work is repeated this often, because a prepared target that has to wait falls behind
+   * the source's revision again.
+   */
   private static final Duration REFRESH = Duration.ofSeconds(30);
 
-  /** A step has a result or a failure once it has ended. */
+  /** A job has a result or a failure once it has ended, and only progress until then. */
   record State(
       Optional<Boolean> result, Optional<String> failure, long copied, long revisionsToGo) {}
 
-  private record Step(MigrationStatus.Phase phase, String since, Transfer.Order order) {}
+  private record Job(MigrationStatus.Phase phase, String since, Transfer.Order order) {}
 
-  private record Run(Step step, Transfer transfer) {}
+  private record Run(Job job, Transfer transfer) {}
 
   private final Map<ResourceID, Run> runs = new ConcurrentHashMap<>();
   private final Set<ResourceID> working = ConcurrentHashMap.newKeySet();
   private final Executor preparing = Threads.pool("migration-prepare", 4);
-  private final Executor frozen = Threads.unbounded("migration");
+  private final Executor fenced = Threads.unbounded("migration");
   private final Background<ResourceID, Boolean> jobs;
 
   MigrationJobs(TenantWakeups wakeups) {
@@ -53,10 +56,10 @@ final class MigrationJobs {
     ResourceID id = ResourceID.fromResource(migration.tenant());
     long copied = 0;
     try {
-      Run run = runOf(id, new Step(migration.phase(), migration.status().since(), order.get()));
+      Run run = runOf(id, new Job(migration.phase(), migration.status().since(), order.get()));
       Transfer transfer = run.transfer();
       Optional<Background.Attempt<Boolean>> ended =
-          jobs.poll(id, run, migration.isFenced() ? frozen : preparing, () -> run(id, run, work));
+          jobs.poll(id, run, migration.isFenced() ? fenced : preparing, () -> run(id, run, work));
       copied = transfer.copied();
       return new State(
           ended.map(Background.Attempt::get), Optional.empty(), copied, transfer.revisionsToGo());
@@ -71,7 +74,7 @@ final class MigrationJobs {
 
   void cancel(ResourceID tenant) {
     Optional.ofNullable(runs.remove(tenant)).ifPresent(run -> run.transfer().cancel());
-    // A step that is still ending must keep the next one waiting.
+    // A cancelled job that still runs stays registered, so that the next one waits for it.
     jobs.forgetIfIdle(tenant);
   }
 
@@ -79,11 +82,11 @@ final class MigrationJobs {
     return working.contains(tenant);
   }
 
-  private Run runOf(ResourceID tenant, Step step) {
+  private Run runOf(ResourceID tenant, Job job) {
     Run run = runs.get(tenant);
-    if (run == null || !run.step().equals(step)) {
+    if (run == null || !run.job().equals(job)) {
       cancel(tenant);
-      run = new Run(step, new Transfer(step.order()));
+      run = new Run(job, new Transfer(job.order()));
       runs.put(tenant, run);
     }
     return run;
@@ -100,7 +103,7 @@ final class MigrationJobs {
     } catch (StoreException | Blocked | CancellationException e) {
       throw e;
     } catch (RuntimeException | LinkageError e) {
-      // Whatever went wrong, the tenant must get its writes back.
+      // Any error must fail the migration, since that is what lets the tenant write again.
       LOG.errorf(e, "TenantControlPlane %s: a step of the migration failed", tenant.getName());
       throw new StoreException(
           "the operator failed with " + e.getClass().getSimpleName() + "; its log has the details");

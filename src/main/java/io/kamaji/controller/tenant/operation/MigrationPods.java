@@ -8,6 +8,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.guest.GuestOutcome;
 import io.kamaji.guest.GuestSessions;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
@@ -20,10 +21,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A migration's dealings with the tenant's pods: ending the old ones, and trying out the new. */
+/** Stops a migrating tenant's old pods, and tests the new ones. */
 @Singleton
 final class MigrationPods {
-  /** An API server waits out its watches; a fenced one has nothing to finish. */
+  /**
+   * An API server would use its whole grace period to wait for open watches, but one that cannot
+   * write has nothing to finish.
+   */
   private static final long GRACE_SECONDS = 2;
 
   private final KubernetesClient client;
@@ -39,7 +43,10 @@ final class MigrationPods {
     this.wakeups = wakeups;
   }
 
-  /** Once stopped, they stay so until the Secrets are those of the store that the move ended in. */
+  /**
+   * Pods that a migration has stopped stay so until the tenant is provisioned, because until then
+   * their Secrets may be those of the other store.
+   */
   boolean mustStayStopped(Tenant tenant, Optional<Migration> migration, boolean provisioned) {
     return !provisioned
         && migration.filter(found -> found.phase() != MigrationStatus.Phase.Completed).isPresent()
@@ -50,7 +57,7 @@ final class MigrationPods {
     return rollout(tenant).filter(Rollout::isServing).isPresent();
   }
 
-  /** Hurries those that are stopping. */
+  /** Whether no pod is left. Also shortens the grace period of those that are terminating. */
   boolean haveStopped(Tenant tenant) {
     List<Pod> pods =
         caches.podsOf(tenant.resource()).stream()
@@ -69,7 +76,7 @@ final class MigrationPods {
         && rollout(tenant).map(found -> found.isAsleep() && found.isComplete()).orElse(true);
   }
 
-  /** Writes an object inside the tenant, which its session first reads. */
+  /** Tests the new pods by reading and writing an object inside the tenant. */
   Verdict tryOut(Migration migration, Rollout rollout, TenantAccess access, Instant now) {
     ResourceID id = ResourceID.fromResource(migration.tenant());
     if (access.tenant().deployment().replicas() == 0) {
@@ -79,22 +86,20 @@ final class MigrationPods {
       forget(id);
       return rollout.isAsleep() ? Verdict.no("Starting", "") : rollout.verdict(now);
     }
-    return guests
-        .keep(
+    Optional<GuestOutcome> outcome =
+        guests.keep(
             key(id),
             access.asSuperAdmin(),
             MigrationRecord.plan(migration.status()),
-            () -> wakeups.wake(id))
-        .map(
-            outcome ->
-                outcome
-                    .failure()
-                    .map(
-                        failure ->
-                            Verdict.no(
-                                "TrialFailed", "A trial write failed: " + failure.getMessage()))
-                    .orElse(Verdict.yes("Tried", "")))
-        .orElse(Verdict.no("Trying", "Trying a read and a write."));
+            () -> wakeups.wake(id));
+    if (outcome.isEmpty()) {
+      return Verdict.no("Trying", "Trying a read and a write.");
+    }
+    return outcome
+        .get()
+        .failure()
+        .map(failure -> Verdict.no("TrialFailed", "A trial write failed: " + failure.getMessage()))
+        .orElse(Verdict.yes("Tried", ""));
   }
 
   void forget(ResourceID tenant) {

@@ -32,27 +32,31 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Takes a migration from phase to phase. A new phase ends the pass, so that it is in status before
- * anything acts on it.
+ * Takes a migration between DataStores from phase to phase. Each new phase ends the pass; see
+ * {@link Result#nextPhase}.
  */
 @Singleton
 public final class MigrationStep {
-  /** The copies of more tenants would share the stores' time, and all stay frozen for longer. */
-  private static final int MOST_COPYING = 2;
+  /**
+   * More copies at once would share the stores' throughput, and keep each tenant read-only for
+   * longer.
+   */
+  private static final int MAX_CONCURRENT_COPIES = 2;
 
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
 
   /**
-   * What a migration asks of the rest of the pass.
+   * The migration as the rest of the pass must see it.
    *
-   * @param verdict present while the tenant is not where its spec wants it
+   * @param migration the one under way, or else the last
+   * @param verdict present while the tenant is not in the store that its spec names
    */
   public record State(Optional<Migration> migration, Optional<Verdict> verdict) {
     public boolean isFenced() {
       return migration.filter(Migration::isFenced).isPresent();
     }
 
-    /** Progress, deadlines and the cause of a wait change with no event that we watch. */
+    /** A migration is polled, because its progress and its timeouts send no event. */
     public Optional<Duration> pollInterval() {
       return verdict.isPresent() && migration.filter(Migration::awaitsRetry).isEmpty()
           ? Optional.of(POLL_INTERVAL)
@@ -60,7 +64,7 @@ public final class MigrationStep {
     }
   }
 
-  private final MigrationOrders orders;
+  private final MigrationTransfers transfers;
   private final MigrationJobs jobs;
   private final MigrationPods pods;
   private final KamajiMigrationJob kamajisJob;
@@ -70,7 +74,7 @@ public final class MigrationStep {
   private final Clock clock;
 
   MigrationStep(
-      MigrationOrders orders,
+      MigrationTransfers transfers,
       MigrationJobs jobs,
       MigrationPods pods,
       KamajiMigrationJob kamajisJob,
@@ -78,7 +82,7 @@ public final class MigrationStep {
       TenantWakeups wakeups,
       Caches caches,
       Clock clock) {
-    this.orders = orders;
+    this.transfers = transfers;
     this.jobs = jobs;
     this.pods = pods;
     this.kamajisJob = kamajisJob;
@@ -171,9 +175,9 @@ public final class MigrationStep {
   }
 
   private Result<Verdict> begin(CurrentTenant current, Tenant tenant, String target) {
-    TenantStorageState identity = tenant.storageState();
+    TenantStorageState storage = tenant.storageState();
     MigrationStatus first = Migration.begin(tenant.resource(), target, clock.instant());
-    if (identity.recordedNames().isEmpty()) {
+    if (storage.recordedNames().isEmpty()) {
       // The tenant never had pods, so there is no data to copy, and the source may be unreachable.
       return Result.done(current.recordStores(List.of(first.source())))
           .report(new Finding.Unbound())
@@ -181,12 +185,12 @@ public final class MigrationStep {
           .thenWait(Verdict.no("Provisioning", "Turning to DataStore " + target + "."));
     }
     Migration migration = new Migration(tenant.resource(), first);
-    if (identity.provisionedNames().isEmpty() || tenant.adoption().hasKamajisStatus()) {
-      // Only a pass that has won the claim in the source shows that the data is this tenant's.
+    if (storage.provisionedNames().isEmpty() || tenant.adoption().hasKamajisStatus()) {
+      // The tenant must first win its claim in the source, which proves that the data is its own.
       return Result.done(current, migration.verdict());
     }
     try {
-      orders.requireOpen(tenant, migration);
+      transfers.requireRoom(tenant, migration);
     } catch (Blocked | InvalidField e) {
       return Result.done(current, migration.waiting(String.valueOf(e.getMessage())));
     }
@@ -206,7 +210,7 @@ public final class MigrationStep {
       case Copying -> copy(current, tenant, mode, migration);
       case Stopping -> stop(current, tenant, migration);
       case Starting -> start(current, tenant, migration);
-      default -> goBack(current, tenant, migration);
+      default -> rollBack(current, tenant, migration);
     };
   }
 
@@ -215,9 +219,9 @@ public final class MigrationStep {
     MigrationJobs.State job =
         jobs.poll(
             migration,
-            () -> orders.of(tenant, migration, kamajisJob.exists(tenant)),
+            () -> transfers.of(tenant, migration, kamajisJob.exists(tenant)),
             transfer -> {
-              orders.claimTarget(tenant, transfer);
+              transfers.claimTarget(tenant, transfer);
               if (kamajisJob.exists(tenant)) {
                 kamajisJob.delete(tenant);
                 throw new StoreException("Waiting for Kamaji's migration Job to end");
@@ -243,7 +247,7 @@ public final class MigrationStep {
       return Result.done(
           current, migration.verdict("Waiting for the rest of the spec to be applied."));
     }
-    if (copying() >= MOST_COPYING) {
+    if (copying() >= MAX_CONCURRENT_COPIES) {
       return Result.done(
           current, migration.verdict("Waiting for the copies of other tenants to end."));
     }
@@ -253,7 +257,8 @@ public final class MigrationStep {
   private Result<Verdict> copy(
       CurrentTenant current, Tenant tenant, TenantMode mode, Migration before) {
     if (mode.replacingPods()) {
-      // An edit has come meanwhile. Its pods need a store that takes writes to show that they work.
+      // An edit is rolling the pods. New pods become ready only on a store that accepts writes, so
+      // the fence is lifted and the copy starts again later.
       return enter(current, before, Phase.Preparing);
     }
     MigrationJobs.State job =
@@ -317,7 +322,7 @@ public final class MigrationStep {
     return Result.done(current, migration.verdict());
   }
 
-  private Result<Verdict> goBack(CurrentTenant current, Tenant tenant, Migration migration) {
+  private Result<Verdict> rollBack(CurrentTenant current, Tenant tenant, Migration migration) {
     if (!pods.haveStopped(tenant)) {
       return Result.done(current, migration.verdict("Waiting for the pods to stop."));
     }
@@ -337,10 +342,10 @@ public final class MigrationStep {
   }
 
   private MigrationJobs.State poll(Tenant tenant, Migration migration, Predicate<Transfer> work) {
-    return jobs.poll(migration, () -> orders.of(tenant, migration, false), work);
+    return jobs.poll(migration, () -> transfers.of(tenant, migration, false), work);
   }
 
-  /** Until it is, the mode cannot show whether an edit is about to replace the pods. */
+  /** Until the spec is applied, the mode cannot show whether an edit is about to roll the pods. */
   private static boolean isSpecApplied(Tenant tenant) {
     TenantControlPlane resource = tenant.resource();
     return resource

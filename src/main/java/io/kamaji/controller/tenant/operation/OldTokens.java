@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Follows the tokens of a tenant's earlier service-account keys, until none is in use. */
+/** Finds and replaces the tokens that a tenant's earlier service-account keys have signed. */
 @Singleton
 final class OldTokens {
   static final Verdict RETIRING =
@@ -37,7 +37,7 @@ final class OldTokens {
 
   private record Holders(Set<String> keys, Instant since, boolean finish) {}
 
-  /** A restore changes the generation, and may bring older token Secrets back. */
+  /** Includes the Deployment's generation, which changes with a restore of older token Secrets. */
   private record Leftovers(Set<String> keys, long generation) {}
 
   private final GuestCheck holders;
@@ -81,7 +81,7 @@ final class OldTokens {
     return RotationCommand.misspelt(access.tenant().resource(), ANNOTATION).or(() -> obstacle);
   }
 
-  /** Gives no verdict for a tenant whose key has never been rotated. */
+  /** Reissues any token Secrets that are left. Empty for a tenant whose key was never rotated. */
   Optional<Verdict> afterRotation(TenantMode mode, Rollout rollout, TenantAccess access) {
     holders.forget(ResourceID.fromResource(access.tenant().resource()));
     ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
@@ -161,7 +161,7 @@ final class OldTokens {
                         + "."));
   }
 
-  /** Throws while there is more to do, so that the next look comes soon. */
+  /** Throws while Secrets are still empty, because a failed check is repeated within seconds. */
   private Optional<Verdict> reissue(GuestAccess admin, Set<String> keys) {
     NameTally empty = visits.reissueSecrets(admin, keys);
     if (!empty.isEmpty()) {

@@ -16,7 +16,7 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Keeps a tenant without pods, and without new keys, for as long as a restore holds it. */
+/** Keeps a tenant's pods stopped, and its keys unchanged, for as long as a restore holds it. */
 @Singleton
 public final class RestoreHold {
   private final Caches caches;

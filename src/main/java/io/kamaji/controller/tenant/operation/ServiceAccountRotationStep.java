@@ -20,8 +20,8 @@ import java.time.Clock;
 import java.util.Optional;
 
 /**
- * Takes the rotation of a tenant's service-account key one phase on, when its API servers, the
- * holders of its tokens and the user allow.
+ * Advances the rotation of a tenant's service-account key by one phase, once its API servers, the
+ * holders of its tokens and the user are ready for it.
  */
 @Singleton
 public final class ServiceAccountRotationStep {
@@ -39,19 +39,20 @@ public final class ServiceAccountRotationStep {
     this.clock = clock;
   }
 
-  /** The rollout is the one that was given the key in {@code access}. */
+  /** The {@code rollout} must be that of pods with the key in {@code access}. */
   public Optional<Verdict> advance(TenantMode mode, Rollout rollout, TenantAccess access) {
     Tenant tenant = access.tenant();
     ServiceAccountRotation rotation = access.issued().serviceAccountRotation();
-    Optional<RotationCommand> order = RotationCommand.on(tenant.resource(), ANNOTATION);
-    boolean starts = order.equals(Optional.of(RotationCommand.START));
+    Optional<RotationCommand> command = RotationCommand.on(tenant.resource(), ANNOTATION);
+    boolean starts = command.equals(Optional.of(RotationCommand.START));
     if (rotation.phase().isEmpty() && !starts) {
       Optional<Verdict> retired = tokens.afterRotation(mode, rollout, access);
       return RotationCommand.misspelt(tenant.resource(), ANNOTATION).or(() -> retired);
     }
     Optional<String> objection = mode.objectionTo(Operation.ROTATE);
     if (objection.isPresent()) {
-      // Kubelets renew no tokens while the API is down, as it is during a move.
+      // Kubelets renew no tokens while the API is down, as it is during a migration, so the wait
+      // for their renewals starts again.
       if (rotation.phase().equals(Optional.of(Phase.Replacing)) && !rollout.isServing()) {
         store(access, rotation.interrupted());
       }
@@ -60,7 +61,7 @@ public final class ServiceAccountRotationStep {
     if (rotation.phase().isEmpty()) {
       return Optional.of(store(access, rotation.start(keys.rsa())));
     }
-    return obstacle(rotation, order, rollout, access)
+    return obstacle(rotation, command, rollout, access)
         .or(() -> Optional.of(store(access, rotation.advance(clock.instant()))));
   }
 
@@ -70,7 +71,7 @@ public final class ServiceAccountRotationStep {
 
   private Optional<Verdict> obstacle(
       ServiceAccountRotation rotation,
-      Optional<RotationCommand> order,
+      Optional<RotationCommand> command,
       Rollout rollout,
       TenantAccess access) {
     Phase phase = rotation.phase().orElseThrow();
@@ -81,9 +82,10 @@ public final class ServiceAccountRotationStep {
       if (!rollout.isServing() || rotation.signingSince().isEmpty()) {
         return Optional.of(store(access, rotation.interrupted()));
       }
-      return !rotation.trustsRetiredKey() || order.equals(Optional.of(RotationCommand.FORCE_FINISH))
+      return !rotation.trustsRetiredKey()
+              || command.equals(Optional.of(RotationCommand.FORCE_FINISH))
           ? Optional.empty()
-          : tokens.obstacleToFinishing(access, order.equals(Optional.of(RotationCommand.FINISH)));
+          : tokens.obstacleToFinishing(access, command.equals(Optional.of(RotationCommand.FINISH)));
     }
     if (!rollout.isSettled()) {
       return Optional.of(waitingForApiServers(Optional.of(phase)));
@@ -103,19 +105,13 @@ public final class ServiceAccountRotationStep {
   }
 
   private static Verdict waitingForApiServers(Optional<Phase> phase) {
-    return phase
-        .map(
-            present ->
-                switch (present) {
-                  case Trusting ->
-                      Verdict.no(
-                          "Trusting",
-                          "Waiting until every API server accepts the new key beside the old.");
-                  case Issuing, Replacing ->
-                      Verdict.no(
-                          "Issuing", "Waiting until every API server signs with the new key.");
-                })
-        .orElse(OldTokens.RETIRING);
+    if (phase.isEmpty()) {
+      return OldTokens.RETIRING;
+    }
+    return phase.get() == Phase.Trusting
+        ? Verdict.no(
+            "Trusting", "Waiting until every API server accepts the new key beside the old.")
+        : Verdict.no("Issuing", "Waiting until every API server signs with the new key.");
   }
 
   private static Verdict keyPutBack(Tenant tenant) {

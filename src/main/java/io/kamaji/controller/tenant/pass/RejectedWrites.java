@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What it means for a tenant when the management cluster does not take one of its objects. */
+/** Turns the management cluster's rejection of one of a tenant's objects into a verdict. */
 public final class RejectedWrites {
   private static final String NAME_TAKEN = "NameTaken";
   private static final String REQUEST_FAILED = "RequestFailed";
@@ -38,27 +38,28 @@ public final class RejectedWrites {
 
   /** Empty for an error that is not a rejected write. */
   public static Optional<Verdict> explain(RuntimeException error) {
-    if (error instanceof KubernetesClientException refusal) {
+    if (error instanceof KubernetesClientException rejection) {
       return Optional.of(
           Verdict.no(
               REQUEST_FAILED,
               "A request to the management cluster failed, and will be tried again: "
-                  + ApiErrors.describe(refusal)
-                  + (concernsNodePort(refusal) ? NODE_PORTS : "")));
+                  + ApiErrors.describe(rejection)
+                  + (concernsNodePort(rejection) ? NODE_PORTS : "")));
     }
     return error instanceof NameTakenException
         ? Optional.of(Verdict.no(NAME_TAKEN, String.valueOf(error.getMessage())))
         : Optional.empty();
   }
 
-  /** No event tells when a refusal ends, so the pass must come back by itself. */
+  /** Whether the verdict is one of this class's. No event announces the end of a rejection. */
   public static boolean includes(Verdict verdict) {
     return Set.of(NAME_TAKEN, REQUEST_FAILED).contains(verdict.reason());
   }
 
-  // Only the API server knows the range, and it names the Service's field, which no user wrote.
-  private static boolean concernsNodePort(KubernetesClientException refusal) {
-    return Optional.ofNullable(refusal.getStatus()).map(Status::getDetails).stream()
+  // Only the API server knows the range of node ports. Its message names a field of the Service, so
+  // ours adds the fields of the spec that the user can change.
+  private static boolean concernsNodePort(KubernetesClientException rejection) {
+    return Optional.ofNullable(rejection.getStatus()).map(Status::getDetails).stream()
         .flatMap(details -> details.getCauses().stream())
         .anyMatch(cause -> String.valueOf(cause.getField()).endsWith(".nodePort"));
   }

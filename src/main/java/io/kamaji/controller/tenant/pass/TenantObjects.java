@@ -17,9 +17,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Writes one tenant's objects in the management cluster, timing each under its component's name.
- */
+/** Writes a tenant's objects in the management cluster, and times each write for the metrics. */
 @Singleton
 public final class TenantObjects {
   private final Applier applier;

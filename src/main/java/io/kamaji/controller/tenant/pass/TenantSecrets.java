@@ -14,7 +14,7 @@ import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Reads and keeps one tenant's Secrets, timing each under its component's name. */
+/** Reads and writes a tenant's Secrets, and times each write for the metrics. */
 @Singleton
 public final class TenantSecrets {
   private final SecretKeeper keeper;
@@ -40,9 +40,7 @@ public final class TenantSecrets {
         secret.component(), () -> keeper.ensure(secret.metadata(tenant), secret.type(), content));
   }
 
-  /**
-   * Writes {@code next} only over what it was derived from; any other content starts a new pass.
-   */
+  /** Writes {@code next} only if the Secret still holds {@code seen}, from which it was derived. */
   public void replace(Tenant tenant, TenantSecret secret, SecretData seen, SecretData next) {
     ensure(
         tenant,
@@ -55,7 +53,7 @@ public final class TenantSecrets {
         });
   }
 
-  /** From the cache, and only if it is labelled as this tenant's. */
+  /** The cached Secret, if it is labelled as this tenant's. */
   public Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {
     String name = tenant.getMetadata().getName();
     return caches
@@ -64,7 +62,10 @@ public final class TenantSecrets {
         .filter(found -> name.equals(found.getMetadata().getLabels().get(Labels.NAME)));
   }
 
-  /** Lets a Secret that only our finalizer holds go, and makes it again with the same content. */
+  /**
+   * If the Secret is being deleted and waits for our finalizer, lets it go and creates it again
+   * with the same content.
+   */
   public void replaceIfDeleted(Tenant tenant, TenantSecret secret) {
     find(tenant.resource(), secret)
         .filter(

@@ -16,7 +16,6 @@ import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
@@ -66,10 +65,11 @@ public final class CertificatePhase {
   }
 
   public Result<TenantKeys> run(
-      CurrentTenant start, StoragePhase.Stored stored, Endpoint endpoint) {
+      CurrentTenant start, StoragePhase.Stored stored, EndpointPhase.Exposed exposed) {
     Tenant tenant = stored.tenant();
     StorageStep.MainStore store = stored.main();
-    CertificateStep.Issued issued = certificates.ensure(tenant, endpoint, store.holdsData());
+    CertificateStep.Issued issued =
+        certificates.ensure(tenant, exposed.endpoint(), store.holdsData());
     Result<Optional<SecretData>> encryptionKeys =
         Result.done(start)
             .report(new Finding.Secrets(issued.secrets()))

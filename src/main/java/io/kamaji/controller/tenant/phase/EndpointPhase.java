@@ -37,7 +37,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
-/** Applies the Service and what stands in front of it, and derives the endpoint. */
+/** Applies the Service and any Ingress or Gateway API routes, and derives the tenant's endpoint. */
 @Singleton
 public final class EndpointPhase {
   public record Exposed(Service service, Endpoint endpoint, AdvertisedHost host) {}
@@ -57,7 +57,8 @@ public final class EndpointPhase {
     this.objects = objects;
   }
 
-  public Result<Exposed> run(CurrentTenant start, Tenant tenant) {
+  public Result<Exposed> run(CurrentTenant start, StoragePhase.Stored stored) {
+    Tenant tenant = stored.tenant();
     passCaches.fill();
     Service service =
         objects.apply(
@@ -96,7 +97,7 @@ public final class EndpointPhase {
   private Result<Optional<Verdict>> ensureRoutes(CurrentTenant current, Tenant tenant) {
     Optional<Ingress> ingress =
         objects.applyOrRemove(tenant, tenant.name(), Routes.ingress(tenant), passCaches.ingresses);
-    // Routes are watched only once some tenant has one, or had.
+    // The watch on TLSRoutes is opened only for a tenant that has a route, or had one to remove.
     boolean hadRoute =
         Optional.ofNullable(tenant.resource().statusOrEmpty().kubernetesResources())
             .map(ResourcesStatus::gateway)

@@ -12,7 +12,6 @@ import io.kamaji.model.guest.JoinObjects;
 import io.kamaji.model.preflight.PatchFaults;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.Quota;
-import io.kamaji.value.StoreUsage;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
@@ -27,10 +26,10 @@ public final class GuestPhase {
 
   /** The value says whether every object is in place. */
   public Result<Boolean> run(
-      CurrentTenant current, ControlPlanePhase.ControlPlane pods, Optional<StoreUsage> usage) {
+      CurrentTenant current, ControlPlanePhase.ControlPlane pods, ValidationPhase.Validated valid) {
     TenantAccess access = pods.access();
     Quota quota = new Quota(access.tenant().resource());
-    boolean overQuota = usage.map(quota::isExceededBy).orElseGet(quota::isExceeded);
+    boolean overQuota = valid.usage().map(quota::isExceededBy).orElseGet(quota::isExceeded);
     return step.ensure(
             current,
             pods.target(),

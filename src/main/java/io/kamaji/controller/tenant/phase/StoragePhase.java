@@ -67,8 +67,8 @@ public final class StoragePhase {
     this.overrideStep = overrideStep;
   }
 
-  public Result<Stored> run(CurrentTenant start, TenantMode mode, Tenant valid) {
-    var placed = placementStep.ensure(start, valid);
+  public Result<Stored> run(CurrentTenant start, TenantMode mode, ValidationPhase.Validated valid) {
+    var placed = placementStep.ensure(start, valid.tenant());
     var migration = placed.then(current -> migrationStep.advance(current, placed.value(), mode));
     var main =
         migration.then(

@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Ensures the CAs and the service-account key, then what they sign. */
+/** Ensures the CAs and the service-account key, then the certificates and kubeconfigs they sign. */
 @Singleton
 public final class CertificateStep {
   public record Issued(Authority ca, Map<TenantSecret, SecretData> secrets) {
@@ -44,8 +44,8 @@ public final class CertificateStep {
       return new ServiceAccountRotation(requireNonNull(secrets.get(TenantSecret.SERVICE_ACCOUNT)));
     }
 
-    /** The annotations that restart the add-ons' pods once a CA or a signing key is new. */
-    Map<String, String> addonMarks() {
+    /** Pod annotations that restart the add-ons after a rotation of the CA or the signing key. */
+    Map<String, String> addonAnnotations() {
       Map<String, String> marks = new TreeMap<>();
       caRotation().rotatedTo().ifPresent(ca -> marks.put(Annotations.TRUSTED_CA, ca));
       serviceAccountRotation()
@@ -71,7 +71,8 @@ public final class CertificateStep {
 
   public Issued ensure(Tenant tenant, Endpoint endpoint, boolean storeHoldsData) {
     Leaves leaves = leaves(tenant, TenantSecret.CA);
-    // Data in the store was written under keys, whether or not the tenant still records them.
+    // A tenant with data in its store has had keys, even if it no longer records them. Missing keys
+    // are then reported instead of generated.
     boolean isNew = !storeHoldsData && !tenant.storageState().hasKeys();
     RootKeys roots =
         new RootKeys(tenant.name(), isNew, leaves.issuer(), leaves.renewal(), keys::rsa);
@@ -96,7 +97,8 @@ public final class CertificateStep {
               leaves(tenant, secret)
                   .of(tenant, endpoint, authority, frontProxyAuthority)
                   .get(secret));
-      // Konnectivity's kubeconfig has no key but this one, so rotating either means both.
+      // Konnectivity's kubeconfig embeds this certificate, so a request to rotate the kubeconfig
+      // must rotate the certificate.
       boolean forced =
           secret == TenantSecret.KONNECTIVITY_CERTIFICATE
               && secrets
@@ -107,25 +109,25 @@ public final class CertificateStep {
           secret,
           secrets.ensure(tenant, secret, (data, rotate) -> content.next(data, rotate || forced)));
     }
-    SecretData tunnel = stored.get(TenantSecret.KONNECTIVITY_CERTIFICATE);
-    if (tunnel != null) {
+    SecretData konnectivity = stored.get(TenantSecret.KONNECTIVITY_CERTIFICATE);
+    if (konnectivity != null) {
       stored.put(
           TenantSecret.KONNECTIVITY_KUBECONFIG,
           secrets.ensure(
               tenant,
               TenantSecret.KONNECTIVITY_KUBECONFIG,
-              Leaves.konnectivityKubeconfig(tenant, authority, tunnel)));
+              Leaves.konnectivityKubeconfig(tenant, authority, konnectivity)));
     }
     return new Issued(authority, stored);
   }
 
-  /** For a tenant whose pass has ended early. Gives its leaves as they are afterwards. */
   public StoredLeaves storedLeaves(TenantControlPlane tenant) {
     return new StoredLeaves(tenant, secrets, keys, settings);
   }
 
   /**
-   * A paused Secret is not renewed early; it still is at the deadline, as it would stop working.
+   * Issues the content of one Secret. A paused Secret is not renewed early, but it still is at the
+   * expiry deadline, because it would stop working.
    */
   public Leaves leaves(Tenant tenant, TenantSecret secret) {
     Issuer issuer = keys.issuer(tenant.keyAlgorithm());
@@ -140,7 +142,10 @@ public final class CertificateStep {
         secrets.annotation(tenant, secret, Annotations.CHECKSUM));
   }
 
-  /** As annotated, since Kamaji would issue a kubeconfig again if status had another sum. */
+  /**
+   * The checksums annotated on the kubeconfigs. Status must repeat them: Kamaji, if it is put back,
+   * issues a kubeconfig again when the two differ.
+   */
   public Map<TenantSecret, String> kubeconfigChecksums(Tenant tenant) {
     Map<TenantSecret, String> checksums = new EnumMap<>(TenantSecret.class);
     Arrays.stream(TenantSecret.values())

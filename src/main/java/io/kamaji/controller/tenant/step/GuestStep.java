@@ -26,7 +26,10 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 
-/** Hands the objects inside a tenant to its session, and reports how they stand. */
+/**
+ * Hands the objects that belong inside a tenant cluster to that tenant's session, which writes and
+ * repairs them between passes, and turns the session's outcome into a verdict.
+ */
 @Singleton
 public final class GuestStep {
   private static final String ADMIN_RIGHTS = "/admin-rights";
@@ -62,7 +65,8 @@ public final class GuestStep {
               Stage.WAITING_FOR_PODS,
               "Nothing can be written inside the tenant until a pod is ready."));
     }
-    // kube-proxy and joining kubelets must not get ahead of the oldest API server.
+    // During an upgrade, kube-proxy and joining kubelets stay at the old version, because they must
+    // not be newer than the oldest API server.
     Tenant running = rollout.isComplete() ? tenant : tenant.asInstalled();
     GuestPlan plan =
         GuestObjects.joined(
@@ -75,7 +79,7 @@ public final class GuestStep {
                 overQuota),
             KubernetesEndpoints.plan(tenant, host, rollout));
     Optional<GuestOutcome> outcome =
-        keep(id, access, GuestObjects.restartedFor(access.issued().addonMarks(), plan));
+        keep(id, access, GuestObjects.restartedFor(access.issued().addonAnnotations(), plan));
     if (outcome.isPresent()) {
       return Result.done(current, verdict(tenant, outcome.get()));
     }
@@ -98,7 +102,7 @@ public final class GuestStep {
 
   private Optional<GuestOutcome> keep(ResourceID id, TenantAccess access, GuestPlan plan) {
     Runnable wake = () -> wakeups.wake(id);
-    GuestAccess chosen = access.asChosen();
+    GuestAccess chosen = access.asConfiguredUser();
     GuestAccess superAdmin = access.asSuperAdmin();
     if (chosen.equals(superAdmin)) {
       guests.forget(key(id) + ADMIN_RIGHTS);

@@ -25,16 +25,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Follows the addresses of the management cluster, from when a tenant first has egress rules. */
+/**
+ * Tracks the address ranges of the management cluster, which tenants' egress rules exclude. Its
+ * watches start when the first tenant needs such rules.
+ */
 @Singleton
 final class ManagementNetwork {
-  /** Nodes come in batches, and each change rewrites every tenant's policy. */
+  /**
+   * Changes are collected for this long: nodes come in batches, and each change rewrites every
+   * tenant's policy.
+   */
   private static final Duration BATCH = Duration.ofSeconds(2);
 
   private final Cache<Node> nodes = Cache.trimming(ManagementNetwork::keepAddresses);
   private final Cache<ServiceCIDR> serviceRanges = new Cache<>();
 
-  /** Those of a managed cluster are at no Node's address. */
+  /** The API servers of a managed cluster are not at the address of any Node. */
   private final Cache<EndpointSlice> apiServers = new Cache<>();
 
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
@@ -58,7 +64,7 @@ final class ManagementNetwork {
                 apiServers));
     unstarted.add(this::read);
 
-    // Not for a heartbeat, which changes nothing that is kept.
+    // Only these parts are compared, so a Node's heartbeat causes no refresh.
     refreshOn(nodes, node -> List.of(node.getSpec(), node.getStatus()));
     refreshOn(serviceRanges, ServiceCIDR::getSpec);
     refreshOn(apiServers, EndpointSlice::getEndpoints);
@@ -78,7 +84,8 @@ final class ManagementNetwork {
     try {
       Informers.runChecked(client.resources(ServiceCIDR.class), serviceRanges);
     } catch (KubernetesClientException e) {
-      // Served from Kubernetes 1.33. A policy sees the pod behind a Service in any case.
+      // ServiceCIDRs are served from Kubernetes 1.33. The rules work without them, because a policy
+      // is applied to the address of the pod behind a Service.
       if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
         throw e;
       }
@@ -102,7 +109,7 @@ final class ManagementNetwork {
     }
   }
 
-  /** Gives whether the ranges have changed. */
+  /** Computes the ranges from the caches, and returns whether they have changed. */
   private synchronized boolean read() {
     Stream<String> services =
         serviceRanges.values().flatMap(range -> range.getSpec().getCidrs().stream());
@@ -119,7 +126,7 @@ final class ManagementNetwork {
     return !ranges.equals(before);
   }
 
-  /** A Node's images, conditions and metadata are nearly all of its size. */
+  /** Drops a Node's images, conditions and metadata, which are nearly all of its size. */
   private static void keepAddresses(Node node) {
     node.getMetadata().setLabels(new LinkedHashMap<>());
     node.getMetadata().setAnnotations(new LinkedHashMap<>());

@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Keeps a tenant's NetworkPolicy. One that is due egress rules gets no Deployment before it has
- * them.
+ * Applies a tenant's NetworkPolicy. A tenant that is to have egress rules gets no Deployment until
+ * they are in place.
  */
 @Singleton
 public final class NetworkPolicyStep {
@@ -164,7 +164,10 @@ public final class NetworkPolicyStep {
     return new Finding.FeatureVerdict(Feature.EgressRestricted, verdict);
   }
 
-  /** A tenant that has its Deployment goes on, so that a refusal stops no renewal or repair. */
+  /**
+   * False for a tenant that has a Deployment: a rejected policy must not stop its renewals and
+   * repairs.
+   */
   private boolean wouldStartUnguarded(Tenant tenant, boolean holdsData) {
     Optional<NetworkPolicy> live = livePolicy(tenant);
     return caches.deploymentOf(tenant.resource()).isEmpty()

@@ -12,41 +12,46 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 
-/** Bounds how many tenants restart their pods at once for changes that their users did not make. */
+/** Limits how many tenants roll their pods at once for changes that their users did not make. */
 @Singleton
 final class RolloutBudget {
-  /** A Deployment's own progress deadline. One that is stuck must not stop the fleet's renewals. */
-  private static final Duration LONGEST_TURN = Duration.ofMinutes(10);
+  /**
+   * A permit expires after a Deployment's progress deadline, so that stuck rollouts cannot stop the
+   * renewals of all other tenants.
+   */
+  private static final Duration LONGEST_ROLLOUT = Duration.ofMinutes(10);
 
-  private final FairPermits<ResourceID> turns;
+  private final FairPermits<ResourceID> permits;
   private final Caches caches;
   private boolean started;
 
   RolloutBudget(Caches caches, TenantWakeups wakeups, Settings settings, Clock clock) {
     this.caches = caches;
-    this.turns = new FairPermits<>(settings.concurrentRollouts(), clock::instant, wakeups::wake);
+    this.permits = new FairPermits<>(settings.concurrentRollouts(), clock::instant, wakeups::wake);
   }
 
-  /** A tenant that is refused is woken when its turn comes. */
+  /** Whether the tenant may roll now. If not, it is queued, and woken when a permit is free. */
   boolean admits(ResourceID tenant) {
     start();
-    return turns.take(tenant);
+    return permits.take(tenant);
   }
 
-  /** For a tenant whose Deployment is as it should be, whether it waited for that or not. */
+  /**
+   * Notes that the Deployment is up to date. The tenant keeps its permit until the rollout ends.
+   */
   void applied(ResourceID tenant, Rollout rollout) {
     if (rollout.isComplete() || rollout.isAsleep()) {
-      turns.end(tenant);
+      permits.end(tenant);
     } else {
-      turns.leaveLine(tenant);
+      permits.leaveLine(tenant);
     }
   }
 
   void forget(ResourceID tenant) {
-    turns.end(tenant);
+    permits.end(tenant);
   }
 
-  /** The rollouts that an earlier leader started still count, unless their tenant has gone. */
+  /** On first use, counts the rollouts that an earlier leader started and that still go on. */
   private synchronized void start() {
     if (!started) {
       started = true;
@@ -56,9 +61,9 @@ final class RolloutBudget {
           .flatMap(tenant -> caches.deploymentOf(tenant).stream())
           .filter(deployment -> new Rollout(deployment, List.of()).isReplacingPods())
           .map(ResourceID::fromResource)
-          .forEach(turns::include);
+          .forEach(permits::include);
       new PeriodicTask(
-              "rollout budget", Duration.ofMinutes(1), () -> turns.endOlderThan(LONGEST_TURN))
+              "rollout budget", Duration.ofMinutes(1), () -> permits.endOlderThan(LONGEST_ROLLOUT))
           .nudge();
     }
   }

@@ -33,18 +33,23 @@ import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds where each endpoint of a store leads, once for all of its tenants. */
+/**
+ * Finds the Services and addresses behind each endpoint of a store, which egress rules must allow.
+ * Each endpoint is looked up in the background, once for all tenants.
+ */
 @Singleton
 final class StoreRoutes {
   /**
-   * Where some endpoints lead.
+   * The routes to a list of endpoints.
    *
    * @param complete false if a lookup failed, or met a Service with no backend, as in a failover.
    *     The routes then include those that were found before, and a policy must not drop any.
    */
   record Found(Set<StoreRoute> routes, boolean complete, Optional<Verdict> failure) {}
 
-  /** Thrown so that the lookup is repeated within seconds. */
+  /**
+   * A Service has no backend. This is thrown because a failed lookup is repeated within seconds.
+   */
   private static final class NoBackend extends RuntimeException {
     final Set<StoreRoute> routes;
 
@@ -55,7 +60,7 @@ final class StoreRoutes {
 
   private static final String NOT_LOCATED = "StoreNotLocated";
 
-  /** Anyone's Services are read, and each can be large. */
+  /** Pages are small because the Services of all namespaces are listed, and each can be large. */
   private static final long PAGE = 25;
 
   private final Background<HostPort, Set<StoreRoute>> lookups =
@@ -140,7 +145,7 @@ final class StoreRoutes {
   }
 
   private Set<StoreRoute> locate(HostPort endpoint) {
-    // An ExternalName is followed once. Past that, DNS gives the address.
+    // A Service of type ExternalName is followed once; any further alias is left to DNS.
     HostPort target =
         named(endpoint, true)
             .flatMap(service -> Text.given(service.getSpec().getExternalName()))
@@ -175,7 +180,10 @@ final class StoreRoutes {
         .map(name -> client.services().inNamespace(name.namespace()).withName(name.name()).get());
   }
 
-  /** A node translates the address of a load balancer or a node port before any policy is asked. */
+  /**
+   * The backends of Services that are exposed at these addresses. A node translates the address of
+   * a load balancer or a node port to a pod's before it applies any policy.
+   */
   private List<StoreRoute> servicesAt(List<String> addresses, int port) {
     List<StoreRoute> routes = new ArrayList<>();
     String next = null;

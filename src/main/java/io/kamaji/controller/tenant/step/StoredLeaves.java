@@ -33,48 +33,53 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Renews a tenant's leaves from its Secrets alone, for when no pass gets as far as them. It issues
- * only what is due or asked for, for the addresses that the old leaf has.
+ * Renews a tenant's leaf certificates from its Secrets alone, without reading the spec's addresses.
+ * It issues only those that are due or whose rotation was requested, with the same addresses as
+ * before.
  */
 public record StoredLeaves(
     TenantControlPlane tenant, TenantSecrets secrets, KeySource keys, Settings settings) {
   private static final Logger LOG = Logger.getLogger(StoredLeaves.class);
 
-  /** Gives every leaf that the tenant has, as it is afterwards. */
+  /** Returns every leaf that the tenant has, whether it was renewed or not. */
   public Map<TenantSecret, SecretData> renew() {
-    boolean tunnelRotates =
+    boolean konnectivityRotates =
         secrets
             .find(tenant, TenantSecret.KONNECTIVITY_KUBECONFIG)
             .filter(Annotations::asksForRotation)
             .isPresent();
     for (TenantSecret leaf : Leaves.SIGNED) {
-      boolean forced = leaf == TenantSecret.KONNECTIVITY_CERTIFICATE && tunnelRotates;
-      apart(
-          leaf,
-          () ->
-              secrets
-                  .find(tenant, leaf)
-                  // Only the spec could say what a damaged one was for.
-                  .filter(found -> !certificatesIn(leaf, found).isEmpty())
-                  .filter(
-                      found -> forced || Annotations.asksForRotation(found) || isDue(leaf, found))
-                  .flatMap(unused -> authorityOf(leaf))
-                  .ifPresent(ca -> issue(leaf, ca)));
+      boolean forced = leaf == TenantSecret.KONNECTIVITY_CERTIFICATE && konnectivityRotates;
+      logFailure(leaf, () -> renewIfDue(leaf, forced));
     }
-    apart(TenantSecret.KONNECTIVITY_KUBECONFIG, this::followTunnelCertificate);
+    logFailure(TenantSecret.KONNECTIVITY_KUBECONFIG, this::updateKonnectivityKubeconfig);
     Map<TenantSecret, SecretData> stored = new EnumMap<>(TenantSecret.class);
     Stream.concat(Leaves.SIGNED.stream(), Stream.of(TenantSecret.KONNECTIVITY_KUBECONFIG))
         .forEach(leaf -> content(leaf).ifPresent(data -> stored.put(leaf, data)));
     return stored;
   }
 
-  /** If not, the running pods must stay: they may hold the last copy of a key. */
+  /**
+   * Whether every Secret that the pods mount is usable. If not, the running pods must not be
+   * replaced: they may hold the last copy of a key.
+   */
   public boolean newPodsCouldStart(Deployment pods) {
     return ControlPlaneDeployment.secretsOf(pods).stream()
             .allMatch(secret -> content(secret).filter(not(SecretData.EMPTY::equals)).isPresent())
         && authorityOf(TenantSecret.API_SERVER).isPresent()
         && authorityOf(TenantSecret.FRONT_PROXY_CLIENT).isPresent()
         && hasServiceAccountKey();
+  }
+
+  private void renewIfDue(TenantSecret leaf, boolean forced) {
+    Secret stored = secrets.find(tenant, leaf).orElse(null);
+    // A damaged leaf is skipped, because its addresses cannot be read from it.
+    if (stored == null || certificatesIn(leaf, stored).isEmpty()) {
+      return;
+    }
+    if (forced || Annotations.asksForRotation(stored) || isDue(leaf, stored)) {
+      authorityOf(leaf).ifPresent(ca -> issue(leaf, ca));
+    }
   }
 
   private boolean hasServiceAccountKey() {
@@ -113,7 +118,7 @@ public record StoredLeaves(
                 .next(stored, /* rotate= */ true));
   }
 
-  private void followTunnelCertificate() {
+  private void updateKonnectivityKubeconfig() {
     TenantSecret kubeconfig = TenantSecret.KONNECTIVITY_KUBECONFIG;
     Optional<SecretData> certificate = content(TenantSecret.KONNECTIVITY_CERTIFICATE);
     if (certificate.isPresent() && content(kubeconfig).isPresent()) {
@@ -137,8 +142,8 @@ public record StoredLeaves(
     }
   }
 
-  /** One Secret that cannot be written must not let the others expire. */
-  private void apart(TenantSecret leaf, Runnable work) {
+  /** Logs a failure and goes on, so that one unwritable Secret does not let the others expire. */
+  private void logFailure(TenantSecret leaf, Runnable work) {
     try {
       work.run();
     } catch (KubernetesClientException | NameTakenException | InvalidPemException e) {

@@ -18,7 +18,7 @@ import io.kamaji.value.Kubeconfig;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** How the operator signs in to a tenant, with the keys that this pass has ensured. */
+/** How the operator reaches a tenant's API server, with the keys that this pass has ensured. */
 public record TenantAccess(
     Tenant tenant,
     Service service,
@@ -27,7 +27,7 @@ public record TenantAccess(
     CertificateStep.Issued issued) {
   private static final String SUPER_ADMIN = "super-admin.conf";
 
-  GuestAccess asChosen() {
+  GuestAccess asConfiguredUser() {
     return withKey(
         Annotations.on(tenant.resource(), Annotations.KUBECONFIG_SECRET_KEY)
             .flatMap(Text::given)
@@ -55,7 +55,8 @@ public record TenantAccess(
         Credential.parse(kubeconfig.certificate(), kubeconfig.key()));
   }
 
-  // The Service's IPs need no DNS. From outside the cluster they may lead nowhere.
+  // The Service's IPs need no DNS, but an operator that runs outside the cluster may have no route
+  // to them, and so tries the tenant's endpoint first.
   private List<HostPort> addresses() {
     List<HostPort> internal =
         ControlPlaneService.ips(service, pods).stream()

@@ -26,12 +26,13 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /**
- * Holds a tenant at its present version while another operation runs, or while the next would leave
- * workers too far behind. It notes the oldest kubelet, for when the tenant cannot be asked.
+ * Holds a tenant at its present version while another operation runs, or while an upgrade would
+ * leave its workers too far behind. It records the oldest kubelet's version in an annotation, to
+ * judge by when the tenant is asleep or does not answer.
  */
 @Singleton
 public final class UpgradeGate {
-  /** An answer is as old as the spec at most, so the one that precedes a sleep is fresh. */
+  /** Includes the generation, so that the workers are listed afresh after each edit of the spec. */
   private record Question(long generation, GuestAccess access) {}
 
   private final Executor awaitedCallers = Threads.unbounded("workers");
@@ -75,10 +76,11 @@ public final class UpgradeGate {
           routine
               .poll(id, question, routineCallers, () -> oldestIfItAnswers(question))
               .flatMap(Background.Attempt::get);
-      return Result.done(oldest.isPresent() ? note(current, oldest.get()) : current, Decision.GO);
+      return Result.done(
+          oldest.isPresent() ? recordOldestKubelet(current, oldest.get()) : current, Decision.GO);
     }
 
-    // Before an upgrade, and before the last pod stops, the pass waits for the answer.
+    // Before an upgrade, and before the last pod stops, the pass waits for the list of workers.
     routine.forget(id);
     try {
       Optional<List<Worker>> workers =
@@ -88,7 +90,7 @@ public final class UpgradeGate {
       if (workers.isEmpty()) {
         return Result.undecided(current);
       }
-      return Result.done(note(current, workers.get()), workers.get())
+      return Result.done(recordOldestKubelet(current, workers.get()), workers.get())
           .thenApply(found -> upgrade.map(check -> check.with(found)).orElse(Decision.GO));
     } catch (GuestException e) {
       return Result.done(
@@ -123,7 +125,10 @@ public final class UpgradeGate {
         .orElse(Decision.GO);
   }
 
-  /** A tenant that does not answer is left alone until its next turn; the note stays. */
+  /**
+   * Empty if the tenant does not answer. It is asked again at the usual interval, and the
+   * annotation stays as it is.
+   */
   private Optional<List<Worker>> oldestIfItAnswers(Question question) {
     try {
       return Optional.of(WorkerSkew.oldest(visits.workers(question.access())).stream().toList());
@@ -132,7 +137,7 @@ public final class UpgradeGate {
     }
   }
 
-  private static CurrentTenant note(CurrentTenant current, List<Worker> workers) {
+  private static CurrentTenant recordOldestKubelet(CurrentTenant current, List<Worker> workers) {
     return current.annotate(Annotations.OLDEST_KUBELET, WorkerSkew.oldestMinor(workers));
   }
 }

@@ -36,14 +36,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Applies the whole Deployment once, with what it mounts and what guards it. */
+/** Applies the Deployment in a single write, with its ConfigMaps and its PodDisruptionBudget. */
 @Singleton
 public final class WorkloadStep {
   private final KubernetesClient client;
   private final Caches caches;
   private final PassCaches passCaches;
   private final TenantObjects objects;
-  private final RolloutBudget fleet;
+  private final RolloutBudget rollouts;
   private final Settings settings;
 
   WorkloadStep(
@@ -51,10 +51,10 @@ public final class WorkloadStep {
       Caches caches,
       PassCaches passCaches,
       TenantObjects objects,
-      RolloutBudget fleet,
+      RolloutBudget rollouts,
       Settings settings) {
     this.client = client;
-    this.fleet = fleet;
+    this.rollouts = rollouts;
     this.settings = settings;
     this.caches = caches;
     this.passCaches = passCaches;
@@ -71,9 +71,9 @@ public final class WorkloadStep {
             .map(wanted -> objects.apply(wanted, caches.configMaps, List.of()));
     Deployment whole = ControlPlaneDeployment.of(tenant.runningAs(podIds(tenant)), inputs);
     whole.getSpec().setReplicas(replicas);
-    Rollout rollout = applyInTurn(tenant, inputs, whole, pods);
+    Rollout rollout = applyWithinBudget(tenant, inputs, whole, pods);
 
-    // Only once no pod needs them.
+    // What Konnectivity needed is removed only once no pod mounts it.
     if (tenant.konnectivity().isEmpty() && rollout.isComplete()) {
       objects.remove(tenant, tenant.name() + "-" + KonnectivityServer.EGRESS, caches.configMaps);
       objects.remove(
@@ -90,15 +90,15 @@ public final class WorkloadStep {
         egress);
   }
 
-  /** Rolls the pods, in their turn, for renewed leaves, and changes nothing else about them. */
+  /** Rolls the pods for renewed certificates when the budget allows, and changes nothing else. */
   public void rollForRenewal(
       TenantControlPlane tenant, Deployment live, Map<TenantSecret, SecretData> leaves) {
     ResourceID id = ResourceID.fromResource(tenant);
     Map<String, String> labels = ControlPlaneDeployment.labelsToFollow(live, leaves);
     Rollout rollout = new Rollout(live, List.of());
     if (labels.isEmpty()) {
-      fleet.applied(id, rollout);
-    } else if (!rollout.isServing() || !rollout.isComplete() || fleet.admits(id)) {
+      rollouts.applied(id, rollout);
+    } else if (!rollout.isServing() || !rollout.isComplete() || rollouts.admits(id)) {
       ObjectNode patch = Json.object();
       patch.withObject("/spec/template/metadata").set("labels", Json.tree(labels));
       objects.amend(live, patch, caches.deployments);
@@ -106,34 +106,38 @@ public final class WorkloadStep {
   }
 
   public void forget(ResourceID tenant) {
-    fleet.forget(tenant);
+    rollouts.forget(tenant);
   }
 
-  /** Read live, since a namespace is annotated just after it is created and wakes no tenant. */
+  /**
+   * OpenShift annotates a namespace with its user IDs just after it is created. That wakes no
+   * tenant, so the namespace is read live.
+   */
   private PodIds podIds(Tenant tenant) {
     return settings.platform().openShift()
         ? PodIds.assignedTo(client.namespaces().withName(tenant.namespace()).require())
         : PodIds.USUAL;
   }
 
-  private Rollout applyInTurn(Tenant tenant, PodInputs inputs, Deployment wanted, List<Pod> pods) {
+  private Rollout applyWithinBudget(
+      Tenant tenant, PodInputs inputs, Deployment wanted, List<Pod> pods) {
     ResourceID id = ResourceID.fromResource(tenant.resource());
-    Optional<Deployment> patient =
+    Optional<Deployment> deferrable =
         caches
             .deployments
             .find(tenant.namespace(), tenant.name())
             .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
             .filter(live -> ControlPlaneDeployment.canWait(tenant, new Rollout(live, pods), wanted))
             .filter(live -> Desired.hasMovedOn(wanted, live));
-    if (patient.isPresent() && !fleet.admits(id)) {
-      return new Rollout(patient.get(), pods, /* queued= */ true);
+    if (deferrable.isPresent() && !rollouts.admits(id)) {
+      return new Rollout(deferrable.get(), pods, /* queued= */ true);
     }
     Rollout rollout =
         new Rollout(
             objects.apply(
                 wanted, caches.deployments, ControlPlaneDeployment.preservedFields(tenant, inputs)),
             pods);
-    fleet.applied(id, rollout);
+    rollouts.applied(id, rollout);
     return rollout;
   }
 

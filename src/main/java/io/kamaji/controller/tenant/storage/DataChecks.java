@@ -16,26 +16,28 @@ import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 
 /**
- * Notices between passes that a store no longer holds what a tenant was provisioned on. The tenants
- * of a store take turns, a few in each round, so the cost does not grow with the fleet. A store
- * that has lost everything shows that for whichever tenant is next, and is then checked for all.
+ * Notices between passes that a store has lost a tenant's data. Each round checks only a few of a
+ * store's tenants, in rotation, so the cost does not grow with their number. A store that has lost
+ * everything fails the check of whichever tenant is next, and the round then goes on to all others.
  */
 final class DataChecks<K> {
   private static final Logger LOG = Logger.getLogger(DataChecks.class);
   private static final Duration ROUND = Duration.ofSeconds(10);
 
   /** A store's round ends once this many checks have found nothing new. */
-  private static final int CHECKS_A_ROUND = 5;
+  private static final int CHECKS_PER_ROUND = 5;
 
   private record Check<K>(K key, Executor lane, BooleanSupplier isUnchanged) {}
 
-  /** The one that has waited longest comes first. */
+  /** In the order of their turns: the check that has waited longest comes first. */
   private final Map<K, Check<K>> checks = new LinkedHashMap<>();
 
   private final Set<Executor> busy = new HashSet<>();
   private final Consumer<K> changed;
 
-  /** {@code changed} is told once; the tenant is then not checked until it is watched again. */
+  /**
+   * {@code changed} is called once for a key, which is then not checked until it is watched again.
+   */
   DataChecks(Consumer<K> changed) {
     this.changed = changed;
     new PeriodicTask("data checks", ROUND, this::round).nudge();
@@ -52,7 +54,7 @@ final class DataChecks<K> {
   private synchronized void round() {
     for (Check<K> check : checks.values()) {
       if (busy.add(check.lane())) {
-        // On the lane, so that no check sees a change of ours half made.
+        // The store's own thread runs the checks, so that none sees a provisioning half done.
         check.lane().execute(() -> run(check.lane()));
       }
     }
@@ -62,14 +64,14 @@ final class DataChecks<K> {
     try {
       int unchanged = 0;
       for (Check<K> check : checksOn(lane)) {
-        // First, so that a tenant whose check fails does not keep the others from their turn.
+        // Requeued first, so that a check that throws does not keep the others from their turn.
         requeue(check);
         if (check.isUnchanged().getAsBoolean()) {
           unchanged++;
         } else if (drop(check)) {
           changed.accept(check.key());
         }
-        if (unchanged == CHECKS_A_ROUND) {
+        if (unchanged == CHECKS_PER_ROUND) {
           break;
         }
       }

@@ -22,7 +22,10 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps a tenant's pods off data that is missing, is only a copy, or is still its original's. */
+/**
+ * Keeps a tenant's pods from serving data that is missing, that is only a stale copy, or that the
+ * original of a restored tenant may still use. The user can overrule each case once.
+ */
 @Singleton
 public final class DataGuard {
   private final Caches caches;
@@ -38,9 +41,9 @@ public final class DataGuard {
   }
 
   /**
-   * Stops the pods, and gives what ends the pass.
+   * Stops the pods, and ends the pass with what the user can do.
    *
-   * @param dialled whether the pods use the endpoints that the store has now
+   * @param dialled whether the pods use the endpoints that the DataStore has now
    */
   <T> Result<T> holdBack(
       CurrentTenant current,
@@ -48,7 +51,8 @@ public final class DataGuard {
       String store,
       UnusableDataException cause,
       boolean dialled) {
-    // After a mistaken edit of the DataStore, the pods still serve from the right endpoints.
+    // If the DataStore was pointed at an empty server by mistake, the pods still serve the right
+    // data from the old endpoints, and are left running.
     if (cause.fault() != UnusableDataException.Fault.MISSING || dialled) {
       deploymentOf(tenant).ifPresent(found -> stop(tenant, found));
     }
@@ -88,7 +92,9 @@ public final class DataGuard {
         : credentials.pointAt(tenant, access);
   }
 
-  /** For when the store cannot be asked: what it last showed stands. */
+  /**
+   * For when the store is unreachable: data that was last found missing still counts as missing.
+   */
   void requireDataNotMissing(Tenant tenant, String store) {
     if (Annotations.isTrue(tenant.resource(), StoreAnnotations.DATA_MISSING)) {
       throw new Blocked(missing(tenant, store));
@@ -142,7 +148,9 @@ public final class DataGuard {
                 OneTimeApproval.START_EMPTY.howToGive(tenant.resource())));
   }
 
-  /** One that a backup tool has restored has no owner yet. */
+  /**
+   * Finds the Deployment by its label, because one that a backup tool has restored has no owner.
+   */
   private Optional<Deployment> deploymentOf(Tenant tenant) {
     return caches
         .deployments
@@ -155,7 +163,7 @@ public final class DataGuard {
         .flatMap(container -> container.getArgs().stream())
         .filter(arg -> arg.startsWith("--etcd-servers="))
         .map(arg -> List.of(arg.split("[=,]")))
-        // Every one, since a member that was added may be a second, empty etcd.
+        // All endpoints must be in the flag, since a new one may be a separate, empty etcd.
         .anyMatch(dialled -> endpoints.stream().map(HostPort::url).allMatch(dialled::contains));
   }
 

@@ -15,7 +15,10 @@ import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Holds a tenant to the settings that its data was written under, and keeps a record of them. */
+/**
+ * Keeps a tenant to the settings under which its data was written, and records those in the claim
+ * Secret, where a restore finds them.
+ */
 @Singleton
 public final class LayoutStep {
   private final Caches caches;
@@ -40,7 +43,7 @@ public final class LayoutStep {
             ? PrimaryFamily.afterRunning(
                 tenant, caches.deployments.find(tenant.namespace(), tenant.name()), claim)
             : tenant.networks();
-    // Before any pod starts, so that no data is ever without its record.
+    // Recorded before any pod starts, so that the data never exists without the record.
     if (claim.has(StoreSecrets.TOKEN) && !PrimaryFamily.recordedIn(claim, networks).equals(claim)) {
       secrets.ensure(
           tenant,
@@ -53,8 +56,8 @@ public final class LayoutStep {
   }
 
   /**
-   * Ends a pass whose spec would hide stored objects. Admission asks the same, but may have been
-   * bypassed, and has nothing to compare with when a tenant is created again.
+   * Throws if the spec would hide stored objects. Admission checks the same, but it may have been
+   * bypassed, and it has no old spec to compare with when a tenant is re-created.
    */
   private void check(Tenant tenant, StorageStep.MainStore storage) {
     SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
@@ -64,15 +67,14 @@ public final class LayoutStep {
             .find(tenant.namespace(), tenant.name())
             .filter(live -> live.hasOwnerReferenceFor(tenant.resource()) || storage.holdsData())
             .map(StorageLayout::of);
-    // No tenant comes back without its claim Secret, whereas its Deployment is made anew.
-    running
-        .filter(layout -> !layout.recordedIn(claim).equals(claim))
-        .ifPresent(
-            layout ->
-                secrets.ensure(
-                    tenant,
-                    TenantSecret.DATASTORE_CLAIM,
-                    (stored, rotate) -> layout.recordedIn(stored)));
+    // The layout is copied to the claim Secret because a restored tenant always has that Secret,
+    // whereas its Deployment is made anew.
+    if (running.isPresent() && !running.get().recordedIn(claim).equals(claim)) {
+      secrets.ensure(
+          tenant,
+          TenantSecret.DATASTORE_CLAIM,
+          (stored, rotate) -> running.get().recordedIn(stored));
+    }
     running
         .or(() -> StorageLayout.readFrom(claim))
         .ifPresent(

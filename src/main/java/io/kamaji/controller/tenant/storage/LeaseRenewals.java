@@ -10,17 +10,18 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Tells whether the original of a restored tenant has stopped, by watching its leases for a while.
- * The times inside the leases are not used, because they come from another cluster's clocks.
+ * Tells whether the original of a restored tenant has stopped, by watching for a while whether its
+ * API servers renew their leases. The times inside the leases are not used, because they come from
+ * another cluster's clocks.
  */
 @Singleton
 final class LeaseRenewals {
-  /** An API server renews every ten seconds. */
+  /** Long enough for two missed renewals: an API server renews its lease every ten seconds. */
   static final Duration SILENCE = Duration.ofSeconds(25);
 
-  private record Sighting(List<Long> renewals, Instant since) {}
+  private record Observation(List<Long> renewals, Instant since) {}
 
-  private final Map<ResourceID, Sighting> sightings = new ConcurrentHashMap<>();
+  private final Map<ResourceID, Observation> observations = new ConcurrentHashMap<>();
   private final Clock clock;
 
   LeaseRenewals(Clock clock) {
@@ -28,21 +29,23 @@ final class LeaseRenewals {
   }
 
   /**
-   * @param renewals what each store that may hold the leases says now
+   * Whether the leases have been unchanged for {@link #SILENCE}, or there are none.
+   *
+   * @param renewals the last renewal in each store that may hold the leases, or 0
    */
   boolean haveEnded(ResourceID tenant, List<Long> renewals) {
     Instant now = clock.instant();
-    Sighting last =
-        sightings.merge(
+    Observation last =
+        observations.merge(
             tenant,
-            new Sighting(renewals, now),
+            new Observation(renewals, now),
             (before, latest) -> before.renewals().equals(renewals) ? before : latest);
     return renewals.stream().allMatch(renewal -> renewal == 0)
         || !now.isBefore(last.since().plus(SILENCE));
   }
 
-  /** Also for an outage of the store, in which the original could not renew either. */
+  /** Starts the wait anew, as after an outage in which the original could not renew either. */
   void forget(ResourceID tenant) {
-    sightings.remove(tenant);
+    observations.remove(tenant);
   }
 }

@@ -11,8 +11,8 @@ import jakarta.inject.Singleton;
 import java.util.List;
 
 /**
- * Which namespace first had each NATS login. The record is a Secret of the operator's, because the
- * login can change anything in its own account.
+ * Records which namespace first received each NATS login. The record is a Secret in the operator's
+ * namespace and not in NATS, because the login can change anything in its own account.
  */
 @Singleton
 final class NatsLogins {
@@ -25,7 +25,7 @@ final class NatsLogins {
     this.secrets = secrets;
   }
 
-  boolean isAnothers(StoreAccess access, String namespace) {
+  boolean belongsToAnother(StoreAccess access, String namespace) {
     String entry = entryFor(access);
     return secrets
         .find(SECRET)
@@ -34,7 +34,7 @@ final class NatsLogins {
         .isPresent();
   }
 
-  /** Records the namespace unless one is recorded, and says whether the login is its own. */
+  /** Records the namespace unless one is recorded, and returns whether the login is this one's. */
   boolean take(StoreAccess access, String namespace) {
     String entry = entryFor(access);
     return secrets
@@ -44,8 +44,8 @@ final class NatsLogins {
   }
 
   /**
-   * By what signs in and not by where, since a server has many names. A renewed certificate leaves
-   * the old one valid, so it counts as the same login.
+   * Identifies a login by its credentials and not by the server's address, of which there can be
+   * many. A renewed certificate leaves the old one valid, so both count as the same login.
    */
   private static String entryFor(StoreAccess access) {
     List<String> identity =

@@ -30,13 +30,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Gives a tenant the same schema and user in each etcd that its overrides name. */
+/** Gives a tenant the same schema and user in each etcd of {@code spec.dataStoreOverrides}. */
 @Singleton
 public final class OverrideStep {
   /**
-   * Where the resources go.
+   * The stores of the overrides, and which resource goes to which endpoints.
    *
-   * @param outage of a store that the pods use already, so that the pass can go on
+   * @param outage that of a store which the pods use already, and which therefore stops no pass
    */
   public record Overrides(
       List<DataStore> stores, List<StoreWiring.EtcdOverride> routes, Optional<Verdict> outage) {}
@@ -49,8 +49,8 @@ public final class OverrideStep {
   private final StoreJobs jobs;
   private final StoreCredentials credentials;
   private final OverrideStores rules;
-  private final StoreReservations seats;
-  private final DataGuard hold;
+  private final StoreReservations reservations;
+  private final DataGuard guard;
 
   OverrideStep(
       Caches caches,
@@ -58,46 +58,46 @@ public final class OverrideStep {
       StoreJobs jobs,
       StoreCredentials credentials,
       OverrideStores rules,
-      StoreReservations seats,
-      DataGuard hold) {
-    this.hold = hold;
+      StoreReservations reservations,
+      DataGuard guard) {
+    this.guard = guard;
     this.caches = caches;
     this.stores = stores;
     this.jobs = jobs;
     this.credentials = credentials;
     this.rules = rules;
-    this.seats = seats;
+    this.reservations = reservations;
   }
 
-  public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, StorageStep.MainStore own) {
-    OverrideRules.targets(tenant).forEach(name -> rules.check(own.store(), stores.find(name)));
+  public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, StorageStep.MainStore main) {
+    OverrideRules.targets(tenant).forEach(name -> rules.check(main.store(), stores.find(name)));
     Map<String, Verdict> objections = new HashMap<>();
-    Set<String> seated = new TreeSet<>();
+    Set<String> admitted = new TreeSet<>();
     for (String name : OverrideRules.targets(tenant)) {
-      seats
-          .take(tenant.resource(), stores.find(name))
-          .ifPresentOrElse(objection -> objections.put(name, objection), () -> seated.add(name));
+      reservations
+          .reserve(tenant.resource(), stores.find(name))
+          .ifPresentOrElse(objection -> objections.put(name, objection), () -> admitted.add(name));
     }
     Result<?> result =
         Result.done(start)
-            .report(new Finding.AdmittedByOverrides(List.copyOf(seated)))
+            .report(new Finding.AdmittedByOverrides(List.copyOf(admitted)))
             .thenWrite(current -> current.recordStores(OverrideRules.targets(tenant)));
     List<Entry> entries = new ArrayList<>();
     for (TenantSpec.DataStoreOverride override : tenant.spec().dataStoreOverrides()) {
       result =
           result
-              .then(current -> ensureEntry(current, tenant, own, override, objections))
+              .then(current -> ensureEntry(current, tenant, main, override, objections))
               .thenAccept(
                   entry -> {
                     entries.add(entry);
                     // A store that takes no new tenants may have shown that it knows this one.
                     if (entry.outage().isEmpty()) {
-                      seated.add(entry.store());
+                      admitted.add(entry.store());
                     }
                   })
-              .report(unused -> new Finding.AdmittedByOverrides(List.copyOf(seated)));
+              .report(unused -> new Finding.AdmittedByOverrides(List.copyOf(admitted)));
     }
-    if (own.claim().isPresent()) {
+    if (main.claim().isPresent()) {
       result = result.then(DataGuard::release);
     }
     return result.thenApply(
@@ -111,7 +111,7 @@ public final class OverrideStep {
   private Result<Entry> ensureEntry(
       CurrentTenant current,
       Tenant tenant,
-      StorageStep.MainStore own,
+      StorageStep.MainStore main,
       TenantSpec.DataStoreOverride override,
       Map<String, Verdict> objections) {
     String name = Text.given(override.dataStore()).orElseThrow();
@@ -120,8 +120,8 @@ public final class OverrideStep {
     StoreWiring.EtcdOverride route =
         new StoreWiring.EtcdOverride(
             Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
-    StoreEntry.Applicant applicant =
-        new StoreEntry.Applicant(
+    StoreAdmission.Candidate candidate =
+        new StoreAdmission.Candidate(
             tenant, name, connection, Optional.ofNullable(objections.get(name)));
     boolean inUse = isInUse(tenant, route);
     if (inUse && StorageStep.awaitsProbe(tenant, store)) {
@@ -131,14 +131,14 @@ public final class OverrideStep {
     Result<Optional<Verdict>> provisioned =
         known.isPresent()
             ? Result.done(current, known)
-            : provision(current, applicant, own, store, inUse);
+            : provision(current, candidate, main, store, inUse);
     return provisioned.thenApply(
         outage -> {
           if (outage.isPresent()) {
             if (!inUse) {
               throw new Blocked(outage.get());
             }
-            hold.requireDataNotMissing(tenant, name);
+            guard.requireDataNotMissing(tenant, name);
           }
           return new Entry(name, route, outage);
         });
@@ -147,35 +147,37 @@ public final class OverrideStep {
   /** The value is the store's outage, if the call has met one. */
   private Result<Optional<Verdict>> provision(
       CurrentTenant current,
-      StoreEntry.Applicant applicant,
-      StorageStep.MainStore own,
+      StoreAdmission.Candidate candidate,
+      StorageStep.MainStore main,
       DataStore store,
       boolean inUse) {
-    Tenant tenant = applicant.tenant();
-    String name = applicant.store();
-    // The stores share a CA, so the tenant's certificate opens what Kamaji made there in any case.
+    Tenant tenant = candidate.tenant();
+    String name = candidate.store();
+    // An adopted tenant may take over what Kamaji made for it here: the stores share a CA, so its
+    // certificate opens that data in any case.
     Claim claim =
         StoreJobs.claim(
             tenant.storageState(),
-            own.names(),
+            main.names(),
             credentials.token(tenant),
             tenant.adoption().time().isPresent());
-    // Until a new etcd has auth on, the tenant's API servers can write keys with no user.
+    // Until a new etcd has authentication enabled, the tenant's API servers can write keys there
+    // before its user exists. Such keys are the tenant's own.
     boolean ownLeftovers =
-        own.claim().filter(StoredClaim::hasGeneratedSchema).isPresent()
-            || MigrationRules.allowsCleanup(store, tenant.resource(), own.names());
+        main.claim().filter(StoredClaim::hasGeneratedSchema).isPresent()
+            || MigrationRules.allowsCleanup(store, tenant.resource(), main.names());
     try {
       if (!jobs.provisionOverride(
-          applicant,
+          candidate,
           ownLeftovers ? claim.taking(Claim.Takes.LEFTOVERS) : claim,
-          own.claim(),
+          main.claim(),
           inUse,
-          expectsData(tenant, name, applicant.connection()))) {
+          expectsData(tenant, name, candidate.connection()))) {
         return StorageStep.underWay(current, tenant, name);
       }
       return Result.done(current, Optional.empty());
     } catch (UnusableDataException e) {
-      return hold.holdBack(current, tenant, name, e, /* dialled= */ true);
+      return guard.holdBack(current, tenant, name, e, /* dialled= */ true);
     } catch (NameRefusedException e) {
       throw new Blocked("NameRefused", "In DataStore " + name + ", " + e.getMessage() + ".");
     } catch (StoreException e) {
@@ -183,7 +185,10 @@ public final class OverrideStep {
     }
   }
 
-  /** Events and leases are made again, so only other resources are missed. */
+  /**
+   * Whether an empty schema would mean lost data. Events and leases do not count, because
+   * Kubernetes makes them again.
+   */
   private boolean expectsData(Tenant tenant, String store, StoreConnection connection) {
     return tenant.storageState().expectsData()
         && tenant.spec().dataStoreOverrides().stream()

@@ -19,22 +19,25 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns a selector into {@code spec.dataStore}, which nothing can unset, so it happens once. */
+/**
+ * Chooses a DataStore by {@code spec.dataStoreSelector} and writes it to {@code spec.dataStore}.
+ * That field cannot be unset, so a tenant is placed only once.
+ */
 @Singleton
 public final class PlacementStep {
   private static final String DENIED = "denied the request: ";
 
-  private final StoreReservations seats;
+  private final StoreReservations reservations;
   private final KubernetesClient client;
   private final Caches caches;
 
-  PlacementStep(StoreReservations seats, KubernetesClient client, Caches caches) {
-    this.seats = seats;
+  PlacementStep(StoreReservations reservations, KubernetesClient client, Caches caches) {
+    this.reservations = reservations;
     this.client = client;
     this.caches = caches;
   }
 
-  /** Gives the tenant as it is afterwards. */
+  /** The value is the tenant with its store, if one had to be chosen. */
   public Result<Tenant> ensure(CurrentTenant current, Tenant tenant) {
     Optional<LabelSelector> selector = tenant.storageState().selector();
     if (selector.isEmpty() || tenant.storageState().boundOrRequestedStore().isPresent()) {
@@ -42,7 +45,7 @@ public final class PlacementStep {
     }
     Map<String, String> refused = new HashMap<>();
     while (true) {
-      String store = seats.choose(current.resource(), selector.get(), refused);
+      String store = reservations.choose(current.resource(), selector.get(), refused);
       try {
         CurrentTenant placed = current.after(setDataStore(current.resource(), store));
         placed.event(
@@ -53,7 +56,8 @@ public final class PlacementStep {
                 + ", the match of spec.dataStoreSelector with the fewest tenants.");
         return Result.done(placed, placed.resource()).thenApply(SpecRules::validate);
       } catch (KubernetesClientException e) {
-        // Admission knows what else a store must be for this tenant, such as free of its schema.
+        // The webhook checks more than the selector does, for example that the schema is free in
+        // that store. If it denies this one, the next best is tried.
         String answer = ApiErrors.describe(e);
         if (!answer.contains(DENIED)) {
           throw e;

@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Keeps, in the operator's namespace, what must outlive a tenant and its namespace. */
+/**
+ * Keeps, in the operator's namespace, what must outlive a tenant whose data is retained: a copy of
+ * its keys, and a report of where the data is.
+ */
 @Singleton
 public final class RetainedRecords {
   private final OperatorSecrets ownSecrets;
@@ -46,10 +49,11 @@ public final class RetainedRecords {
   }
 
   /**
-   * Done while the tenant lives, since a namespace may lose its Secrets first. A restored copy
-   * retains whatever its policy, for as long as its original may be asleep.
+   * Copies the keys while the tenant lives, because the deletion of its namespace may remove the
+   * Secrets first. A restored copy retains its data whatever its policy says, for as long as its
+   * original may be asleep.
    *
-   * @param claim empty while the store is away, when keys that were kept stay
+   * @param claim empty while the store is unreachable, in which case an existing copy stays
    */
   public void keepKeysIfRetained(TenantControlPlane tenant, Optional<StoredClaim> claim) {
     if (tenant.retainsData() || claim.filter(held -> !held.silentUids().isEmpty()).isPresent()) {
@@ -67,13 +71,13 @@ public final class RetainedRecords {
             .flatMap(
                 key ->
                     secrets.find(metadata.getNamespace(), key.nameFor(metadata.getName())).stream())
-            // Another's Secret of that name would replace the only copy of this tenant's.
+            // An unrelated Secret of the same name must not replace the only copy of a key.
             .filter(
                 secret ->
                     metadata.getName().equals(secret.getMetadata().getLabels().get(Labels.NAME)))
             .toList();
-    RetainedData left = new RetainedData(tenant);
-    ownSecrets.ensure(left.name(), RetainedData.COMPONENT, left.manifests(keys));
+    RetainedData retained = new RetainedData(tenant);
+    ownSecrets.ensure(retained.name(), RetainedData.COMPONENT, retained.manifests(keys));
   }
 
   public void dropKeys(TenantControlPlane tenant) {
@@ -81,8 +85,8 @@ public final class RetainedRecords {
   }
 
   public void report(TenantControlPlane tenant, StoreNames names, List<RetainedData.Place> places) {
-    RetainedData left = new RetainedData(tenant);
-    applier.apply(left.report(namespace, names, places), caches.configMaps, List.of());
+    RetainedData retained = new RetainedData(tenant);
+    applier.apply(retained.report(namespace, names, places), caches.configMaps, List.of());
     boolean abandoned =
         places.stream().anyMatch(place -> place.fate() == RetainedData.Fate.Abandoned);
     writer.event(
@@ -96,6 +100,6 @@ public final class RetainedRecords {
                     .map(RetainedData.Place::dataStore)
                     .collect(Collectors.joining(", ")),
                 namespace,
-                left.name()));
+                retained.name()));
   }
 }

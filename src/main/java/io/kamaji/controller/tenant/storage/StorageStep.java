@@ -34,14 +34,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Gives a tenant its schema, user and credentials in its DataStore. */
+/** Gives a tenant its schema, user and credentials in its main DataStore. */
 @Singleton
 public final class StorageStep {
   /**
-   * The tenant's place in its store.
+   * The tenant's place in its main store.
    *
-   * @param claim unless the store was not asked in this pass
-   * @param kineOptions likewise
+   * @param claim empty if the store was not called in this pass
+   * @param kineOptions empty in the same case
    */
   public record MainStore(
       DataStore store,
@@ -53,50 +53,53 @@ public final class StorageStep {
       Optional<KineOptions> kineOptions,
       Verdict verdict) {}
 
-  /** What a tenant shows to a store that is not yet its own. */
-  public record Title(Claim claim, String password) {
+  /** What a tenant proves its ownership with to the target of a migration. */
+  public record Ownership(Claim claim, String password) {
     @Override
     public String toString() {
-      return "Title[" + claim + "]";
+      return "Ownership[" + claim + "]";
     }
   }
 
   private final StoreLookup stores;
   private final StoreJobs jobs;
   private final StoreCredentials credentials;
-  private final StoreReservations seats;
-  private final DataGuard hold;
-  private final RetainedClaims leftClaims;
+  private final StoreReservations reservations;
+  private final DataGuard guard;
+  private final InactiveClaims inactiveClaims;
   private final LeaseRenewals renewals;
 
   StorageStep(
       StoreLookup stores,
       StoreJobs jobs,
       StoreCredentials credentials,
-      StoreReservations seats,
-      DataGuard hold,
-      RetainedClaims leftClaims,
+      StoreReservations reservations,
+      DataGuard guard,
+      InactiveClaims inactiveClaims,
       LeaseRenewals renewals) {
-    this.hold = hold;
-    this.leftClaims = leftClaims;
+    this.guard = guard;
+    this.inactiveClaims = inactiveClaims;
     this.renewals = renewals;
     this.stores = stores;
     this.jobs = jobs;
     this.credentials = credentials;
-    this.seats = seats;
+    this.reservations = reservations;
   }
 
-  /** Only for a tenant whose names are recorded. */
-  public Title title(Tenant tenant) {
-    TenantStorageState identity = tenant.storageState();
-    return new Title(
+  /** Requires that the tenant's schema and user are recorded. */
+  public Ownership ownership(Tenant tenant) {
+    TenantStorageState state = tenant.storageState();
+    return new Ownership(
         StoreJobs.claim(
-            identity, identity.recordedNames().orElseThrow(), credentials.token(tenant), false),
+            state, state.recordedNames().orElseThrow(), credentials.token(tenant), false),
         credentials.config(tenant).text(StoreSecrets.PASSWORD));
   }
 
   /**
-   * While a migration has the tenant {@code fenced}, its store is not called: that would lift it.
+   * Provisions the tenant, and records its schema and user in annotations.
+   *
+   * @param fenced whether a migration has revoked the tenant's right to write. The store is then
+   *     not called, because provisioning would grant that right again.
    */
   public Result<MainStore> ensure(CurrentTenant start, Tenant tenant, boolean fenced) {
     Result<MainStore> main =
@@ -160,15 +163,15 @@ public final class StorageStep {
     return Result.done(current)
         .then(same -> provision(same, tenant, store, connection, names))
         .thenApply(
-            entered -> {
-              Provision provision = entered.result().provision();
+            admitted -> {
+              Provision provision = admitted.result().provision();
               return new MainStore(
                   store,
                   access.endpoints(),
                   names,
-                  credentials.ensure(tenant, names, access, provision.login(), entered.key()),
+                  credentials.ensure(tenant, names, access, provision.login(), admitted.key()),
                   provision.holdsData(),
-                  Optional.of(entered.result().claim()),
+                  Optional.of(admitted.result().claim()),
                   Optional.of(
                       new KineOptions(store.getSpec().verifiesCaOnly(), provision.replicas())),
                   exists);
@@ -187,9 +190,9 @@ public final class StorageStep {
   private MainStore duringOutage(
       Tenant tenant, DataStore store, StoreAccess access, StoreNames names, Verdict outage) {
     renewals.forget(ResourceID.fromResource(tenant.resource()));
-    hold.requireDataNotMissing(tenant, store.getMetadata().getName());
+    guard.requireDataNotMissing(tenant, store.getMetadata().getName());
     Optional<Map<TenantSecret, SecretData>> secrets = credentials.existing(tenant, access);
-    if (secrets.isEmpty() || !hold.podsPointAt(tenant, access)) {
+    if (secrets.isEmpty() || !guard.podsPointAt(tenant, access)) {
       throw new Blocked(outage);
     }
     return new MainStore(
@@ -222,88 +225,90 @@ public final class StorageStep {
             Verdict.no("Provisioning", "Creating the schema and user in DataStore " + store + "."));
   }
 
-  private Result<StoreEntry.Entered<Served>> provision(
+  private Result<StoreAdmission.Admitted<Served>> provision(
       CurrentTenant start,
       Tenant tenant,
       DataStore store,
       StoreConnection connection,
       StoreNames names) {
-    TenantStorageState identity = tenant.storageState();
+    TenantStorageState state = tenant.storageState();
     String storeName = store.getMetadata().getName();
-    Optional<Verdict> objection = seats.take(tenant.resource(), store);
+    Optional<Verdict> objection = reservations.reserve(tenant.resource(), store);
     StoreAccess access = connection.access();
-    boolean isNew = identity.recordedNames().isEmpty();
+    boolean isNew = state.recordedNames().isEmpty();
     SecretData token = credentials.token(tenant);
-    // Restored from Kamaji, it has no status and no token, so its credentials show its title.
+    // A tenant from a backup of Kamaji's has neither status nor a token, so only its credentials
+    // can prove that the data is its own.
     boolean restored =
         isNew && tenant.adoption().time().isPresent() && credentials.mayOpen(tenant, names, access);
     Claim claim =
-        StoreJobs.claim(identity, names, token, restored || StoreJobs.isUnclaimed(identity, token));
+        StoreJobs.claim(state, names, token, restored || StoreJobs.isUnclaimed(state, token));
     String password = credentials.password(tenant, access.kind());
 
-    StoreJobs.Application application =
-        new StoreJobs.Application(
+    StoreJobs.ProvisionRequest request =
+        new StoreJobs.ProvisionRequest(
             claim,
             password,
             restored && access.capabilities().authenticatesByPassword(),
-            // A manifest from Git has no annotations, but its Secrets show that it has had pods.
+            // A manifest from Git has no annotations, but a layout in the claim Secret shows that
+            // the tenant has had pods.
             !isNew
                 || tenant.adoption().time().isPresent()
                 || StorageLayout.readFrom(token).isPresent(),
             () -> leaseStoresOf(tenant));
-    StoreEntry.Applicant applicant =
-        new StoreEntry.Applicant(tenant, storeName, connection, objection);
+    StoreAdmission.Candidate candidate =
+        new StoreAdmission.Candidate(tenant, storeName, connection, objection);
     return Result.done(start)
         // Status counts as proof that a store has admitted the tenant, so a store that objects to
         // new tenants is named there only after it has shown that it knows this one.
         .reportIf(objection.isEmpty(), new Finding.Bound(store))
-        .then(current -> poll(current, applicant, application))
+        .then(current -> poll(current, candidate, request))
         .thenAccept(
-            entered -> {
-              if (identity.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
-                leftClaims.markCopies(tenant, claim, entered.result().claim(), storeName);
+            admitted -> {
+              if (state.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
+                inactiveClaims.markCopies(tenant, claim, admitted.result().claim(), storeName);
               }
             });
   }
 
-  private Result<StoreEntry.Entered<Served>> poll(
-      CurrentTenant start, StoreEntry.Applicant applicant, StoreJobs.Application application) {
-    Tenant tenant = applicant.tenant();
+  private Result<StoreAdmission.Admitted<Served>> poll(
+      CurrentTenant start, StoreAdmission.Candidate candidate, StoreJobs.ProvisionRequest request) {
+    Tenant tenant = candidate.tenant();
     try {
-      return jobs.provision(applicant, application)
-          .map(entered -> Result.done(start, entered))
-          .orElseGet(() -> underWay(start, tenant, applicant.store()));
+      return jobs.provision(candidate, request)
+          .map(admitted -> Result.done(start, admitted))
+          .orElseGet(() -> underWay(start, tenant, candidate.store()));
     } catch (NameRefusedException | UnusableDataException | Blocked e) {
       return Result.done(start)
           .reportIf(tenant.storageState().provisionedNames().isEmpty(), new Finding.Unbound())
-          .then(current -> refused(current, applicant, e));
+          .then(current -> refused(current, candidate, e));
     }
   }
 
   private <T> Result<T> refused(
-      CurrentTenant current, StoreEntry.Applicant applicant, RuntimeException cause) {
-    Tenant tenant = applicant.tenant();
+      CurrentTenant current, StoreAdmission.Candidate candidate, RuntimeException cause) {
+    Tenant tenant = candidate.tenant();
     if (cause instanceof Blocked blocked) {
       return Result.waitFor(current, blocked.verdict());
     }
     if (cause instanceof UnusableDataException unusable) {
-      return hold.holdBack(
+      return guard.holdBack(
           current,
           tenant,
-          applicant.store(),
+          candidate.store(),
           unusable,
-          hold.podsPointAt(tenant, applicant.connection().access()));
+          guard.podsPointAt(tenant, candidate.connection().access()));
     }
     String remedy =
         tenant.storageState().recordedNames().isEmpty()
             ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"
-                  + " neither."
+                + " neither."
             : "";
     return Result.waitFor(
         current,
         Verdict.no(
             "NameRefused",
-            "In DataStore " + applicant.store() + ", " + cause.getMessage() + "." + remedy));
+            "In DataStore " + candidate.store() + ", " + cause.getMessage() + "." + remedy));
   }
 
   private List<StoreConnection> leaseStoresOf(Tenant tenant) {
@@ -315,21 +320,21 @@ public final class StorageStep {
   }
 
   private StoreNames names(Tenant tenant, DataStoreSpec.Kind driver) {
-    TenantStorageState identity = tenant.storageState();
+    TenantStorageState state = tenant.storageState();
     SecretData config = credentials.config(tenant);
     if (tenant.adoption().time().isPresent()
-        && identity.recordedNames().isEmpty()
+        && state.recordedNames().isEmpty()
         && !config.has(StoreSecrets.SCHEMA)) {
       throw new Blocked(
           "SecretMissing",
           "This tenant comes from a backup of Kamaji's. Waiting for Secret %s, which names its data. To make a new tenant from the manifest, create it without metadata.finalizers."
               .formatted(TenantSecret.DATASTORE_CONFIG.nameFor(tenant.name())));
     }
-    StoreNames names = StoreSecrets.names(identity, config, driver);
+    StoreNames names = StoreSecrets.names(state, config, driver);
     Optional<String> objection =
         TenantStorageState.objectionToName(names.schema())
             .or(() -> TenantStorageState.objectionToName(names.user()));
-    if (objection.isPresent() && identity.provisionedNames().isEmpty()) {
+    if (objection.isPresent() && state.provisionedNames().isEmpty()) {
       throw new Blocked(
           "NameRefused",
           "The schema and the user named in Secret %s or in this tenant's annotations %s."

@@ -40,19 +40,25 @@ final class StoreCredentials {
     return secrets.read(tenant, TenantSecret.DATASTORE_CONFIG);
   }
 
-  /** Its password is kept, since running pods sign in with it. */
+  /** Re-creates a deleted configuration Secret with the same password, which running pods use. */
   void replaceDeletedConfig(Tenant tenant) {
     secrets.replaceIfDeleted(tenant, TenantSecret.DATASTORE_CONFIG);
   }
 
-  /** A restored tenant may still be waiting for its own token, which must not be pre-empted. */
+  /**
+   * The token that proves the tenant's claim. Only a new tenant is given one here: a restored
+   * tenant may still be waiting for its own Secret, which a new one would displace.
+   */
   SecretData token(Tenant tenant) {
     return tenant.storageState().recordedNames().isEmpty()
         ? ensureToken(tenant)
         : secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
   }
 
-  /** The password to set in the store, which is kept first; empty if the store has none to set. */
+  /**
+   * The password to set in the store, or "" if the driver uses none. It is written to its Secret
+   * first, so that a crash cannot lose it.
+   */
   String password(Tenant tenant, DataStoreSpec.Kind driver) {
     if (!driver.capabilities().authenticatesByPassword()) {
       return "";
@@ -73,8 +79,9 @@ final class StoreCredentials {
   }
 
   /**
-   * Whether the Secrets open these names already, so that a claim gives their holder nothing new.
-   * Only the store can judge a password, so there this says whether one is worth trying.
+   * Whether the tenant's Secrets already give access to this schema, so that claiming it gives
+   * their holder nothing new. Only the store can check a password, so for SQL this says only that
+   * there is one to try.
    */
   boolean mayOpen(Tenant tenant, StoreNames names, StoreAccess access) {
     SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
@@ -90,7 +97,10 @@ final class StoreCredentials {
     };
   }
 
-  /** The certificate goes first: until it is written, the configuration says whose it was. */
+  /**
+   * Writes the certificate before the configuration, because the old configuration is what tells
+   * which store the old certificate was for.
+   */
   Map<TenantSecret, SecretData> ensure(
       Tenant tenant, StoreNames names, StoreAccess access, Login login, ClientKeyChoice key) {
     ensureToken(tenant);
@@ -115,8 +125,8 @@ final class StoreCredentials {
             tenant,
             TenantSecret.DATASTORE_CONFIG,
             (stored, rotate) -> {
-              // Someone has changed it since this pass began, and the database has yet to hear of
-              // that.
+              // The password was edited after this pass set it in the database. The next pass sets
+              // the new one.
               if (access.capabilities().authenticatesByPassword()
                   && (rotate || !stored.text(StoreSecrets.PASSWORD).equals(login.password()))) {
                 throw new SecretChangedException();
@@ -127,7 +137,7 @@ final class StoreCredentials {
         TenantSecret.DATASTORE_CONFIG, config, TenantSecret.DATASTORE_CERTIFICATE, certificate);
   }
 
-  /** Those of a provisioned tenant, unless one is missing or they are for another kind of store. */
+  /** The Secrets of a provisioned tenant, unless one is missing or is for another kind of store. */
   Optional<Map<TenantSecret, SecretData>> existing(Tenant tenant, StoreAccess access) {
     SecretData config = config(tenant);
     SecretData certificate = secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE);
@@ -136,20 +146,20 @@ final class StoreCredentials {
             ? !config.has(StoreSecrets.CONNECTION) && certificate.has("server.key")
             : config.has(StoreSecrets.CONNECTION)
                 && (access.tls().isEmpty() || certificate.has("ca.crt"));
+    if (!usable
+        || !config.has(StoreSecrets.SCHEMA)
+        || tenant.storageState().provisionedNames().isEmpty()) {
+      return Optional.empty();
+    }
     return Optional.of(
-            Map.of(
-                TenantSecret.DATASTORE_CONFIG,
-                config,
-                TenantSecret.DATASTORE_CERTIFICATE,
-                certificate))
-        .filter(
-            unused ->
-                usable
-                    && config.has(StoreSecrets.SCHEMA)
-                    && tenant.storageState().provisionedNames().isPresent());
+        Map.of(
+            TenantSecret.DATASTORE_CONFIG,
+            config,
+            TenantSecret.DATASTORE_CERTIFICATE,
+            certificate));
   }
 
-  /** Not one for the store that a migration has just left. */
+  /** Whether the tenant has a client key for this store, not for one that a migration has left. */
   boolean hasClientKeyFor(Tenant tenant, StoreAccess access) {
     return pointAt(tenant, access)
         && secrets.read(tenant, TenantSecret.DATASTORE_CERTIFICATE).has("server.key");
@@ -173,7 +183,7 @@ final class StoreCredentials {
     return (stored, rotate) ->
         switch (key) {
           case SHARED -> copies.next(stored, rotate);
-          // A tenant that has a key keeps it, and so goes on working, but is given no other.
+          // No safe key can be issued. A tenant that has one keeps it, and so keeps working.
           case NONE -> copies.exceptClient(stored);
           case OWN ->
               !rotate && tenant.adoption().keepsKamajisDefaults() && copies.hasClient(stored)
@@ -195,7 +205,7 @@ final class StoreCredentials {
         access.capabilities().sharesLogin() ? Optional.of(login) : Optional.empty());
   }
 
-  /** The fixed part has each class of character that MySQL's validate_password counts. */
+  /** The prefix has every class of character that MySQL's validate_password may require. */
   private static String newPassword() {
     return "KMJ-kmj-839-" + random();
   }

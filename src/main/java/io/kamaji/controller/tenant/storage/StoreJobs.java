@@ -30,46 +30,51 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A tenant's calls to each store, one at a time, on that store's lane. Empty means not done yet.
+ * Runs a tenant's calls to its stores in the background, on each store's own thread, and wakes the
+ * tenant when one ends. An empty result means that the call has not ended yet.
  */
 @Singleton
 public final class StoreJobs {
   private static final Duration RECHECK = Duration.ofHours(1);
 
   /**
-   * What a tenant shows to its own store.
+   * What a tenant presents to its main store.
    *
-   * @param onTrial whether the claim takes nothing unless the store accepts the password already
-   * @param expectsData whether the tenant has had these names before
-   * @param leaseStores the overrides that hold its leases, if any
+   * @param verifyPassword whether existing data may be taken over only if the store accepts the
+   *     password already
+   * @param expectsData whether the tenant has had this schema before
+   * @param leaseStores the stores of overrides that hold its leases, if any
    */
-  record Application(
+  record ProvisionRequest(
       Claim claim,
       String password,
-      boolean onTrial,
+      boolean verifyPassword,
       boolean expectsData,
       Supplier<List<StoreConnection>> leaseStores) {
     @Override
     public String toString() {
-      return "Application[" + claim + "]";
+      return "ProvisionRequest[" + claim + "]";
     }
   }
 
   private record Key(ResourceID tenant, String store) {}
 
-  /** The store is asked again when any of this changes, and so before pods or a restore use it. */
-  private record Provisioning(
+  /**
+   * The store is called again when any of this changes, so the data is checked before pods start or
+   * a restore writes.
+   */
+  private record MainStoreInput(
       StoreConnection connection,
       Claim claim,
       Login login,
       Optional<Verdict> objection,
-      boolean onTrial,
+      boolean verifyPassword,
       Optional<String> restore,
-      Set<OneTimeApproval> orders,
+      Set<OneTimeApproval> approvals,
       boolean wantsPods,
       boolean configured) {}
 
-  private record Following(
+  private record OtherStoreInput(
       StoreConnection connection,
       Claim claim,
       Optional<List<String>> silentUids,
@@ -77,30 +82,30 @@ public final class StoreJobs {
       Optional<Verdict> objection,
       boolean expectsData) {}
 
-  private record Leaving(
+  private record RemovalInput(
       StoreConnection connection, Claim claim, boolean retains, boolean takeOver) {}
 
-  private final Background<Key, StoreEntry.Entered<Served>> provisions;
+  private final Background<Key, StoreAdmission.Admitted<Served>> provisions;
   private final Background<Key, Boolean> otherStores;
-  private final Background<Key, Ending> endings;
+  private final Background<Key, Ending> removals;
   private final DataChecks<Key> checks;
   private final LeaseRenewals renewals;
   private final ControllerMetrics metrics;
   private final Caches caches;
-  private final StoreEntry entry;
+  private final StoreAdmission admission;
 
   StoreJobs(
       ControllerMetrics metrics,
       TenantWakeups wakeups,
       LeaseRenewals renewals,
       Caches caches,
-      StoreEntry entry) {
-    this.entry = entry;
+      StoreAdmission admission) {
+    this.admission = admission;
     this.caches = caches;
     this.renewals = renewals;
     this.provisions = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
     this.otherStores = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
-    this.endings = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
+    this.removals = new Background<>(RECHECK, key -> wakeups.wake(key.tenant()));
     this.checks =
         new DataChecks<>(
             key -> {
@@ -111,35 +116,35 @@ public final class StoreJobs {
     this.metrics = metrics;
   }
 
-  /** Provisions the tenant's own store, and has it checked from then on. */
-  Optional<StoreEntry.Entered<Served>> provision(
-      StoreEntry.Applicant applicant, Application application) {
-    TenantStorageState identity = applicant.tenant().storageState();
-    StoreConnection connection = applicant.connection();
-    Key key = key(identity, applicant.store());
-    Claim claim = application.claim();
-    Set<OneTimeApproval> orders = OneTimeApproval.pendingOn(identity.resource());
-    ClaimedSchema.Request request =
+  /** Provisions the tenant's main store, and has its data checked periodically from then on. */
+  Optional<StoreAdmission.Admitted<Served>> provision(
+      StoreAdmission.Candidate candidate, ProvisionRequest request) {
+    TenantStorageState state = candidate.tenant().storageState();
+    StoreConnection connection = candidate.connection();
+    Key key = key(state, candidate.store());
+    Claim claim = request.claim();
+    Set<OneTimeApproval> approvals = OneTimeApproval.pendingOn(state.resource());
+    ClaimedSchema.Request schemaRequest =
         new ClaimedSchema.Request(
-            application.expectsData(),
-            identity.hasServed(),
-            identity.provisionedNames().isPresent(),
-            identity.restore().isPresent(),
-            orders.contains(OneTimeApproval.START_EMPTY),
-            orders.contains(OneTimeApproval.TAKE_OVER),
-            orders.contains(OneTimeApproval.SERVE_COPY));
-    Provisioning input =
-        new Provisioning(
+            request.expectsData(),
+            state.hasServed(),
+            state.provisionedNames().isPresent(),
+            state.restore().isPresent(),
+            approvals.contains(OneTimeApproval.START_EMPTY),
+            approvals.contains(OneTimeApproval.TAKE_OVER),
+            approvals.contains(OneTimeApproval.SERVE_COPY));
+    MainStoreInput input =
+        new MainStoreInput(
             connection,
             claim,
-            new Login(claim.names().user(), application.password()),
-            applicant.objection(),
-            application.onTrial(),
-            identity.restore(),
-            orders,
-            identity.resource().getSpec().controlPlane().deployment().replicas() > 0,
-            identity.resource().statusOrEmpty().kubeadmPhase() != null);
-    Optional<StoreEntry.Entered<Served>> served =
+            new Login(claim.names().user(), request.password()),
+            candidate.objection(),
+            request.verifyPassword(),
+            state.restore(),
+            approvals,
+            state.resource().getSpec().controlPlane().deployment().replicas() > 0,
+            state.resource().statusOrEmpty().kubeadmPhase() != null);
+    Optional<StoreAdmission.Admitted<Served>> served =
         provisions
             .poll(
                 key,
@@ -147,44 +152,44 @@ public final class StoreJobs {
                 connection.lane(),
                 timed(
                     () ->
-                        entry.intoOwnStore(
-                            applicant,
+                        admission.toMainStore(
+                            candidate,
                             claim,
-                            application.password(),
-                            () -> serve(key.tenant(), connection, application, request))))
+                            request.password(),
+                            () -> serve(key.tenant(), connection, request, schemaRequest))))
             .map(Background.Attempt::get);
-    ClaimedSchema schema = new ClaimedSchema(connection.driver(), claim, application.password());
+    ClaimedSchema schema = new ClaimedSchema(connection.driver(), claim, request.password());
     served.ifPresent(found -> checks.watch(key, connection, () -> schema.isStill(found.result())));
     return served;
   }
 
   /**
-   * Provisions a store of the tenant's overrides, and says whether that is done.
+   * Provisions the store of an override, and returns whether that has ended.
    *
-   * @param own the claim in the tenant's own store, unless that is out of reach
+   * @param own the claim in the main store, or empty if that store was not reached
    * @param inUse whether the tenant's pods write to this store
    */
   boolean provisionOverride(
-      StoreEntry.Applicant applicant,
+      StoreAdmission.Candidate candidate,
       Claim claim,
       Optional<StoredClaim> own,
       boolean inUse,
       boolean expectsData) {
-    StoreConnection connection = applicant.connection();
-    Key key = key(applicant.tenant().storageState(), applicant.store());
+    StoreConnection connection = candidate.connection();
+    Key key = key(candidate.tenant().storageState(), candidate.store());
     boolean done =
-        follow(
+        pollOtherStore(
                 key,
-                new Following(
+                new OtherStoreInput(
                     connection,
                     claim,
                     own.map(StoredClaim::silentUids),
                     Optional.empty(),
-                    applicant.objection(),
+                    candidate.objection(),
                     expectsData),
                 () ->
-                    entry.intoOverride(
-                        applicant,
+                    admission.toOverride(
+                        candidate,
                         claim,
                         inUse,
                         () ->
@@ -198,18 +203,18 @@ public final class StoreJobs {
     return done;
   }
 
-  /** A failure is tried again, and holds nothing up. */
+  /** Marks data that a migration left in this store as a copy. Nothing waits for the result. */
   void markCopy(
-      TenantStorageState identity,
+      TenantStorageState state,
       String store,
       StoreConnection connection,
       Claim claim,
       StoredClaim live,
       String liveStore) {
     var unused =
-        follow(
-            key(identity, store),
-            new Following(
+        pollOtherStore(
+            key(state, store),
+            new OtherStoreInput(
                 connection,
                 claim,
                 Optional.of(live.silentUids()),
@@ -221,23 +226,23 @@ public final class StoreJobs {
                     .markIfLeftByMove(live, liveStore));
   }
 
-  /** Removes or retains the data. */
-  public Optional<Ending> end(
-      TenantStorageState identity,
+  /** Removes a deleted tenant's data from the store, or only its access if it {@code retains}. */
+  public Optional<Ending> remove(
+      TenantStorageState state,
       String store,
       StoreConnection connection,
       StoreNames names,
       SecretData token,
       boolean retains) {
-    Key key = key(identity, store);
+    Key key = key(state, store);
     checks.forgetAll(key::equals);
     Claim claim =
-        claim(identity, names, token, isOwn(identity, store) && isUnclaimed(identity, token));
+        claim(state, names, token, isMainStore(state, store) && isUnclaimed(state, token));
     boolean takeOver =
-        OneTimeApproval.pendingOn(identity.resource()).contains(OneTimeApproval.TAKE_OVER);
+        OneTimeApproval.pendingOn(state.resource()).contains(OneTimeApproval.TAKE_OVER);
     Supplier<Ending> work =
         () -> {
-          // While this waited for its turn, the user may have chosen to keep the data.
+          // While this call was queued, the user may have chosen to keep the data.
           if (caches
               .tenants
               .find(claim.namespace(), claim.name())
@@ -250,78 +255,83 @@ public final class StoreJobs {
           }
           return new ClaimedSchema(connection.driver(), claim, "").end(retains, takeOver);
         };
-    return endings
+    return removals
         .poll(
-            key, new Leaving(connection, claim, retains, takeOver), connection.lane(), timed(work))
+            key,
+            new RemovalInput(connection, claim, retains, takeOver),
+            connection.lane(),
+            timed(work))
         .map(Background.Attempt::get);
   }
 
-  /** For a move: whatever was provisioned or marked is done again when it is next asked for. */
-  void forget(TenantStorageState identity) {
-    ResourceID tenant = ResourceID.fromResource(identity.resource());
+  /** Drops the cached results that a migration makes stale, so that those calls are made again. */
+  void forget(TenantStorageState state) {
+    ResourceID tenant = ResourceID.fromResource(state.resource());
     checks.forgetAll(key -> key.tenant().equals(tenant));
     provisions.forgetAll(key -> key.tenant().equals(tenant));
-    List<String> overrides = identity.storesUsedByPods();
+    List<String> overrides = state.storesUsedByPods();
     otherStores.forgetAll(key -> key.tenant().equals(tenant) && !overrides.contains(key.store()));
   }
 
   public void forget(ResourceID tenant) {
     checks.forgetAll(key -> key.tenant().equals(tenant));
     renewals.forget(tenant);
-    Stream.of(provisions, otherStores, endings)
+    Stream.of(provisions, otherStores, removals)
         .forEach(jobs -> jobs.forgetAll(key -> key.tenant().equals(tenant)));
   }
 
-  /** Only Kamaji's tenants have names in status but no token; their user exists with no claim. */
-  static boolean isUnclaimed(TenantStorageState identity, SecretData token) {
-    return !token.has(StoreSecrets.TOKEN) && identity.provisionedNames().isPresent();
+  /**
+   * Whether Kamaji provisioned the tenant: it then has a schema in status, but no token or claim.
+   */
+  static boolean isUnclaimed(TenantStorageState state, SecretData token) {
+    return !token.has(StoreSecrets.TOKEN) && state.provisionedNames().isPresent();
   }
 
   /**
-   * The tenant's title to its names.
+   * The tenant's claim to its schema and user.
    *
-   * @param kamajis whether it has shown that Kamaji gave it these names
+   * @param fromKamaji whether the tenant has proved that Kamaji gave them to it
    */
   static Claim claim(
-      TenantStorageState identity, StoreNames names, SecretData token, boolean kamajis) {
-    ObjectMeta metadata = identity.resource().getMetadata();
+      TenantStorageState state, StoreNames names, SecretData token, boolean fromKamaji) {
+    ObjectMeta metadata = state.resource().getMetadata();
     return new Claim(
         names,
         metadata.getNamespace(),
         metadata.getName(),
         metadata.getUid(),
         token.has(StoreSecrets.TOKEN) ? Digests.sha256(token.text(StoreSecrets.TOKEN).strip()) : "",
-        kamajis ? Claim.Takes.KAMAJIS : Claim.Takes.NOTHING);
+        fromKamaji ? Claim.Takes.KAMAJIS : Claim.Takes.NOTHING);
   }
 
   private Served serve(
       ResourceID tenant,
       StoreConnection connection,
-      Application application,
-      ClaimedSchema.Request request) {
-    Claim claim = application.claim();
+      ProvisionRequest request,
+      ClaimedSchema.Request schemaRequest) {
+    Claim claim = request.claim();
     boolean failed =
-        application.onTrial()
-            && !connection.driver().data(claim.names()).acceptsWrites(application.password());
+        request.verifyPassword()
+            && !connection.driver().data(claim.names()).acceptsWrites(request.password());
     Served served =
         new ClaimedSchema(
                 connection.driver(),
                 failed ? claim.taking(Claim.Takes.NOTHING) : claim,
-                application.password())
+                request.password())
             .serve(
-                request,
+                schemaRequest,
                 () ->
                     renewals.haveEnded(
                         tenant,
-                        Stream.concat(
-                                Stream.of(connection), application.leaseStores().get().stream())
+                        Stream.concat(Stream.of(connection), request.leaseStores().get().stream())
                             .map(store -> store.driver().lastRenewal(claim.names()))
                             .toList()));
     renewals.forget(tenant);
     return served;
   }
 
-  private Optional<Background.Attempt<Boolean>> follow(Key key, Following input, Runnable work) {
+  private Optional<Background.Attempt<Boolean>> pollOtherStore(
+      Key key, OtherStoreInput input, Runnable work) {
     return otherStores.poll(
         key,
         input,
@@ -337,12 +347,12 @@ public final class StoreJobs {
     return () -> metrics.step("datastore-setup", work);
   }
 
-  // A tenant that names no store has only the operator's default.
-  private static boolean isOwn(TenantStorageState identity, String store) {
-    return identity.boundOrRequestedStore().orElse(store).equals(store);
+  // A tenant that names no store is in the operator's default, which is then its main store.
+  private static boolean isMainStore(TenantStorageState state, String store) {
+    return state.boundOrRequestedStore().orElse(store).equals(store);
   }
 
-  private static Key key(TenantStorageState identity, String store) {
-    return new Key(ResourceID.fromResource(identity.resource()), store);
+  private static Key key(TenantStorageState state, String store) {
+    return new Key(ResourceID.fromResource(state.resource()), store);
   }
 }

@@ -22,30 +22,30 @@ import org.jspecify.annotations.Nullable;
 public final class StoreLookup {
   private final Caches caches;
   private final StoreConnections connections;
-  private final StoreCredentialCopies spareKeys;
+  private final StoreCredentialCopies credentialCopies;
   private final Settings settings;
 
   StoreLookup(
       Caches caches,
       StoreConnections connections,
-      StoreCredentialCopies spareKeys,
+      StoreCredentialCopies credentialCopies,
       Settings settings) {
-    this.spareKeys = spareKeys;
+    this.credentialCopies = credentialCopies;
     this.caches = caches;
     this.connections = connections;
     this.settings = settings;
   }
 
   /** A tenant with a selector never gets the operator's default. */
-  public Optional<String> nameOf(TenantStorageState identity) {
-    return identity
+  public Optional<String> nameOf(TenantStorageState state) {
+    return state
         .boundOrRequestedStore()
-        .or(() -> settings.defaultDataStore().filter(unused -> identity.selector().isEmpty()));
+        .or(() -> state.selector().isEmpty() ? settings.defaultDataStore() : Optional.empty());
   }
 
-  DataStore find(TenantStorageState identity) {
+  DataStore find(TenantStorageState state) {
     return find(
-        nameOf(identity)
+        nameOf(state)
             .orElseThrow(
                 () ->
                     new Blocked(
@@ -75,28 +75,33 @@ public final class StoreLookup {
     }
   }
 
-  /** For deletion, which often takes the store's Secrets away at the same time. */
+  /**
+   * Falls back on the last credentials that worked, because the store's Secrets are often deleted
+   * together with its tenants.
+   */
   public StoreConnection connectOrLastValid(DataStore store) {
     try {
       return connect(store);
     } catch (Blocked invalid) {
-      return spareKeys
+      return credentialCopies
           .connect(store)
           .or(() -> connections.lastValid(store.getMetadata().getName()))
           .orElseThrow(() -> invalid);
     }
   }
 
-  /** What the DataStore's own controller has found, so that tenants do not each wait to find it. */
+  /** The outage that the DataStore's controller has reported, which saves each tenant a timeout. */
   public static Optional<Verdict> outage(DataStore store) {
-    return Conditions.find(store.conditions(), DataStoreStatus.REACHABLE)
-        .map(Verdict::of)
-        .or(() -> Optional.of(Verdict.unknown("", "it has not answered yet")))
-        .filter(reachable -> !reachable.holds())
-        .map(reachable -> unreachable(store, reachable.message()));
+    Verdict reachable =
+        Conditions.find(store.conditions(), DataStoreStatus.REACHABLE)
+            .map(Verdict::of)
+            .orElse(Verdict.unknown("", "it has not answered yet"));
+    return reachable.holds()
+        ? Optional.empty()
+        : Optional.of(unreachable(store, reachable.message()));
   }
 
-  /** Whether the first answer since an edit or a takeover is still to come. */
+  /** Whether the first probe since an edit or a takeover of the DataStore has yet to end. */
   static boolean isBeingProbed(DataStore store) {
     return !Annotations.isPaused(store)
         && !Conditions.isFalse(store.conditions(), DataStoreStatus.REACHABLE)

@@ -20,22 +20,22 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Gives out the room in DataStores, to one pass at a time. The tenant list says who is where; a
- * seat is remembered here only until the pass that took it has written that down.
+ * Keeps concurrent passes from putting more tenants in a DataStore than it allows. Tenants' status
+ * says which store each is in; a reservation lasts only until its pass has written that status.
  */
 @Singleton
 public final class StoreReservations {
   private final Caches caches;
   private final StoreSelectors selectors;
-  private final Map<ResourceID, Set<String>> promised = new HashMap<>();
+  private final Map<ResourceID, Set<String>> reserved = new HashMap<>();
 
   StoreReservations(Caches caches, StoreSelectors selectors) {
     this.selectors = selectors;
     this.caches = caches;
   }
 
-  /** Takes a seat, or says why the store has none for a tenant that is new to it. */
-  public Optional<Verdict> take(TenantControlPlane tenant, DataStore store) {
+  /** Reserves a place, or returns why the store has none for a tenant that is new to it. */
+  public Optional<Verdict> reserve(TenantControlPlane tenant, DataStore store) {
     String name = store.getMetadata().getName();
     if (StoreCapacity.isAdmitted(tenant, name)) {
       return Optional.empty();
@@ -45,7 +45,7 @@ public final class StoreReservations {
       return excluded.map(found -> Verdict.no(found.reason(), found.message() + "."));
     }
     synchronized (this) {
-      if (isPromised(tenant, name)) {
+      if (isReserved(tenant, name)) {
         return Optional.empty();
       }
       Optional<Verdict> objection =
@@ -54,7 +54,7 @@ public final class StoreReservations {
               () ->
                   count(othersThan(tenant), name, other -> StoreCapacity.isAdmitted(other, name)));
       if (objection.isEmpty()) {
-        promise(tenant, name);
+        add(tenant, name);
       }
       return objection.map(
           found ->
@@ -63,7 +63,7 @@ public final class StoreReservations {
     }
   }
 
-  /** Takes a seat in the best match, or throws {@link Blocked}. */
+  /** Reserves a place in the best match of the selector, or throws {@link Blocked}. */
   synchronized String choose(
       TenantControlPlane tenant, LabelSelector selector, Map<String, String> refused) {
     release(ResourceID.fromResource(tenant));
@@ -83,28 +83,30 @@ public final class StoreReservations {
             .among(caches.dataStores.values().toList())
             .getMetadata()
             .getName();
-    promise(tenant, name);
+    add(tenant, name);
     return name;
   }
 
   public synchronized void release(ResourceID tenant) {
-    promised.remove(tenant);
+    reserved.remove(tenant);
   }
 
-  private void promise(TenantControlPlane tenant, String store) {
-    promised.computeIfAbsent(ResourceID.fromResource(tenant), unused -> new HashSet<>()).add(store);
+  private void add(TenantControlPlane tenant, String store) {
+    reserved.computeIfAbsent(ResourceID.fromResource(tenant), unused -> new HashSet<>()).add(store);
   }
 
-  private boolean isPromised(TenantControlPlane tenant, String store) {
-    return promised.getOrDefault(ResourceID.fromResource(tenant), Set.of()).contains(store);
+  private boolean isReserved(TenantControlPlane tenant, String store) {
+    return reserved.getOrDefault(ResourceID.fromResource(tenant), Set.of()).contains(store);
   }
 
   private long count(
       List<TenantControlPlane> tenants, String store, Predicate<TenantControlPlane> counts) {
-    return tenants.stream().filter(other -> counts.test(other) || isPromised(other, store)).count();
+    return tenants.stream().filter(other -> counts.test(other) || isReserved(other, store)).count();
   }
 
-  /** Each is looked up by name, which also shows our writes whose events are still to come. */
+  /**
+   * Each tenant is looked up by name, because the cache's stream may give only an outline of it.
+   */
   private List<TenantControlPlane> othersThan(TenantControlPlane tenant) {
     return caches
         .tenants

@@ -35,17 +35,17 @@ import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
- * Counts what each tenant stores. Every store has a thread of its own for this, so a slow one holds
- * up neither the scans of another nor its own provisioning.
+ * Measures how much each tenant stores. Every store has its own thread for this, so a slow scan
+ * delays neither the scans of other stores nor the provisioning in its own.
  */
 @Singleton
 public final class UsageScans {
   private static final Logger LOG = Logger.getLogger(UsageScans.class);
 
-  private static final Duration LEAST_PAUSE = Duration.ofMillis(100);
+  private static final Duration MIN_PAUSE = Duration.ofMillis(100);
 
-  /** How much more often a tenant with a quota is scanned. */
-  private static final int WITH_QUOTA = 5;
+  /** A tenant with a quota is scanned this many times as often as one without. */
+  private static final int QUOTA_SCAN_FACTOR = 5;
 
   private final Map<String, Executor> lanes = new ConcurrentHashMap<>();
   private final Set<Usages.Share> queued = ConcurrentHashMap.newKeySet();
@@ -77,7 +77,7 @@ public final class UsageScans {
 
   public void watch() {
     PeriodicTask rounds =
-        new PeriodicTask("usage scans", interval.dividedBy(4 * WITH_QUOTA), this::round);
+        new PeriodicTask("usage scans", interval.dividedBy(4 * QUOTA_SCAN_FACTOR), this::round);
     leadership.onAcquired(rounds::nudge);
     caches.tenants.onChange(change -> change.after().ifPresent(this::queueIfDue));
   }
@@ -105,7 +105,7 @@ public final class UsageScans {
   }
 
   private boolean isDue(TenantControlPlane tenant, Usages.Share share) {
-    // A frozen tenant cannot grow, and its copy should have the store's time.
+    // A tenant that a migration has fenced cannot grow, and a scan would slow its copy down.
     if (!leadership.isHeld()
         || tenant.isMarkedForDeletion()
         || Annotations.isPaused(tenant)
@@ -118,7 +118,7 @@ public final class UsageScans {
       return false;
     }
     Instant now = clock.instant();
-    Duration often = interval.dividedBy(WITH_QUOTA);
+    Duration often = interval.dividedBy(QUOTA_SCAN_FACTOR);
     Instant stale = now.minus(new Quota(tenant).limits().isPresent() ? often : interval);
     return failures.getOrDefault(share, Instant.EPOCH).isBefore(now.minus(often))
         && usages
@@ -156,17 +156,17 @@ public final class UsageScans {
   }
 
   private void scan(TenantControlPlane tenant, Usages.Share share) {
-    Pace pace = new Pace(() -> stillDue(tenant.getMetadata(), share).isPresent());
+    Throttle throttle = new Throttle(() -> stillDue(tenant.getMetadata(), share).isPresent());
     TenantData data =
         stores
             .connect(stores.find(share.store()))
             .driver()
             .data(new TenantStorageState(tenant).provisionedNames().orElseThrow());
-    data.removeExpired(pace);
-    StoreUsage usage = data.usage(pace);
+    data.removeExpired(throttle);
+    StoreUsage usage = data.usage(throttle);
     usages.put(share, new Usages.Measurement(usage, clock.instant(), hasStarted(tenant)));
     failures.remove(share);
-    // Its status may have moved during the scan.
+    // The tenant is read again, because its status may have changed during the scan.
     caches
         .tenants
         .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
@@ -178,19 +178,19 @@ public final class UsageScans {
     return tenant.statusOrEmpty().kubeadmPhase() != null;
   }
 
-  /** Rests before each request for as long as the last one took, so a busy store is asked less. */
-  private static final class Pace implements Runnable {
+  /** Pauses before each request for as long as the last one took, to spare a busy store. */
+  private static final class Throttle implements Runnable {
     private final BooleanSupplier isWanted;
-    private long rested = System.nanoTime();
+    private long lastPause = System.nanoTime();
 
-    Pace(BooleanSupplier isWanted) {
+    Throttle(BooleanSupplier isWanted) {
       this.isWanted = isWanted;
     }
 
     @Override
     public void run() {
       try {
-        TimeUnit.NANOSECONDS.sleep(Math.max(LEAST_PAUSE.toNanos(), System.nanoTime() - rested));
+        TimeUnit.NANOSECONDS.sleep(Math.max(MIN_PAUSE.toNanos(), System.nanoTime() - lastPause));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new StoreException("the operator is stopping");
@@ -198,7 +198,7 @@ public final class UsageScans {
       if (!isWanted.getAsBoolean()) {
         throw new CancellationException();
       }
-      rested = System.nanoTime();
+      lastPause = System.nanoTime();
     }
   }
 }

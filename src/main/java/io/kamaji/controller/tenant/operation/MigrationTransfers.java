@@ -5,7 +5,7 @@ import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.controller.tenant.storage.StorageStep;
-import io.kamaji.controller.tenant.storage.StoreEntry;
+import io.kamaji.controller.tenant.storage.StoreAdmission;
 import io.kamaji.controller.tenant.storage.StoreLookup;
 import io.kamaji.controller.tenant.storage.StoreReservations;
 import io.kamaji.datastore.Claim;
@@ -15,6 +15,7 @@ import io.kamaji.datastore.transfer.Transfer;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -23,55 +24,56 @@ import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Gathers what a migration's steps need, or throws why they cannot have it. */
+/** Checks that a migration is allowed, and assembles what its {@link Transfer} needs. */
 @Singleton
-final class MigrationOrders {
+final class MigrationTransfers {
   private final StoreLookup stores;
   private final StorageStep storage;
   private final Caches caches;
-  private final StoreReservations seats;
-  private final StoreEntry entry;
+  private final StoreReservations reservations;
+  private final StoreAdmission admission;
 
-  MigrationOrders(
+  MigrationTransfers(
       StoreLookup stores,
       StorageStep storage,
       Caches caches,
-      StoreReservations seats,
-      StoreEntry entry) {
-    this.entry = entry;
+      StoreReservations reservations,
+      StoreAdmission admission) {
+    this.admission = admission;
     this.stores = stores;
     this.storage = storage;
     this.caches = caches;
-    this.seats = seats;
-  }
-
-  /** Asked only at the start: a move that has begun counts among the target's tenants. */
-  void requireOpen(Tenant tenant, Migration migration) {
-    DataStore target = stores.find(migration.status().target());
-    check(tenant, stores.find(migration.status().source()), target);
-    seats
-        .take(tenant.resource(), target)
-        .ifPresent(
-            objection -> {
-              throw new Blocked(objection);
-            });
-  }
-
-  /** Claims the names in the target, if that takes the tenant. It blocks. */
-  void claimTarget(Tenant tenant, Transfer transfer) {
-    entry.intoTarget(tenant, transfer.order(), () -> claim(transfer));
+    this.reservations = reservations;
   }
 
   /**
-   * The order for the move's present phase.
+   * Throws unless the target has room. It is asked only before the first phase, since from then on
+   * the tenant counts as one of the target's.
+   */
+  void requireRoom(Tenant tenant, Migration migration) {
+    DataStore target = stores.find(migration.status().target());
+    check(tenant, stores.find(migration.status().source()), target);
+    Optional<Verdict> objection = reservations.reserve(tenant.resource(), target);
+    if (objection.isPresent()) {
+      throw new Blocked(objection.get());
+    }
+  }
+
+  /** Claims the schema and the user in the target, if it admits the tenant. Blocks. */
+  void claimTarget(Tenant tenant, Transfer transfer) {
+    admission.toMigrationTarget(tenant, transfer.order(), () -> claim(transfer));
+  }
+
+  /**
+   * The input of the transfer in the migration's present phase.
    *
    * @param ownLeftovers whether unclaimed data in the target is known to be this tenant's
    */
   Transfer.Order of(Tenant tenant, Migration migration, boolean ownLeftovers) {
     DataStore source = stores.find(migration.status().source());
     DataStore target = stores.find(migration.status().target());
-    StorageStep.Title title = storage.title(tenant);
-    Claim claim = title.claim();
+    StorageStep.Ownership ownership = storage.ownership(tenant);
+    Claim claim = ownership.claim();
     if (migration.phase().compareTo(MigrationStatus.Phase.Stopping) < 0) {
       check(tenant, source, target);
     }
@@ -79,7 +81,7 @@ final class MigrationOrders {
     if (preparing
         && (ownLeftovers
             || MigrationRules.mayEmptyUnclaimed(tenant.resource(), claim.names(), target))) {
-      requireNobodyElses(tenant, claim.names(), migration.status().target());
+      requireNoOtherOwner(tenant, claim.names(), migration.status().target());
       claim = claim.taking(Claim.Takes.LEFTOVERS);
     }
     return new Transfer.Order(
@@ -88,7 +90,7 @@ final class MigrationOrders {
         migration.status().target(),
         stores.connect(target),
         claim,
-        title.password(),
+        ownership.password(),
         preparing
             && Annotations.on(tenant.resource(), Annotations.CLEANUP_PRIOR_MIGRATION)
                 .equals(Optional.of(migration.status().target())),
@@ -122,8 +124,8 @@ final class MigrationOrders {
         .forEach(name -> MigrationRules.requireApart(stores.find(name), target));
   }
 
-  /** A tenant of Kamaji's that is paused, or not yet adopted, has data there and no claim. */
-  private void requireNobodyElses(Tenant tenant, StoreNames names, String target) {
+  /** Unclaimed data may belong to a tenant of Kamaji's that is paused or not yet adopted. */
+  private void requireNoOtherOwner(Tenant tenant, StoreNames names, String target) {
     boolean taken =
         caches
             .tenants

@@ -23,20 +23,23 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lets a tenant into an etcd only if its certificate will open nothing else, there or in a sibling
- * store. Each method blocks.
+ * Admits a tenant to an etcd only if its client certificate will open no other tenant's data, there
+ * or in a sibling store, which is one that trusts the same CA. Each method blocks.
  */
 @Singleton
-final class EtcdEntry {
+final class EtcdAdmission {
   private final Caches caches;
   private final SiblingLookup siblings;
 
-  EtcdEntry(Caches caches, SiblingLookup siblings) {
+  EtcdAdmission(Caches caches, SiblingLookup siblings) {
     this.caches = caches;
     this.siblings = siblings;
   }
 
-  /** Runs the provisioning. Whoever has a certificate of that name already gains nothing by it. */
+  /**
+   * Runs the provisioning if no sibling store has given the user name to another tenant. A tenant
+   * that has a certificate for that name already is not checked, since it gains nothing.
+   */
   <T> T claimingUser(
       Claim claim,
       String store,
@@ -47,7 +50,8 @@ final class EtcdEntry {
     if (isNamedAfter(user, claim.uid()) || hasCertificate.getAsBoolean()) {
       return provisioning.get();
     }
-    // This is why a tenant that is named after its own UID need not ask any sibling.
+    // No tenant may take another's UID as its user name. That is why a user named after its own
+    // tenant's UID needs no check in the siblings.
     if (caches
         .tenants
         .values()
@@ -57,7 +61,10 @@ final class EtcdEntry {
     return siblings.of(store, connection).claimingUser(claim, provisioning);
   }
 
-  /** Why a tenant that is new to the store must wait for an etcd that keeps nobody apart. */
+  /**
+   * Objects to a new tenant if the store or a sibling does not isolate its tenants, and the tenant
+   * could then read another namespace's data, or be read from another namespace.
+   */
   Optional<Verdict> objection(String namespace, String name, StoreConnection connection) {
     if (caches.dataStores.values().noneMatch(store -> new StoreIsolation(store).isLacking())) {
       return Optional.empty();
@@ -104,7 +111,10 @@ final class EtcdEntry {
     return Optional.empty();
   }
 
-  /** Status tells of a store that is away, and of Kamaji's tenants, which have no claim yet. */
+  /**
+   * The namespaces with tenants in the store. Tenants' status is read as well as the store's
+   * claims, because the store may be unreachable, and Kamaji's tenants have no claim yet.
+   */
   private Set<String> namespacesIn(SiblingStores.Sibling store) {
     return Stream.concat(
             driverIfAnswering(store).stream().flatMap(driver -> driver.namespaces().stream()),
