@@ -4,28 +4,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.Crds;
 import io.kamaji.it.support.Eventually;
+import io.kamaji.it.support.InParallel;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
 import io.kamaji.json.Json;
-import io.kamaji.kube.Threads;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
+import java.util.Set;
 import org.awaitility.core.ConditionFactory;
 
 /** A new API server with no kubelet or controllers, and a new etcd for its tenants. */
-public final class Fleet implements AutoCloseable {
-  public static final String NAMESPACE = "fleet";
+final class Fleet implements AutoCloseable {
+  static final String NAMESPACE = "fleet";
   static final String STORE = "default";
   static final String SERVICES = "10.112.0.0/16";
 
-  private static final int CLIENTS = 8;
+  private static final Set<String> READS = Set.of("get", "list", "watch");
   private static final String AUDIT_POLICY =
       """
       apiVersion: audit.k8s.io/v1
@@ -41,7 +38,7 @@ public final class Fleet implements AutoCloseable {
   final ApiServer.Running server =
       ApiServer.start(TestHost.freeAddress(), SERVICES, AUDIT_POLICY, auditLog);
   final Resources tenants = in("/apis/kamaji.clastix.io/v1alpha1", "tenantcontrolplanes");
-  public final Resources secrets = in("/api/v1", "secrets");
+  final Resources secrets = in("/api/v1", "secrets");
   final Resources services = in("/api/v1", "services");
   final Resources configMaps = in("/api/v1", "configmaps");
   final Resources deployments = in("/apis/apps/v1", "deployments");
@@ -71,31 +68,24 @@ public final class Fleet implements AutoCloseable {
         name(index), "{dataStore: " + STORE + ", addons: {coreDNS: {}, kubeProxy: {}}}");
   }
 
-  /** Does something for each index of a range, from several threads. */
-  public static void forEach(int from, int count, IntConsumer work) {
-    ExecutorService clients = Threads.pool("client", CLIENTS);
-    IntStream.range(from, from + count)
-        .mapToObj(index -> CompletableFuture.runAsync(() -> work.accept(index), clients))
-        .toList()
-        .forEach(Threads::await);
-    clients.shutdown();
-  }
-
+  /** For a wait that grows with the size of the fleet. */
   static ConditionFactory atLength() {
     return Eventually.patiently().atMost(Duration.ofHours(2));
   }
 
-  /** Without fetching them. */
+  /** Counts the objects of a kind without fetching them. */
   static int count(Resources kind) {
     JsonNode page = kind.server().get(kind.path() + "?limit=1").accepted();
     return page.path("items").size() + page.at("/metadata/remainingItemCount").asInt();
   }
 
   void create(int from, int count) {
-    forEach(from, count, index -> tenants.create(manifest(index)));
+    InParallel.forEach(from, count, index -> tenants.create(manifest(index)));
   }
 
-  /** Until every Deployment, Secret and etcd user exists. Any operator makes eleven Secrets. */
+  /**
+   * Waits until every Deployment, Secret and etcd user exists. Any operator makes eleven Secrets.
+   */
   void awaitProvisioned(int count) {
     atLength()
         .pollInterval(Duration.ofMillis(250))
@@ -108,26 +98,20 @@ public final class Fleet implements AutoCloseable {
 
   /** Waits for the Deployment, and says in its status what its controller would. */
   void playReadyPod(int index) {
-    closely().until(() -> deployments.exists(name(index)));
+    Timing.pollingEvery(20).until(() -> deployments.exists(name(index)));
     deployments.patch(
         name(index) + "/status",
         "{status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, readyReplicas: 1}}");
   }
 
   void awaitReady(int index) {
-    closely()
+    Timing.pollingEvery(20)
         .until(
             () ->
                 Manifests.condition(tenants.get(name(index)), "Ready")
                     .path("status")
                     .asText()
                     .equals("True"));
-  }
-
-  private static ConditionFactory closely() {
-    return Eventually.patiently()
-        .atMost(Duration.ofMinutes(10))
-        .pollInterval(Duration.ofMillis(20));
   }
 
   /** The verb of each request that the operator has made, but for those about Leases. */
@@ -137,6 +121,10 @@ public final class Fleet implements AutoCloseable {
         .lines()
         .map(line -> Json.parse(line).path("verb").asText())
         .toList();
+  }
+
+  long writes() {
+    return requests().stream().filter(verb -> !READS.contains(verb)).count();
   }
 
   Resources in(String group, String plural) {

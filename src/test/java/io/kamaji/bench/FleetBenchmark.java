@@ -1,7 +1,7 @@
 package io.kamaji.bench;
 
 import io.kamaji.api.Labels;
-import io.kamaji.it.support.tenant.SimulatedTenants;
+import io.kamaji.it.support.InParallel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -10,32 +10,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What {@code hack/bench} runs for a fleet, in a network namespace of its own. */
-public final class FleetBenchmark {
-  private static final Duration IDLE = Duration.ofMinutes(2);
+/** What many tenants cost the operator: to provision, to stay connected to, and to come and go. */
+final class FleetBenchmark {
+  private static final Duration IDLE = Timing.REST.multipliedBy(2);
   private static final int CHURN_ROUND = 100;
 
-  private final List<String> executable;
+  private FleetBenchmark() {}
 
-  private FleetBenchmark(List<String> executable) {
-    this.executable = executable;
-  }
-
-  /** Takes a scenario, a number of tenants, MiB or objects, and the operator's command. */
-  public static void main(String... arguments) {
-    FleetBenchmark benchmark = new FleetBenchmark(List.of(arguments).subList(2, arguments.length));
-    int count = Integer.parseInt(arguments[1]);
-    switch (arguments[0]) {
-      case "connected" -> benchmark.connect(count);
-      case "outage" -> benchmark.outage(count);
-      case "churn" -> benchmark.churn(count);
-      case "backup" -> ArchiveBenchmark.measure(benchmark.executable, count);
-      case "limits" -> LimitsBenchmark.measure(benchmark.executable, count);
-      default -> benchmark.provision(count);
-    }
-  }
-
-  private void provision(int count) {
+  static void provision(List<String> executable, int count) {
     FleetFloor floor;
     double took;
     try (Fleet fleet = new Fleet();
@@ -46,7 +28,7 @@ public final class FleetBenchmark {
       Instant start = Instant.now();
       fleet.create(0, count);
       fleet.awaitProvisioned(count);
-      took = seconds(start, Instant.now());
+      took = Timing.seconds(start, Instant.now());
       operator.awaitRest();
       List<String> verbs = fleet.requests();
       System.out.printf(
@@ -54,7 +36,7 @@ public final class FleetBenchmark {
           count,
           took,
           operator.cpuSeconds() - cpu,
-          operator.peakMib(),
+          operator.memory().peakMib(),
           (verbs.size() - requests) / (double) count,
           verbs.stream()
               .skip(requests)
@@ -69,7 +51,7 @@ public final class FleetBenchmark {
       Instant start = Instant.now();
       floor.provision(fleet, count);
       fleet.awaitProvisioned(count);
-      double least = seconds(start, Instant.now());
+      double least = Timing.seconds(start, Instant.now());
       System.out.printf(
           "  floor: %.1f s; the operator took %.2f times that%n", least, took / least);
     }
@@ -77,67 +59,58 @@ public final class FleetBenchmark {
 
   private static void restart(Fleet fleet, FleetOperator operator) {
     operator.stop();
-    int requests = fleet.requests().size();
+    long writes = fleet.writes();
     Instant start = Instant.now();
     operator.start();
-    double took = seconds(start, operator.awaitRest());
+    double took = Timing.seconds(start, operator.awaitRest());
     System.out.printf(
         "  restart: at rest after %.1f s, %d writes, %.1f CPU-seconds, %d MiB at the peak%n",
-        took,
-        fleet.requests().stream()
-            .skip(requests)
-            .filter(verb -> !List.of("get", "list", "watch").contains(verb))
-            .count(),
-        operator.cpuSeconds(),
-        operator.peakMib());
+        took, fleet.writes() - writes, operator.cpuSeconds(), operator.memory().peakMib());
   }
 
-  private void connect(int count) {
+  static void connect(List<String> executable, int count) {
     try (Fleet fleet = new Fleet();
         FleetOperator operator = new FleetOperator(fleet, executable);
         SimulatedTenants simulated = new SimulatedTenants()) {
-      Fleet.forEach(0, count, index -> simulated.bringKeys(fleet, Fleet.name(index)));
+      InParallel.forEach(0, count, index -> simulated.bringKeys(fleet, Fleet.name(index)));
       fleet.create(0, count);
       fleet.awaitProvisioned(count);
       operator.awaitSettled();
-      int before = operator.residentMib();
+      int before = operator.memory().residentMib();
       Instant start = Instant.now();
-      Fleet.forEach(0, count, fleet::playReadyPod);
+      InParallel.forEach(0, count, fleet::playReadyPod);
       Fleet.atLength()
           .pollInterval(Duration.ofSeconds(1))
           .failFast(operator::requireAlive)
           .until(() -> simulated.connections() >= count);
       IntStream.range(0, count).forEach(fleet::awaitReady);
-      System.out.printf("all Ready %.0f s after their pods%n", seconds(start, Instant.now()));
+      System.out.printf(
+          "all Ready %.0f s after their pods%n", Timing.seconds(start, Instant.now()));
       operator.awaitSettled();
       double cpu = operator.cpuSeconds();
-      FleetOperator.pause(IDLE);
+      long writes = fleet.writes() + simulated.writes();
+      Timing.pause(IDLE);
       System.out.printf(
           "%d connections to simulated tenants: %d MiB before, %d MiB with them, %d MiB at the"
               + " peak, %.1f%% of a core when idle%n",
           simulated.connections(),
           before,
-          operator.residentMib(),
-          operator.peakMib(),
+          operator.memory().residentMib(),
+          operator.memory().peakMib(),
           100 * (operator.cpuSeconds() - cpu) / IDLE.toSeconds());
+      System.out.printf(
+          "  at rest: %d writes in %d s%n",
+          fleet.writes() + simulated.writes() - writes, IDLE.toSeconds());
     }
   }
 
-  private void outage(int count) {
-    try (Fleet fleet = new Fleet();
-        FleetOperator operator = new FleetOperator(fleet, executable);
-        SimulatedTenants simulated = new SimulatedTenants()) {
-      new FleetOutage(fleet, operator, simulated, count).measure();
-    }
-  }
-
-  private void churn(int total) {
+  static void churn(List<String> executable, int total) {
     try (Fleet fleet = new Fleet();
         FleetOperator operator = new FleetOperator(fleet, executable)) {
       for (int done = 0; done < total; done += CHURN_ROUND) {
         fleet.create(done, CHURN_ROUND);
         fleet.awaitProvisioned(CHURN_ROUND);
-        Fleet.forEach(done, CHURN_ROUND, index -> fleet.tenants.delete(Fleet.name(index)));
+        InParallel.forEach(done, CHURN_ROUND, index -> fleet.tenants.delete(Fleet.name(index)));
         Fleet.atLength().until(() -> Fleet.count(fleet.tenants) == 0);
         Stream.of(
                 fleet.secrets,
@@ -149,12 +122,8 @@ public final class FleetBenchmark {
         operator.awaitSettled();
         System.out.printf(
             "%d created and deleted: %d MiB, %d file descriptors%n",
-            done + CHURN_ROUND, operator.residentMib(), operator.descriptors());
+            done + CHURN_ROUND, operator.memory().residentMib(), operator.descriptors());
       }
     }
-  }
-
-  private static double seconds(Instant from, Instant to) {
-    return Duration.between(from, to).toMillis() / 1000.0;
   }
 }

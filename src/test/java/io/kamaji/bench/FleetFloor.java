@@ -2,6 +2,7 @@ package io.kamaji.bench;
 
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.etcd.EtcdDriver;
+import io.kamaji.it.support.InParallel;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.TestHost;
@@ -45,7 +46,7 @@ final class FleetFloor {
 
   void provision(Fleet fleet, int count) {
     try (EtcdDriver etcd = Etcd.driver(Etcd.ROOT, fleet.store.address)) {
-      Fleet.forEach(
+      InParallel.forEach(
           0,
           count,
           index -> {

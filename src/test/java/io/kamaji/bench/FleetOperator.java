@@ -5,23 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.ApiServer;
-import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
 import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.Webhooks;
 import io.kamaji.pki.Credential;
 import io.kamaji.value.HostPort;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
-/** The operator of a benchmark, on its usual ports, with only the flags that Kamaji has too. */
+/** A fleet's operator, as a process on its usual ports, and what it costs. */
 final class FleetOperator implements AutoCloseable {
   private static final Duration SAMPLE = Duration.ofMillis(250);
   private static final Duration QUIET = Duration.ofSeconds(4);
@@ -32,39 +29,22 @@ final class FleetOperator implements AutoCloseable {
   private Daemon daemon;
 
   FleetOperator(Fleet fleet, List<String> executable) {
-    Credential ca = Certificates.issuer().authority("webhook");
-    Credential serving = Certificates.loopbackServer(ca);
-    Path temporary = TestHost.folder();
-    Path certificates = temporary.resolve("k8s-webhook-server/serving-certs");
-    TestHost.unchecked(
-        () -> {
-          Files.createDirectories(certificates);
-          Files.writeString(certificates.resolve("tls.key"), serving.keyPem());
-          return Files.writeString(certificates.resolve("tls.crt"), serving.certificatePem());
-        });
-    command = new ArrayList<>(executable);
-    command.addAll(
-        List.of(
-            "manager",
-            "--pod-namespace=" + Fleet.NAMESPACE,
-            "--serviceaccount-name=kamaji",
-            "--webhook-ca-path=" + TestHost.file(ca.certificatePem()),
-            "--datastore=default",
-            "--max-concurrent-tcp-reconciles=8",
-            "--leader-elect=false",
-            "--disable-telemetry"));
+    ManagerCommandLine manager = ManagerCommandLine.of(executable, Fleet.NAMESPACE, Fleet.STORE);
+    command = manager.words();
     environment =
         Map.of(
             "TMPDIR",
-            temporary.toString(),
+            manager.temporary().toString(),
             "KUBECONFIG",
             ApiServer.kubeconfig(fleet.server.address(), ApiServer.CA, ApiServer.OPERATOR)
                 .toString());
     start();
-    register(fleet, ca);
+    register(fleet, manager.webhookCa());
   }
 
-  /** As the chart does: defaults on creation, and a check of each new spec. */
+  /**
+   * Registers the webhooks as the chart does: defaults on creation, and a check of each new spec.
+   */
   private static void register(Fleet fleet, Credential ca) {
     Map.of("mutating", Webhooks.MUTATE, "validating", Webhooks.VALIDATE)
         .forEach(
@@ -96,7 +76,11 @@ final class FleetOperator implements AutoCloseable {
 
   void start() {
     daemon = new Daemon("operator", command, environment);
-    daemon.awaitUntil(() -> PROBES.get("/readyz").isSuccess());
+    daemon.awaitUntil(FleetOperator::isReady);
+  }
+
+  static boolean isReady() {
+    return PROBES.get("/readyz").isSuccess();
   }
 
   void stop() {
@@ -104,10 +88,8 @@ final class FleetOperator implements AutoCloseable {
   }
 
   double scrapeSeconds() {
-    long start = System.nanoTime();
-    assertThat(Http.plain(new HostPort(TestHost.LOOPBACK, 8080)).get("/metrics").isSuccess())
-        .isTrue();
-    return (System.nanoTime() - start) / 1e9;
+    Http metrics = Http.plain(new HostPort(TestHost.LOOPBACK, 8080));
+    return Timing.seconds(() -> assertThat(metrics.get("/metrics").isSuccess()).isTrue());
   }
 
   /** Ends a wait that only a living operator could end. */
@@ -124,7 +106,7 @@ final class FleetOperator implements AutoCloseable {
     Instant busy = Instant.now();
     while (Instant.now().isBefore(busy.plus(QUIET))) {
       double before = cpuSeconds();
-      pause(SAMPLE);
+      Timing.pause(SAMPLE);
       if (cpuSeconds() - before > SAMPLE.toMillis() / 10_000.0) {
         busy = Instant.now();
       }
@@ -132,27 +114,14 @@ final class FleetOperator implements AutoCloseable {
     return busy;
   }
 
-  /** For reading its memory, some of which it hands back only after a while. */
+  /** Waits long enough to read its memory, some of which it hands back only after a while. */
   void awaitSettled() {
     awaitRest();
-    pause(Duration.ofSeconds(10));
+    Timing.pause(Duration.ofSeconds(10));
   }
 
-  /** A span to measure over, and never a wait for something to happen. */
-  static void pause(Duration span) {
-    TestHost.unchecked(
-        () -> {
-          Thread.sleep(span.toMillis());
-          return true;
-        });
-  }
-
-  int residentMib() {
-    return mib("VmRSS");
-  }
-
-  int peakMib() {
-    return mib("VmHWM");
+  ProcessMemory memory() {
+    return ProcessMemory.parse(TestHost.read(proc("status")));
   }
 
   int descriptors() {
@@ -162,14 +131,6 @@ final class FleetOperator implements AutoCloseable {
   @Override
   public void close() {
     daemon.close();
-  }
-
-  private int mib(String field) {
-    return TestHost.read(proc("status"))
-        .lines()
-        .filter(line -> line.startsWith(field))
-        .mapToInt(line -> Integer.parseInt(line.replaceAll("\\D", "")) / 1024)
-        .sum();
   }
 
   private Path proc(String entry) {

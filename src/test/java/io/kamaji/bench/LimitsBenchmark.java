@@ -9,8 +9,8 @@ import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.backup.ForgedArchive;
 import io.kamaji.it.backup.BackupFixture;
 import io.kamaji.it.process.OversizeInputs;
-import io.kamaji.it.support.Eventually;
 import io.kamaji.it.support.Http;
+import io.kamaji.it.support.InParallel;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.TestHost;
@@ -18,9 +18,7 @@ import io.kamaji.it.support.store.MariaDb;
 import io.kamaji.it.support.store.Seaweed;
 import io.kamaji.it.support.store.SqlServer;
 import io.kamaji.it.support.store.StoreServer;
-import io.kamaji.it.support.tenant.SimulatedTenants;
 import io.kamaji.json.Json;
-import io.kamaji.kube.Threads;
 import io.kamaji.value.HostPort;
 import java.time.Duration;
 import java.util.List;
@@ -72,7 +70,7 @@ final class LimitsBenchmark {
     row(
         "four specs just within the limits, until deployed",
         () ->
-            Fleet.forEach(
+            InParallel.forEach(
                 0,
                 AT_ONCE,
                 index -> {
@@ -93,7 +91,7 @@ final class LimitsBenchmark {
                 .contains("is larger than"));
     row(
         "eight reviews of 6 MB, judged or turned away",
-        () -> Fleet.forEach(0, 8, unused -> OversizeInputs.answerTo(port, lengthy)));
+        () -> InParallel.forEach(0, 8, unused -> OversizeInputs.answerTo(port, lengthy)));
   }
 
   private void answers() {
@@ -124,7 +122,7 @@ final class LimitsBenchmark {
     Resources restores = fleet.in(GROUP, "tenantrestores");
     try (Seaweed s3 = new Seaweed(TestHost.LOOPBACK);
         SqlServer mysql = new MariaDb(StoreServer.Security.PLAIN)) {
-      ArchiveBenchmark.addLocation(fleet, s3);
+      BackupBenchmark.addLocation(fleet, s3);
       s3.write(Fleet.NAMESPACE, "alpha/forged.backup", ForgedArchive.withValues(5_000_000));
       row(
           "an archive's manifest of five million values",
@@ -199,15 +197,15 @@ final class LimitsBenchmark {
                         "flood-" + index,
                         "{tenant: none, location: s3, schedule: '0 0 1 1 *'}"))));
     operator.stop();
-    double started = seconds(operator::start);
-    print("a restart beside all those, until ready", started, seconds(this::newTenant));
+    double started = Timing.seconds(operator::start);
+    print("a restart beside all those, until ready", started, Timing.seconds(this::newTenant));
   }
 
   private void flood(String what, int count, IntConsumer create) {
     CompletableFuture<Double> beside = newTenantInTheBackground();
-    Fleet.forEach(0, count, create);
+    InParallel.forEach(0, count, create);
     double meanwhile = beside.join();
-    print(count + " " + what, seconds(this::newTenant), meanwhile);
+    print(count + " " + what, Timing.seconds(this::newTenant), meanwhile);
   }
 
   private void refusal(String what, String patchPath) {
@@ -219,7 +217,7 @@ final class LimitsBenchmark {
     row(
         what,
         () ->
-            Fleet.forEach(
+            InParallel.forEach(
                 0,
                 AT_ONCE,
                 unused -> assertThat(fleet.tenants.tryCreate(tenant).refusal()).contains(cause)));
@@ -227,19 +225,19 @@ final class LimitsBenchmark {
 
   private void row(String what, Runnable input) {
     CompletableFuture<Double> beside = newTenantInTheBackground();
-    double took = seconds(input);
+    double took = Timing.seconds(input);
     print(what, took, beside.join());
   }
 
   private void print(String what, double took, double newTenant) {
     operator.requireAlive();
     System.out.printf(
-        "%-52s %7.2f s %10.2f s %5d MiB%n", what, took, newTenant, operator.peakMib());
+        "%-52s %7.2f s %10.2f s %5d MiB%n", what, took, newTenant, operator.memory().peakMib());
   }
 
   private CompletableFuture<Double> newTenantInTheBackground() {
     return CompletableFuture.supplyAsync(
-        () -> seconds(this::newTenant), Threads.unbounded("bystander"));
+        () -> Timing.seconds(this::newTenant), task -> new Thread(task).start());
   }
 
   /** Returns once its Deployment exists. */
@@ -267,14 +265,6 @@ final class LimitsBenchmark {
   }
 
   private ConditionFactory closely() {
-    return Eventually.patiently()
-        .pollInterval(Duration.ofMillis(20))
-        .failFast(operator::requireAlive);
-  }
-
-  private static double seconds(Runnable work) {
-    long start = System.nanoTime();
-    work.run();
-    return (System.nanoTime() - start) / 1e9;
+    return Timing.pollingEvery(20).atMost(Duration.ofMinutes(1)).failFast(operator::requireAlive);
   }
 }

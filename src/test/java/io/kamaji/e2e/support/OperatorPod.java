@@ -37,7 +37,9 @@ public final class OperatorPod {
   }
 
   /**
-   * Made beforehand, so that it can be run at a chosen moment. The kubelet starts a new process.
+   * A command that kills the operator, made beforehand so that it can be run at a chosen moment.
+   * The kubelet starts a new process, and counts a restart: other classes expect none, so call
+   * {@link #replace} at the end.
    */
   public static Command killer() {
     return LocalCluster.onNode("kill").with("-KILL", pid());
@@ -62,6 +64,16 @@ public final class OperatorPod {
     eventually("the webhook answers")
         .untilAsserted(
             () -> SYSTEM.run("create", "--dry-run=server", "-f", "kubernetes/samples/tenant.yaml"));
+  }
+
+  /** Leaves a new pod: one with no restarts, no crash back-off, and no earlier peak of memory. */
+  public static void replace() {
+    stop();
+    start();
+  }
+
+  public static String procStatus() {
+    return LocalCluster.onNode("cat").run("/proc/" + pid() + "/status");
   }
 
   public static List<Pod> all() {

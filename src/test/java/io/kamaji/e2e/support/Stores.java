@@ -22,8 +22,8 @@ public final class Stores implements AfterAllCallback {
   private final List<Store<? extends AutoCloseable>> started = new ArrayList<>();
 
   /** With auth on. All of them have one CA. */
-  public Store<Etcd> etcd(String binary) {
-    Etcd etcd = new Etcd(binary, LocalCluster.NODE_ADDRESS);
+  public Store<Etcd> etcd(String binary, String... moreFlags) {
+    Etcd etcd = new Etcd(binary, LocalCluster.NODE_ADDRESS, moreFlags);
     etcd.enableAuth();
     return register(etcd, etcd.spec());
   }
@@ -35,11 +35,17 @@ public final class Stores implements AfterAllCallback {
   }
 
   @Override
-  public void afterAll(ExtensionContext context) throws Exception {
+  public void afterAll(ExtensionContext context) {
+    close();
+  }
+
+  public void close() {
     for (Store<? extends AutoCloseable> store : started) {
       try (AutoCloseable unused = store.server()) {
         LocalCluster.MANAGEMENT.run(
             "delete", "datastore", store.name(), "--ignore-not-found", "--timeout=3m");
+      } catch (Exception e) {
+        throw new IllegalStateException(e);
       }
     }
   }

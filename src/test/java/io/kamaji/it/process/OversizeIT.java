@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Finalizers;
-import io.kamaji.bench.Fleet;
 import io.kamaji.it.support.Http;
+import io.kamaji.it.support.InParallel;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
@@ -156,7 +156,7 @@ class OversizeIT {
     Http port = OversizeInputs.webhookPort(SANDBOX.server.http(), SANDBOX.operator().webhook);
     String dense = OversizeInputs.denseReview();
 
-    Fleet.forEach(
+    InParallel.forEach(
         0,
         8,
         unused -> {
@@ -175,7 +175,7 @@ class OversizeIT {
   @Test
   @Order(LAST)
   void labelledObjectsBeyondTheHeapStopNeitherARunningOperatorNorItsStart() {
-    Fleet.forEach(
+    InParallel.forEach(
         0,
         70,
         index -> {

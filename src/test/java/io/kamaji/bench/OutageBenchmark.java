@@ -3,19 +3,18 @@ package io.kamaji.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kamaji.it.support.CommandResult;
+import io.kamaji.it.support.InParallel;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.it.support.TestHost;
 import io.kamaji.it.support.store.Etcd;
-import io.kamaji.it.support.tenant.SimulatedTenants;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Times a new tenant in a connected fleet, before and while a part of that fleet drops packets. */
-final class FleetOutage {
+final class OutageBenchmark {
   private static final String SILENT_STORE = "silent";
   private static final int SAMPLES = 9;
 
@@ -26,7 +25,8 @@ final class FleetOutage {
   private final int tenth;
   private int next;
 
-  FleetOutage(Fleet fleet, FleetOperator operator, SimulatedTenants simulated, int count) {
+  private OutageBenchmark(
+      Fleet fleet, FleetOperator operator, SimulatedTenants simulated, int count) {
     this.fleet = fleet;
     this.operator = operator;
     this.simulated = simulated;
@@ -35,41 +35,51 @@ final class FleetOutage {
     this.next = count;
   }
 
-  /** The first tenth of the tenants falls silent, and so does the store of the second tenth. */
-  void measure() {
-    try (Etcd store = new Etcd(Etcd.CURRENT)) {
-      fleet.addStore(SILENT_STORE, store);
-      Fleet.forEach(
-          0, count, index -> create(index, index / tenth == 1 ? SILENT_STORE : Fleet.STORE));
-      Fleet.forEach(0, count, fleet::playReadyPod);
-      Fleet.forEach(0, count, fleet::awaitReady);
-      operator.awaitRest();
-      long usual = medianMillis(() -> {});
-
-      dropPackets(store);
-      long during = medianMillis(this::giveWorkThatHangs);
-      requireOutage();
-      System.out.printf(
-          "%d simulated tenants: a new one is Ready in %d ms, and in %d ms (%.2f times) while %d"
-              + " tenants and a DataStore drop packets%n",
-          count, usual, during, during / (double) usual, tenth);
+  static void measure(List<String> executable, int count) {
+    try (Fleet fleet = new Fleet();
+        FleetOperator operator = new FleetOperator(fleet, executable);
+        SimulatedTenants simulated = new SimulatedTenants()) {
+      new OutageBenchmark(fleet, operator, simulated, count).run();
     }
   }
 
-  private long medianMillis(Runnable beforeEach) {
-    List<Long> millis = new ArrayList<>();
+  /** The first tenth of the tenants falls silent, and so does the store of the second tenth. */
+  private void run() {
+    try (Etcd store = new Etcd(Etcd.CURRENT)) {
+      fleet.addStore(SILENT_STORE, store);
+      InParallel.forEach(
+          0, count, index -> create(index, index / tenth == 1 ? SILENT_STORE : Fleet.STORE));
+      InParallel.forEach(0, count, fleet::playReadyPod);
+      InParallel.forEach(0, count, fleet::awaitReady);
+      operator.awaitRest();
+      double usual = medianMillis(() -> {});
+
+      dropPackets(store);
+      double during = medianMillis(this::giveWorkThatHangs);
+      requireOutage();
+      System.out.printf(
+          "%d simulated tenants: a new one is Ready in %.0f ms, and in %.0f ms (%.2f times) while"
+              + " %d tenants and a DataStore drop packets%n",
+          count, usual, during, during / usual, tenth);
+    }
+  }
+
+  private double medianMillis(Runnable beforeEach) {
+    List<Double> millis = new ArrayList<>();
     for (int sample = 0; sample < SAMPLES; sample++) {
       beforeEach.run();
       // Long enough for that work to hang, and too short for it to time out.
-      FleetOperator.pause(Duration.ofSeconds(1));
+      Timing.pause(Duration.ofSeconds(1));
       int index = next++;
-      Instant start = Instant.now();
-      create(index, Fleet.STORE);
-      fleet.playReadyPod(index);
-      fleet.awaitReady(index);
-      millis.add(Duration.between(start, Instant.now()).toMillis());
+      Runnable untilReady =
+          () -> {
+            create(index, Fleet.STORE);
+            fleet.playReadyPod(index);
+            fleet.awaitReady(index);
+          };
+      millis.add(1000 * Timing.seconds(untilReady));
     }
-    return millis.stream().sorted().toList().get(SAMPLES / 2);
+    return Timing.median(millis);
   }
 
   private void create(int index, String store) {
@@ -81,7 +91,7 @@ final class FleetOutage {
   /** Something to write inside each silent tenant, and a new tenant for the silent store. */
   private void giveWorkThatHangs() {
     String edit = "{spec: {addons: {coreDNS: {imageTag: v" + next + "}}}}";
-    Fleet.forEach(0, tenth, index -> fleet.tenants.patch(Fleet.name(index), edit));
+    InParallel.forEach(0, tenth, index -> fleet.tenants.patch(Fleet.name(index), edit));
     create(next++, SILENT_STORE);
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The operator's memory during two backups and two restores at once. */
-final class ArchiveBenchmark {
+final class BackupBenchmark {
   private static final String GROUP = "/apis/kamaji.clastix.io/v1alpha1";
   private static final int VALUE_BYTES = 128 << 10;
   private static final List<String> ORIGINALS = List.of("a", "b");
@@ -25,7 +25,7 @@ final class ArchiveBenchmark {
   private final Resources backups;
   private final Resources restores;
 
-  private ArchiveBenchmark(Fleet fleet) {
+  private BackupBenchmark(Fleet fleet) {
     this.fleet = fleet;
     backups = fleet.in(GROUP, "tenantbackups");
     restores = fleet.in(GROUP, "tenantrestores");
@@ -35,13 +35,13 @@ final class ArchiveBenchmark {
     try (Fleet fleet = new Fleet();
         Seaweed s3 = new Seaweed(TestHost.LOOPBACK);
         FleetOperator operator = new FleetOperator(fleet, executable)) {
-      ArchiveBenchmark benchmark = new ArchiveBenchmark(fleet);
+      BackupBenchmark benchmark = new BackupBenchmark(fleet);
       benchmark.prepare(s3, mib);
       // So that the peak is that of what follows.
       operator.stop();
       operator.start();
       operator.awaitSettled();
-      int before = operator.residentMib();
+      int before = operator.memory().residentMib();
       double cpu = operator.cpuSeconds();
       Instant start = Instant.now();
       benchmark.load(operator);
@@ -52,8 +52,8 @@ final class ArchiveBenchmark {
           Duration.between(start, Instant.now()).toSeconds(),
           operator.cpuSeconds() - cpu,
           before,
-          operator.peakMib(),
-          operator.peakMib() - before);
+          operator.memory().peakMib(),
+          operator.memory().peakMib() - before);
     }
   }
 

@@ -1,6 +1,5 @@
-package io.kamaji.it.support.tenant;
+package io.kamaji.bench;
 
-import io.kamaji.bench.Fleet;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.Manifests;
 import io.kamaji.pki.Credential;
@@ -10,6 +9,7 @@ import io.kamaji.value.SecretData;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -20,12 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Stands in for every tenant's API server, at every cluster IP: it stores what is written, and
  * holds watches open with a bookmark a minute. It checks nothing and sends no other event.
  */
-public final class SimulatedTenants implements AutoCloseable {
+final class SimulatedTenants implements AutoCloseable {
   private static final String BOOKMARK =
       "{\"type\":\"BOOKMARK\",\"object\":{\"kind\":\"PartialObjectMetadata\",\"metadata\":{\"resourceVersion\":\"1\"}}}\n";
 
@@ -33,9 +34,10 @@ public final class SimulatedTenants implements AutoCloseable {
   private final KeyPair signingKey = KeyAlgorithm.RSA_2048.generate(new SecureRandom());
   private final Map<String, String> objects = new ConcurrentHashMap<>();
   private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger writes = new AtomicInteger();
   private final Vertx vertx = Vertx.vertx();
 
-  public SimulatedTenants() {
+  SimulatedTenants() {
     Credential serving = Certificates.server(ca, List.of("*." + Fleet.NAMESPACE + ".svc"));
     vertx
         .createHttpServer(
@@ -59,7 +61,7 @@ public final class SimulatedTenants implements AutoCloseable {
   }
 
   /** All tenants bring the same keys, so that one certificate serves them all. */
-  public void bringKeys(Fleet fleet, String tenant) {
+  void bringKeys(Fleet fleet, String tenant) {
     fleet.secrets.create(Manifests.secret(tenant + "-ca", Certificates.asData("ca", ca)));
     fleet.secrets.create(
         Manifests.secret(
@@ -68,11 +70,16 @@ public final class SimulatedTenants implements AutoCloseable {
   }
 
   /** From now on the tenant answers a read of this path so, whatever the query. */
-  public void store(String tenant, String path, String body) {
+  void store(String tenant, String path, String body) {
     objects.put(tenant + "." + Fleet.NAMESPACE + ".svc" + path, body);
   }
 
-  public int connections() {
+  /** How many requests other than reads all tenants have had. */
+  int writes() {
+    return writes.get();
+  }
+
+  int connections() {
     return connections.size();
   }
 
@@ -89,6 +96,9 @@ public final class SimulatedTenants implements AutoCloseable {
       long timer = vertx.setPeriodic(60_000, unused -> response.write(BOOKMARK));
       response.closeHandler(unused -> vertx.cancelTimer(timer));
       return;
+    }
+    if (!request.method().equals(HttpMethod.GET)) {
+      writes.incrementAndGet();
     }
     if (body.length() > 0) {
       objects.put(key, body.toString());
