@@ -25,7 +25,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,13 +33,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class ManagedStoreTenantsIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String store = TestHost.uniqueName("store");
-
-  @AfterEach
-  void removeTenantsAndStore() {
-    SANDBOX.tenants.eraseAll();
-    DATASTORES.erase(store);
-  }
+  @RegisterExtension final TemporaryStore store = new TemporaryStore(SANDBOX);
 
   @Test
   void onCloudSqlTheCertificateIsNotForTheEndpointsName() {
@@ -50,16 +43,16 @@ class ManagedStoreTenantsIT {
               server.spec(), "{endpoints: ['localhost:%d']}".formatted(server.address().port())));
       assertThat(awaitUnreachable()).containsIgnoringCase("hostname");
 
-      DATASTORES.patch(store, "{spec: {tlsConfig: {sslMode: verify-ca}}}");
+      DATASTORES.patch(store.name, "{spec: {tlsConfig: {sslMode: verify-ca}}}");
 
-      TestTenant tenant = settledTenant();
+      TestTenant tenant = store.settledTenant();
       assertThat(kine(tenant).toString()).contains("sslmode=verify-ca");
       assertKineServes(tenant);
 
       ObjectNode otherCa = Json.object();
       StoreServer.inline(
           otherCa, "/spec/tlsConfig/certificateAuthority/certificate", Etcd.CA.certificatePem());
-      DATASTORES.patch(store, otherCa);
+      DATASTORES.patch(store.name, otherCa);
       assertThat(awaitUnreachable()).contains("SSL");
     }
   }
@@ -74,8 +67,8 @@ class ManagedStoreTenantsIT {
           INSTALL COMPONENT 'file://component_validate_password';
           SET GLOBAL validate_password.policy = STRONG, GLOBAL validate_password.mixed_case_count = 2;
           """);
-      SANDBOX.addDataStore(store, server.spec());
-      assertKineServes(settledTenant());
+      store.add(server.spec());
+      assertKineServes(store.settledTenant());
 
       TestTenant tenant =
           SANDBOX.create(
@@ -86,7 +79,7 @@ class ManagedStoreTenantsIT {
       SecretData earlier =
           tenant.secret("datastore-config").with("DB_PASSWORD", UUID.randomUUID().toString());
       SANDBOX.secrets.patch(tenant.name() + "-datastore-config", Manifests.dataPatch(earlier));
-      tenant.patch("{spec: {dataStore: " + store + "}}");
+      tenant.patch("{spec: {dataStore: " + store.name + "}}");
       eventually(
           () ->
               assertThat(tenant.awaitWaiting("MigrationWaiting"))
@@ -109,12 +102,12 @@ class ManagedStoreTenantsIT {
   void mySql57TakesNoTenant() {
     try (MariaDb server = new MariaDb(MariaDb.OLD_ORACLE, Security.PLAIN, TestHost.LOOPBACK)) {
       create(server.spec());
-      DATASTORES.awaitCondition(store, DataStoreStatus.REACHABLE, "Reachable");
+      DATASTORES.awaitCondition(store.name, DataStoreStatus.REACHABLE, "Reachable");
 
-      assertThat(DATASTORES.get(store).at("/status/ready").asBoolean()).isFalse();
+      assertThat(DATASTORES.get(store.name).at("/status/ready").asBoolean()).isFalse();
       eventually(
           () ->
-              assertThat(SANDBOX.tenants.tryCreate(manifest()).refusal())
+              assertThat(SANDBOX.tenants.tryCreate(store.tenant()).refusal())
                   .contains("MySQL 5.7", "8.0"));
     }
   }
@@ -125,8 +118,8 @@ class ManagedStoreTenantsIT {
     List<Nats> cluster = Nats.cluster();
     try {
       Nats nats = cluster.get(0);
-      SANDBOX.addDataStore(store, nats.spec());
-      TestTenant tenant = settledTenant();
+      store.add(nats.spec());
+      TestTenant tenant = store.settledTenant();
       assertThat(kine(tenant).toString()).doesNotContain("replicas");
 
       editStream(
@@ -170,23 +163,14 @@ class ManagedStoreTenantsIT {
 
   private void create(JsonNode spec) {
     DATASTORES.create(
-        Manifests.dataStore(store, SANDBOX.namespace, store, List.of()).set("spec", spec));
+        Manifests.dataStore(store.name, SANDBOX.namespace, store.name, List.of())
+            .set("spec", spec));
   }
 
   private String awaitUnreachable() {
     return DATASTORES
-        .awaitCondition(store, DataStoreStatus.REACHABLE, "Unreachable")
+        .awaitCondition(store.name, DataStoreStatus.REACHABLE, "Unreachable")
         .path("message")
         .asText();
-  }
-
-  private JsonNode manifest() {
-    return Manifests.tenant(TestHost.uniqueName("tenant"), "{dataStore: " + store + "}");
-  }
-
-  private TestTenant settledTenant() {
-    TestTenant tenant = SANDBOX.create(manifest());
-    tenant.awaitSettled();
-    return tenant;
   }
 }

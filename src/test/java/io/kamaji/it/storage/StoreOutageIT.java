@@ -31,7 +31,6 @@ import io.kamaji.pki.Credential;
 import io.kamaji.value.StoreNames;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -40,13 +39,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class StoreOutageIT {
   @RegisterExtension static final Sandbox SANDBOX = Sandbox.withOperator();
 
-  private final String store = TestHost.uniqueName("store");
-
-  @AfterEach
-  void removeTenantsAndStore() {
-    SANDBOX.tenants.eraseAll();
-    DATASTORES.erase(store);
-  }
+  @RegisterExtension final TemporaryStore store = new TemporaryStore(SANDBOX);
 
   @Test
   void aServingTenantIsNotReadyUnderAnAlarmButStaysSoWhenOnlyTheOperatorIsLockedOut() {
@@ -63,9 +56,9 @@ class StoreOutageIT {
 
         free(etcd);
         SANDBOX.tenants.awaitCondition(tenant.name(), "Ready", "Ready");
-        assertThat(row("datastore", store)).contains("true").doesNotContain("AlarmRaised");
+        assertThat(row("datastore", store.name)).contains("true").doesNotContain("AlarmRaised");
 
-        DATASTORES.patch(store, signingInAs(Certificates.client(Etcd.CA, "nobody")));
+        DATASTORES.patch(store.name, signingInAs(Certificates.client(Etcd.CA, "nobody")));
 
         awaitStoreNotReady("LoginRefused");
         eventually(() -> assertThat(status(tenant)).containsPattern("DataStoreReady +False.*root"));
@@ -81,14 +74,15 @@ class StoreOutageIT {
   @Test
   void aWrongPasswordShowsOnTheDataStoreAndHoldsANewTenant() {
     try (Postgres postgres = new Postgres(Security.PLAIN)) {
-      SANDBOX.addDataStore(store, postgres.spec());
+      store.add(postgres.spec());
       ObjectNode patch = Json.object();
       StoreServer.inline(patch, "/spec/basicAuth/password", "wrong");
 
-      DATASTORES.patch(store, patch);
+      DATASTORES.patch(store.name, patch);
 
       awaitStoreNotReady("LoginRefused");
-      TestTenant tenant = SANDBOX.create(Manifests.tenant("held", "{dataStore: " + store + "}"));
+      TestTenant tenant =
+          SANDBOX.create(Manifests.tenant("held", "{dataStore: " + store.name + "}"));
       tenant.awaitWaiting("DataStoreUnreachable");
       assertThat(row("tcp", tenant.name())).doesNotContain("Ready");
       assertThat(status(tenant)).containsPattern("Blocked by .*password authentication failed");
@@ -98,14 +92,14 @@ class StoreOutageIT {
   @Test
   void anEditOfADataStoreWritesNoTenantsStatus() {
     Etcd etcd = Etcd.shared(Etcd.CURRENT);
-    SANDBOX.addDataStore(store, etcd.spec());
+    store.add(etcd.spec());
     TestTenant tenant = settledTenant();
     SANDBOX.awaitEarlierPasses();
     JsonNode before = tenant.get();
 
-    DATASTORES.patch(store, signingInAs(Certificates.client(Etcd.CA, "root")));
+    DATASTORES.patch(store.name, signingInAs(Certificates.client(Etcd.CA, "root")));
 
-    DATASTORES.awaitCondition(store, DataStoreStatus.REACHABLE, "Reachable");
+    DATASTORES.awaitCondition(store.name, DataStoreStatus.REACHABLE, "Reachable");
     SANDBOX.awaitEarlierPasses();
     assertThat(tenant.get()).isEqualTo(before);
   }
@@ -169,7 +163,7 @@ class StoreOutageIT {
   @Tag("slow")
   void aReadOnlyPostgresIsNamedAsTheCause() {
     try (Postgres postgres = new Postgres(Security.PLAIN)) {
-      SANDBOX.addDataStore(store, postgres.spec());
+      store.add(postgres.spec());
       TestTenant tenant = settledTenant();
       tenant.finishRollout();
 
@@ -184,7 +178,7 @@ class StoreOutageIT {
   @Tag("slow")
   void aFullNatsAccountIsNamedAsTheCause() {
     try (Nats nats = Nats.withAccountOf(200_000)) {
-      SANDBOX.addDataStore(store, nats.spec());
+      store.add(nats.spec());
       TestTenant tenant = settledTenant();
       tenant.finishRollout();
 
@@ -201,32 +195,25 @@ class StoreOutageIT {
 
   private void assertOutage(TestTenant tenant, String storeReason, String cause) {
     awaitStoreNotReady(storeReason);
-    assertThat(tenant.awaitWaiting("DataStoreNotWritable")).contains(store, cause);
+    assertThat(tenant.awaitWaiting("DataStoreNotWritable")).contains(store.name, cause);
     assertThat(row("tcp", tenant.name())).contains("NotReady");
     assertThat(status(tenant)).containsPattern("Blocked by DataStoreNotWritable: .*" + cause);
   }
 
   private void awaitStoreNotReady(String reason) {
-    DATASTORES.awaitHolding(store, "{status: {ready: false}}");
-    eventually(() -> assertThat(row("datastore", store)).contains("false", reason));
+    DATASTORES.awaitHolding(store.name, "{status: {ready: false}}");
+    eventually(() -> assertThat(row("datastore", store.name)).contains("false", reason));
   }
 
   private Etcd smallEtcd() {
     Etcd etcd = new Etcd(Etcd.CURRENT, TestHost.LOOPBACK, "--quota-backend-bytes=4000000");
     etcd.enableAuth();
-    SANDBOX.addDataStore(store, etcd.spec());
+    store.add(etcd.spec());
     return etcd;
   }
 
   private TestTenant settledTenant() {
-    TestTenant tenant =
-        SANDBOX.create(
-            Manifests.tenant(
-                TestHost.uniqueName("tenant"),
-                "{dataStore: %s, controlPlane: {deployment: {replicas: 1}}, %s}"
-                    .formatted(store, TenantApiServer.networkProfile())));
-    tenant.awaitSettled();
-    return tenant;
+    return store.settledTenant(TenantApiServer.networkProfile());
   }
 
   private MovingTenant tenantWithData(Etcd etcd) {

@@ -13,6 +13,10 @@ import java.util.List;
 
 /** A tenant with one key in the default etcd. The test plays its Deployment's controller. */
 public record MovingTenant(TestTenant tenant, String schema) {
+  public String name() {
+    return tenant.name();
+  }
+
   public static MovingTenant create(Sandbox sandbox, int replicas) {
     TestTenant tenant =
         sandbox.create(

@@ -1,0 +1,2 @@
+/** Running tenants on each kind of store: isolation, encryption, quotas and migration. */
+package io.kamaji.e2e.storage;

@@ -1,0 +1,2 @@
+/** KubeconfigGenerators and the Secrets that they produce. */
+package io.kamaji.it.generator;
