@@ -12,10 +12,14 @@ jobs:
     strategy:
       matrix:
         include:
-          - {runner: ubuntu-22.04, architecture: amd64}
-          - {runner: ubuntu-22.04-arm, architecture: arm64}
+          - {runner: ubuntu-24.04, architecture: amd64}
+          - {runner: ubuntu-24.04-arm, architecture: arm64}
     runs-on: ${{ matrix.runner }}
+    # The executable needs a glibc as new as the one it was linked against, and users run it as the kubectl plugin.
+    # Building in Debian 12 keeps that at 2.36 or older, whatever the runner has.
+    container: buildpack-deps:bookworm
     steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends jq
       - uses: actions/checkout@v4
       - uses: graalvm/setup-graalvm@v1
         with:
@@ -33,7 +37,7 @@ jobs:
 
   publish:
     needs: package
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
@@ -48,7 +52,7 @@ jobs:
           cp parts/dist-arm64/* dist
           cp parts/dist-amd64/* dist
           cd dist
-          sha256sum kamaji-* control-plane-components.yaml metadata.yaml > SHA256SUMS
+          sha256sum kamaji-* control-plane-components.yaml metadata.yaml rotate-worker-ca > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes dist/*
         env:
           GH_TOKEN: ${{ secrets.GITHUB_TOKEN }}
