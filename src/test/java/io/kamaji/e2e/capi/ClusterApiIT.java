@@ -26,7 +26,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** One Cluster's life under Cluster API's real managers, from its manifests to its deletion. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-@Tag("slow")
 class ClusterApiIT {
   @RegisterExtension
   @Order(1)
@@ -101,6 +100,7 @@ class ClusterApiIT {
 
   @Test
   @Order(4)
+  @Tag("slow")
   void anOutageShowsOnTheClusterToo() {
     MANAGEMENT.run("cordon", "mgmt");
     try {
@@ -122,6 +122,7 @@ class ClusterApiIT {
 
   @Test
   @Order(5)
+  @Tag("slow")
   void kubectlScaleTakesEffectOnceTheClusterIsNoLongerPaused() {
     cluster.patch("spec: {paused: true}");
     controlPlane.awaitTrue("Paused");
@@ -143,6 +144,7 @@ class ClusterApiIT {
 
   @Test
   @Order(6)
+  @Tag("slow")
   void aHealthCheckReplacesADeadWorkerAndItsNodeGoes() {
     ApiObject dead = proxmox.awaitOnly("machines");
     host.apply(manifest("health-check"));

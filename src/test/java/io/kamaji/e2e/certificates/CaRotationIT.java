@@ -17,13 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The documented steps, with the operator killed in each phase. */
-@Tag("slow")
 class CaRotationIT {
   @Order(1)
   @RegisterExtension
@@ -38,6 +37,11 @@ class CaRotationIT {
       "/var/lib/kubelet/pki/kubelet-server-current.pem";
 
   private final Command plugin = Plugin.in(namespace);
+
+  @AfterAll
+  static void replaceTheKilledOperator() {
+    OperatorPod.replace();
+  }
 
   @Test
   void aClientAndAWorkerNeverLoseTheApi() throws Exception {

@@ -18,6 +18,7 @@ import io.kamaji.it.support.store.StoreServer;
 import io.kamaji.value.StoreNames;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -77,6 +78,11 @@ class MigrationJourneyIT {
     inside = tenant.inside();
     worker.join(tenant);
     assertThat(MigrationUnderLoad.revisionOf(tenant)).isGreaterThan(AHEAD);
+  }
+
+  @AfterAll
+  static void replaceTheKilledOperator() {
+    OperatorPod.replace();
   }
 
   @Test

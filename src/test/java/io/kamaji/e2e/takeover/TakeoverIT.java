@@ -23,7 +23,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** From Kamaji's default release with a running tenant, step by step to a tenant like our own. */
-@Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TakeoverIT {
   @RegisterExtension static final WithoutOurRelease withoutOurRelease = new WithoutOurRelease();
@@ -94,6 +93,7 @@ class TakeoverIT {
 
   @Test
   @Order(2)
+  @Tag("slow")
   void etcdsCertificatesAreRenewedUnderTheRunningTenant() {
     Fingerprints before = tenantFingerprints().pods(release.kubectl, OldEtcd.PODS);
 
@@ -116,6 +116,7 @@ class TakeoverIT {
 
   @Test
   @Order(3)
+  @Tag("slow")
   void aChangedSpecRollsItOntoOurTemplateWithoutOurSecurityContexts() {
     Fingerprints before = keysAndAddons();
     // Kamaji mounts the whole of this Secret, key included, as a trust directory.
@@ -147,6 +148,7 @@ class TakeoverIT {
 
   @Test
   @Order(4)
+  @Tag("slow")
   void optingInBringsOurDefaultsInOneRollout() {
     Fingerprints keys = new Fingerprints().of(tenant.host, "/data", secrets);
     int revisions = tenant.host.names("replicasets").size();
@@ -169,6 +171,7 @@ class TakeoverIT {
 
   @Test
   @Order(5)
+  @Tag("slow")
   void deletingItRemovesWhatKamajiMadeInTheStore() {
     tenant.resource.delete();
 
