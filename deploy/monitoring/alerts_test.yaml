@@ -16,6 +16,7 @@ tests:
             exp_annotations:
               summary: "No operator is leading, or none is scraped."
               description: "Tenants keep serving, but nothing is renewed or changed. Check the operator's pods and logs, then the scrape target."
+              runbook: docs/runbooks/operator-down.md
   - name: KamajiTenantNotReady
     interval: 1m
     input_series:
@@ -34,6 +35,7 @@ tests:
             exp_annotations:
               summary: "Tenant team/a is not Ready."
               description: "Run kubectl kamaji status -n team a, which names the cause."
+              runbook: docs/runbooks/tenant-not-ready.md
   - name: KamajiTenantChangeStuck
     interval: 1m
     input_series:
@@ -50,6 +52,7 @@ tests:
             exp_annotations:
               summary: "CARotated of tenant team/a has been waiting for a day."
               description: "Read that condition's message. A CA rotation waits for its workers and for kubectl kamaji rotate ca --finish."
+              runbook: docs/runbooks/change-stuck.md
   - name: KamajiDataStoreUnreachable
     interval: 1m
     input_series:
@@ -66,6 +69,7 @@ tests:
             exp_annotations:
               summary: "DataStore default does not answer."
               description: "Its tenants are probably down. Read kubectl describe datastore default, and bring the store back."
+              runbook: docs/runbooks/datastore-unreachable.md
   - name: KamajiDataStoreUnhealthy
     interval: 1m
     input_series:
@@ -82,6 +86,7 @@ tests:
             exp_annotations:
               summary: "DataStoreAlarmFree of DataStore default is False."
               description: "Read that condition in kubectl describe datastore default. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+              runbook: docs/runbooks/datastore-unhealthy.md
   - name: KamajiCertificateExpiring
     interval: 1m
     input_series:
@@ -96,6 +101,7 @@ tests:
             exp_annotations:
               summary: "Secret team/a-api-server-certificate expires within 12 hours."
               description: "It should have been renewed. Run kubectl kamaji status to see what holds the operator up, such as a pause."
+              runbook: docs/runbooks/certificate-expiring.md
   - name: KamajiCAExpiring
     interval: 1m
     input_series:
@@ -110,6 +116,7 @@ tests:
             exp_annotations:
               summary: "The CA in Secret team/a-ca expires within 90 days."
               description: "For the cluster's CA, run kubectl kamaji rotate ca. For the front proxy's, set the annotation certs.kamaji.clastix.io/rotate to an empty value on its Secret."
+              runbook: docs/runbooks/ca-expiring.md
   - name: KamajiTenantNearQuota
     interval: 1m
     input_series:
@@ -126,6 +133,7 @@ tests:
             exp_annotations:
               summary: "Tenant team/a has used 90% of its quota."
               description: "Writes are refused at 100%. Raise its quota, or have its owners delete objects."
+              runbook: docs/runbooks/tenant-near-quota.md
   - name: KamajiBackupsFailing
     interval: 1m
     input_series:
@@ -142,6 +150,7 @@ tests:
             exp_annotations:
               summary: "Schedule team/nightly is making no backups."
               description: "Read kubectl describe tenantbackupschedule -n team nightly. It clears with the next backup that completes."
+              runbook: docs/runbooks/backups-failing.md
   - name: KamajiBackupTooOld
     interval: 1m
     input_series:
@@ -158,6 +167,7 @@ tests:
             exp_annotations:
               summary: "Schedule team/stuck has no recent good backup of tenant a."
               description: "Two of its times have passed since its last backup completed. Read kubectl get tenantbackups -n team, where one may be running without end."
+              runbook: docs/runbooks/backups-failing.md
   - name: KamajiReconcileErrors
     interval: 1m
     input_series:
@@ -176,3 +186,4 @@ tests:
             exp_annotations:
               summary: "The datastore controller has been failing for half an hour."
               description: "Read the operator's log, which names the object and the cause."
+              runbook: docs/runbooks/reconcile-errors.md

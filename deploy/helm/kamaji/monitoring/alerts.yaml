@@ -1,4 +1,4 @@
-# Prometheus alert rules. Each description says what to do.
+# Prometheus alert rules. Each names its runbook, as a path in the operator's repository.
 groups:
   - name: kamaji
     rules:
@@ -10,6 +10,7 @@ groups:
         annotations:
           summary: "No operator is leading, or none is scraped."
           description: "Tenants keep serving, but nothing is renewed or changed. Check the operator's pods and logs, then the scrape target."
+          runbook: docs/runbooks/operator-down.md
       - alert: KamajiTenantNotReady
         expr: >-
           max by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_condition{condition="Ready",status!="True",reason!="Sleeping"})
@@ -18,6 +19,7 @@ groups:
         annotations:
           summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} is not Ready."
           description: "Run kubectl kamaji status -n {{ $labels.tcp_namespace }} {{ $labels.tcp_name }}, which names the cause."
+          runbook: docs/runbooks/tenant-not-ready.md
       - alert: KamajiTenantChangeStuck
         expr: >-
           max by (tcp_namespace, tcp_name, condition) (kamaji_tenant_control_plane_condition{condition=~"SecretsEncrypted|CARotated|ServiceAccountKeyRotated|NetworkPolicyApplied",status!="True",reason!="Sleeping"})
@@ -26,6 +28,7 @@ groups:
         annotations:
           summary: "{{ $labels.condition }} of tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} has been waiting for a day."
           description: "Read that condition's message. A CA rotation waits for its workers and for kubectl kamaji rotate ca --finish."
+          runbook: docs/runbooks/change-stuck.md
       - alert: KamajiDataStoreUnreachable
         expr: >-
           max by (datastore_name) (kamaji_datastore_condition{condition="DataStoreReachable",status="False"})
@@ -34,6 +37,7 @@ groups:
         annotations:
           summary: "DataStore {{ $labels.datastore_name }} does not answer."
           description: "Its tenants are probably down. Read kubectl describe datastore {{ $labels.datastore_name }}, and bring the store back."
+          runbook: docs/runbooks/datastore-unreachable.md
       - alert: KamajiDataStoreUnhealthy
         expr: >-
           max by (datastore_name, condition) (kamaji_datastore_condition{condition=~"DataStoreValidation|DataStoreWritable|DataStoreSupported|DataStoreAlarmFree|DataStoreAuthEnabled|DataStoreIsolatesTenants",status="False"})
@@ -42,6 +46,7 @@ groups:
         annotations:
           summary: "{{ $labels.condition }} of DataStore {{ $labels.datastore_name }} is False."
           description: "Read that condition in kubectl describe datastore {{ $labels.datastore_name }}. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+          runbook: docs/runbooks/datastore-unhealthy.md
       - alert: KamajiCertificateExpiring
         expr: >-
           kamaji_certificate_expiration_timestamp_seconds{component!~"ca|front-proxy-ca-certificate"} - time() < 12 * 3600
@@ -50,6 +55,7 @@ groups:
         annotations:
           summary: "Secret {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }}-{{ $labels.component }} expires within 12 hours."
           description: "It should have been renewed. Run kubectl kamaji status to see what holds the operator up, such as a pause."
+          runbook: docs/runbooks/certificate-expiring.md
       - alert: KamajiCAExpiring
         expr: >-
           kamaji_certificate_expiration_timestamp_seconds{component=~"ca|front-proxy-ca-certificate"} - time() < 90 * 86400
@@ -58,6 +64,7 @@ groups:
         annotations:
           summary: "The CA in Secret {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }}-{{ $labels.component }} expires within 90 days."
           description: "For the cluster's CA, run kubectl kamaji rotate ca. For the front proxy's, set the annotation certs.kamaji.clastix.io/rotate to an empty value on its Secret."
+          runbook: docs/runbooks/ca-expiring.md
       - alert: KamajiTenantNearQuota
         expr: >-
           max by (tcp_namespace, tcp_name) ((sum by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_storage_bytes) / on (tcp_namespace, tcp_name) kamaji_tenant_control_plane_storage_quota_bytes > 0.9)
@@ -67,6 +74,7 @@ groups:
         annotations:
           summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} has used 90% of its quota."
           description: "Writes are refused at 100%. Raise its quota, or have its owners delete objects."
+          runbook: docs/runbooks/tenant-near-quota.md
       - alert: KamajiBackupsFailing
         expr: >-
           max by (tcp_namespace, schedule) (kamaji_backup_schedule_condition{condition="Ready",status="False",reason!="Suspended"})
@@ -75,6 +83,7 @@ groups:
         annotations:
           summary: "Schedule {{ $labels.tcp_namespace }}/{{ $labels.schedule }} is making no backups."
           description: "Read kubectl describe tenantbackupschedule -n {{ $labels.tcp_namespace }} {{ $labels.schedule }}. It clears with the next backup that completes."
+          runbook: docs/runbooks/backups-failing.md
       - alert: KamajiBackupTooOld
         expr: >-
           time() > max by (tcp_namespace, tcp_name, schedule) (kamaji_backup_schedule_overdue_timestamp_seconds)
@@ -83,6 +92,7 @@ groups:
         annotations:
           summary: "Schedule {{ $labels.tcp_namespace }}/{{ $labels.schedule }} has no recent good backup of tenant {{ $labels.tcp_name }}."
           description: "Two of its times have passed since its last backup completed. Read kubectl get tenantbackups -n {{ $labels.tcp_namespace }}, where one may be running without end."
+          runbook: docs/runbooks/backups-failing.md
       - alert: KamajiReconcileErrors
         expr: >-
           sum by (controller) (rate(controller_runtime_reconcile_errors_total[10m]) and on (job, instance) kamaji_build_info) > 0
@@ -91,3 +101,4 @@ groups:
         annotations:
           summary: "The {{ $labels.controller }} controller has been failing for half an hour."
           description: "Read the operator's log, which names the object and the cause."
+          runbook: docs/runbooks/reconcile-errors.md

@@ -112,7 +112,7 @@ final class AdoptedEtcd {
                             .formatted(slot.secret(), slot.certificate(), slot.key())));
     if (!new Renewal(issuer.now(), AUTHORITY_WARNING).isCurrent(ca)) {
       warn(
-          "etcd's CA in Secret %s expires at %s. Extend it as docs/tasks/take-over.md says."
+          "etcd's CA in Secret %s expires at %s. Extend it as docs/tasks/maintain-kept-etcd.md says."
               .formatted(slot.secret(), ca.expiry()),
           issuer.now());
     }

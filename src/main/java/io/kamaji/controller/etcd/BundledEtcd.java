@@ -109,7 +109,7 @@ public final class BundledEtcd {
       LOG.warnf(
           "etcd %1$s cannot be resized, and new members get no certificate: set"
               + " kamaji-etcd.replicas back to %2$d. If its volumes are gone, or you have changed"
-              + " its members with etcdctl, see docs/reference/chart.md instead.",
+              + " its members with etcdctl, see docs/runbooks/etcd-resized.md instead.",
           name, size);
     }
     return asked.withMembers(size);

@@ -84,7 +84,7 @@ class RecoveryIT {
       Plugin.in(namespace).run("backup", tenant, key, "--location", LOCATION);
     }
     runbook = new Runbook(folder, namespace.name(), "busy", LOCATION, "key");
-    runbook.follow("Before anything is lost");
+    runbook.follow("docs/tasks/prepare-for-recovery.md");
   }
 
   @AfterAll
@@ -101,7 +101,7 @@ class RecoveryIT {
 
     SYSTEM.run("delete", "pvc", "--all", "--wait=false");
     SYSTEM.run("delete", "pods", "kamaji-etcd-0", "kamaji-etcd-1", "kamaji-etcd-2", "--now");
-    runbook.follow("A store");
+    runbook.follow("docs/runbooks/lost-datastore.md");
 
     assertMarker(insideBusy, "busy");
     assertMarker(insideIdle, "idle");
@@ -119,7 +119,7 @@ class RecoveryIT {
 
     namespace.kubectl().run("delete", "secrets", "busy-ca", "busy-sa-certificate");
     busy.awaitFalse("Ready", "KeyMissing");
-    runbook.follow("A tenant's keys");
+    runbook.follow("docs/runbooks/lost-keys.md");
 
     assertThat(namespace.kubectl().secretValue("busy-ca", "ca.crt")).isEqualTo(ca);
     assertThat(insideBusy.names("configmap", "later")).hasSize(1);
@@ -130,7 +130,7 @@ class RecoveryIT {
   void aTenantComesBackAfterItsNamespaceHasGoneWithTheBackupKey() throws IOException {
     MANAGEMENT.run("delete", "namespace", namespace.name(), "--timeout=5m");
 
-    runbook.follow("A tenant");
+    runbook.follow("docs/runbooks/lost-tenant.md");
 
     assertMarker(insideBusy, "busy");
     Worker.runPod(insideBusy, "after-the-namespace");
@@ -145,7 +145,7 @@ class RecoveryIT {
     LocalCluster.eraseRelease();
     LocalCluster.script("deploy").run();
 
-    runbook.follow("The management cluster");
+    runbook.follow("docs/runbooks/lost-management-cluster.md");
 
     assertThat(
             namespace

@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The commands of docs/runbooks/recovery.md, run in one folder as a reader would paste them. */
+/** Runs the section "Commands" of pages of the manual in one folder, as a reader would paste it. */
 record Runbook(Path folder, String namespace, String tenant, String location, String key) {
   private static final Pattern COMMANDS = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
 
-  void follow(String heading) throws IOException {
+  void follow(String page) throws IOException {
     String section =
-        Stream.of(Files.readString(Path.of("docs/runbooks/recovery.md")).split("\n## ", -1))
-            .filter(text -> text.startsWith(heading + "\n"))
+        Stream.of(Files.readString(Path.of(page)).split("\n## ", -1))
+            .filter(text -> text.startsWith("Commands\n"))
             .findFirst()
             .orElseThrow();
     String script =
@@ -28,7 +28,12 @@ record Runbook(Path folder, String namespace, String tenant, String location, St
             .collect(Collectors.joining());
     assertThat(script).contains("kubectl");
     Plugin.environment()
-        .with("NAMESPACE=" + namespace, "TENANT=" + tenant, "LOCATION=" + location, "KEY=" + key)
+        .with(
+            "NAMESPACE=" + namespace,
+            "TENANT=" + tenant,
+            "LOCATION=" + location,
+            "KEY=" + key,
+            "STORE=default")
         .run("bash", "-euo", "pipefail", "-c", "cd \"$0\"\n" + script, folder.toString());
   }
 }
