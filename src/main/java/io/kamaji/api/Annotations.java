@@ -3,7 +3,7 @@ package io.kamaji.api;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
 
-/** Annotation keys that users set or that backups must carry. */
+/** The annotation keys that users set, and those in which the operator records its own state. */
 public final class Annotations {
   public static final String CHECKSUM = "kamaji.clastix.io/checksum";
   public static final String PAUSED = "kamaji.clastix.io/paused";
@@ -22,32 +22,32 @@ public final class Annotations {
   public static final String ROTATE_SERVICE_ACCOUNT_KEY =
       "kamaji.clastix.io/rotate-service-account-key";
 
-  /** Names the restore for which the tenant's pods stay stopped. */
+  /** On a tenant: the TenantRestore that keeps its pods stopped. */
   public static final String RESTORING = "kamaji.clastix.io/restoring";
 
-  /** Repeats that name once the last pod is gone. */
+  /** On a tenant: the value of {@link #RESTORING}, once the last pod is gone. */
   public static final String STOPPED_FOR = "kamaji.clastix.io/stopped-for";
 
-  /** On a Node: the CA that its files trust, by the word of whoever changed them. */
+  /** On a Node: the CA that its files trust, as stated by whoever updated those files. */
   public static final String TRUSTED_CA = "kamaji.clastix.io/trusted-ca";
 
   /** On an add-on's pods: the ID of the key that signs their tokens. */
   public static final String SERVICE_ACCOUNT_KEY = "kamaji.clastix.io/service-account-key";
 
-  /** On a Node: the CA that signed a certificate it asked for. */
+  /** On a Node: the CA that signed a certificate which its kubelet requested. */
   public static final String CLIENT_CA = "kamaji.clastix.io/client-ca";
 
   public static final String STORAGE_CONFIG = "storage.kamaji.clastix.io/config";
   public static final String STORAGE_CERTIFICATE = "storage.kamaji.clastix.io/certificate";
   public static final String API_SERVER_ARGS = "kube-apiserver.kamaji.clastix.io/args";
 
-  /** On a Deployment: its Kubernetes version, if that has a suffix, which images do not show. */
+  /** On a Deployment: its Kubernetes version, if that has a suffix that image tags may lack. */
   public static final String KUBERNETES_VERSION = "kamaji.clastix.io/kubernetes-version";
 
-  /** Hash of the object as last applied, which reveals fields that are no longer wanted. */
+  /** The hash of an object as last applied. A mismatch reveals fields that are no longer wanted. */
   public static final String APPLIED_HASH = "kamaji.clastix.io/applied-hash";
 
-  // Backups drop status, so a tenant's identity is recorded in annotations too.
+  // Backups drop status, so what a tenant must not forget is also recorded in these annotations.
   public static final String DATASTORE_SCHEMA = "kamaji.clastix.io/datastore-schema";
   public static final String DATASTORE_USER = "kamaji.clastix.io/datastore-user";
   public static final String OTHER_DATASTORES = "kamaji.clastix.io/other-datastores";
@@ -56,26 +56,26 @@ public final class Annotations {
   public static final String ENCRYPTED = "kamaji.clastix.io/encrypted";
   public static final String HIGHEST_STARTED_VERSION = "kamaji.clastix.io/highest-started-version";
 
-  // The family that comes first among a dual-stack tenant's ranges, once it has run.
+  // The primary IP families of a dual-stack tenant, recorded once it has run.
   public static final String SERVICE_IP_FAMILY = "kamaji.clastix.io/service-ip-family";
   public static final String POD_IP_FAMILY = "kamaji.clastix.io/pod-ip-family";
 
-  /** The minor version of the oldest kubelet when the tenant last answered, if it had any. */
+  /** On a tenant with workers: the minor version of its oldest kubelet when it last answered. */
   public static final String OLDEST_KUBELET = "kamaji.clastix.io/oldest-kubelet";
 
-  /** When a tenant that Kamaji made was taken over. */
+  /** On a tenant that Kamaji created: when this operator took it over. */
   public static final String ADOPTED = "kamaji.clastix.io/adopted";
 
   /** On a tenant that gets our defaults even if its Secrets look like Kamaji's. */
   public static final String PODS_RESTRICTED = "kamaji.clastix.io/pods-restricted";
 
-  /** On a KamajiControlPlane: the endpoint that we filled in, which tells it from a user's own. */
+  /** On a KamajiControlPlane: the endpoint that the operator filled in, as opposed to a user. */
   public static final String FILLED_ENDPOINT = "kamaji.clastix.io/filled-endpoint";
 
   /** On a KamajiControlPlane: the name of its tenant in another cluster. */
   public static final String REMOTE_NAME = "kamaji.clastix.io/remote-name";
 
-  /** On a tenant: what it has from its KamajiControlPlane. */
+  /** On a tenant: the record of what was copied to it from its KamajiControlPlane. */
   public static final String MAPPED = "kamaji.clastix.io/mapped";
 
   /** Only Kamaji writes this one; we remove it. */

@@ -11,13 +11,13 @@ public final class DeletionAnnotations {
   /** On a Secret: who created it, {@code operator} or {@code user}. */
   public static final String MADE_BY = "kamaji.clastix.io/made-by";
 
-  /** On a user's Secret for Cluster API: the UID of the control plane that keeps it current. */
+  /** On a Cluster API Secret that a user created: the UID of the control plane that updates it. */
   public static final String UPDATED_FOR = "kamaji.clastix.io/updated-for";
 
-  /** On a control plane: its tenant has served, so a new one would lack its data. */
+  /** On a control plane: its tenant has served, so an empty replacement would mean lost data. */
   public static final String SERVED = "kamaji.clastix.io/served";
 
-  /** On a control plane: its {@link Annotations#START_EMPTY} permits no further tenant. */
+  /** On a control plane: its {@link Annotations#START_EMPTY} is used up, and no longer counts. */
   public static final String REPLACEMENT_SPENT = "kamaji.clastix.io/replacement-spent";
 
   private DeletionAnnotations() {}

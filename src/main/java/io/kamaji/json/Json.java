@@ -46,7 +46,7 @@ public final class Json {
     return tree(value).toString();
   }
 
-  /** See {@link JsonWeight}. It builds neither a tree nor a text. */
+  /** Estimates a value's memory as {@link JsonWeight} does, without building a tree or a string. */
   public static long weight(Object value) {
     JsonWeight weight = new JsonWeight();
     try {
@@ -88,7 +88,10 @@ public final class Json {
     return read(MAPPER, tree, type);
   }
 
-  /** The same for a tree that no API server has checked, which takes no number for a text. */
+  /**
+   * Like {@link #read}, but converts nothing, such as a number to a string. For a tree that no API
+   * server has validated.
+   */
   public static <T> T readExactly(JsonNode tree, Class<T> type) {
     return read(Exact.MAPPER, tree, type);
   }

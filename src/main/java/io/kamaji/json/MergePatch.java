@@ -4,22 +4,20 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
 
-/** JSON merge patches, which leave alone whatever neither side knows of. */
+/** Builds JSON merge patches, which leave alone any field that this release does not know. */
 public final class MergePatch {
   private MergePatch() {}
 
-  /** The least patch that turns one object into the other; empty if they are equal. */
+  /** The smallest patch that turns one object into the other; empty if they are equal. */
   public static ObjectNode between(JsonNode before, JsonNode after) {
     ObjectNode patch = Json.object();
     before
-        .fieldNames()
-        .forEachRemaining(
-            name -> {
-              if (!after.has(name)) {
-                patch.putNull(name);
-              }
-            });
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(name -> !after.has(name))
+        .forEach(patch::putNull);
     after.forEachEntry(
         (name, value) -> {
           JsonNode old = before.path(name);

@@ -14,15 +14,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Why a tree does not fit its type, in a manifest's terms. Jackson's own message names our classes,
- * and quotes the value, which may be a password.
+ * Explains in a manifest's terms why a tree does not fit its type. Jackson's own message names Java
+ * classes and quotes the value, which may be a password.
  */
-public record ReadFault(JsonProcessingException error) {
-  private static final Set<Class<?>> WHOLE =
+record ReadFault(JsonProcessingException error) {
+  private static final Set<Class<?>> INTEGER_TYPES =
       Set.of(int.class, long.class, Integer.class, Long.class);
 
-  /** Empty if the fault is in the root. */
-  public List<String> path() {
+  /** The path to the faulty field; empty if the root itself is at fault. */
+  List<String> path() {
     return error instanceof JsonMappingException mapping
         ? mapping.getPath().stream()
             .map(step -> requireNonNullElse(step.getFieldName(), String.valueOf(step.getIndex())))
@@ -30,7 +30,7 @@ public record ReadFault(JsonProcessingException error) {
         : List.of();
   }
 
-  public boolean isOverflow() {
+  boolean isOverflow() {
     return Stream.iterate((Throwable) error, Objects::nonNull, Throwable::getCause)
         .anyMatch(InputCoercionException.class::isInstance);
   }
@@ -57,7 +57,7 @@ public record ReadFault(JsonProcessingException error) {
     if (type == String.class) {
       return "text; put a number, or a word such as yes, in quotes";
     }
-    if (WHOLE.contains(type)) {
+    if (INTEGER_TYPES.contains(type)) {
       return "a whole number, without quotes";
     }
     if (type == boolean.class || type == Boolean.class) {

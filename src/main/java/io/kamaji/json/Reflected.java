@@ -14,17 +14,13 @@ import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 public final class Reflected {
   private Reflected() {}
 
-  /**
-   * The rule for our own: all of {@code api}, and every record and enum wherever it is.
-   */
+  /** Whether one of our types is registered: all of {@code api}, and every record and enum. */
   public static boolean includes(Class<?> type) {
     return type.getName().startsWith("io.kamaji.")
-        && (type.getName().startsWith("io.kamaji.api.")
-            || type.isRecord()
-            || type.isEnum());
+        && (type.getName().startsWith("io.kamaji.api.") || type.isRecord() || type.isEnum());
   }
 
-  /** Makes a JVM refuse what the executable would, so that an ordinary test finds a missed type. */
+  /** Makes a JVM refuse the types that the native executable would, so that tests find them. */
   static SimpleModule guard() {
     return new SimpleModule()
         .setSerializerModifier(

@@ -14,15 +14,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Reads a resource without the spec or status that its type cannot hold; see {@link Unreadable}.
- */
+/** Reads a resource without any spec or status that does not fit; see {@link Unreadable}. */
 final class TolerantDeserializer extends DelegatingDeserializer {
   private static final String SPEC = "spec";
   private static final List<String> SECTIONS = List.of(SPEC, "status");
 
-  /** Far beyond any real value, and well within what recursive code can walk. */
-  private static final int DEEPEST = 100;
+  /** The nesting limit: far above any real value, and too low to overflow the stack. */
+  private static final int MAX_DEPTH = 100;
 
   TolerantDeserializer(JsonDeserializer<?> strict) {
     super(strict);
@@ -37,13 +35,14 @@ final class TolerantDeserializer extends DelegatingDeserializer {
   public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
     JsonNode tree = context.readTree(parser);
     if (handledType() == GenericKubernetesResource.class) {
-      // Left deeper than a typed resource may be, so that one converted from it is still marked.
-      cutBelow(tree, 2 * DEEPEST);
+      // The limit is higher than for typed resources, so that one converted from this is still
+      // found too deep and marked.
+      cutBelow(tree, 2 * MAX_DEPTH);
       return readStrictly(tree, parser, context);
     }
     List<String> faults = new ArrayList<>();
     for (String section : SECTIONS) {
-      if (cutBelow(tree.path(section), DEEPEST)) {
+      if (cutBelow(tree.path(section), MAX_DEPTH)) {
         faults.add(section + ": is nested too deeply");
         ((ObjectNode) tree).remove(section);
       }
@@ -77,7 +76,7 @@ final class TolerantDeserializer extends DelegatingDeserializer {
     }
   }
 
-  /** Whether there was anything to remove. */
+  /** Removes the faulty part, and returns whether there was one to remove. */
   private boolean remove(JsonNode tree, List<String> path) {
     if (path.isEmpty() || !SECTIONS.contains(path.get(0))) {
       return false;
@@ -92,7 +91,7 @@ final class TolerantDeserializer extends DelegatingDeserializer {
     return ((ObjectNode) tree).remove(path.get(0)) != null;
   }
 
-  /** Empties whatever lies at this depth, and gives whether anything did. */
+  /** Empties every map and list at this depth, and returns whether there were any. */
   private static boolean cutBelow(JsonNode node, int depth) {
     if (depth == 0 && node instanceof ContainerNode<?> container) {
       container.removeAll();

@@ -13,13 +13,12 @@ import io.fabric8.kubernetes.client.CustomResource;
 import java.util.Optional;
 
 /**
- * A stored resource that our types cannot hold, such as one with a number that is too large or a
- * phase from a later release. A list or a watch fails at the first such object, so it is read
- * without the part at fault instead, and marked. Nothing may act on a marked resource's spec or
- * status.
+ * Marks a stored resource that does not fit its Java type, such as one with too large a number or a
+ * phase from a later release. A strict list or watch would fail at the first such object, so it is
+ * read without the faulty part and marked. Nothing may act on a marked resource's spec or status.
  */
 public final class Unreadable {
-  /** Beside the metadata's own fields, where the API server stores nothing that a user writes. */
+  /** An extra field of the metadata. The API server never stores it, so no user can forge it. */
   private static final String MARK = "unreadable";
 
   /**
@@ -39,7 +38,7 @@ public final class Unreadable {
 
   /** Lets a client's mapper read every resource that an API server can hold. */
   public static ObjectMapper tolerate(ObjectMapper mapper) {
-    // The API server bounds an object's size, and with it both of these.
+    // Both limits can go, because the API server already bounds an object's size.
     mapper
         .getFactory()
         .setStreamReadConstraints(
@@ -50,8 +49,8 @@ public final class Unreadable {
     return mapper.registerModule(module());
   }
 
-  /** Leaves the parser its limits, which text from anywhere else needs. */
-  public static SimpleModule module() {
+  /** Like {@link #tolerate}, but keeps the parser's limits, for text from any other source. */
+  static SimpleModule module() {
     return new SimpleModule(Unreadable.class.getName())
         .setDeserializerModifier(
             new BeanDeserializerModifier() {

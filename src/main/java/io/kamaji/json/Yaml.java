@@ -29,7 +29,10 @@ public final class Yaml {
     }
   }
 
-  /** The document, or nothing if it is not YAML of that shape. Errors would quote keys. */
+  /**
+   * The document; empty if the text is not YAML of that type. The parser's error is dropped,
+   * because it could quote a private key.
+   */
   public static <T> Optional<T> read(String text, Class<T> type) {
     try {
       return Optional.ofNullable(MAPPER.readValue(text, type));

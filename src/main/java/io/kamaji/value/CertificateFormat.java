@@ -26,7 +26,7 @@ public enum CertificateFormat {
         .min(Comparator.naturalOrder());
   }
 
-  /** None if one cannot be read. */
+  /** The certificates in the Secret; empty if any of them cannot be read. */
   public List<X509Certificate> certificates(SecretData data) {
     Stream<String> keys = data.encoded().keySet().stream();
     Stream<String> certificates =

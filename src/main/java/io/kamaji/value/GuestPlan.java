@@ -4,16 +4,17 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
 /**
- * What a tenant should contain.
+ * The objects that should, and should not, exist inside a tenant.
  *
- * @param present in the order in which to apply them
- * @param absent objects to delete; one that has our label here is deleted only if it has it there
+ * @param present the objects to apply, in order
+ * @param absent the objects to delete. If one has the project label here, the live object is
+ *     deleted only if it has that label too.
  */
 public record GuestPlan(List<Item> present, List<Item> absent) {
   /**
    * One object.
    *
-   * @param handler the name under which work on it is timed
+   * @param handler the label under which metrics time the work on it
    */
   public record Item(String handler, HasMetadata object, List<PreservedField> preservedFields) {
     public static Item of(String handler, HasMetadata object, PreservedField... preservedFields) {

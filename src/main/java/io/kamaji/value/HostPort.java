@@ -17,11 +17,9 @@ public record HostPort(String host, int port) {
     if (!match.matches()) {
       return Optional.empty();
     }
-    return Optional.of(
-            new HostPort(
-                requireNonNullElse(match.group(1), match.group(2)),
-                Integer.parseInt(match.group(3))))
-        .filter(address -> address.port > 0 && address.port <= 65535);
+    String host = requireNonNullElse(match.group(1), match.group(2));
+    int port = Integer.parseInt(match.group(3));
+    return port > 0 && port <= 65535 ? Optional.of(new HostPort(host, port)) : Optional.empty();
   }
 
   public String url() {

@@ -32,8 +32,8 @@ public record Kubeconfig(String server, String authority, String certificate, St
   }
 
   /**
-   * Empty for one that has anything more, such as a plugin, a file or a proxy: whoever uses that
-   * text would run, read or dial it.
+   * Like {@link #parse}, but empty if the text has any further field, such as a plugin, a file or a
+   * proxy, which a client would run, read or dial.
    */
   public static Optional<Kubeconfig> parsePlain(String text) {
     return PARSED.of(text).filter(Parsed::plain).map(Parsed::kubeconfig);

@@ -1,6 +1,6 @@
 package io.kamaji.value;
 
-/** A name and a password for a store; both are empty where a certificate signs in. */
+/** A user name and password for a store. Both are empty if a client certificate is used instead. */
 public record Login(String user, String password) {
   public static final Login NONE = new Login("", "");
 

@@ -3,8 +3,8 @@ package io.kamaji.value;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** A part of an existing object that stays as it is, whatever we would write into a new one. */
+/** A part of an existing object that an apply must not overwrite. */
 public interface PreservedField {
-  /** Carries that part from the live object over to the wanted one, which has its hash. */
+  /** Copies the part from the live object into the wanted one, whose applied hash is set. */
   void carry(JsonNode live, ObjectNode wanted);
 }

@@ -12,8 +12,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Who created a Secret. Only the operator's get an owner, and so are deleted with it. The answer is
- * kept in an annotation, since a restore drops owners and we label both kinds.
+ * Who created a Secret. Only a Secret that the operator created gets an owner, and so is deleted
+ * with that owner. The creator is recorded in an annotation, because a restore drops owner
+ * references and the operator labels users' Secrets too.
  */
 public enum SecretCreator {
   operator,
@@ -25,21 +26,20 @@ public enum SecretCreator {
   }
 
   /**
-   * Judges a Secret as the API server returns it; a cache drops the managed fields.
+   * Works out the creator. Pass a Secret read live, because the cache drops managed fields.
    *
-   * @param label one that we, and Kamaji, put on such a Secret when we create it
+   * @param label one that this operator and Kamaji both put on such a Secret when they create it
    */
   public static SecretCreator of(Secret secret, String label) {
-    return recordedOn(secret)
-        .orElseGet(
-            () ->
-                secret.getMetadata().getLabels().containsKey(label)
-                        && !wasLabelledLater(secret, label)
-                    ? operator
-                    : user);
+    Optional<SecretCreator> recorded = recordedOn(secret);
+    if (recorded.isPresent()) {
+      return recorded.get();
+    }
+    boolean labelled = secret.getMetadata().getLabels().containsKey(label);
+    return labelled && !wasLabelledLater(secret, label) ? operator : user;
   }
 
-  /** Whether we made the Secret for this owner, and it no longer names any controller. */
+  /** Whether the operator created the Secret, and it has neither this owner nor a controller. */
   public static boolean isOrphan(Secret secret, String label, HasMetadata owner) {
     return of(secret, label) == operator
         && !secret.hasOwnerReferenceFor(owner)

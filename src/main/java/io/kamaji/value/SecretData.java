@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The values of a Secret, kept as base64 so that entries we do not know stay byte for byte. */
+/** The entries of a Secret. They stay in base64, so that binary entries survive byte for byte. */
 public record SecretData(Map<String, String> encoded) {
   public static final SecretData EMPTY = new SecretData(Map.of());
 

@@ -7,7 +7,10 @@ public enum StoreFailure {
   ReadOnly,
   NoQuorum;
 
-  /** The others may concern the operator alone, whose route and login are not the tenants'. */
+  /**
+   * Whether tenants are affected too. The other failures may concern only the operator, whose
+   * network route and login differ from theirs.
+   */
   public boolean stopsTenantsWrites() {
     return this == ReadOnly || this == NoQuorum;
   }

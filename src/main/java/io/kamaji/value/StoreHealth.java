@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a store that answers says of itself.
+ * The health that a reachable store reports.
  *
  * @param faults one sentence for each endpoint that did not answer
  * @param weakVersions the members' versions in which one tenant can reach another's keys

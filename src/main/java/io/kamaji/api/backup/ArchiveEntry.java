@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of an archive without its key. Version 1 has only a name, a time and a size. */
+/** What can be read of an archive without its key. Format 1 has only a name, time and size. */
 public record ArchiveEntry(
     @JsonPropertyDescription(NAME) @Required String archive,
     @JsonPropertyDescription(TIME) @Required String time,

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 
-/** A question to the operator, which alone has a bucket's credentials. */
+/** A request to list the archives in a bucket, whose credentials only the operator has. */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
 @JsonClassDescription(

@@ -22,12 +22,12 @@ public record BackupStatus(
     @JsonPropertyDescription(ArchiveEntry.SHA256) @Nullable String sha256,
     @JsonPropertyDescription(ArchiveEntry.KEY_ID) @Nullable String keyID) {
 
-  /** Of a backup that has no archive. */
+  /** The status of a backup that has no archive yet. */
   public static BackupStatus of(Phase phase, String message, long keys, @Nullable String since) {
     return new BackupStatus(phase, message, null, keys, 0, null, since, null, null, null, null);
   }
 
-  /** Of a backup whose archive is whole. One that goes to a file has no name. */
+  /** The status of a backup whose archive is complete. An archive sent to a file has no name. */
   public static BackupStatus of(Phase phase, String message, ArchiveEntry entry, String since) {
     return new BackupStatus(
         phase,
@@ -43,13 +43,12 @@ public record BackupStatus(
         entry.keyID());
   }
 
-  /** The same archive, in another step. */
+  /** This status in another phase, with the same archive. */
   public BackupStatus in(Phase next, String text, @Nullable String path, String now) {
     return new BackupStatus(
         next, text, archive, keys, bytes, path, now, time, cluster, sha256, keyID);
   }
 
-  /** Named as on the wire. */
   public enum Phase {
     Pending,
     Running,

@@ -12,7 +12,6 @@ public record ListingStatus(
     @JsonPropertyDescription("The newest 500 at most, newest first.") @EmptyIfAbsent
         List<ArchiveEntry> archives) {
 
-  /** Named as on the wire. */
   public enum Phase {
     Completed,
     Failed

@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where archives go, and whose. */
+/** Where archives are stored, and which namespaces may store them there. */
 public record LocationSpec(
     @JsonPropertyDescription(
             "The namespaces whose backups and restores may use it; '*' is all. Each has a folder of"

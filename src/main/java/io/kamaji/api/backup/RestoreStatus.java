@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-/** How far a restore has come. A new operator goes on from this. */
+/** How far a restore has come. A restarted operator resumes from this status. */
 public record RestoreStatus(
     @JsonPropertyDescription(
             "The present step, or how it ended. Before Stopping, nothing has been changed.")
@@ -25,7 +25,6 @@ public record RestoreStatus(
   public static final RestoreStatus EMPTY =
       new RestoreStatus(Phase.Verifying, null, null, null, null, null, null);
 
-  /** Named as on the wire. */
   public enum Phase {
     Verifying,
     Stopping,
@@ -39,27 +38,27 @@ public record RestoreStatus(
     }
   }
 
-  /** Named as on the wire. */
+  /** Where the restored tenant's CAs and service-account key come from. */
   public enum Pki {
-    /** The archive's replace whatever the tenant has. */
+    /** The archive's keys replace any that the tenant has. */
     Archived,
-    /** The tenant is the archive's own; only what it has lost comes from there. */
+    /** The archive is this tenant's own, so only keys that the tenant has lost come from it. */
     Kept,
-    /** None come from the archive. */
+    /** No key comes from the archive. */
     New
   }
 
-  /** Named as on the wire. */
+  /** The state in which the restore found its target tenant. */
   public enum Found {
-    /** The restore creates it. */
+    /** The tenant does not exist, so the restore creates it. */
     Absent,
-    /** It has data of its own, to which it returns if the restore fails before it writes. */
+    /** The tenant has data, and goes back to it if the restore fails before writing. */
     Whole,
-    /** Its data is lost, or an earlier restore had not finished with it. */
+    /** The tenant's data is lost, or an earlier restore left it unfinished. */
     Incomplete
   }
 
-  /** What the workers and users of the original may notice. */
+  /** How the restored tenant differs from the original, as its workers and users would notice. */
   public record Clients(
       @JsonPropertyDescription("The original's address, if the archive has it.")
           @Nullable String previousEndpoint,

@@ -32,13 +32,13 @@ import java.util.regex.Pattern;
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message")
 public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
     implements Namespaced, Unreadable.KeepsOtherFields {
-  /** The label that names the schedule that made it. */
+  /** The label that names the schedule which created a backup. */
   public static final String SCHEDULE = "kamaji.clastix.io/schedule";
 
-  /** The annotation that names its archive, since a backup of the cluster drops status. */
+  /** The annotation that names the archive, because a backup of this object drops its status. */
   public static final String WRITTEN = "kamaji.clastix.io/archive";
 
-  /** The archive that this object, or the one that it is a copy of, has written. */
+  /** The archive that this object wrote, possibly before it was restored under another UID. */
   public Optional<String> written() {
     return Annotations.on(this, WRITTEN).filter(this::couldHaveWritten);
   }
@@ -47,7 +47,7 @@ public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
     return getStatus() == null ? BackupStatus.Phase.Pending : getStatus().phase();
   }
 
-  /** The archive that it has written or found, else the one that it would write. */
+  /** The archive that this backup has written or found; otherwise the one that it will write. */
   public String archive() {
     return Optional.ofNullable(getStatus())
         .map(BackupStatus::archive)
@@ -55,7 +55,7 @@ public final class TenantBackup extends CustomResource<BackupSpec, BackupStatus>
         .orElseGet(() -> archiveStem() + getMetadata().getUid().substring(0, 8));
   }
 
-  /** A part of the UID follows, so that no two writers ever use one name. */
+  /** The start of the archive's name. Part of the UID follows, so no two writers share a name. */
   public String archiveStem() {
     return getSpec().tenant() + "/" + getMetadata().getName() + "-";
   }

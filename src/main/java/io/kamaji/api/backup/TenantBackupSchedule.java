@@ -12,7 +12,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.kamaji.json.Unreadable;
 
-/** A standing order for backups of one tenant. */
+/** Recurring backups of one tenant. */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
 @Categories("kamaji")

@@ -29,7 +29,7 @@ public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStat
     return requireNonNullElse(getStatus(), RestoreStatus.EMPTY);
   }
 
-  /** The value of the annotation by which it keeps the tenant's pods stopped. */
+  /** The value of the annotation with which this restore keeps the tenant's pods stopped. */
   public String hold() {
     return getMetadata().getName() + "/" + getMetadata().getUid();
   }
@@ -44,8 +44,8 @@ public final class TenantRestore extends CustomResource<RestoreSpec, RestoreStat
   }
 
   /**
-   * The annotation by which the key's Secret lets this restore into its namespace. It names the
-   * UID, since a spec cannot change, while a name can be used again for another archive.
+   * The annotation on the key's Secret that lets this restore read from another namespace. It names
+   * the restore's UID, because a restore's name could be reused for another archive.
    */
   public String consent() {
     return "copy.kamaji.clastix.io/" + getMetadata().getUid();

@@ -24,7 +24,7 @@ public record Cluster(ObjectMeta metadata, @Nullable Spec spec) {
 
   public record Ranges(@EmptyIfAbsent List<String> cidrBlocks) {}
 
-  /** In v1beta2 it has a group, and in v1beta1 a version. */
+  /** A reference, which has {@code apiGroup} in v1beta2 and {@code apiVersion} in v1beta1. */
   public record Reference(
       @Nullable String apiGroup, @Nullable String apiVersion, String kind, String name) {
     public String group() {

@@ -12,7 +12,7 @@ public final class ClusterApi {
   public static final String CONTROL_PLANE_GROUP = "controlplane.cluster.x-k8s.io";
   public static final String INFRASTRUCTURE_GROUP = "infrastructure.cluster.x-k8s.io";
 
-  /** The names of the CRDs that make us a provider. */
+  /** The names of the CRDs that the control plane provider serves. */
   public static final List<String> PROVIDER_CRDS =
       List.of(
           "kamajicontrolplanes." + CONTROL_PLANE_GROUP,
@@ -44,7 +44,7 @@ public final class ClusterApi {
     return owner(object, CONTROL_PLANE_GROUP, HasMetadata.getKind(KamajiControlPlane.class));
   }
 
-  /** Whether a deletion of the control plane, or of its Cluster, would be no order to destroy. */
+  /** Whether the control plane or its Cluster is paused. A deletion then destroys nothing. */
   public static boolean isPaused(HasMetadata controlPlane, Optional<Cluster> cluster) {
     return Annotations.on(controlPlane, PAUSED).isPresent()
         || cluster

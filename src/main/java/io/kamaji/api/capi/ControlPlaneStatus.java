@@ -10,7 +10,7 @@ import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What both of Cluster API's contracts read. Every field is optional, as each has its own set. */
+/** The status for both of Cluster API's contracts. Each reads other fields, so all are optional. */
 public record ControlPlaneStatus(
     @JsonPropertyDescription("Generation of the spec that was last looked at.")
         @Nullable Long observedGeneration,
@@ -62,7 +62,7 @@ public record ControlPlaneStatus(
       @JsonPropertyDescription("The version.") @Required String version,
       @JsonPropertyDescription("Its pods, if it has any.") @Nullable Integer replicas) {}
 
-  /** Kamaji's provider writes only one of the two, after its release. */
+  /** Reads both contracts' fields, because each release of Kamaji's provider writes only one. */
   public boolean wasInitialized() {
     return Boolean.TRUE.equals(initialized)
         || (initialization != null

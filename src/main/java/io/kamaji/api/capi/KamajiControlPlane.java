@@ -43,7 +43,7 @@ public final class KamajiControlPlane extends CustomResource<ControlPlaneSpec, C
     implements Namespaced {
   private @Nullable String unreadableSpec;
 
-  /** Why the spec could not be read, in which case there is none. */
+  /** Why the spec could not be read; the spec is then null. */
   public Optional<String> unreadableSpec() {
     return Optional.ofNullable(unreadableSpec);
   }

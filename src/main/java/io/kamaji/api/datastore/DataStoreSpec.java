@@ -92,7 +92,6 @@ public record DataStoreSpec(
     return tlsConfig != null && tlsConfig.sslMode() == SslMode.VERIFY_CA;
   }
 
-  /** Named as on the wire. */
   public enum Kind {
     etcd,
     MySQL,

@@ -8,7 +8,7 @@ import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A route's standing with its Gateways. */
+/** Whether a route's Gateways have accepted it, and at which addresses. */
 public record GatewayStatus(
     @JsonPropertyDescription("The route.") @Nullable RouteReference routeRef,
     @JsonPropertyDescription("What each Gateway says of the route.") @Required @Size(max = 32)

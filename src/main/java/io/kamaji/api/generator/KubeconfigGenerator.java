@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
-/** A standing order for one user's kubeconfig in each of many tenants. */
+/** Generates one user's kubeconfig for each of many tenants. */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
 @ShortNames("kc")
@@ -35,6 +35,6 @@ public final class KubeconfigGenerator extends CustomResource<GeneratorSpec, Gen
   /** The label that names a Secret's generator. */
   public static final String MANAGED_BY = "kamaji.clastix.io/managed-by";
 
-  /** The label that names its tenant. */
+  /** The label that names a Secret's tenant. */
   public static final String MANAGED_FOR = "kamaji.clastix.io/managed-for";
 }

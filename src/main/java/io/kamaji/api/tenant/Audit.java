@@ -23,7 +23,7 @@ public record Audit(
       "Makes the API server print an audit log on its standard output. An entry, even an empty one,"
           + " turns it on.";
 
-  /** Named as on the wire, from least to most. */
+  /** The levels, from least to most detail. */
   public enum Level {
     None,
     Metadata,

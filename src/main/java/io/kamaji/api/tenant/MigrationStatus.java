@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-/** How far a tenant's move to another DataStore has come. A new operator goes on from this. */
+/** How far a tenant's migration has come. A restarted operator resumes from this status. */
 public record MigrationStatus(
     @JsonPropertyDescription("The DataStore that the data comes from.") @Required String source,
     @JsonPropertyDescription("The DataStore that it goes to.") @Required String target,
@@ -17,7 +17,7 @@ public record MigrationStatus(
         @Nullable String attempt,
     @JsonPropertyDescription("Why the move failed, or why it cannot go back.")
         @Nullable String failure) {
-  /** Named as on the wire. From Starting until a failure, the tenant's store is the target. */
+  /** From Starting onwards, the tenant's main store is the target, unless the migration fails. */
   public enum Phase {
     Preparing,
     Copying,

@@ -38,7 +38,6 @@ public record Oidc(
   public static final String DESCRIPTION =
       "Lets users sign in with the tokens of an OpenID Connect issuer.";
 
-  /** Named as on the wire. */
   public enum Signature {
     RS256,
     RS384,

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A Kubernetes control plane that runs as pods in the management cluster. */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
-// The constructor would otherwise work it out, with a dozen patterns, for every instance.
+// Without @Plural, the constructor derives the plural with a dozen regexes for every instance.
 @Plural("tenantcontrolplanes")
 @ShortNames("tcp")
 @Categories("kamaji")
@@ -48,12 +48,12 @@ public final class TenantControlPlane extends CustomResource<TenantSpec, TenantS
   private @Nullable String unreadableSpec;
   private boolean unreadableSpecRetains;
 
-  /** Why the spec could not be read, in which case there is none. */
+  /** Why the spec could not be read; the spec is then null. */
   public Optional<String> unreadableSpec() {
     return Optional.ofNullable(unreadableSpec);
   }
 
-  /** It holds even if the rest of the spec cannot be read. */
+  /** Whether the deletion policy is Retain, even if the rest of the spec is unreadable. */
   public boolean retainsData() {
     return getSpec() == null
         ? unreadableSpecRetains

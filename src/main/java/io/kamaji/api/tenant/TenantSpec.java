@@ -144,7 +144,6 @@ public record TenantSpec(
       "What deletion does with the data. Delete, the default, destroys it. Retain leaves it in the"
           + " store, and keeps the keys that open it in the operator's namespace.";
 
-  /** Named as on the wire. */
   public enum DeletionPolicy {
     Delete,
     Retain
@@ -201,7 +200,7 @@ public record TenantSpec(
     return encryption != null && Boolean.TRUE.equals(encryption.enabled());
   }
 
-  /** A spec that says neither this nor {@link #encrypts} leaves the tenant as it is. */
+  /** Whether encryption is explicitly off. A spec that does not mention it changes nothing. */
   public boolean forbidsEncryption() {
     return encryption != null && Boolean.FALSE.equals(encryption.enabled());
   }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the operator reports about a tenant. It never carries data from one step to the next. */
+/** What the operator reports about a tenant. Steps of one pass never pass data through it. */
 public record TenantStatus(
     @JsonPropertyDescription("Generation of the spec that the last complete pass applied.")
         @Nullable Long observedGeneration,

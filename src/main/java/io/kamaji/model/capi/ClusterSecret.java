@@ -15,7 +15,6 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -40,7 +39,7 @@ public record ClusterSecret(
         .nameFor(tenant.getMetadata().getName());
   }
 
-  /** With one name for the Cluster and the tenant, the CA's Secret is the tenant's own. */
+  /** Whether this is the tenant's own CA Secret, because the Cluster has the tenant's name. */
   public boolean isSource() {
     return !link().isRemote() && name().equals(sourceName());
   }
@@ -50,8 +49,9 @@ public record ClusterSecret(
   }
 
   /**
-   * The Secret as it should be, given what has its name now: as read live, unless it names its
-   * maker.
+   * The Secret as it should be.
+   *
+   * @param live the Secret that has this name now; read it live unless it records its creator
    */
   public Secret wanted(Secret source, Optional<Secret> live) {
     SecretData data = content(SecretData.of(source));
@@ -67,22 +67,13 @@ public record ClusterSecret(
           .build();
     }
     live.ifPresent(found -> requireOurs(found, data));
-    Secret before =
-        live.orElseGet(
-            () ->
-                new SecretBuilder()
-                    .withNewMetadata()
-                    .withNamespace(cluster.metadata().getNamespace())
-                    .withName(name())
-                    .endMetadata()
-                    .withType(ClusterApi.SECRET_TYPE)
-                    .build());
-    SecretCreator maker =
+    Secret before = live.orElseGet(this::blank);
+    SecretCreator creator =
         live.map(found -> SecretCreator.of(found, Labels.COMPONENT)).orElse(SecretCreator.operator);
     ObjectMetaBuilder metadata =
-        before.getMetadata().edit().addToAnnotations(DeletionAnnotations.MADE_BY, maker.name());
+        before.getMetadata().edit().addToAnnotations(DeletionAnnotations.MADE_BY, creator.name());
     String uid = controlPlane.getMetadata().getUid();
-    if (maker == SecretCreator.operator) {
+    if (creator == SecretCreator.operator) {
       metadata.withOwnerReferences(link().ownersOf(before.getMetadata()));
     } else {
       metadata
@@ -93,20 +84,23 @@ public record ClusterSecret(
         .edit()
         .withMetadata(metadata.build())
         .editMetadata()
-        .addToLabels(
-            Map.of(
-                ClusterApi.CLUSTER_NAME,
-                cluster.name(),
-                Labels.COMPONENT,
-                COMPONENT,
-                ROLE_LABEL,
-                kind.name(),
-                "kamaji.clastix.io/cluster",
-                cluster.name(),
-                TENANT_LABEL,
-                tenant.getMetadata().getName()))
+        .addToLabels(ClusterApi.CLUSTER_NAME, cluster.name())
+        .addToLabels(Labels.COMPONENT, COMPONENT)
+        .addToLabels(ROLE_LABEL, kind.name())
+        .addToLabels("kamaji.clastix.io/cluster", cluster.name())
+        .addToLabels(TENANT_LABEL, tenant.getMetadata().getName())
         .endMetadata()
         .addToData(data.encoded())
+        .build();
+  }
+
+  private Secret blank() {
+    return new SecretBuilder()
+        .withNewMetadata()
+        .withNamespace(cluster.metadata().getNamespace())
+        .withName(name())
+        .endMetadata()
+        .withType(ClusterApi.SECRET_TYPE)
         .build();
   }
 
@@ -119,7 +113,8 @@ public record ClusterSecret(
           .with("tls.crt", source.text("ca.crt"))
           .with("tls.key", source.text("ca.key"));
     }
-    // The advertised address is the workers'; the Service's name means nothing in another cluster.
+    // An advertised address may be reachable only by workers, so Cluster API gets the Service's
+    // name instead, unless the tenant is in another cluster.
     boolean inside =
         !link().isRemote()
             && tenant.getSpec() != null
@@ -153,12 +148,9 @@ public record ClusterSecret(
             .equals(Optional.of(controlPlane.getMetadata().getUid()))
         && !key.isEmpty()
         && !key.equals(data.text("tls.key"))) {
-      throw link()
-          .conflict(
-              live,
-              "It holds another CA's key. Remove it, or, to use that CA, copy it to Secret "
-                  + sourceName()
-                  + ".");
+      String remedy =
+          "It holds another CA's key. Remove it, or, to use that CA, copy it to Secret ";
+      throw link().conflict(live, remedy + sourceName() + ".");
     }
   }
 

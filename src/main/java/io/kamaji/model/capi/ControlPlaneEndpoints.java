@@ -36,22 +36,17 @@ public record ControlPlaneEndpoints(
 
   /** The endpoint that follows from the spec and the Service, once it is known. */
   public Optional<HostPort> own() {
-    return hostname()
-        .or(
-            () ->
-                Text.given(network().advertiseAddress())
-                    .or(() -> Text.given(network().serviceAddress()))
-                    .or(() -> assigned().map(HostPort::host))
-                    .map(host -> new HostPort(host, port())));
+    Optional<String> host =
+        Text.given(network().advertiseAddress())
+            .or(() -> Text.given(network().serviceAddress()))
+            .or(() -> assigned().map(HostPort::host));
+    return hostname().or(() -> host.map(found -> new HostPort(found, port())));
   }
 
-  /** The endpoint in the spec, unless it is the one that we filled in. */
+  /** The endpoint that a user put in the spec, as opposed to one that the operator filled in. */
   public Optional<HostPort> given() {
-    return written()
-        .filter(
-            found ->
-                !Annotations.on(controlPlane, Annotations.FILLED_ENDPOINT)
-                    .equals(Optional.of(found.toString())));
+    String filled = Annotations.on(controlPlane, Annotations.FILLED_ENDPOINT).orElse("");
+    return written().filter(found -> !found.toString().equals(filled));
   }
 
   public Optional<HostPort> written() {
@@ -74,30 +69,28 @@ public record ControlPlaneEndpoints(
             .stream()
             .flatMap(entry -> Text.given(entry.getIp()).stream())
             .toList();
-    return Text.given(network().serviceAddress())
-        .filter(
-            wanted ->
-                !balancers.isEmpty()
-                    && balancers.stream()
-                        .noneMatch(ip -> Addresses.ip(ip).equals(Addresses.ip(wanted))))
-        .map(
-            wanted ->
-                Verdict.yes(
-                    "AddressMismatch",
-                    "spec.network.serviceAddress is %s, but the load balancer has %s. That works only if the one leads to the other."
-                        .formatted(wanted, String.join(" and ", balancers))))
-        .orElseGet(
-            () -> Step.succeeded("The Service's address is " + assigned().orElseThrow() + "."));
+    String wanted = Text.given(network().serviceAddress()).orElse(null);
+    if (wanted == null
+        || balancers.isEmpty()
+        || balancers.stream().map(Addresses::ip).anyMatch(Addresses.ip(wanted)::equals)) {
+      return Step.succeeded("The Service's address is " + assigned().orElseThrow() + ".");
+    }
+    return Verdict.yes(
+        "AddressMismatch",
+        "spec.network.serviceAddress is %s, but the load balancer has %s. That works only if the one leads to the other."
+            .formatted(wanted, String.join(" and ", balancers)));
   }
 
   public Verdict endpointVerdict() {
     String own = "The control plane's own endpoint is " + own().orElseThrow() + ".";
     return Step.succeeded(
-        fronts().isEmpty()
+        frontEndpoints().isEmpty()
             ? own
             : own
                 + " Clients are sent to "
-                + fronts().stream().map(HostPort::toString).collect(Collectors.joining(" and "))
+                + frontEndpoints().stream()
+                    .map(HostPort::toString)
+                    .collect(Collectors.joining(" and "))
                 + ", which must lead to it.");
   }
 
@@ -107,78 +100,86 @@ public record ControlPlaneEndpoints(
 
   List<String> certificateNames() {
     given().ifPresent(endpoint -> requireHost("spec.controlPlaneEndpoint.host", endpoint.host()));
-    clusters()
+    clustersEndpoint()
         .ifPresent(
             endpoint ->
                 requireHost("the Cluster's spec.controlPlaneEndpoint.host", endpoint.host()));
     return Stream.concat(
             network().certSANs().stream(),
-            Stream.concat(hostname().stream(), fronts().stream()).map(HostPort::host))
+            Stream.concat(hostname().stream(), frontEndpoints().stream()).map(HostPort::host))
         .distinct()
         .toList();
   }
 
-  /** Joining nodes follow cluster-info, so a front address that can stand there is put there. */
+  /**
+   * The address to advertise. Joining nodes use the one in cluster-info, so a user's own endpoint
+   * is advertised if it is an IP address on the API server's port.
+   */
   Optional<String> advertised() {
-    return Text.given(network().advertiseAddress())
-        .or(
-            () ->
-                given()
-                    .filter(fronts()::contains)
-                    .filter(
-                        front ->
-                            hostname().isEmpty()
-                                && front.port() == port()
-                                && Addresses.ip(front.host()).isPresent())
-                    .map(HostPort::host));
+    Optional<String> explicit = Text.given(network().advertiseAddress());
+    if (explicit.isPresent()) {
+      return explicit;
+    }
+    return given()
+        .filter(frontEndpoints()::contains)
+        .filter(front -> hostname().isEmpty() && front.port() == port())
+        .map(HostPort::host)
+        .filter(host -> Addresses.ip(host).isPresent());
   }
 
-  /** The address to ask the load balancer for. Some refuse to be told in two ways. */
+  /**
+   * The Service's {@code loadBalancerIP}. By default it is left out if an annotation already names
+   * the address, because some load balancers refuse to be given both.
+   */
   Optional<String> requested(boolean adoptedService) {
-    return Text.given(network().serviceAddress())
-        .filter(unused -> network().serviceType() == ControlPlane.ServiceType.LOAD_BALANCER)
-        .filter(
-            address ->
-                requireNonNullElse(
-                    network().requestServiceAddress(), !adoptedService && !isAnnotated(address)));
+    String address = Text.given(network().serviceAddress()).orElse(null);
+    if (address == null || network().serviceType() != ControlPlane.ServiceType.LOAD_BALANCER) {
+      return Optional.empty();
+    }
+    boolean byDefault = !adoptedService && !isAnnotated(address);
+    return requireNonNullElse(network().requestServiceAddress(), byDefault)
+        ? Optional.of(address)
+        : Optional.empty();
   }
 
   Optional<ControlPlane.IngressSettings> ingress() {
-    return Optional.ofNullable(network().ingress())
-        .map(
-            ingress ->
-                new ControlPlane.IngressSettings(
-                    new AdditionalMetadata(ingress.extraLabels(), ingress.extraAnnotations()),
-                    ingress.className(),
-                    hostname().orElseThrow().toString()));
+    ControlPlaneNetwork.Ingress ingress = network().ingress();
+    if (ingress == null) {
+      return Optional.empty();
+    }
+    var metadata = new AdditionalMetadata(ingress.extraLabels(), ingress.extraAnnotations());
+    String host = hostname().orElseThrow().toString();
+    return Optional.of(new ControlPlane.IngressSettings(metadata, ingress.className(), host));
   }
 
   Optional<ControlPlane.GatewaySettings> gateway() {
-    return Optional.ofNullable(network().gateway())
-        .map(
-            gateway ->
-                new ControlPlane.GatewaySettings(
-                    new AdditionalMetadata(gateway.extraLabels(), gateway.extraAnnotations()),
-                    List.of(
-                        new ParentReference(
-                            HasMetadata.getGroup(Gateway.class),
-                            HasMetadata.getKind(Gateway.class),
-                            gateway.namespace(),
-                            gateway.name(),
-                            gateway.sectionName(),
-                            gateway.port())),
-                    hostname().orElseThrow().host(),
-                    hostname().orElseThrow().port()));
+    ControlPlaneNetwork.Gateway gateway = network().gateway();
+    if (gateway == null) {
+      return Optional.empty();
+    }
+    var metadata = new AdditionalMetadata(gateway.extraLabels(), gateway.extraAnnotations());
+    ParentReference parent =
+        new ParentReference(
+            HasMetadata.getGroup(Gateway.class),
+            HasMetadata.getKind(Gateway.class),
+            gateway.namespace(),
+            gateway.name(),
+            gateway.sectionName(),
+            gateway.port());
+    HostPort address = hostname().orElseThrow();
+    return Optional.of(
+        new ControlPlane.GatewaySettings(
+            metadata, List.of(parent), address.host(), address.port()));
   }
 
-  private List<HostPort> fronts() {
-    return Stream.concat(given().stream(), clusters().stream())
+  private List<HostPort> frontEndpoints() {
+    return Stream.concat(given().stream(), clustersEndpoint().stream())
         .filter(front -> !own().equals(Optional.of(front)))
         .distinct()
         .toList();
   }
 
-  private Optional<HostPort> clusters() {
+  private Optional<HostPort> clustersEndpoint() {
     return cluster.endpoint().flatMap(endpoint -> endpoint.orPort(port()));
   }
 
@@ -198,13 +199,12 @@ public record ControlPlaneEndpoints(
       return Optional.of(
           Endpoint.hostname("spec.network.ingress.hostname", ingress.hostname(), HTTPS));
     }
-    return Optional.ofNullable(gateway)
-        .map(
-            found ->
-                Endpoint.hostname(
-                    "spec.network.gateway.hostname",
-                    found.hostname(),
-                    requireNonNullElse(found.port(), HTTPS)));
+    if (gateway == null) {
+      return Optional.empty();
+    }
+    int port = requireNonNullElse(gateway.port(), HTTPS);
+    return Optional.of(
+        Endpoint.hostname("spec.network.gateway.hostname", gateway.hostname(), port));
   }
 
   private int port() {

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.capi.KamajiControlPlane;
-import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.ResourcesStatus.DeploymentSummary;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
@@ -35,7 +35,7 @@ public record ControlPlaneReport(
   private static final String PAUSED = "Paused";
   private static final String LEASE = "ProviderLeaseHeld";
 
-  /** The reasons that are part of a control plane's ordinary life, and so no warning. */
+  /** The reasons that belong to a control plane's normal life, and so are not warnings. */
   private static final Set<String> ROUTINE =
       Set.of(
           "WaitingForCluster",
@@ -54,8 +54,8 @@ public record ControlPlaneReport(
   public ControlPlaneStatus status() {
     ControlPlaneStatus old = controlPlane.statusOrEmpty();
     boolean initialized = isInitialized();
-    int updated = count(ResourcesStatus.DeploymentSummary::updatedReplicas);
-    // While the tenant is out of sight, the last that was seen of its version still holds.
+    int updated = count(DeploymentSummary::updatedReplicas);
+    // If the tenant could not be read, the versions that were last reported stay.
     boolean unseen = tenant.isEmpty();
     return new ControlPlaneStatus(
         controlPlane.getMetadata().getGeneration(),
@@ -63,56 +63,37 @@ public record ControlPlaneReport(
         initialized,
         new ControlPlaneStatus.Initialization(initialized),
         serving().holds(),
-        unseen
-            ? old.version()
-            : progress()
-                .flatMap(TenantProgress::installed)
-                .map(KubernetesVersion::tag)
-                .orElse(null),
+        unseen ? old.version() : tagOf(TenantProgress::installed),
         progress().map(TenantProgress::versions).orElse(old.versions()),
-        unseen
-            ? old.highestStartedVersion()
-            : progress()
-                .flatMap(TenantProgress::highestStarted)
-                .map(KubernetesVersion::tag)
-                .orElse(null),
+        unseen ? old.highestStartedVersion() : tagOf(TenantProgress::highestStarted),
         Takeover.appliedGeneration(controlPlane, tenant).orElse(null),
-        count(ResourcesStatus.DeploymentSummary::replicas),
-        count(ResourcesStatus.DeploymentSummary::readyReplicas),
-        count(ResourcesStatus.DeploymentSummary::availableReplicas),
-        count(ResourcesStatus.DeploymentSummary::unavailableReplicas),
+        count(DeploymentSummary::replicas),
+        count(DeploymentSummary::readyReplicas),
+        count(DeploymentSummary::availableReplicas),
+        count(DeploymentSummary::unavailableReplicas),
         updated,
         updated,
         progress()
             .flatMap(TenantProgress::deployment)
-            .map(ResourcesStatus.DeploymentSummary::selector)
+            .map(DeploymentSummary::selector)
             .orElse(null),
         true,
         null,
         null);
   }
 
-  /** The conditions of a paused control plane: all but one stay as they are. */
+  /** The conditions of a paused control plane: only Paused changes. */
   public static List<Condition> paused(KamajiControlPlane controlPlane, Instant now) {
-    return with(
-        controlPlane,
-        PAUSED,
-        Verdict.yes(
-            PAUSED,
-            "The Cluster has spec.paused, or this object the annotation "
-                + ClusterApi.PAUSED
-                + "."),
-        now);
+    String message =
+        "The Cluster has spec.paused, or this object the annotation " + ClusterApi.PAUSED + ".";
+    return with(controlPlane, PAUSED, Verdict.yes(PAUSED, message), now);
   }
 
-  /** With no way to tell, nothing is done, and the rest stays as it was last seen. */
+  /** The conditions if the Cluster cannot be read: Paused is Unknown, and the others stay. */
   public static List<Condition> perhapsPaused(
       KamajiControlPlane controlPlane, Verdict cause, Instant now) {
-    return with(
-        controlPlane,
-        PAUSED,
-        Verdict.unknown(cause.reason(), "Cannot read the Cluster. " + cause.message()),
-        now);
+    String message = "Cannot read the Cluster. " + cause.message();
+    return with(controlPlane, PAUSED, Verdict.unknown(cause.reason(), message), now);
   }
 
   public static List<Condition> awaitingLease(
@@ -120,9 +101,9 @@ public record ControlPlaneReport(
     return with(controlPlane, LEASE, Verdict.no("WaitingForLease", message), now);
   }
 
-  /** What deserves an Event: each reason to wait or to worry that is new, once, and readiness. */
+  /** The verdicts that deserve an Event: becoming available, and each new wait or fault, once. */
   public static List<Verdict> news(List<Condition> before, List<Condition> after) {
-    // Several steps can wait for one thing under reasons of their own; only the first is told.
+    // Several steps can wait for the same thing under different reasons; only the first counts.
     Set<String> said = new HashSet<>();
     Set<String> known =
         noteworthy(before)
@@ -197,7 +178,7 @@ public record ControlPlaneReport(
             .map(TenantControlPlane::getSpec)
             .map(spec -> spec.controlPlane().deployment().replicas())
             .orElse(0);
-    int pods = count(ResourcesStatus.DeploymentSummary::replicas);
+    int pods = count(DeploymentSummary::replicas);
     conditions.add(flag(writer, "RollingOut", rolling, "Pods are being replaced."));
     conditions.add(flag(writer, "ScalingUp", pods < wanted, "Scaling up to " + wanted + "."));
     conditions.add(
@@ -210,22 +191,17 @@ public record ControlPlaneReport(
     return writer.of(type, holds ? Verdict.yes(type, message) : Verdict.no("Not" + type, ""));
   }
 
-  /** A step that was not reached waits for the last one before it that failed. */
+  /** A step that was not reached takes the verdict of the last failed step before it. */
   private Verdict verdictOf(Step step) {
-    return Optional.ofNullable(verdicts.get(step))
-        .or(
-            () ->
-                verdicts.entrySet().stream()
-                    .filter(
-                        entry -> entry.getKey().compareTo(step) < 0 && !entry.getValue().holds())
-                    .max(Map.Entry.comparingByKey())
-                    .map(Map.Entry::getValue))
-        .orElseGet(
-            () ->
-                verdicts.values().stream()
-                    .filter(verdict -> !verdict.holds())
-                    .findFirst()
-                    .orElseThrow());
+    if (verdicts.containsKey(step)) {
+      return verdicts.get(step);
+    }
+    return verdicts.entrySet().stream()
+        .filter(entry -> entry.getKey().compareTo(step) < 0 && !entry.getValue().holds())
+        .max(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .or(() -> verdicts.values().stream().filter(verdict -> !verdict.holds()).findFirst())
+        .orElseThrow();
   }
 
   private Verdict serving() {
@@ -253,19 +229,20 @@ public record ControlPlaneReport(
         old.initialized() == null
             && old.initialization() == null
             && progress().flatMap(TenantProgress::highestStarted).isPresent();
-    return old.wasInitialized()
-        || (hasSecrets()
-            && (rebuilt
-                || progress()
-                    .filter(found -> found.isServing() && found.isConfigured())
-                    .isPresent()));
+    boolean serves =
+        progress().filter(found -> found.isServing() && found.isConfigured()).isPresent();
+    return old.wasInitialized() || (hasSecrets() && (rebuilt || serves));
+  }
+
+  private @Nullable String tagOf(Function<TenantProgress, Optional<KubernetesVersion>> version) {
+    return progress().flatMap(version).map(KubernetesVersion::tag).orElse(null);
   }
 
   private boolean hasSecrets() {
     return verdictOf(Step.KubeadmResourcesCreated).holds();
   }
 
-  private int count(Function<ResourcesStatus.DeploymentSummary, @Nullable Integer> field) {
+  private int count(Function<DeploymentSummary, @Nullable Integer> field) {
     return progress().map(found -> found.count(field)).orElse(0);
   }
 

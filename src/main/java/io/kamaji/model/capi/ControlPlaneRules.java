@@ -1,6 +1,5 @@
 package io.kamaji.model.capi;
 
-import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.capi.Cluster;
@@ -25,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What admission asks of a KamajiControlPlane. It needs no Cluster, which may come later. */
+/** The admission rules for a KamajiControlPlane. They need no Cluster, which may come later. */
 public final class ControlPlaneRules {
   private ControlPlaneRules() {}
 
@@ -46,7 +45,8 @@ public final class ControlPlaneRules {
       throw fault;
     }
     List<String> faults = startFaults(controlPlane);
-    // One that has served is being restored, or moved from another management cluster.
+    // A new control plane that has already served is being restored or moved, so its faults are
+    // old.
     List<String> earlier =
         readable
             .map(ControlPlaneRules::startFaults)
@@ -66,10 +66,9 @@ public final class ControlPlaneRules {
   }
 
   private static Tenant tenantOf(KamajiControlPlane controlPlane) {
-    return SpecRules.validate(
-        TenantPlan.of(
-                new ControlPlaneEndpoints(controlPlane, standIn(controlPlane), Optional.empty()))
-            .wanted());
+    var endpoints =
+        new ControlPlaneEndpoints(controlPlane, standIn(controlPlane), Optional.empty());
+    return SpecRules.validate(TenantPlan.of(endpoints).wanted());
   }
 
   private static Optional<String> faultOf(KamajiControlPlane controlPlane) {
@@ -94,7 +93,7 @@ public final class ControlPlaneRules {
     return ChangeRules.warnings(tenant).stream().map(Mapping::reword).toList();
   }
 
-  /** On a tenant these are rules of its CRD, which the trial does not run. */
+  /** Repeats rules of the tenant's CRD, which {@link #trial} does not evaluate. */
   private static void checkAddresses(ControlPlaneNetwork network) {
     if (Text.given(network.advertiseAddress())
         .filter(address -> Addresses.ip(address).isEmpty())
@@ -112,11 +111,8 @@ public final class ControlPlaneRules {
 
   public static void requireSpec(KamajiControlPlane controlPlane) {
     if (controlPlane.getSpec() == null) {
-      throw new InvalidField(
-          controlPlane
-              .unreadableSpec()
-              .or(() -> Unreadable.in(controlPlane))
-              .orElse("spec: is missing"));
+      Optional<String> fault = controlPlane.unreadableSpec().or(() -> Unreadable.in(controlPlane));
+      throw new InvalidField(fault.orElse("spec: is missing"));
     }
     if (Text.given(controlPlane.getSpec().version()).isEmpty()) {
       throw new InvalidField("spec.version", "is empty; give a Kubernetes version");
@@ -134,10 +130,10 @@ public final class ControlPlaneRules {
       return highestStarted
           .flatMap(highest -> VersionRule.objection(highest, typed.orElse(highest), version))
           .map(
-              objection ->
-                  Mapping.reword(
-                      objection.replaceFirst(
-                          "^unable to downgrade a \\w+", "spec.version: cannot downgrade")));
+              text ->
+                  text.replaceFirst(
+                      "^unable to downgrade a \\w+", "spec.version: cannot downgrade"))
+          .map(Mapping::reword);
     } catch (InvalidField e) {
       return Optional.of(Mapping.reword(e.getMessage()));
     }
@@ -146,17 +142,16 @@ public final class ControlPlaneRules {
   private static void checkChange(KamajiControlPlane old, ControlPlaneSpec spec) {
     ControlPlaneSpec before = old.getSpec();
     ControlPlaneStatus status = old.statusOrEmpty();
-    // Kamaji's provider has only the second.
+    // Kamaji's provider reports only status.version.
     Optional<KubernetesVersion> highest =
         Text.given(status.highestStartedVersion())
             .or(() -> Text.given(status.version()))
             .flatMap(KubernetesVersion::parse);
-    objectionToVersion(highest, before.version(), spec.version())
-        .ifPresent(
-            objection -> {
-              throw new InvalidField(objection);
-            });
-    if (status.wasInitialized() && isHeldBack(status).isEmpty()) {
+    Optional<String> objection = objectionToVersion(highest, before.version(), spec.version());
+    if (objection.isPresent()) {
+      throw new InvalidField(objection.get());
+    }
+    if (status.wasInitialized() && !isHeldBack(status)) {
 
       requireUnmoved("spec.dataStoreSchema", before.dataStoreSchema(), spec.dataStoreSchema());
       if (Boolean.TRUE.equals(before.network().headless())
@@ -166,10 +161,11 @@ public final class ControlPlaneRules {
     }
   }
 
-  /** Then the old spec is not what runs, and the change may be the way back to it. */
-  private static Optional<Condition> isHeldBack(ControlPlaneStatus status) {
+  /** Whether the stored spec was not applied, in which case a change may be the way back. */
+  private static boolean isHeldBack(ControlPlaneStatus status) {
     return Conditions.find(status.conditions(), Step.TenantControlPlaneCreated.name())
-        .filter(condition -> !Verdict.of(condition).holds());
+        .filter(condition -> !Verdict.of(condition).holds())
+        .isPresent();
   }
 
   private static void requireUnmoved(String path, @Nullable String before, @Nullable String now) {
@@ -181,7 +177,7 @@ public final class ControlPlaneRules {
     }
   }
 
-  /** A Cluster whose Service ranges agree with whatever addresses the spec has. */
+  /** A placeholder Cluster, whose Service ranges accept whatever addresses the spec has. */
   private static Cluster standIn(KamajiControlPlane controlPlane) {
     boolean ipv6 =
         new ControlPlaneEndpoints(

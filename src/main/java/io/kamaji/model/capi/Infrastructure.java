@@ -14,11 +14,11 @@ import io.kamaji.value.HostPort;
 import java.util.Map;
 import java.util.Optional;
 
-/** What each kind of infrastructure cluster needs to be told of the endpoint. */
+/** How each kind of infrastructure cluster is given the control plane's endpoint. */
 public record Infrastructure(Cluster.Reference reference, Action action) {
   public enum Action {
     SET,
-    /** Nothing else reconciles it, so we also say that it is provisioned. */
+    /** Also marks it as provisioned, because no other controller does. */
     SET_AND_PROVISION,
     CHECK,
     SET_OR_CHECK,
@@ -44,39 +44,32 @@ public record Infrastructure(Cluster.Reference reference, Action action) {
   private static final String HOST = "/spec/controlPlaneEndpoint/host";
   private static final String PORT = "/spec/controlPlaneEndpoint/port";
 
-  /** Empty if there is nothing to tell. */
+  /** Empty if the Cluster's infrastructure needs no endpoint from us. */
   public static Optional<Infrastructure> of(Cluster cluster, ProviderSettings settings) {
-    return cluster
-        .infrastructure()
-        .filter(
-            reference ->
-                reference.group().equals(ClusterApi.INFRASTRUCTURE_GROUP)
-                    && !settings.has(ProviderSettings.Gate.SkipInfraClusterPatch))
-        .flatMap(
-            reference ->
-                Optional.ofNullable(KINDS.get(reference.kind()))
-                    .or(
-                        () ->
-                            Optional.of(Action.SET)
-                                .filter(
-                                    unused -> settings.dynamicKinds().contains(reference.kind())))
-                    .map(action -> new Infrastructure(reference, action)));
+    Cluster.Reference reference = cluster.infrastructure().orElse(null);
+    if (reference == null
+        || !reference.group().equals(ClusterApi.INFRASTRUCTURE_GROUP)
+        || settings.has(ProviderSettings.Gate.SkipInfraClusterPatch)) {
+      return Optional.empty();
+    }
+    String kind = reference.kind();
+    return KINDS.containsKey(kind) || settings.dynamicKinds().contains(kind)
+        ? Optional.of(new Infrastructure(reference, KINDS.getOrDefault(kind, Action.SET)))
+        : Optional.empty();
   }
 
   public static Verdict notRequired(Cluster cluster, ProviderSettings settings) {
-    return Verdict.yes(
-        "NotRequired",
-        cluster
-            .infrastructure()
-            .map(
-                reference ->
-                    settings.has(ProviderSettings.Gate.SkipInfraClusterPatch)
-                        ? "The feature gate SkipInfraClusterPatch is on."
-                        : "Kind "
-                            + reference.kind()
-                            + " is not told the endpoint. If it needs it, name it in"
-                            + " --dynamic-infrastructure-clusters.")
-            .orElse("The Cluster has no infrastructureRef."));
+    String message;
+    if (cluster.infrastructure().isEmpty()) {
+      message = "The Cluster has no infrastructureRef.";
+    } else if (settings.has(ProviderSettings.Gate.SkipInfraClusterPatch)) {
+      message = "The feature gate SkipInfraClusterPatch is on.";
+    } else {
+      message =
+          "Kind %s is not told the endpoint. If it needs it, name it in --dynamic-infrastructure-clusters."
+              .formatted(cluster.infrastructure().get().kind());
+    }
+    return Verdict.yes("NotRequired", message);
   }
 
   /** The version that a CRD's label names for a contract; of several, the last is the newest. */
@@ -89,24 +82,13 @@ public record Infrastructure(Cluster.Reference reference, Action action) {
     return reference.kind() + " " + reference.name();
   }
 
-  /** What the spec lacks, as a merge patch. Throws if the endpoint is the user's to correct. */
+  /** The merge patch for the spec. Throws {@link Blocked} if the user must fix its endpoint. */
   public ObjectNode specPatch(JsonNode live, HostPort endpoint) {
     if (action == Action.OPENSTACK) {
-      return live.path("apiVersion").asText().endsWith("/v1beta2")
-          ? lacking(
-              live,
-              Map.of(
-                  "/spec/apiServer/fixedIP",
-                  endpoint.host(),
-                  "/spec/apiServer/port",
-                  endpoint.port()))
-          : lacking(
-              live,
-              Map.of(
-                  "/spec/apiServerFixedIP",
-                  endpoint.host(),
-                  "/spec/apiServerPort",
-                  endpoint.port()));
+      boolean nested = live.path("apiVersion").asText().endsWith("/v1beta2");
+      String ip = nested ? "/spec/apiServer/fixedIP" : "/spec/apiServerFixedIP";
+      String port = nested ? "/spec/apiServer/port" : "/spec/apiServerPort";
+      return lacking(live, Map.of(ip, endpoint.host(), port, endpoint.port()));
     }
     ObjectNode patch = lacking(live, Map.of(HOST, endpoint.host(), PORT, endpoint.port()));
     String host = live.at(HOST).asText();

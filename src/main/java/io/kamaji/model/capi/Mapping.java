@@ -34,7 +34,7 @@ public final class Mapping {
   private static final String NETWORK = "networkProfile.";
   private static final String CLUSTER = "clusterNetwork.";
 
-  /** With their source unset, these stay as they are; the rest go back to their defaults. */
+  /** Fields that keep their value when their source is unset. Others return to their defaults. */
   private static final Set<String> KEPT =
       Set.of(
           "dataStore",
@@ -60,11 +60,11 @@ public final class Mapping {
 
   private Mapping() {}
 
-  /** The value of each such field; a missing node stands for its default. */
-  static Map<String, JsonNode> fields(ControlPlaneEndpoints exposure, boolean adoptedService) {
-    ControlPlaneSpec spec = exposure.spec();
+  /** The value of each mapped field. A missing node stands for the field's default. */
+  static Map<String, JsonNode> fields(ControlPlaneEndpoints endpoints, boolean adoptedService) {
+    ControlPlaneSpec spec = endpoints.spec();
     ObjectNode source = (ObjectNode) Json.tree(spec);
-    exposure
+    endpoints
         .cluster()
         .network()
         .ifPresent(network -> source.set("clusterNetwork", Json.tree(network)));
@@ -75,19 +75,15 @@ public final class Mapping {
         && coreDns.has("dnsServiceIPs")) {
       fields.put(DNS, coreDns.remove("dnsServiceIPs"));
     }
-    fields.put(
-        VERSION,
-        Json.tree(
-            KubernetesVersion.parse(spec.version())
-                .map(KubernetesVersion::tag)
-                .orElse(spec.version())));
-    fields.put(NETWORK + "certSANs", Json.tree(exposure.certificateNames()));
-    fields.put(NETWORK + "advertiseAddress", orMissing(exposure.advertised()));
-    fields.put(SERVICE + "loadBalancerIP", orMissing(exposure.requested(adoptedService)));
-    fields.put("controlPlane.ingress", orMissing(exposure.ingress()));
-    fields.put("controlPlane.gateway", orMissing(exposure.gateway()));
+    Optional<KubernetesVersion> version = KubernetesVersion.parse(spec.version());
+    fields.put(VERSION, Json.tree(version.map(KubernetesVersion::tag).orElse(spec.version())));
+    fields.put(NETWORK + "certSANs", Json.tree(endpoints.certificateNames()));
+    fields.put(NETWORK + "advertiseAddress", orMissing(endpoints.advertised()));
+    fields.put(SERVICE + "loadBalancerIP", orMissing(endpoints.requested(adoptedService)));
+    fields.put("controlPlane.ingress", orMissing(endpoints.ingress()));
+    fields.put("controlPlane.gateway", orMissing(endpoints.gateway()));
 
-    // A section with nothing in it is no order to turn its protection off.
+    // An empty section must not turn off a protection that the tenant already has.
     Stream.of("encryption", "networkPolicy")
         .forEach(section -> fields.remove(section, Json.object()));
     fields.replaceAll((field, value) -> isBlank(value) ? MissingNode.getInstance() : value);
@@ -97,7 +93,7 @@ public final class Mapping {
     return fields;
   }
 
-  /** A message about a TenantControlPlane, with each field named as its user wrote it. */
+  /** Rewrites a message about a TenantControlPlane to name the control plane's fields instead. */
   public static String reword(String message) {
     return FIELD
         .matcher(message)
@@ -108,7 +104,7 @@ public final class Mapping {
             });
   }
 
-  /** Where a control plane's spec has this field of its tenant's, if it has. */
+  /** The path in a control plane's spec that this field of a tenant is mapped from, if any. */
   public static Optional<String> sourceOf(String field) {
     return SOURCES.entrySet().stream()
         .filter(mapped -> (field + ".").startsWith(mapped.getKey() + "."))

@@ -9,13 +9,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a tenant has from its KamajiControlPlane. It is kept in an annotation of the tenant, which,
- * unlike managed fields, comes whole through a move or a restore.
+ * The record of what a KamajiControlPlane has copied to its tenant. It is kept in an annotation of
+ * the tenant, because managed fields do not survive a move or a restore.
  *
- * @param controlPlane its namespace and name; a tenant in another cluster has no owner to say so
- * @param labels the keys that were copied, and that go when it drops them
- * @param inherited whether Kamaji's provider made the tenant
- * @param seal present while the spec is left as that provider wrote it
+ * @param controlPlane its namespace and name, since a tenant in another cluster has no owner
+ * @param labels the keys that were copied, so that they can be removed when the control plane drops
+ *     them
+ * @param inherited whether Kamaji's provider created the tenant
+ * @param seal present while the spec is left as that provider wrote it; see {@link Takeover}
  * @param nodePorts the {@code allocateLoadBalancerNodePorts} that was copied, if one was
  */
 public record MappingRecord(

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The way into another cluster, from a kubeconfig that any user may have written. Only inline
- * values are taken, so that it cannot make the operator run a program or send one of its own files.
+ * The credentials for another cluster, from a kubeconfig that any user may have written. Only
+ * inline values are read, so that it cannot make the operator run a program or send a local file.
  */
 public record RemoteAccess(
     String server,
@@ -27,7 +27,7 @@ public record RemoteAccess(
           "client-key",
           "certificate-authority");
 
-  /** Left out, these would quietly change whom we trust or act as. */
+  /** Fields that are refused, because ignoring them would change whom we trust or act as. */
   private static final List<String> UNSUPPORTED = List.of("as", "username", "tls-server-name");
 
   /** Throws {@link IllegalArgumentException} with the cause, which quotes no value. */

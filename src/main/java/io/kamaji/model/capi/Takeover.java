@@ -18,23 +18,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Leaves a spec as Kamaji's provider wrote it, since we map some fields that it dropped, and taking
- * over must restart nothing. A change on either side ends that.
+ * Leaves a tenant's spec as Kamaji's provider wrote it. We map some fields that it ignored, and a
+ * takeover must restart nothing. A seal, the hash of the tenant's generation and of the mapped
+ * fields, shows when either side has changed and the spec is ours to write.
  */
 final class Takeover {
   private Takeover() {}
 
-  /** Present for as long as the spec is to be left alone. */
+  /** The seal to record; empty once the spec is no longer to be left alone. */
   static Optional<String> seal(
       TenantLink link, TenantControlPlane tenant, Map<String, JsonNode> fields) {
-    // Without the unset ones, so that a field that a later release adds breaks no seal.
+    // Unset fields are left out, so that a field added by a later release breaks no seal.
     ObjectNode set = Json.object();
-    fields.forEach(
-        (field, value) -> {
-          if (!value.isMissingNode()) {
-            set.set(field, value);
-          }
-        });
+    set.setAll(fields);
+    set.removeIf(JsonNode::isMissingNode);
     String seal =
         Digests.sha256(tenant.getMetadata().getGeneration() + Json.writeSorted(set))
             .substring(0, 32);
@@ -42,7 +39,7 @@ final class Takeover {
         link.inherits(tenant)
             ? wasUpToDate(link.controlPlane(), tenant)
             : MappingRecord.of(tenant).map(MappingRecord::seal).equals(Optional.of(seal));
-    return Optional.of(seal).filter(unused -> stays);
+    return stays ? Optional.of(seal) : Optional.empty();
   }
 
   /** False if the control plane was edited while no provider ran. */
@@ -57,7 +54,10 @@ final class Takeover {
             .equals(Optional.of(controlPlane.getMetadata().getGeneration()));
   }
 
-  /** What that provider last applied. Our first status replaces its own, and so carries this on. */
+  /**
+   * The generation that Kamaji's provider last applied. Our status replaces that provider's, so it
+   * keeps the value in {@code takeoverGeneration} until the tenant is first written.
+   */
   static Optional<Long> appliedGeneration(
       KamajiControlPlane controlPlane, Optional<TenantControlPlane> tenant) {
     ControlPlaneStatus status = controlPlane.statusOrEmpty();
@@ -70,10 +70,11 @@ final class Takeover {
     }
     Optional<Condition> theirs =
         Conditions.find(status.conditions(), Step.TenantControlPlaneCreated.name());
-    return theirs.isEmpty()
-        ? tenant.map(unused -> generation)
-        : theirs
-            .filter(condition -> Verdict.of(condition).holds())
-            .map(condition -> requireNonNullElse(condition.getObservedGeneration(), generation));
+    if (theirs.isEmpty()) {
+      return tenant.isPresent() ? Optional.of(generation) : Optional.empty();
+    }
+    return theirs
+        .filter(condition -> Verdict.of(condition).holds())
+        .map(condition -> requireNonNullElse(condition.getObservedGeneration(), generation));
   }
 }

@@ -3,7 +3,6 @@ package io.kamaji.model.capi;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
-import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
@@ -11,12 +10,13 @@ import io.kamaji.api.capi.Placement;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.TenantStorageState;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Which TenantControlPlane is a control plane's. */
+/** Decides which TenantControlPlane belongs to a control plane. */
 public record TenantLink(KamajiControlPlane controlPlane) {
   public boolean isRemote() {
     return controlPlane.remote().isPresent();
@@ -29,7 +29,7 @@ public record TenantLink(KamajiControlPlane controlPlane) {
         .orElse(controlPlane.getMetadata().getNamespace());
   }
 
-  /** A remote one keeps its first name, although a move changes the UID. */
+  /** A remote tenant's name is recorded, because it comes from a UID that a move changes. */
   public String name() {
     return isRemote()
         ? Annotations.on(controlPlane, Annotations.REMOTE_NAME)
@@ -39,37 +39,32 @@ public record TenantLink(KamajiControlPlane controlPlane) {
   }
 
   /**
-   * A restore drops owners, so a local tenant is also known by what it has from a control plane.
+   * Whether the tenant is this control plane's. A restore drops owner references, so a local tenant
+   * is also recognised by its {@link MappingRecord} record or its Cluster label.
    */
   public boolean owns(TenantControlPlane tenant) {
+    Optional<String> mappedFrom = MappingRecord.of(tenant).map(MappingRecord::controlPlane);
     if (isRemote()) {
-      return MappingRecord.of(tenant)
-          .map(mapped -> mapped.controlPlane().equals(key()))
-          .orElse(name().equals(nameAfterUid()));
+      return mappedFrom.map(key()::equals).orElse(name().equals(nameAfterUid()));
     }
+    Optional<String> cluster = clusterName(controlPlane);
     return mayControl(tenant)
         && (tenant.hasOwnerReferenceFor(controlPlane)
-            || MappingRecord.of(tenant)
-                .filter(mapped -> mapped.controlPlane().equals(key()))
-                .isPresent()
-            || clusterName(controlPlane)
-                .filter(name -> clusterName(tenant).equals(Optional.of(name)))
-                .isPresent()
+            || mappedFrom.equals(Optional.of(key()))
+            || (cluster.isPresent() && cluster.equals(clusterName(tenant)))
             || isRestoredInPlaceOfOurs(tenant));
   }
 
-  /** For a tenant that is not {@link #owns ours}. */
+  /** The error for a tenant that has the right name but that {@link #owns} rejects. */
   public Blocked conflictOverTenant(TenantControlPlane tenant) {
+    if (isRemote() || !mayControl(tenant)) {
+      return conflict(tenant, "Remove it, or give this control plane another name.");
+    }
+    String label = ClusterApi.CLUSTER_NAME + "=" + clusterName(controlPlane).orElse("CLUSTER");
     return conflict(
         tenant,
-        isRemote() || !mayControl(tenant)
-            ? "Remove it, or give this control plane another name."
-            : "Give this control plane another name; or, to have it adopt that tenant and delete it"
-                + " one day, label the tenant "
-                + ClusterApi.CLUSTER_NAME
-                + "="
-                + clusterName(controlPlane).orElse("CLUSTER")
-                + ".");
+        "Give this control plane another name; or, to have it adopt that tenant and delete it one day, label the tenant %s."
+            .formatted(label));
   }
 
   /** Whether Kamaji's provider made the tenant, and we have yet to write to it. */
@@ -83,15 +78,10 @@ public record TenantLink(KamajiControlPlane controlPlane) {
         controllerOf(object)
             .map(owner -> owner.getKind() + " " + owner.getName())
             .orElse("someone else");
+    String name = object.getMetadata().getNamespace() + "/" + object.getMetadata().getName();
     return new Blocked(
         "NameConflict",
-        "%s %s/%s belongs to %s. %s"
-            .formatted(
-                object.getKind(),
-                object.getMetadata().getNamespace(),
-                object.getMetadata().getName(),
-                holder,
-                remedy));
+        "%s %s belongs to %s. %s".formatted(object.getKind(), name, holder, remedy));
   }
 
   boolean mayControl(HasMetadata object) {
@@ -106,19 +96,11 @@ public record TenantLink(KamajiControlPlane controlPlane) {
     if (object.getOwnerReferences().stream().anyMatch(TenantLink::controls)) {
       return object.getOwnerReferences();
     }
-    OwnerReference ours =
-        new OwnerReferenceBuilder()
-            .withApiVersion(controlPlane.getApiVersion())
-            .withKind(controlPlane.getKind())
-            .withName(owner.getName())
-            .withUid(owner.getUid())
-            .withController(true)
-            .withBlockOwnerDeletion(true)
-            .build();
+
     return Stream.concat(
             object.getOwnerReferences().stream()
                 .filter(other -> !other.getUid().equals(owner.getUid())),
-            Stream.of(ours))
+            Stream.of(HostObjects.controllerReference(controlPlane)))
         .toList();
   }
 
@@ -126,7 +108,7 @@ public record TenantLink(KamajiControlPlane controlPlane) {
     return controlPlane.getMetadata().getNamespace() + "/" + controlPlane.getMetadata().getName();
   }
 
-  /** A restore with new keys, or from another tenant's archive, brings no labels. */
+  /** Covers a restore with new keys, or from another tenant's archive, which brings no labels. */
   private boolean isRestoredInPlaceOfOurs(TenantControlPlane tenant) {
     return new TenantStorageState(tenant).restore().isPresent()
         && new TenantReplacement(controlPlane).hasServed(Optional.empty());

@@ -35,14 +35,14 @@ import java.util.TreeMap;
 /**
  * The TenantControlPlane that a control plane wants: the live one, with the mapped fields replaced.
  *
- * @param held what could not be followed, and so keeps its value while the rest is applied
+ * @param held why a field cannot be changed; it keeps its value while the others are applied
  */
 public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
   private static final List<String> IMMUTABLE =
       List.of(
           "dataStoreSchema", "dataStoreUsername", "networkProfile.clusterDomain", Mapping.HEADLESS);
 
-  /** These say something of the control plane alone, or are the tenant's own record. */
+  /** Annotations that concern only the control plane, or that are the tenant's own records. */
   private static final Set<String> NOT_COPIED =
       Set.of(
           "kubectl.kubernetes.io/last-applied-configuration",
@@ -67,18 +67,19 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
           Annotations.ADOPTED);
 
   /** Throws {@link InvalidField}, in the control plane's terms, if the tenant could not work. */
-  public static TenantPlan of(ControlPlaneEndpoints exposure) {
-    TenantLink link = new TenantLink(exposure.controlPlane());
-    Optional<TenantControlPlane> live = exposure.tenant();
+  public static TenantPlan of(ControlPlaneEndpoints endpoints) {
+    TenantLink link = new TenantLink(endpoints.controlPlane());
+    Optional<TenantControlPlane> live = endpoints.tenant();
     Optional<MappingRecord> last = live.flatMap(MappingRecord::of);
     boolean inherited =
         live.filter(link::inherits).isPresent()
             || last.filter(MappingRecord::inherited).isPresent();
     Map<String, JsonNode> fields =
         Mapping.fields(
-            exposure, inherited || live.flatMap(tenant -> new Adoption(tenant).time()).isPresent());
+            endpoints,
+            inherited || live.flatMap(tenant -> new Adoption(tenant).time()).isPresent());
     // Until the control plane sets this, it is left to whoever has set it on the tenant.
-    if (exposure.spec().network().serviceType() == ControlPlane.ServiceType.LOAD_BALANCER
+    if (endpoints.spec().network().serviceType() == ControlPlane.ServiceType.LOAD_BALANCER
         && last.map(MappingRecord::nodePorts).isEmpty()) {
       fields.remove(Mapping.NODE_PORTS, MissingNode.getInstance());
     }
@@ -101,10 +102,8 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     live.map(TenantControlPlane::getSpec).ifPresent(present -> keepExternalIp(present, spec));
     wanted.setSpec(Json.read(spec, TenantSpec.class));
     try {
-      MergePatch.put(
-          spec,
-          Json.pointer(Mapping.DNS),
-          Json.tree(SpecRules.validate(wanted).networks().dnsAddresses()));
+      List<String> dns = SpecRules.validate(wanted).networks().dnsAddresses();
+      MergePatch.put(spec, Json.pointer(Mapping.DNS), Json.tree(dns));
     } catch (InvalidField e) {
       throw new InvalidField(Mapping.reword(e.getMessage()));
     }
@@ -113,11 +112,8 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
   }
 
   public Verdict verdict() {
-    String title =
-        "TenantControlPlane "
-            + wanted.getMetadata().getNamespace()
-            + "/"
-            + wanted.getMetadata().getName();
+    ObjectMeta metadata = wanted.getMetadata();
+    String title = "TenantControlPlane " + metadata.getNamespace() + "/" + metadata.getName();
     return held.orElse(
         Step.succeeded(
             MappingRecord.of(wanted).map(MappingRecord::seal).isPresent()
@@ -130,49 +126,41 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     return MergePatch.between(((ObjectNode) Json.tree(live)).without("status"), Json.tree(wanted));
   }
 
-  /** Admission cannot tell from a control plane that its tenant was given an external IP. */
+  /** Refuses to redirect an external IP, which admission cannot see on the control plane. */
   private static void keepExternalIp(TenantSpec present, JsonNode wanted) {
-    GuardedFields.movingExternalIp(Json.tree(present), wanted).stream()
-        .findFirst()
-        .ifPresent(
-            field -> {
-              throw new InvalidField(
-                  Mapping.reword("spec." + field),
-                  "cannot change while the TenantControlPlane has allowAddressAsExternalIP; turn"
-                      + " that off there, and on again afterwards");
-            });
+    List<String> moved = GuardedFields.movingExternalIp(Json.tree(present), wanted);
+    if (!moved.isEmpty()) {
+      throw new InvalidField(
+          Mapping.reword("spec." + moved.get(0)),
+          "cannot change while the TenantControlPlane has allowAddressAsExternalIP; turn"
+              + " that off there, and on again afterwards");
+    }
   }
 
   private static Optional<Verdict> hold(TenantControlPlane live, Map<String, JsonNode> fields) {
     List<Verdict> held = new ArrayList<>();
     String present = live.getSpec().kubernetes().version();
-    ControlPlaneRules.objectionToVersion(
-            VersionRule.highestStarted(live, List.of()),
-            present,
-            requireNonNull(fields.get(Mapping.VERSION)).asText())
-        .ifPresent(
-            objection -> {
-              fields.remove(Mapping.VERSION);
-              held.add(
-                  Verdict.no(
-                      "VersionRefused",
-                      objection
-                          + ". The control plane stays at "
-                          + present
-                          + "; set spec.version back, as Cluster API holds new workers to it."));
-            });
+    String version = requireNonNull(fields.get(Mapping.VERSION)).asText();
+    Optional<String> objection =
+        ControlPlaneRules.objectionToVersion(
+            VersionRule.highestStarted(live, List.of()), present, version);
+    if (objection.isPresent()) {
+      fields.remove(Mapping.VERSION);
+      String message =
+          "%s. The control plane stays at %s; set spec.version back, as Cluster API holds new"
+              + " workers to it.";
+      held.add(Verdict.no("VersionRefused", message.formatted(objection.get(), present)));
+    }
     ObjectNode spec = (ObjectNode) Json.tree(live.getSpec());
-    // The names that the data has count, whether or not the tenant's spec gives them.
+    // The recorded schema and user are immutable, whether or not the tenant's spec gives them.
     new TenantStorageState(live)
         .recordedNames()
         .ifPresent(
             names ->
                 spec.put("dataStoreSchema", names.schema()).put("dataStoreUsername", names.user()));
-    // Left out, it is false, and as fixed as when it is true.
-    MergePatch.put(
-        spec,
-        Json.pointer(Mapping.HEADLESS),
-        Json.tree(live.getSpec().controlPlane().service().omitsClusterIp()));
+    // An absent value means false, and is as immutable as true.
+    boolean headless = live.getSpec().controlPlane().service().omitsClusterIp();
+    MergePatch.put(spec, Json.pointer(Mapping.HEADLESS), Json.tree(headless));
     for (String field : IMMUTABLE) {
       JsonNode fixed = spec.at(Json.pointer(field));
       if (fixed.isMissingNode()) {
@@ -180,13 +168,9 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
       }
       JsonNode asked = fields.remove(field);
       if (asked != null && !asked.isMissingNode() && !asked.equals(fixed)) {
+        String subject = Mapping.reword("The value of spec." + field);
         held.add(
-            Verdict.no(
-                "FieldImmutable",
-                Mapping.reword("The value of spec." + field)
-                    + " cannot be changed, and stays "
-                    + fixed
-                    + "."));
+            Verdict.no("FieldImmutable", subject + " cannot be changed, and stays " + fixed + "."));
       }
     }
     return held.stream().findFirst();
@@ -225,7 +209,8 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     if (!link.isRemote()) {
       metadata.withOwnerReferences(link.ownersOf(before));
     }
-    // Whoever wrote the Cluster may also have written Secrets that look like Kamaji's.
+    // The Cluster's author could have planted Secrets that look like Kamaji's, to get unrestricted
+    // pods.
     if (live.isEmpty()) {
       metadata.addToAnnotations(Annotations.PODS_RESTRICTED, "true");
     }

@@ -23,23 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** What a TenantControlPlane's status says of its control plane, whichever operator wrote it. */
 record TenantProgress(TenantControlPlane tenant) {
 
-  /** The tenant's own words on what it waits for. */
+  /** Why the tenant is not ready, from its Ready condition, in the control plane's field names. */
   static Verdict waitOf(TenantControlPlane tenant, String otherwise) {
     ObjectMeta metadata = tenant.getMetadata();
     String name = "TenantControlPlane " + metadata.getNamespace() + "/" + metadata.getName();
     if (Annotations.isPaused(tenant)) {
       return Verdict.no("TenantPaused", name + " has the annotation " + Annotations.PAUSED + ".");
     }
+    String hint = ". If this lasts, check that an operator runs in its cluster.";
     return Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
         .map(Verdict::of)
         .filter(ready -> !ready.holds())
         .map(ready -> Verdict.no(ready.reason(), Mapping.reword(ready.message())))
-        .orElse(
-            Verdict.no(
-                otherwise,
-                "Waiting for "
-                    + name
-                    + ". If this lasts, check that an operator runs in its cluster."));
+        .orElse(Verdict.no(otherwise, "Waiting for " + name + hint));
   }
 
   boolean isAsleep() {
@@ -68,11 +64,7 @@ record TenantProgress(TenantControlPlane tenant) {
   }
 
   Optional<KubernetesVersion> installed() {
-    return tenant
-        .statusOrEmpty()
-        .version()
-        .map(ResourcesStatus.VersionStatus::version)
-        .flatMap(KubernetesVersion::parse);
+    return VersionRule.installed(tenant);
   }
 
   Optional<KubernetesVersion> highestStarted() {
@@ -80,22 +72,22 @@ record TenantProgress(TenantControlPlane tenant) {
   }
 
   /**
-   * The old version is listed until the rollout ends, since workers are upgraded once it is gone.
+   * The running versions. The old one is listed until the rollout ends, because Cluster API
+   * upgrades the workers as soon as it is gone.
    */
   List<ControlPlaneStatus.Running> versions() {
+    KubernetesVersion old = installed().orElse(null);
+    if (old == null) {
+      return List.of();
+    }
+    Optional<KubernetesVersion> next =
+        Optional.ofNullable(tenant.getSpec())
+            .flatMap(spec -> KubernetesVersion.parse(spec.kubernetes().version()))
+            .filter(version -> isUpgrading() && !version.equals(old));
+    int updated = next.isPresent() ? count(ResourcesStatus.DeploymentSummary::updatedReplicas) : 0;
     Map<KubernetesVersion, Integer> pods = new LinkedHashMap<>();
-    installed()
-        .ifPresent(
-            old -> {
-              Optional<KubernetesVersion> next =
-                  Optional.ofNullable(tenant.getSpec())
-                      .flatMap(spec -> KubernetesVersion.parse(spec.kubernetes().version()))
-                      .filter(version -> isUpgrading() && !version.equals(old));
-              int updated =
-                  next.isPresent() ? count(ResourcesStatus.DeploymentSummary::updatedReplicas) : 0;
-              pods.put(old, count(ResourcesStatus.DeploymentSummary::replicas) - updated);
-              next.ifPresent(version -> pods.put(version, updated));
-            });
+    pods.put(old, count(ResourcesStatus.DeploymentSummary::replicas) - updated);
+    next.ifPresent(version -> pods.put(version, updated));
     return pods.entrySet().stream()
         .sorted(Map.Entry.comparingByKey())
         .map(

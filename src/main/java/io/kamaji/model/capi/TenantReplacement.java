@@ -7,17 +7,23 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
 import java.util.Optional;
 
-/** Whether a control plane whose tenant is missing may make another, which would be empty. */
+/** Decides whether a control plane whose tenant is missing may create a new, empty one. */
 public record TenantReplacement(KamajiControlPlane controlPlane) {
 
-  /** Status says so too, but a restored control plane has none, and may arrive first. */
+  /**
+   * Whether a tenant has ever served. A restored control plane has no status, and may arrive before
+   * its tenant, so an annotation records this too.
+   */
   public boolean hasServed(Optional<TenantControlPlane> tenant) {
     return Annotations.isTrue(controlPlane, DeletionAnnotations.SERVED)
         || controlPlane.statusOrEmpty().wasInitialized()
         || tenant.map(TenantProgress::new).flatMap(TenantProgress::highestStarted).isPresent();
   }
 
-  /** A request that stands while there is a tenant is spent, so that it excuses no later loss. */
+  /**
+   * Whether the start-empty annotation is used up. It is as soon as it meets an existing tenant, so
+   * that a forgotten one cannot excuse a later loss.
+   */
   public boolean isRequestSpent(Optional<TenantControlPlane> tenant) {
     return isRequested()
         && (tenant.filter(found -> !found.isMarkedForDeletion()).isPresent()

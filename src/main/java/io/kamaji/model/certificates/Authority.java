@@ -7,10 +7,11 @@ import io.kamaji.pki.Pem;
 import io.kamaji.value.SecretData;
 
 /**
- * A CA.
+ * A certificate authority, as stored in a Secret.
  *
- * @param bundle the stored certificates, which is what clients are told to trust
- * @param towardWorkers signs what the API server shows to workers; during a rotation, the old CA
+ * @param bundle the stored certificates, which clients are told to trust
+ * @param towardWorkers the signer of the certificates that the API server presents to workers; the
+ *     old CA during the Issuing phase of a rotation, and otherwise {@code signer}
  */
 public record Authority(Credential signer, String bundle, Credential towardWorkers) {
   public Authority(Credential signer, String bundle) {

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The change from one CA to the next, kept in the CA's own Secret, so that a phase and its keys are
- * one write. Each phase is safe only once every pod runs the one before it.
+ * The rotation of a cluster CA. Its state is kept in the CA's own Secret, so that one write changes
+ * both the phase and the keys. A phase is safe only once every pod runs the one before it.
  */
 public record CaRotation(SecretData data) {
   private static final String PHASE = "rotation";
@@ -22,13 +22,13 @@ public record CaRotation(SecretData data) {
   private static final String BUNDLE = "ca.crt";
   private static final String KEY = "ca.key";
 
-  /** Named as in the Secret. */
+  /** The phases in order, spelt as in the Secret. */
   public enum Phase {
-    /** Both are trusted; the old one signs. */
+    /** Both CAs are trusted; the old one signs. */
     Trusting,
-    /** The new one signs, except for what workers must accept from the API server. */
+    /** The new CA signs, except for the certificates that the API server presents to workers. */
     Issuing,
-    /** The new one signs everything; the old one is still trusted. */
+    /** The new CA signs everything; the old one is still trusted. */
     Serving
   }
 
@@ -43,7 +43,7 @@ public record CaRotation(SecretData data) {
     return Text.given(data.text(ROTATED_TO));
   }
 
-  /** A CA that is renewed elsewhere would be put back by whoever renews it. */
+  /** Whether another tool, such as cert-manager, owns the CA and would undo a rotation. */
   public boolean isRenewedElsewhere() {
     return data.has(RootKeys.SOURCE);
   }
@@ -76,16 +76,15 @@ public record CaRotation(SecretData data) {
     return data.without(PHASE).without(NEXT_KEY).without(PREVIOUS_KEY).without(ROTATED_TO);
   }
 
-  // The signer stands first, where Cluster API and openssl look for it.
+  // The new signer goes first in the bundle, where Cluster API and openssl look for it.
   private SecretData issue() {
     Credential next = newAuthority();
-    return data.with(
-            BUNDLE,
-            Stream.concat(
-                    Stream.of(next.certificate()), Pem.certificates(data.text(BUNDLE)).stream())
-                .distinct()
-                .map(Pem::of)
-                .collect(Collectors.joining()))
+    String bundle =
+        Stream.concat(Stream.of(next.certificate()), Pem.certificates(data.text(BUNDLE)).stream())
+            .distinct()
+            .map(Pem::of)
+            .collect(Collectors.joining());
+    return data.with(BUNDLE, bundle)
         .with(KEY, data.text(NEXT_KEY))
         .with(PREVIOUS_KEY, data.text(KEY))
         .without(NEXT_KEY)

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * All that a tenant's leaves take from its spec.
+ * The names and URLs that a tenant's leaf certificates and kubeconfigs contain.
  *
  * @param hosts the names of the API server's certificate
  * @param servers the URL in each kubeconfig, by its entry in a Secret
@@ -25,8 +25,6 @@ public record LeafAddresses(String tenant, List<String> hosts, Map<String, Strin
   static final String CONTROLLER_MANAGER = "controller-manager.conf";
   public static final String SCHEDULER = "scheduler.conf";
   public static final String KONNECTIVITY = "konnectivity-server.conf";
-  static final List<String> OF_ADMINS =
-      List.of(ADMIN, ADMIN_INSIDE, SUPER_ADMIN, SUPER_ADMIN_INSIDE);
 
   public static LeafAddresses of(Tenant tenant, Endpoint endpoint) {
     String local = new HostPort("127.0.0.1", tenant.port()).url();
@@ -42,7 +40,7 @@ public record LeafAddresses(String tenant, List<String> hosts, Map<String, Strin
             SCHEDULER, local));
   }
 
-  /** Those that one Secret has now, for when the spec gives none. */
+  /** Reads the addresses back from a Secret, to renew it while the spec cannot be used. */
   public static LeafAddresses in(String tenant, SecretData stored) {
     Map<String, String> servers = new HashMap<>();
     for (String entry : stored.encoded().keySet()) {

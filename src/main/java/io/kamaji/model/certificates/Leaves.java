@@ -13,24 +13,24 @@ import io.kamaji.value.HostPort;
 import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * The certificates and kubeconfigs that a CA signs, each kept for as long as it will do.
+ * Issues the leaf certificates and kubeconfigs that a CA signs. A stored one is kept while it is
+ * valid, matches its profile and is not due for renewal.
  *
- * @param accepted the checksum of content that an operator has issued or checked. Checking its keys
- *     and signatures again would be half the work of a restart.
+ * @param accepted the checksum of content that an operator has already issued or verified.
+ *     Verifying its keys and signatures again would be half the work of a restart.
  */
 public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) {
   public static final String ADMIN_GROUP = "kubeadm:cluster-admins";
   public static final String KUBELET_CLIENT_USER = "kube-apiserver-kubelet-client";
   public static final String KONNECTIVITY_USER = "system:konnectivity-server";
 
-  /** The Secrets that have a key of their own, which one of the tenant's CAs signs. */
+  /** The Secrets that hold a private key of their own, certified by one of the tenant's CAs. */
   public static final List<TenantSecret> SIGNED =
       List.of(
           TenantSecret.API_SERVER,
@@ -41,6 +41,14 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
           TenantSecret.SCHEDULER_KUBECONFIG,
           TenantSecret.KONNECTIVITY_CERTIFICATE);
 
+  /** The Secrets that hold STEM.crt and STEM.key, with their stems. */
+  private static final Map<TenantSecret, String> STEMS =
+      Map.of(
+          TenantSecret.API_SERVER, "apiserver",
+          TenantSecret.KUBELET_CLIENT, "apiserver-kubelet-client",
+          TenantSecret.FRONT_PROXY_CLIENT, "front-proxy-client",
+          TenantSecret.KONNECTIVITY_CERTIFICATE, "tls");
+
   public Leaves(Issuer issuer, Renewal renewal) {
     this(issuer, renewal, Optional.empty());
   }
@@ -48,13 +56,9 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   /** A certificate stored as {@code stem.crt} and {@code stem.key}. */
   public SecretContent certificate(String stem, Profile profile, Credential signer) {
     return (stored, rotate) -> {
-      if (!rotate
-          && keeps(
-              isAccepted(stored),
-              stored.text(stem + ".crt"),
-              stored.text(stem + ".key"),
-              profile,
-              signer)) {
+      String certificate = stored.text(stem + ".crt");
+      String key = stored.text(stem + ".key");
+      if (!rotate && canKeep(isAccepted(stored), certificate, key, profile, signer)) {
         return stored;
       }
       Credential made = issuer.leaf(profile, signer);
@@ -80,76 +84,70 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
 
   /** The content of one of {@link #SIGNED}, under the CA that signs it. */
   public SecretContent content(TenantSecret secret, LeafAddresses addresses, Authority ca) {
+    String stem = STEMS.get(secret);
+    if (stem == null) {
+      SecretContent kubeconfigs = kubeconfigs(addresses, ca, usersIn(secret));
+      return secret == TenantSecret.ADMIN_KUBECONFIG
+          ? withPublicHalves(addresses, kubeconfigs)
+          : kubeconfigs;
+    }
     return switch (secret) {
       case API_SERVER ->
           certificate(
-              "apiserver", Profile.server("kube-apiserver", addresses.hosts()), ca.towardWorkers());
+              stem, Profile.server("kube-apiserver", addresses.hosts()), ca.towardWorkers());
       case KUBELET_CLIENT ->
-          certificate(
-              "apiserver-kubelet-client", Profile.client(KUBELET_CLIENT_USER), ca.towardWorkers());
+          certificate(stem, Profile.client(KUBELET_CLIENT_USER), ca.towardWorkers());
       case FRONT_PROXY_CLIENT ->
-          certificate("front-proxy-client", Profile.client("front-proxy-client"), ca.signer());
+          certificate(stem, Profile.client("front-proxy-client"), ca.signer());
+      default -> certificate(stem, decadeClient(KONNECTIVITY_USER), ca.signer());
+    };
+  }
+
+  /** The profile of a client certificate that is valid for ten years. */
+  public static Profile decadeClient(String commonName) {
+    return new Profile(commonName, List.of(), Profile.Usage.CLIENT, List.of(), Profile.DECADE);
+  }
+
+  /** The certificates and kubeconfigs that {@link #content} writes, without a user's additions. */
+  public static SecretData ownEntries(TenantSecret secret, SecretData stored) {
+    List<String> own =
+        STEMS.containsKey(secret) ? List.of(STEMS.get(secret) + ".crt") : kubeconfigEntries(secret);
+    return new SecretData(Maps.filterKeys(stored.encoded(), own::contains));
+  }
+
+  private static List<String> kubeconfigEntries(TenantSecret secret) {
+    return usersIn(secret).stream().flatMap(user -> user.entries().stream()).toList();
+  }
+
+  private static List<User> usersIn(TenantSecret secret) {
+    return switch (secret) {
       case ADMIN_KUBECONFIG ->
-          withPublicHalves(
-              addresses,
-              kubeconfigs(
-                  addresses,
-                  ca,
-                  new User(
-                      Profile.client("kubernetes-admin", ADMIN_GROUP),
-                      List.of(LeafAddresses.ADMIN, LeafAddresses.ADMIN_INSIDE)),
-                  new User(
-                      Profile.client("kubernetes-super-admin", "system:masters"),
-                      List.of(LeafAddresses.SUPER_ADMIN, LeafAddresses.SUPER_ADMIN_INSIDE))));
+          List.of(
+              new User(
+                  Profile.client("kubernetes-admin", ADMIN_GROUP),
+                  List.of(LeafAddresses.ADMIN, LeafAddresses.ADMIN_INSIDE)),
+              new User(
+                  Profile.client("kubernetes-super-admin", "system:masters"),
+                  List.of(LeafAddresses.SUPER_ADMIN, LeafAddresses.SUPER_ADMIN_INSIDE)));
       case CONTROLLER_MANAGER_KUBECONFIG ->
-          kubeconfigs(
-              addresses,
-              ca,
+          List.of(
               new User(
                   Profile.client("system:kube-controller-manager"),
                   List.of(LeafAddresses.CONTROLLER_MANAGER)));
       case SCHEDULER_KUBECONFIG ->
-          kubeconfigs(
-              addresses,
-              ca,
+          List.of(
               new User(Profile.client("system:kube-scheduler"), List.of(LeafAddresses.SCHEDULER)));
-      case KONNECTIVITY_CERTIFICATE ->
-          certificate(
-              "tls",
-              new Profile(
-                  KONNECTIVITY_USER, List.of(), Profile.Usage.CLIENT, List.of(), Profile.DECADE),
-              ca.signer());
       default -> throw new IllegalArgumentException(secret + " is not signed by a tenant's CA");
     };
   }
 
-  /**
-   * The certificates and kubeconfigs that {@link #content} writes, without what a user has added.
-   */
-  public static SecretData ownEntries(TenantSecret secret, SecretData stored) {
-    List<String> own =
-        switch (secret) {
-          case API_SERVER -> List.of("apiserver.crt");
-          case KUBELET_CLIENT -> List.of("apiserver-kubelet-client.crt");
-          case FRONT_PROXY_CLIENT -> List.of("front-proxy-client.crt");
-          case ADMIN_KUBECONFIG -> LeafAddresses.OF_ADMINS;
-          case CONTROLLER_MANAGER_KUBECONFIG -> List.of(LeafAddresses.CONTROLLER_MANAGER);
-          case SCHEDULER_KUBECONFIG -> List.of(LeafAddresses.SCHEDULER);
-          case KONNECTIVITY_CERTIFICATE -> List.of("tls.crt");
-          default -> throw new IllegalArgumentException(secret + " is not signed by a tenant's CA");
-        };
-    return new SecretData(Maps.filterKeys(stored.encoded(), own::contains));
-  }
-
-  /**
-   * Konnectivity's kubeconfig has no key of its own, but follows the certificate in that Secret.
-   */
+  /** Konnectivity's kubeconfig, which embeds the key and certificate of its certificate Secret. */
   public static SecretContent konnectivityKubeconfig(
       Tenant tenant, Authority ca, SecretData certificate) {
     return konnectivityKubeconfig(new HostPort("localhost", tenant.port()).url(), ca, certificate);
   }
 
-  /** The same, for the server that the stored one names. */
+  /** Konnectivity's kubeconfig with its stored server URL, for when the spec cannot be used. */
   public static SecretContent konnectivityKubeconfig(Authority ca, SecretData certificate) {
     return (stored, rotate) ->
         Kubeconfig.parse(stored.text(LeafAddresses.KONNECTIVITY))
@@ -171,20 +169,19 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
                 LeafAddresses.KONNECTIVITY, wanted.write("kubernetes", KONNECTIVITY_USER));
   }
 
-  /** One certificate, and the entry of each kubeconfig that embeds it. */
+  /** A client certificate, and the Secret's entries whose kubeconfigs embed it. */
   private record User(Profile profile, List<String> entries) {
     Map<String, String> servers(LeafAddresses addresses) {
       return Maps.filterKeys(addresses.servers(), entries::contains);
     }
   }
 
-  // A Secret's kubeconfigs are replaced together, so that none outlives a rotation.
-  private SecretContent kubeconfigs(LeafAddresses addresses, Authority ca, User... users) {
+  // All kubeconfigs in a Secret are replaced together, so that none keeps an old CA.
+  private SecretContent kubeconfigs(LeafAddresses addresses, Authority ca, List<User> users) {
     return (stored, rotate) -> {
       boolean checked = isAccepted(stored);
       if (!rotate
-          && Arrays.stream(users)
-              .allMatch(user -> isCurrent(stored, checked, user, addresses, ca))) {
+          && users.stream().allMatch(user -> isCurrent(stored, checked, user, addresses, ca))) {
         return stored;
       }
       SecretData data = stored;
@@ -193,10 +190,8 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
         for (Map.Entry<String, String> entry : user.servers(addresses).entrySet()) {
           Kubeconfig kubeconfig =
               new Kubeconfig(entry.getValue(), ca.bundle(), made.certificatePem(), made.keyPem());
-          data =
-              data.with(
-                  entry.getKey(),
-                  kubeconfig.write(addresses.tenant(), user.profile().commonName()));
+          String text = kubeconfig.write(addresses.tenant(), user.profile().commonName());
+          data = data.with(entry.getKey(), text);
         }
       }
       return data;
@@ -204,26 +199,22 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   }
 
   /**
-   * Mends keys that some clients cannot load. It is for the Secret that users read: a change to one
-   * that pods mount would roll them, and Kubernetes' own components need no public half.
+   * Adds the public half to EC keys that lack it, which some clients cannot load. Only the admin
+   * Secret is mended: Kubernetes' own components accept such keys, and a change would restart them.
    */
   private static SecretContent withPublicHalves(LeafAddresses addresses, SecretContent content) {
     return (stored, rotate) -> {
       SecretData data = content.next(stored, rotate);
-      for (String entry : LeafAddresses.OF_ADMINS) {
+      for (String entry : kubeconfigEntries(TenantSecret.ADMIN_KUBECONFIG)) {
         Kubeconfig found = Kubeconfig.parsePlain(data.text(entry)).orElse(null);
         if (found == null) {
           continue;
         }
         String key = Pem.withPublicHalf(found.key());
         if (!key.equals(found.key())) {
-          data =
-              data.with(
-                  entry,
-                  new Kubeconfig(found.server(), found.authority(), found.certificate(), key)
-                      .write(
-                          addresses.tenant(),
-                          Credential.parse(found.certificate(), key).commonName()));
+          String user = Credential.parse(found.certificate(), key).commonName();
+          var mended = new Kubeconfig(found.server(), found.authority(), found.certificate(), key);
+          data = data.with(entry, mended.write(addresses.tenant(), user));
         }
       }
       return data;
@@ -232,30 +223,23 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
 
   private boolean isCurrent(
       SecretData stored, boolean checked, User user, LeafAddresses addresses, Authority ca) {
-    return user.servers(addresses).entrySet().stream()
-        .allMatch(
-            entry ->
-                Kubeconfig.parsePlain(stored.text(entry.getKey()))
-                    .filter(
-                        kubeconfig ->
-                            kubeconfig.server().equals(entry.getValue())
-                                && ca.isCopiedIn(kubeconfig.authority()))
-                    .filter(
-                        kubeconfig ->
-                            keeps(
-                                checked,
-                                kubeconfig.certificate(),
-                                kubeconfig.key(),
-                                user.profile(),
-                                ca.signer()))
-                    .isPresent());
+    for (Map.Entry<String, String> entry : user.servers(addresses).entrySet()) {
+      Kubeconfig found = Kubeconfig.parsePlain(stored.text(entry.getKey())).orElse(null);
+      if (found == null
+          || !found.server().equals(entry.getValue())
+          || !ca.isCopiedIn(found.authority())
+          || !canKeep(checked, found.certificate(), found.key(), user.profile(), ca.signer())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isAccepted(SecretData stored) {
-    return accepted.filter(sum -> sum.equals(stored.checksum())).isPresent();
+    return accepted.isPresent() && accepted.get().equals(stored.checksum());
   }
 
-  private boolean keeps(
+  private boolean canKeep(
       boolean checked, String certificate, String key, Profile profile, Credential signer) {
     return (checked && renewal.keepsChecked(certificate, profile, signer))
         || renewal.keep(certificate, key, profile, signer).isPresent();

@@ -16,8 +16,8 @@ import java.security.PublicKey;
 import java.util.function.Supplier;
 
 /**
- * The keys that cannot be issued again without cutting off workers or voiding tokens. They are made
- * once, for a new tenant; after that only the rotate annotation replaces them.
+ * A tenant's two CAs and its service-account key. Replacing one cuts off workers or voids tokens,
+ * so they are generated only for a new tenant, or on the rotate annotation.
  */
 public record RootKeys(
     String tenant, boolean isNew, Issuer issuer, Renewal renewal, Supplier<KeyPair> rsaKeys) {
@@ -25,10 +25,13 @@ public record RootKeys(
   public static final String COMMON_NAME = "kubernetes";
   public static final String FRONT_PROXY_CA = "front-proxy-ca";
 
-  /** Added when {@code ca.crt} is a chain, as the controller manager signs with exactly one. */
+  /**
+   * The signing certificate alone. It is added when {@code ca.crt} holds several, because the
+   * controller manager accepts exactly one.
+   */
   public static final String SIGNER = "ca-signer.crt";
 
-  /** Marks a CA that came as {@code tls.crt} and {@code tls.key}, and so is renewed there. */
+  /** Marks a CA that was supplied as {@code tls.crt} and {@code tls.key}, which stay its source. */
   static final String SOURCE = "source";
 
   public SecretContent content(TenantSecret secret) {
@@ -50,7 +53,7 @@ public record RootKeys(
             rotate));
   }
 
-  /** Brings the entries that follow {@code ca.crt} and {@code ca.key} in line with them. */
+  /** Updates the entries that are derived from {@code ca.crt} and {@code ca.key}. */
   public static SecretData withCopies(SecretData stored) {
     SecretData data = stored;
     Authority authority = Authority.of(data, CA);

@@ -6,7 +6,7 @@ import io.kamaji.model.condition.Verdict;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The values of the annotations that drive a rotation in phases. */
+/** The values of the annotations with which a user drives a phased rotation. */
 public enum RotationCommand {
   START("start"),
   FINISH("finish"),
@@ -23,22 +23,18 @@ public enum RotationCommand {
   }
 
   public static Optional<RotationCommand> on(TenantControlPlane tenant, String annotation) {
-    return Annotations.on(tenant, annotation)
-        .flatMap(
-            text ->
-                Arrays.stream(values())
-                    .filter(order -> order.word.equals(text.strip()))
-                    .findFirst());
+    String text = Annotations.on(tenant, annotation).orElse("").strip();
+    return Arrays.stream(values()).filter(command -> command.word.equals(text)).findFirst();
   }
 
   /** The verdict on an annotation that has any other value. */
   public static Optional<Verdict> misspelt(TenantControlPlane tenant, String annotation) {
-    return Annotations.on(tenant, annotation)
-        .filter(unused -> on(tenant, annotation).isEmpty())
-        .map(
-            unused ->
-                Verdict.no(
-                    "InvalidAnnotation",
-                    "Annotation " + annotation + " must be start, finish or force-finish."));
+    if (Annotations.on(tenant, annotation).isEmpty() || on(tenant, annotation).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Verdict.no(
+            "InvalidAnnotation",
+            "Annotation " + annotation + " must be start, finish or force-finish."));
   }
 }

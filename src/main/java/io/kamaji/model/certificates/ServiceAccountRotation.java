@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The change from one service-account key to the next, kept in the key's own Secret, so that a
- * phase and its keys are one write. Keys are named by the {@code kid} of their tokens.
+ * The rotation of a service-account key. Its state is kept in the key's own Secret, so that one
+ * write changes both the phase and the keys. A key is identified by the {@code kid} of its tokens.
  */
 public record ServiceAccountRotation(SecretData data) {
   private static final String SIGNING_KEY = "sa.key";
@@ -29,10 +29,10 @@ public record ServiceAccountRotation(SecretData data) {
   private static final String SIGNING_SINCE = "signing-since";
   private static final String RETIRED = "retired-keys";
 
-  /** Restored data can hold tokens of any earlier key. */
+  /** How many retired key IDs are kept. Restored data can hold tokens of any earlier key. */
   private static final int MOST_RETIRED = 100;
 
-  /** Named as in the Secret. */
+  /** The phases in order, spelt as in the Secret. */
   public enum Phase {
     /** Both keys verify; the old one signs. */
     Trusting,
@@ -62,7 +62,7 @@ public record ServiceAccountRotation(SecretData data) {
     return Text.given(data.text(ROTATED_TO));
   }
 
-  /** From when no token of the old key has been issued, and kubelets could get new ones. */
+  /** Since when only the new key has signed, with the API continuously open to kubelets. */
   public Optional<Instant> signingSince() {
     try {
       return Optional.of(Instant.parse(data.text(SIGNING_SINCE)));
@@ -103,7 +103,7 @@ public record ServiceAccountRotation(SecretData data) {
         .with(PHASE, Phase.Trusting.name());
   }
 
-  /** For a leak: no other key verifies, and only the replacing of tokens is left to do. */
+  /** Replaces a leaked key in one step. No other key verifies; tokens are replaced afterwards. */
   SecretData replacedAtOnce(KeyPair next) {
     String key = Pem.of(next.getPrivate());
     return retire(verifyingKeys().map(Keys::tokenKeyId))
@@ -138,7 +138,7 @@ public record ServiceAccountRotation(SecretData data) {
     };
   }
 
-  /** Kubelets get no tokens while the API is away, so their time starts again when it is back. */
+  /** Restarts the wait for kubelets to renew their tokens, after the API has been down. */
   public SecretData interrupted() {
     return data.without(SIGNING_SINCE).with(PHASE, Phase.Issuing.name());
   }
@@ -156,7 +156,7 @@ public record ServiceAccountRotation(SecretData data) {
             .collect(Collectors.joining("\n")));
   }
 
-  /** None of a damaged entry, which replacing the key at once must be able to mend. */
+  /** Empty if the entry is damaged, so that {@link #replacedAtOnce} can still repair it. */
   private Stream<PublicKey> verifyingKeys() {
     try {
       return Pem.publicKeys(data.text(VERIFYING_KEYS)).stream();

@@ -1,8 +1,8 @@
 package io.kamaji.model.condition;
 
 /**
- * Ends a pass with something that the tenant must wait for. The message says the cause and what to
- * do, and holds nothing that varies between passes, so that status comes to rest.
+ * Ends a pass because the resource must wait for something. The message gives the cause and the
+ * remedy. It must hold nothing that varies between passes, or status would be rewritten forever.
  */
 public final class Blocked extends RuntimeException {
   private final String reason;

@@ -7,12 +7,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
-/** Writes verdicts as conditions, moving a transition time only when the status flips. */
+/** Turns verdicts into conditions. A transition time changes only when the status does. */
 public record Conditions(List<Condition> previous, long generation, Instant now) {
 
-  /** False also while the condition is unknown or absent. */
+  /** Whether the condition's status is False, as opposed to True, Unknown or absent. */
   public static boolean isFalse(List<Condition> conditions, String type) {
     return find(conditions, type).filter(found -> found.getStatus().equals("False")).isPresent();
+  }
+
+  public static boolean isTrue(List<Condition> conditions, String type) {
+    return find(conditions, type).filter(found -> found.getStatus().equals("True")).isPresent();
   }
 
   public static Optional<Condition> find(List<Condition> conditions, String type) {

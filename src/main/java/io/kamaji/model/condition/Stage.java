@@ -19,10 +19,10 @@ public enum Stage {
   /** The reason of {@link #TenantConfigured} when the tenant's API server turns down a write. */
   public static final String TENANT_REFUSED = "TenantRefused";
 
-  /** Its reason when all is written, but a patch has made a configuration unreadable. */
+  /** The reason of {@link #TenantConfigured} when a patch has made a configuration unreadable. */
   public static final String INVALID_PATCH = "InvalidPatch";
 
-  /** Its reasons while nothing is wrong, and the objects are still to be written. */
+  /** This and {@link #CONFIGURING} are reasons of {@link #TenantConfigured} that mean no fault. */
   public static final String WAITING_FOR_PODS = "WaitingForControlPlane";
 
   public static final String CONFIGURING = "Configuring";

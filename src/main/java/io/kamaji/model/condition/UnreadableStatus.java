@@ -21,8 +21,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * The status of a resource that cannot be read. It is edited as a tree, because the part that we do
- * not understand must stay as it is.
+ * Reports in a resource's status that the resource cannot be read. The status is edited as a JSON
+ * tree, so that fields which this release does not understand stay as they are.
  */
 public final class UnreadableStatus {
   public static final String REASON = "Unreadable";
@@ -35,7 +35,7 @@ public final class UnreadableStatus {
         + " it runs again.";
   }
 
-  /** The stored status with the fault in the place where this kind reports one. */
+  /** The stored status, with the fault written where this kind of resource reports faults. */
   public static ObjectNode of(HasMetadata resource, JsonNode stored, String fault, Instant now) {
     ObjectNode status = stored instanceof ObjectNode object ? object.deepCopy() : Json.object();
     String message = message(fault);

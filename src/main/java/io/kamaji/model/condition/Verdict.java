@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
 
-/** The content of a condition, without its times. */
+/** The status, reason and message of a condition, without its type, time and generation. */
 public record Verdict(String status, String reason, String message) {
   private static final int LONGEST_MESSAGE = 1024;
 

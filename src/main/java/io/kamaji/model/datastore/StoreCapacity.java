@@ -13,11 +13,9 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.TenantStorageState;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Whether a DataStore takes one more tenant. */
 public final class StoreCapacity {
@@ -27,7 +25,7 @@ public final class StoreCapacity {
 
   private StoreCapacity() {}
 
-  /** Why a store takes no new tenant. The others are counted only if their number matters. */
+  /** Why a store takes no new tenant. Its tenants are counted only if their number matters. */
   public static Optional<Verdict> objection(DataStore store, LongSupplier tenants) {
     String title = "DataStore " + store.getMetadata().getName();
     DataStoreSpec spec = store.getSpec();
@@ -38,12 +36,9 @@ public final class StoreCapacity {
       return Optional.empty();
     }
     if (Conditions.isFalse(store.conditions(), DataStoreStatus.SUPPORTED)) {
-      return Conditions.find(store.conditions(), DataStoreStatus.SUPPORTED)
-          .flatMap(
-              found ->
-                  refusal(
-                      "DataStoreUnsupported",
-                      title + " takes no new tenants, because " + found.getMessage()));
+      String cause =
+          Conditions.find(store.conditions(), DataStoreStatus.SUPPORTED).orElseThrow().getMessage();
+      return refusal("DataStoreUnsupported", title + " takes no new tenants, because " + cause);
     }
     if (spec.closed()) {
       return refusal("DataStoreClosed", title + " is closed to new tenants");
@@ -72,34 +67,27 @@ public final class StoreCapacity {
       return refusal(
           NOT_SELECTED, title + " selects no namespace, because of its " + e.getMessage());
     }
-    return namespace
-            .get()
-            .filter(found -> Selectors.matches(selector, found.getMetadata().getLabels()))
-            .isPresent()
-        ? Optional.empty()
-        : refusal(
-            NOT_SELECTED, title + " has a namespaceSelector that this namespace does not match");
+    Optional<Namespace> found = namespace.get();
+    if (found.isPresent() && Selectors.matches(selector, found.get().getMetadata().getLabels())) {
+      return Optional.empty();
+    }
+    return refusal(
+        NOT_SELECTED, title + " has a namespaceSelector that this namespace does not match");
   }
 
   /**
-   * Whether the store has taken the tenant, so that no cap and no closing concerns it. Only status
-   * is asked, since the tenant's user can write any annotation.
+   * Whether the store has already taken the tenant, so that no limit or closing applies to it. Only
+   * status counts, because the tenant's user can write any annotation.
    */
   public static boolean isAdmitted(TenantControlPlane tenant, String store) {
     TenantStatus.Storage storage = tenant.statusOrEmpty().storage();
     return storage != null
         && (store.equals(storage.dataStoreName())
             || storage.overrideDataStores().contains(store)
-            || new TenantStorageState(tenant)
-                .migration()
-                .filter(
-                    move ->
-                        move.phase().isUnderWay()
-                            && List.of(move.source(), move.target()).contains(store))
-                .isPresent());
+            || new TenantStorageState(tenant).migrationStores().contains(store));
   }
 
-  /** Whether its status shows a schema and a user in this store, as its own. */
+  /** Whether status shows this as the tenant's main store, with a schema and a user in it. */
   public static boolean isProvisionedIn(TenantControlPlane tenant, String store) {
     TenantStatus.Storage storage = tenant.statusOrEmpty().storage();
     return storage != null
@@ -107,21 +95,13 @@ public final class StoreCapacity {
         && new TenantStorageState(tenant).provisionedNames().isPresent();
   }
 
-  /** Whether it is there or its spec asks to be, which is all that admission can know. */
+  /** Whether the tenant is admitted or its spec names the store. Admission knows no more. */
   public static boolean isAdmittedOrRequesting(TenantControlPlane tenant, String store) {
-    Stream<String> own =
-        Optional.ofNullable(tenant.getSpec())
-            .flatMap(spec -> Text.given(spec.dataStore()))
-            .stream();
-    return isAdmitted(tenant, store)
-        || (!tenant.isMarkedForDeletion()
-            && Stream.concat(own, overrides(tenant)).anyMatch(store::equals));
-  }
-
-  private static Stream<String> overrides(TenantControlPlane tenant) {
-    return Stream.ofNullable(tenant.getSpec())
-        .flatMap(spec -> spec.dataStoreOverrides().stream())
-        .flatMap(override -> Text.given(override.dataStore()).stream());
+    boolean requested =
+        new TenantStorageState(tenant).requestedOverrideStores().contains(store)
+            || (tenant.getSpec() != null
+                && Text.given(tenant.getSpec().dataStore()).equals(Optional.of(store)));
+    return isAdmitted(tenant, store) || (requested && !tenant.isMarkedForDeletion());
   }
 
   private static Optional<Verdict> refusal(String reason, String message) {

@@ -31,7 +31,7 @@ public record StoreChoice(
     Map<String, String> refused) {
   private static final String REASON = "NoDataStoreMatches";
 
-  /** The healthy, open match with the fewest tenants, or throws why there is none. */
+  /** The healthy, open match with the fewest tenants. Throws {@link Blocked} if there is none. */
   public DataStore among(List<DataStore> stores) {
     List<DataStore> matches =
         stores.stream()
@@ -44,18 +44,20 @@ public record StoreChoice(
           "No DataStore has the labels in spec.dataStoreSelector. The tenant goes on once one"
               + " does.");
     }
-    return matches.stream()
-        .filter(store -> objection(store).isEmpty())
-        .min(Comparator.comparingLong(load).thenComparing(StoreChoice::nameOf))
-        .orElseThrow(
-            () ->
-                new Blocked(
-                    REASON,
-                    "Waiting for a match of spec.dataStoreSelector that can take the tenant: "
-                        + matches.stream()
-                            .flatMap(store -> objection(store).stream())
-                            .collect(Collectors.joining("; "))
-                        + "."));
+    Optional<DataStore> best =
+        matches.stream()
+            .filter(store -> objection(store).isEmpty())
+            .min(Comparator.comparingLong(load).thenComparing(StoreChoice::nameOf));
+    if (best.isPresent()) {
+      return best.get();
+    }
+    String causes =
+        matches.stream()
+            .flatMap(store -> objection(store).stream())
+            .collect(Collectors.joining("; "));
+    throw new Blocked(
+        REASON,
+        "Waiting for a match of spec.dataStoreSelector that can take the tenant: " + causes + ".");
   }
 
   private Optional<String> objection(DataStore store) {
@@ -64,14 +66,14 @@ public record StoreChoice(
         .apply(store)
         .or(() -> StoreCapacity.objection(store, () -> load.applyAsLong(store)))
         .map(Verdict::message)
-        .or(() -> ailment(store).map(ailment -> title + ailment))
+        .or(() -> unfitness(store).map(unfitness -> title + unfitness))
         .or(
             () ->
                 Optional.ofNullable(refused.get(nameOf(store)))
                     .map(cause -> title + "does not suit it (" + cause + ")"));
   }
 
-  private Optional<String> ailment(DataStore store) {
+  private Optional<String> unfitness(DataStore store) {
     if (Annotations.isPaused(store)) {
       return Optional.of("is paused");
     }
@@ -87,13 +89,10 @@ public record StoreChoice(
         .or(() -> new StoreIsolation(store).objectionToPlacing(namespace));
   }
 
-  private static Optional<String> unless(DataStore store, String condition, String ailment) {
-    return Conditions.find(store.conditions(), condition)
-            .map(Verdict::of)
-            .filter(Verdict::holds)
-            .isPresent()
+  private static Optional<String> unless(DataStore store, String condition, String unfitness) {
+    return Conditions.isTrue(store.conditions(), condition)
         ? Optional.empty()
-        : Optional.of(ailment);
+        : Optional.of(unfitness);
   }
 
   private static String nameOf(DataStore store) {

@@ -20,23 +20,23 @@ public record StoreIsolation(DataStore store) {
         && !Annotations.isTrue(store, StoreAnnotations.SHARED_BY_TRUSTED_PARTIES);
   }
 
-  /** Why placement passes it over. The store itself has the last word on who has been there. */
+  /** Why a selector must skip this store, by its status. The store itself is asked on entry. */
   Optional<String> objectionToPlacing(String namespace) {
     if (!authenticatesByCertificate()) {
-      return Optional.of("has no client key to give to a tenant")
-          .filter(
-              unused -> Conditions.isFalse(store.conditions(), DataStoreStatus.ISOLATES_TENANTS));
+      return Conditions.isFalse(store.conditions(), DataStoreStatus.ISOLATES_TENANTS)
+          ? Optional.of("has no client key to give to a tenant")
+          : Optional.empty();
     }
     List<String> usedBy = store.getStatus().usedBy();
-    return Optional.of("cannot keep namespaces apart")
-        .filter(
-            unused ->
-                isLacking()
-                    && !usedBy.isEmpty()
-                    && usedBy.stream().noneMatch(tenant -> tenant.startsWith(namespace + "/")));
+    boolean usedByOthersOnly =
+        !usedBy.isEmpty()
+            && usedBy.stream().noneMatch(tenant -> tenant.startsWith(namespace + "/"));
+    return isLacking() && usedByOthersOnly
+        ? Optional.of("cannot keep namespaces apart")
+        : Optional.empty();
   }
 
-  /** For a tenant whose certificate this store would accept beside another namespace's. */
+  /** The verdict for a tenant whose certificate would also open another namespace's data. */
   public Verdict refusal() {
     return Verdict.no(
         "DataStoreNotIsolated",

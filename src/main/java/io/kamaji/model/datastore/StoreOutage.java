@@ -21,23 +21,22 @@ public final class StoreOutage {
   /**
    * The tenant's DataStoreReady, if one of the stores that its pods use takes no writes.
    *
-   * @param move what a move away waits for, which must stay in view since it is a remedy
+   * @param move the verdict of a waiting migration, which stays in the message because it is a
+   *     remedy
    */
   public static Optional<Verdict> among(List<DataStore> stores, Optional<Verdict> move) {
-    return stores.stream()
-        .filter(store -> Conditions.isFalse(store.conditions(), DataStoreStatus.WRITABLE))
-        .findFirst()
-        .map(
-            store ->
-                Verdict.no(
-                    NOT_WRITABLE,
-                    "%sDataStore %s takes no writes: %s"
-                        .formatted(
-                            move.map(verdict -> verdict.message() + " ").orElse(""),
-                            store.getMetadata().getName(),
-                            Conditions.find(store.conditions(), DataStoreStatus.WRITABLE)
-                                .orElseThrow()
-                                .getMessage())));
+    for (DataStore store : stores) {
+      Condition writable =
+          Conditions.find(store.conditions(), DataStoreStatus.WRITABLE).orElse(null);
+      if (writable != null && writable.getStatus().equals("False")) {
+        String prefix = move.map(verdict -> verdict.message() + " ").orElse("");
+        String message =
+            "%sDataStore %s takes no writes: %s"
+                .formatted(prefix, store.getMetadata().getName(), writable.getMessage());
+        return Optional.of(Verdict.no(NOT_WRITABLE, message));
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether these conditions of a tenant's report such an outage. */

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The conditions of a DataStore, by type, for each thing that the operator can find. */
+/** Computes a DataStore's conditions, by type, for each outcome of validating and probing it. */
 public final class StoreVerdicts {
   public static final String KEY_IS_ADMINISTRATOR = "ClientKeyIsAdministrator";
 
@@ -21,7 +21,7 @@ public final class StoreVerdicts {
   private static final Verdict NOT_ASKED =
       Verdict.unknown("NotProbed", "The store has not answered yet.");
 
-  /** In the order of status, whose first false condition {@code kubectl get} shows. */
+  /** The conditions in the order of status. {@code kubectl get} shows the first that is false. */
   private static final List<String> TYPES =
       List.of(
           DataStoreStatus.VALIDATION,
@@ -33,7 +33,8 @@ public final class StoreVerdicts {
           DataStoreStatus.ALARM_FREE);
 
   /**
-   * Outlasts an election or a restart, which would otherwise rewrite every tenant's status twice.
+   * Shorter failures, such as an election or a restart, go unreported, so that they do not rewrite
+   * every tenant's status twice.
    */
   private static final Duration LONGEST_BLIP = Duration.ofSeconds(7);
 
@@ -64,7 +65,7 @@ public final class StoreVerdicts {
       return beingProbed(store);
     }
     Map<String, Verdict> verdicts = ofValid(type -> NOT_ASKED);
-    // A store will come back no better in these, so the findings stand.
+    // An outage does not cure these two faults, so they stay reported.
     keepIfFalse(store, verdicts, DataStoreStatus.ISOLATES_TENANTS, DataStoreStatus.SUPPORTED);
     Verdict failed = Verdict.no(failure.name(), cause);
     verdicts.put(DataStoreStatus.REACHABLE, failed);
@@ -86,7 +87,7 @@ public final class StoreVerdicts {
                 DataStoreStatus.SUPPORTED)
             .map(type -> verdicts.getOrDefault(type, NOT_ASKED))
             .toList();
-    // Kamaji's word stands until the first answer, so that a takeover shows no outage.
+    // Kamaji's "ready" stands until the first probe, so that a takeover shows no outage.
     DataStoreStatus old = store.getStatus();
     boolean wasReady =
         old != null
@@ -132,27 +133,24 @@ public final class StoreVerdicts {
                   + " name.");
     }
     Verdict alarms = alarms(health.alarms());
-    Map<String, Verdict> found =
-        Map.of(
-            DataStoreStatus.REACHABLE,
-            reachable,
-            DataStoreStatus.WRITABLE,
-            health
-                .lackOfRoom()
-                .map(cause -> Verdict.no("StorageFull", cause))
-                .orElse(alarms.holds() ? Verdict.yes("Writable", "") : alarms),
-            DataStoreStatus.SUPPORTED,
-            health
-                .tooOld()
-                .map(cause -> Verdict.no("ServerTooOld", cause))
-                .orElse(Verdict.yes("Supported", "")),
-            DataStoreStatus.AUTH_ENABLED,
-            auth,
-            DataStoreStatus.ISOLATES_TENANTS,
-            authEnabled || !isolation.holds() ? isolation : Verdict.no("AuthDisabled", ""),
-            DataStoreStatus.ALARM_FREE,
-            alarms);
-    return ofValid(type -> found.getOrDefault(type, NOT_ASKED));
+    Verdict writable = alarms.holds() ? Verdict.yes("Writable", "") : alarms;
+    Map<String, Verdict> found = ofValid(type -> NOT_ASKED);
+    found.put(DataStoreStatus.REACHABLE, reachable);
+    found.put(
+        DataStoreStatus.WRITABLE,
+        health.lackOfRoom().map(cause -> Verdict.no("StorageFull", cause)).orElse(writable));
+    found.put(
+        DataStoreStatus.SUPPORTED,
+        health
+            .tooOld()
+            .map(cause -> Verdict.no("ServerTooOld", cause))
+            .orElse(Verdict.yes("Supported", "")));
+    found.put(DataStoreStatus.AUTH_ENABLED, auth);
+    found.put(
+        DataStoreStatus.ISOLATES_TENANTS,
+        authEnabled || !isolation.holds() ? isolation : Verdict.no("AuthDisabled", ""));
+    found.put(DataStoreStatus.ALARM_FREE, alarms);
+    return found;
   }
 
   public static Verdict deletion(List<String> usedBy) {
@@ -176,7 +174,7 @@ public final class StoreVerdicts {
             .formatted(String.join(" and ", raised), remedy));
   }
 
-  /** An alarm lasts until it is disarmed, and the tenants' pods stay ready under it. */
+  /** Keeps reporting an alarm, which lasts until disarmed and leaves the tenants' pods ready. */
   private static void keepAlarm(DataStore store, Map<String, Verdict> verdicts) {
     if (Conditions.isFalse(store.conditions(), DataStoreStatus.ALARM_FREE)) {
       keepIfFalse(store, verdicts, DataStoreStatus.WRITABLE, DataStoreStatus.ALARM_FREE);

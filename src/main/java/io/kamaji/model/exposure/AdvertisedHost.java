@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The IP address or load balancer's name at which workers reach the API server.
+ * The IP address, or the load balancer's DNS name, at which workers reach the API server.
  *
- * @param offered the IP addresses that it stands for; none for a name that does not resolve
+ * @param offered the IP addresses behind the host; empty for a name that does not resolve
  */
 public record AdvertisedHost(String host, List<String> offered) {
   private static final String UNRESOLVED = "LoadBalancerNotResolved";
@@ -23,8 +23,9 @@ public record AdvertisedHost(String host, List<String> offered) {
   private static final int MOST_ADDRESSES = 16;
 
   /**
-   * A name that does not resolve, with the IP address that pods with a reconciler of their own have
-   * for it. They empty the {@code kubernetes} Service as they stop, and only this can refill it.
+   * A name that does not resolve. If the live pods still run the API server's own endpoint
+   * reconciler, their advertised IP stands in for it: those pods empty the {@code kubernetes}
+   * Service as they stop, and no other address is known to refill it.
    */
   public static AdvertisedHost unresolved(String name, Optional<Deployment> live) {
     return new AdvertisedHost(
@@ -37,7 +38,7 @@ public record AdvertisedHost(String host, List<String> offered) {
             .toList());
   }
 
-  /** Why pods in the tenant cannot be led to the API server, if they cannot. */
+  /** Why the {@code kubernetes} Service cannot be pointed at this host, if it cannot. */
   public Optional<Verdict> objection(Tenant tenant) {
     if (EndpointReconciler.of(tenant) == EndpointReconciler.USER || !suitable(tenant).isEmpty()) {
       return Optional.empty();
@@ -64,7 +65,7 @@ public record AdvertisedHost(String host, List<String> offered) {
         .isPresent();
   }
 
-  /** Where the {@code kubernetes} Service is to lead. Kubernetes refuses other addresses there. */
+  /** The endpoints for the {@code kubernetes} Service, which must be routable addresses. */
   public List<String> endpoints(Tenant tenant) {
     return suitable(tenant).stream()
         .filter(AdvertisedHost::isRoutable)
@@ -73,17 +74,20 @@ public record AdvertisedHost(String host, List<String> offered) {
   }
 
   /**
-   * What the pods are told. Only the API server's own reconciler needs an IP address for a name; it
-   * stays with the one in use while it can, since a change replaces the pods.
+   * The address that the API server advertises. Only its own endpoint reconciler needs an IP
+   * address in place of a name. It then keeps the one in use if it can, because a change restarts
+   * the pods.
    */
   public String forPods(Tenant tenant, Optional<String> inUse) {
     if (EndpointReconciler.of(tenant) != EndpointReconciler.API_SERVER) {
       return host;
     }
     List<String> suitable = suitable(tenant);
-    return Optional.of(host)
-        .filter(given -> Addresses.ip(given).isPresent() && !suitable.isEmpty())
-        .or(() -> inUse.filter(offered.isEmpty() ? AdvertisedHost::isRoutable : suitable::contains))
+    if (Addresses.ip(host).isPresent() && !suitable.isEmpty()) {
+      return host;
+    }
+    return inUse
+        .filter(offered.isEmpty() ? AdvertisedHost::isRoutable : suitable::contains)
         .or(() -> suitable.stream().findFirst())
         .orElseThrow(() -> new Blocked(objection(tenant).orElseThrow()));
   }

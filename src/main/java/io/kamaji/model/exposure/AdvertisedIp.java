@@ -9,22 +9,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How an API server is told its address, and the IP family that this address must have. */
+/** The flags that tell an API server its address, and the IP family that the address must have. */
 public final class AdvertisedIp {
   public static final String FLAG = "--advertise-address";
 
   private static final String NAME_FLAG = "--external-hostname";
 
-  /** The flag takes no name. With no reconciler, and the name in its own flag, nothing reads it. */
-  private static final String UNUSED = "127.0.0.1";
+  /**
+   * A placeholder for {@link #FLAG}, which takes no DNS name. Nothing reads it while the endpoint
+   * reconciler is off and the name is in {@link #NAME_FLAG}.
+   */
+  private static final String PLACEHOLDER = "127.0.0.1";
 
   private AdvertisedIp() {}
 
   public static String flagValue(String host) {
-    return isName(host) ? UNUSED : host;
+    return isName(host) ? PLACEHOLDER : host;
   }
 
-  /** Gives the URL of the service-account keys in the tenant's OpenID configuration. */
+  /** The flag for a DNS name, which appears in the tenant's OpenID configuration. */
   public static Map<String, String> nameFlags(String host) {
     return isName(host) ? Map.of(NAME_FLAG, host) : Map.of();
   }
@@ -33,16 +36,19 @@ public final class AdvertisedIp {
     return values(FLAG, deployment).stream().findFirst();
   }
 
-  /** Pods with a reconciler of their own know a load balancer's name only by an IP address. */
+  /**
+   * Whether both Deployments advertise the same host. Pods with the API server's own reconciler
+   * have a load balancer's IP address in place of its name, which counts as the same.
+   */
   public static boolean isSameIn(Deployment live, Deployment wanted) {
     boolean nameInPlaceOfItsIp =
-        in(wanted).equals(Optional.of(UNUSED)) && !EndpointReconciler.isOperatorIn(live);
+        in(wanted).equals(Optional.of(PLACEHOLDER)) && !EndpointReconciler.isOperatorIn(live);
     return nameInPlaceOfItsIp
         || (in(live).equals(in(wanted))
             && values(NAME_FLAG, live).equals(values(NAME_FLAG, wanted)));
   }
 
-  /** The {@code kubernetes} Service has the primary family alone. */
+  /** Whether the address is of the primary IP family, as the {@code kubernetes} Service needs. */
   public static boolean suits(Tenant tenant, String address) {
     return Addresses.isIpv6(address) == Addresses.isIpv6(tenant.networks().serviceCidrs().get(0))
         || EndpointReconciler.of(tenant) == EndpointReconciler.USER;

@@ -18,9 +18,9 @@ import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.SetOnce;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.PreservedField;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** The Service in front of a tenant's API server. */
 public final class ControlPlaneService {
@@ -31,7 +31,7 @@ public final class ControlPlaneService {
 
   private ControlPlaneService() {}
 
-  public static boolean isHeadless(Service service) {
+  static boolean isHeadless(Service service) {
     return NO_CLUSTER_IP.equals(service.getSpec().getClusterIP());
   }
 
@@ -77,7 +77,7 @@ public final class ControlPlaneService {
         .build();
   }
 
-  /** Kamaji's older releases pinned the load balancer's address, which must not move now. */
+  /** Keeps the {@code loadBalancerIP} that older Kamaji releases set, or the address may move. */
   public static List<PreservedField> preservedFields(Tenant tenant) {
     ServiceSettings settings = tenant.spec().controlPlane().service();
     return tenant.adoption().time().isPresent()
@@ -93,7 +93,7 @@ public final class ControlPlaneService {
   }
 
   private static List<ServicePort> ports(Tenant tenant, ServiceSettings settings) {
-    // Zero takes back a node port that was allocated earlier; absent leaves it to the API server.
+    // Zero releases a node port that was allocated earlier; null lets the API server choose.
     Integer nodePort =
         Boolean.FALSE.equals(settings.allocateLoadBalancerNodePorts()) ? Integer.valueOf(0) : null;
     BiFunction<String, Integer, ServicePort> ours =
@@ -105,25 +105,21 @@ public final class ControlPlaneService {
                 .withNewTargetPort(port)
                 .withNodePort(settings.serviceType() == ServiceType.NODE_PORT ? port : nodePort)
                 .build();
-    Stream<ServicePort> own =
-        Stream.concat(
-            Stream.of(ours.apply("kube-apiserver", tenant.port())),
-            tenant
-                .konnectivity()
-                .map(addon -> ours.apply(KONNECTIVITY_PORT, addon.server().port()))
-                .stream());
-    Stream<ServicePort> additional =
-        settings.additionalPorts().stream()
-            .map(
-                port ->
-                    new ServicePortBuilder()
-                        .withName(port.name())
-                        .withProtocol(port.protocol().name())
-                        .withAppProtocol(port.appProtocol())
-                        .withPort(port.port())
-                        .withTargetPort(port.targetPort())
-                        .withNodePort(nodePort)
-                        .build());
-    return Stream.concat(own, additional).toList();
+    List<ServicePort> ports = new ArrayList<>(List.of(ours.apply("kube-apiserver", tenant.port())));
+    tenant
+        .konnectivity()
+        .ifPresent(addon -> ports.add(ours.apply(KONNECTIVITY_PORT, addon.server().port())));
+    for (var port : settings.additionalPorts()) {
+      ports.add(
+          new ServicePortBuilder()
+              .withName(port.name())
+              .withProtocol(port.protocol().name())
+              .withAppProtocol(port.appProtocol())
+              .withPort(port.port())
+              .withTargetPort(port.targetPort())
+              .withNodePort(nodePort)
+              .build());
+    }
+    return ports;
   }
 }

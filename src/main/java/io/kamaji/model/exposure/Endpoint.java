@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
 import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
@@ -39,20 +40,17 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
 
   /** The public name of the Ingress or the Gateway route, if there is one. */
   public static Optional<HostPort> hostname(Tenant tenant) {
-    return Optional.ofNullable(tenant.spec().controlPlane().ingress())
-        .map(
-            ingress ->
-                hostname("spec.controlPlane.ingress.hostname", ingress.hostname(), tenant.port()))
-        .or(
-            () ->
-                tenant
-                    .gateway()
-                    .map(
-                        gateway ->
-                            hostname(
-                                "spec.controlPlane.gateway.hostname",
-                                gateway.hostname(),
-                                requireNonNullElse(gateway.port(), tenant.port()))));
+    ControlPlane.IngressSettings ingress = tenant.spec().controlPlane().ingress();
+    if (ingress != null) {
+      return Optional.of(
+          hostname("spec.controlPlane.ingress.hostname", ingress.hostname(), tenant.port()));
+    }
+    ControlPlane.GatewaySettings gateway = tenant.spec().controlPlane().gateway();
+    if (gateway == null) {
+      return Optional.empty();
+    }
+    int port = requireNonNullElse(gateway.port(), tenant.port());
+    return Optional.of(hostname("spec.controlPlane.gateway.hostname", gateway.hostname(), port));
   }
 
   public static HostPort hostname(String path, @Nullable String typed, int defaultPort) {
@@ -61,18 +59,17 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
             .orElseThrow(
                 () -> new InvalidField(path, "is needed; give the DNS name that clients will dial"))
             .toLowerCase(Locale.ROOT);
-    return HostPort.parse(text.contains(":") ? text : text + ":" + defaultPort)
-        .filter(found -> Text.isDnsName(found.host()) && Addresses.ip(found.host()).isEmpty())
-        .orElseThrow(
-            () ->
-                new InvalidField(
-                    path,
-                    "\""
-                        + text
-                        + "\" is not a DNS name that a client can dial, such as api.example.com"));
+    HostPort found =
+        HostPort.parse(text.contains(":") ? text : text + ":" + defaultPort).orElse(null);
+    if (found == null || !Text.isDnsName(found.host()) || Addresses.ip(found.host()).isPresent()) {
+      throw new InvalidField(
+          path,
+          "\"" + text + "\" is not a DNS name that a client can dial, such as api.example.com");
+    }
+    return found;
   }
 
-  /** The certificate's names that kubeadm would not add by itself. */
+  /** The names in the API server's certificate beyond those that kubeadm adds by itself. */
   public List<String> extraNames(Tenant tenant) {
     String service = tenant.serviceAddress().host();
     return Stream.concat(
@@ -109,7 +106,8 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
         .toList();
   }
 
-  // Of two families, the one that the API server can advertise; a hostname only for want of an IP.
+  // Prefers an IP address of the family that the API server can advertise, then any IP address, and
+  // only then a hostname.
   private static String assigned(Tenant tenant, Service service) {
     if (ControlPlaneService.isHeadless(service)) {
       throw new Blocked(
@@ -127,20 +125,19 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
               .orElse(List.of());
       addresses = ingress.stream().flatMap(entry -> Text.given(entry.getIp()).stream()).toList();
     }
-    return Stream.of(
-            addresses.stream().filter(address -> AdvertisedIp.suits(tenant, address)),
-            addresses.stream(),
-            ingress.stream().flatMap(entry -> Text.given(entry.getHostname()).stream()))
-        .flatMap(Function.identity())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new Blocked(
-                    "WaitingForLoadBalancer",
-                    "Service "
-                        + service.getMetadata().getName()
-                        + " has no load balancer address yet. If this cluster has no load"
-                        + " balancers, choose another serviceType or set"
-                        + " spec.networkProfile.address."));
+    Optional<String> best =
+        Stream.of(
+                addresses.stream().filter(address -> AdvertisedIp.suits(tenant, address)),
+                addresses.stream(),
+                ingress.stream().flatMap(entry -> Text.given(entry.getHostname()).stream()))
+            .flatMap(Function.identity())
+            .findFirst();
+    String message =
+        "Service %s has no load balancer address yet. If this cluster has no load balancers, choose"
+            + " another serviceType or set spec.networkProfile.address.";
+    return best.orElseThrow(
+        () ->
+            new Blocked(
+                "WaitingForLoadBalancer", message.formatted(service.getMetadata().getName())));
   }
 }

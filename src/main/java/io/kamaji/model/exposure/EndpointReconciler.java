@@ -11,29 +11,25 @@ import java.util.Map;
 /** Who writes the addresses of a tenant's Service {@code default/kubernetes}. */
 public enum EndpointReconciler {
   /**
-   * The default. All replicas share one address, so under the API server's own reconciler each one
-   * that stops would empty the Service.
+   * The default. All replicas share one address, so with the API server's own reconciler, any
+   * replica that stopped would empty the Service.
    */
   OPERATOR,
   API_SERVER,
-  /**
-   * The user has turned the API server's reconciler off, and so has something else in its place.
-   */
+  /** The user has turned the API server's reconciler off, and maintains the addresses. */
   USER;
 
   public static final String FLAG = "--endpoint-reconciler-type";
   public static final String NONE = "none";
 
-  /** Marks the pods that leave the addresses to the operator, whose cache holds no pod's flags. */
+  /** Marks pods that leave the addresses to the operator, whose cache does not keep pods' flags. */
   private static final String MARK = "kamaji.clastix.io/endpoint-reconciler";
 
-  /** Before this version, a tenant's write limits cannot make an exception for the operator. */
+  /** Before this minor version, the operator cannot be exempted from a tenant's write limits. */
   private static final int OPERATOR_SINCE = 28;
 
   public static EndpointReconciler of(Tenant tenant) {
-    List<String> chosen =
-        Flags.valuesOf(
-            FLAG, Component.API_SERVER.in(tenant.deployment().extraArgs()).orElse(List.of()));
+    List<String> chosen = Flags.valuesOf(FLAG, Component.API_SERVER.extraArgs(tenant.deployment()));
     if (chosen.isEmpty()) {
       return tenant.version().minor() >= OPERATOR_SINCE ? OPERATOR : API_SERVER;
     }
@@ -44,7 +40,7 @@ public enum EndpointReconciler {
     return this == OPERATOR ? Map.of(MARK, "operator") : Map.of();
   }
 
-  /** False for a template that is still Kamaji's, or that waits for its rollout. */
+  /** False while the template is still Kamaji's, or its change is queued. */
   public static boolean isOperatorIn(Deployment deployment) {
     return isOperatorIn(deployment.getSpec().getTemplate().getMetadata());
   }

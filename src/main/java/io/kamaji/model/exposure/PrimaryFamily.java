@@ -40,7 +40,7 @@ public enum PrimaryFamily {
     this.flag = flag;
   }
 
-  /** The tenant's networks in their order, as far as the tenant alone shows it. */
+  /** Orders the ranges by the resource alone: its annotations, else its address, else its spec. */
   public static Networks order(Tenant asTyped) {
     Optional<IpFamily> addressed = familyOfAddress(asTyped);
     boolean hasRun = hasStarted(asTyped);
@@ -54,7 +54,10 @@ public enum PrimaryFamily {
                 .orElse(hasRun ? ranges.sorted(networks) : ranges.first(networks)));
   }
 
-  /** The networks of a tenant that has run, which may have lost its annotations since. */
+  /**
+   * Orders the ranges of a tenant that has run. If it has lost its annotations, its Deployment or
+   * its claim Secret may still show the order.
+   */
   public static Networks afterRunning(
       Tenant tenant, Optional<Deployment> deployment, SecretData claim) {
     return ordered(
@@ -67,7 +70,7 @@ public enum PrimaryFamily {
                 .orElse(ranges.sorted(tenant.networks())));
   }
 
-  /** The given networks in the order of an archived tenant's data. */
+  /** Orders the ranges as they were when an archive's data was written. */
   public static Networks ofArchive(
       Networks networks, Networks archived, Map<String, String> annotations) {
     return ordered(
@@ -77,7 +80,7 @@ public enum PrimaryFamily {
                 .orElse(ranges.sorted(archived)));
   }
 
-  /** The record for a tenant with these networks. One that has IPv4 alone needs none. */
+  /** The annotations that record this order. A tenant with only IPv4 needs none. */
   public static Map<String, String> annotations(Networks networks) {
     Map<String, String> record = new HashMap<>();
     for (PrimaryFamily ranges : values()) {
@@ -88,7 +91,7 @@ public enum PrimaryFamily {
     return record;
   }
 
-  /** The same record in the claim Secret, which a manifest from Git comes back with. */
+  /** Records the order in the claim Secret too, which survives re-creating the tenant from Git. */
   public static SecretData recordedIn(SecretData claim, Networks networks) {
     SecretData recorded = claim;
     for (PrimaryFamily ranges : values()) {
@@ -146,10 +149,12 @@ public enum PrimaryFamily {
     return VersionRule.highestStarted(tenant.resource(), List.of()).isPresent();
   }
 
-  /** An address of the second family works only if that family comes first. */
+  /** The family that must come first because the spec's address is of that family. */
   private static Optional<IpFamily> familyOfAddress(Tenant asTyped) {
+    if (EndpointReconciler.of(asTyped) == EndpointReconciler.USER) {
+      return Optional.empty();
+    }
     return address(asTyped)
-        .filter(unused -> EndpointReconciler.of(asTyped) != EndpointReconciler.USER)
         .map(IpFamily::of)
         .filter(family -> hasStarted(asTyped) || family != SERVICES.first(asTyped.networks()));
   }
@@ -174,7 +179,7 @@ public enum PrimaryFamily {
     return IpFamily.of(in(networks).get(0));
   }
 
-  /** Whoever ran a tenant and left no record, such as Kamaji, sorted its ranges as text. */
+  /** The primary family of a tenant that ran without a record: Kamaji sorts the ranges as text. */
   private IpFamily sorted(Networks networks) {
     return IpFamily.of(Collections.min(in(networks)));
   }

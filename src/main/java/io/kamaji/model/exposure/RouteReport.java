@@ -2,7 +2,6 @@ package io.kamaji.model.exposure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Condition;
 import io.kamaji.api.gateway.Gateway;
 import io.kamaji.api.gateway.GatewayStatus;
 import io.kamaji.api.gateway.ParentReference;
@@ -21,40 +20,33 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
         new GatewayStatus.RouteReference(route.getMetadata().getName()),
         parents(),
         parents().stream()
-            .filter(parent -> holds(parent.conditions(), "Accepted"))
+            .filter(parent -> Conditions.isTrue(parent.conditions(), "Accepted"))
             .flatMap(parent -> accessPoints(parent.parentRef()))
             .distinct()
             .toList());
   }
 
-  /** Why nothing reaches the tenant by this route, if nothing does. */
+  /** Why no Gateway carries traffic for this route, if none does. */
   public Optional<Verdict> objection() {
     String name = "TLSRoute " + route.getMetadata().getName();
     if (route.getSpec().parentRefs().isEmpty()) {
-      return Optional.of(
-          Verdict.no(
-              "RouteNotAccepted",
-              name + " has no Gateway. Name one in spec.controlPlane.gateway.parentRefs."));
+      String message = name + " has no Gateway. Name one in spec.controlPlane.gateway.parentRefs.";
+      return Optional.of(Verdict.no("RouteNotAccepted", message));
     }
-    if (parents().stream().anyMatch(parent -> holds(parent.conditions(), "Accepted"))) {
+    if (parents().stream().anyMatch(parent -> Conditions.isTrue(parent.conditions(), "Accepted"))) {
       return Optional.empty();
     }
-    String cause =
-        parents().stream()
-            .flatMap(
-                parent ->
-                    Conditions.find(parent.conditions(), "Accepted")
-                        .map(Verdict::of)
-                        .map(
-                            refusal ->
-                                "%s says %s: %s"
-                                    .formatted(
-                                        parent.parentRef().name(),
-                                        refusal.reason(),
-                                        refusal.message()))
-                        .stream())
-            .findFirst()
-            .orElse("none has answered. Check that they exist and have a controller.");
+    String cause = "none has answered. Check that they exist and have a controller.";
+    for (GatewayStatus.Parent parent : parents()) {
+      Verdict refusal =
+          Conditions.find(parent.conditions(), "Accepted").map(Verdict::of).orElse(null);
+      if (refusal != null) {
+        cause =
+            "%s says %s: %s"
+                .formatted(parent.parentRef().name(), refusal.reason(), refusal.message());
+        break;
+      }
+    }
     return Optional.of(
         Verdict.no("RouteNotAccepted", "Waiting for a Gateway to accept " + name + "; " + cause));
   }
@@ -78,7 +70,7 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
             gateway ->
                 gateway.getSpec() != null
                     && gateway.getStatus() != null
-                    && holds(gateway.getStatus().conditions(), "Programmed"))
+                    && Conditions.isTrue(gateway.getStatus().conditions(), "Programmed"))
         .flatMap(gateway -> gateway.getSpec().listeners().stream())
         .filter(
             listener ->
@@ -93,9 +85,5 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
                     new HostPort(route.getSpec().hostnames().get(0), listener.port()).url(),
                     listener.port(),
                     List.of()));
-  }
-
-  private static boolean holds(List<Condition> conditions, String type) {
-    return Conditions.find(conditions, type).map(Verdict::of).filter(Verdict::holds).isPresent();
   }
 }

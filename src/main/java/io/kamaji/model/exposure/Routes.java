@@ -37,25 +37,16 @@ public final class Routes {
     return tenant
         .gateway()
         .map(
-            settings ->
-                route(
-                    tenant,
-                    settings,
-                    tenant.name(),
-                    API_ROUTE,
-                    settings.parentRefs(),
-                    tenant.port()));
+            given ->
+                route(tenant, given, tenant.name(), API_ROUTE, given.parentRefs(), tenant.port()));
   }
 
   /** The route that konnectivity's agents take. */
   public static Optional<TlsRoute> tunnel(Tenant tenant) {
-    return tenant
-        .gateway()
-        .flatMap(
-            settings ->
-                tenant
-                    .konnectivity()
-                    .map(addon -> tunnel(tenant, settings, addon.server().port())));
+    ControlPlane.GatewaySettings settings = tenant.spec().controlPlane().gateway();
+    return settings == null
+        ? Optional.empty()
+        : tenant.konnectivity().map(addon -> tunnel(tenant, settings, addon.server().port()));
   }
 
   public static String tunnelName(Tenant tenant) {
@@ -63,17 +54,13 @@ public final class Routes {
   }
 
   private static TlsRoute tunnel(Tenant tenant, ControlPlane.GatewaySettings settings, int port) {
+    String listener = ControlPlaneService.KONNECTIVITY_PORT;
     List<ParentReference> parents =
         settings.parentRefs().stream()
             .map(
-                parent ->
+                to ->
                     new ParentReference(
-                        parent.group(),
-                        parent.kind(),
-                        parent.namespace(),
-                        parent.name(),
-                        ControlPlaneService.KONNECTIVITY_PORT,
-                        port))
+                        to.group(), to.kind(), to.namespace(), to.name(), listener, port))
             .distinct()
             .toList();
     return route(tenant, settings, tunnelName(tenant), TUNNEL_ROUTE, parents, port);

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Applies a user's RFC 6902 patches. Kamaji spells out every default and we write only what we set,
- * so a patch written for it must find its path here too.
+ * Applies a user's RFC 6902 patches to a configuration. Kamaji's documents spell out every default
+ * and ours do not, so missing paths are created, or ignored for a removal.
  */
 final class ConfigPatches {
   private static final int LARGEST_DOCUMENT = 64 << 10;
@@ -31,7 +31,7 @@ final class ConfigPatches {
       PatchOperation patch = patches.get(index);
       try {
         result = applyOne(result, patch);
-        // Each copy can double the document.
+        // Checked after every step, because each copy operation can double the document.
         checkSize(result);
       } catch (JsonPatchException | IllegalArgumentException | UnsupportedOperationException e) {
         throw new InvalidField(

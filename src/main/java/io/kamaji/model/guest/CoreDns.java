@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.CapabilitiesBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPort;
-import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
@@ -39,6 +38,7 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.AdoptedField;
+import io.kamaji.model.tenant.IpFamily;
 import io.kamaji.model.tenant.SetOnce;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan.Item;
@@ -87,50 +87,49 @@ public final class CoreDns {
                     .or(() -> Text.given(addon.additionalServers()))
                     .isPresent()
                 ? List.of()
-                : GuestObjects.inherited(tenant, AdoptedField.DATA, List.of())),
+                : GuestObjects.adopted(tenant, AdoptedField.DATA, List.of())),
         new Item(
             NAME,
             deployment(image(tenant, addon), requireNonNullElse(addon.replicas(), 2)),
-            keeps(tenant, addon)),
+            preservedFields(tenant, addon)),
         Item.of(
             NAME,
             service(tenant),
             SetOnce.of("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")));
   }
 
-  private static List<PreservedField> keeps(Tenant tenant, Addons.CoreDns addon) {
-    List<PreservedField> keeps = new ArrayList<>();
+  private static List<PreservedField> preservedFields(Tenant tenant, Addons.CoreDns addon) {
+    List<PreservedField> preserved = new ArrayList<>();
     if (addon.replicas() == null) {
-      keeps.add(SetOnce.of("replicas"));
+      preserved.add(SetOnce.of("replicas"));
     }
     boolean tagged = Text.given(addon.imageTag()).isPresent();
     // Kamaji runs its newest CoreDNS whatever the tenant's version.
     if (!tagged && tenant.adoption().time().isPresent()) {
-      keeps.add(new NewerImage());
+      preserved.add(new NewerImage());
     }
-    // It also ignores a tag that comes without a repository.
+    // Kamaji also ignores a tag that is given without a repository.
     boolean chosen = tagged && Text.given(addon.imageRepository()).isPresent();
-    keeps.addAll(
-        GuestObjects.inherited(
+    preserved.addAll(
+        GuestObjects.adopted(
             tenant, AdoptedField.TEMPLATE, chosen ? List.of(image(tenant, addon)) : List.of()));
-    return keeps;
+    return preserved;
   }
 
-  /** A Service cannot change its address, so a tenant whose spec moved on has to be told. */
+  /** A message if the live DNS Service, whose address cannot change, disagrees with the spec. */
   public static Optional<String> addressMismatch(Tenant tenant, List<String> liveAddresses) {
-    return liveAddresses.stream()
-        .filter(
-            address ->
-                tenant.networks().dnsAddresses().stream()
-                    .noneMatch(wanted -> Addresses.ip(wanted).equals(Addresses.ip(address))))
-        .findFirst()
-        .map(
-            address ->
-                "Service kube-system/kube-dns has address %s, but joining kubelets are told %s. Correct spec.networkProfile.dnsServiceIPs, or delete that Service so that it is made again."
-                    .formatted(address, tenant.networks().dnsAddresses()));
+    List<String> wanted = tenant.networks().dnsAddresses();
+    for (String address : liveAddresses) {
+      if (wanted.stream().map(Addresses::ip).noneMatch(Addresses.ip(address)::equals)) {
+        return Optional.of(
+            "Service kube-system/kube-dns has address %s, but joining kubelets are told %s. Correct spec.networkProfile.dnsServiceIPs, or delete that Service so that it is made again."
+                .formatted(address, wanted));
+      }
+    }
+    return Optional.empty();
   }
 
-  /** Whether everything inside the tenant was written, which a mismatch does not prevent. */
+  /** Whether TenantConfigured shows every object as written. A DNS mismatch does not stop that. */
   public static boolean isApplied(Verdict configured) {
     return configured.holds() || configured.reason().equals(ADDRESS_MISMATCH);
   }
@@ -143,11 +142,9 @@ public final class CoreDns {
 
   private static Service service(Tenant tenant) {
     Map<String, String> byFamily = new LinkedHashMap<>();
-    tenant
-        .networks()
-        .dnsAddresses()
-        .forEach(
-            address -> byFamily.putIfAbsent(Addresses.isIpv6(address) ? "IPv6" : "IPv4", address));
+    for (String address : tenant.networks().dnsAddresses()) {
+      byFamily.putIfAbsent(IpFamily.of(address).name(), address);
+    }
     List<String> addresses = List.copyOf(byFamily.values());
     return new ServiceBuilder()
         .withMetadata(
@@ -211,7 +208,8 @@ public final class CoreDns {
         .withNewSpec()
         .withReplicas(replicas)
         .withSelector(new LabelSelectorBuilder().withMatchLabels(SELECTOR).build())
-        // kube-proxy may restart at the same moment, and would go on using a pod that had stopped.
+        // An old pod stays until a new one is ready: kube-proxy may be restarting too, and would go
+        // on routing to a stopped pod.
         .withStrategy(
             new DeploymentStrategy(
                 new RollingUpdateDeploymentBuilder().withNewMaxUnavailable(0).build(),
@@ -284,10 +282,6 @@ public final class CoreDns {
   }
 
   private static ContainerPort port(String name, int number, String protocol) {
-    return new ContainerPortBuilder()
-        .withName(name)
-        .withContainerPort(number)
-        .withProtocol(protocol)
-        .build();
+    return new ContainerPort(number, null, null, name, protocol);
   }
 }

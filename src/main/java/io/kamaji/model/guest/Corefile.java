@@ -8,9 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** CoreDNS's configuration: kubeadm's, with the user's additions each kept to its own place. */
+/** Renders kubeadm's Corefile with the user's additions, which may not escape their block. */
 public final class Corefile {
-  /** A quoted word, a comment, or a bare word. A quote that never ends is a bare word's start. */
+  /** A quoted word, a comment or a bare word. An unclosed quote matches as a bare word. */
   private static final Pattern TOKEN =
       Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|#[^\\n]*|[^\\s#]+", Pattern.DOTALL);
 

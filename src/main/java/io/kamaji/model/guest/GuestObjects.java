@@ -22,6 +22,7 @@ import io.kamaji.value.HostPort;
 import io.kamaji.value.PreservedField;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Everything that the operator keeps inside a tenant. */
 public final class GuestObjects {
@@ -37,58 +38,47 @@ public final class GuestObjects {
       WriteLimits.Callback callback,
       boolean overQuota) {
     Addons addons = tenant.spec().addons();
-    // The limits come first, as the ones that Kamaji wrote would deny the rest.
-    return labelled(
-        List.of(
-            WriteLimits.plan(tenant, callback, overQuota),
-            addon(true, JoinObjects.of(tenant, endpoint, caBundle, storeEndpoints)),
-            addon(
-                addons.kubeProxy() != null,
-                KubeProxy.objects(
-                    tenant,
-                    requireNonNullElse(
-                        addons.kubeProxy(), new Addons.KubeProxy(null, null, List.of())),
-                    endpoint)),
-            addon(
-                addons.coreDNS() != null,
-                CoreDns.objects(
-                    tenant,
-                    requireNonNullElse(
-                        addons.coreDNS(), new Addons.CoreDns(null, null, null, null, null)))),
-            KonnectivityAgent.plan(tenant, endpoint)));
-  }
-
-  public static GuestPlan joined(GuestPlan... parts) {
-    return labelled(List.of(parts));
+    Addons.KubeProxy proxy =
+        requireNonNullElse(addons.kubeProxy(), new Addons.KubeProxy(null, null, List.of()));
+    Addons.CoreDns dns =
+        requireNonNullElse(addons.coreDNS(), new Addons.CoreDns(null, null, null, null, null));
+    // The write limits come first, because those that Kamaji wrote would deny the other writes.
+    return joined(
+        WriteLimits.plan(tenant, callback, overQuota),
+        addon(true, JoinObjects.of(tenant, endpoint, caBundle, storeEndpoints)),
+        addon(addons.kubeProxy() != null, KubeProxy.objects(tenant, proxy, endpoint)),
+        addon(addons.coreDNS() != null, CoreDns.objects(tenant, dns)),
+        KonnectivityAgent.plan(tenant, endpoint));
   }
 
   /**
-   * Annotates the add-ons' pods, which read a new CA, and get a new token at once, only by
-   * starting.
+   * Adds annotations to the add-ons' pod templates so that they restart, which is the only way that
+   * they pick up a new CA or, at once, a new token.
    */
-  public static GuestPlan restartedFor(Map<String, String> marks, GuestPlan plan) {
+  public static GuestPlan restartedFor(Map<String, String> annotations, GuestPlan plan) {
     return new GuestPlan(
-        plan.present().stream().map(item -> restartedFor(marks, item)).toList(), plan.absent());
+        plan.present().stream().map(item -> restartedFor(annotations, item)).toList(),
+        plan.absent());
   }
 
-  private static Item restartedFor(Map<String, String> marks, Item item) {
+  private static Item restartedFor(Map<String, String> annotations, Item item) {
     PodTemplateSpec pods =
         item.object() instanceof Deployment deployment
             ? deployment.getSpec().getTemplate()
             : item.object() instanceof DaemonSet daemons ? daemons.getSpec().getTemplate() : null;
-    if (pods == null || marks.isEmpty()) {
+    if (pods == null || annotations.isEmpty()) {
       return item;
     }
-    pods.setMetadata(pods.getMetadata().edit().addToAnnotations(marks).build());
+    pods.setMetadata(pods.getMetadata().edit().addToAnnotations(annotations).build());
     return new Item(
         item.handler(),
         item.object(),
-        item.preservedFields().stream().filter(keep -> !(keep instanceof AdoptedField)).toList());
+        item.preservedFields().stream().filter(field -> !(field instanceof AdoptedField)).toList());
   }
 
-  /** The one object that an administrator cannot write, since it gives it its rights. */
+  /** The binding that gives the admin kubeconfig its rights. Only the super-admin can write it. */
   public static GuestPlan adminRights() {
-    return labelled(List.of(addon(true, List.of(JoinObjects.adminBinding()))));
+    return addon(true, List.of(JoinObjects.adminBinding()));
   }
 
   static GuestPlan addon(boolean enabled, List<Item> items) {
@@ -96,8 +86,8 @@ public final class GuestObjects {
     return enabled ? new GuestPlan(items, List.of()) : new GuestPlan(List.of(), items);
   }
 
-  /** For an adopted tenant, leaves Kamaji's form of this part alone if it holds the evidence. */
-  static List<PreservedField> inherited(Tenant tenant, String pointer, List<String> evidence) {
+  /** For an adopted tenant, preserves Kamaji's value at this pointer; see {@link AdoptedField}. */
+  static List<PreservedField> adopted(Tenant tenant, String pointer, List<String> evidence) {
     return tenant.adoption().keepsKamajisDefaults()
         ? List.of(new AdoptedField(pointer, evidence, true))
         : List.of();
@@ -115,11 +105,12 @@ public final class GuestObjects {
     return new ServiceAccountBuilder().withMetadata(inKubeSystem(name).build()).build();
   }
 
-  /** The watches select by this label. */
-  private static GuestPlan labelled(List<GuestPlan> parts) {
-    List<Item> present = parts.stream().flatMap(part -> part.present().stream()).toList();
+  /** Joins the parts and adds the project label, by which the watches inside a tenant select. */
+  public static GuestPlan joined(GuestPlan... parts) {
+    List<Item> present = Stream.of(parts).flatMap(part -> part.present().stream()).toList();
     present.forEach(GuestObjects::label);
-    return new GuestPlan(present, parts.stream().flatMap(part -> part.absent().stream()).toList());
+    return new GuestPlan(
+        present, Stream.of(parts).flatMap(part -> part.absent().stream()).toList());
   }
 
   private static void label(Item item) {

@@ -13,10 +13,8 @@ import io.kamaji.value.Kubeconfig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** What {@code admin.conf}, {@code kubeadm token create} and {@code kubeadm join} need. */
+/** The objects that the admin kubeconfig, bootstrap tokens and {@code kubeadm join} need. */
 public final class JoinObjects {
 
   private static final String CERTIFICATE_REQUESTS =
@@ -65,22 +63,13 @@ public final class JoinObjects {
             clusterInfo(endpoint, caBundle),
             "kubeadm:bootstrap-signer-clusterinfo",
             Rbac.user("system:anonymous")));
-    return Stream.of(
-            Stream.of(adminBinding()),
-            items(
-                "PhaseUploadConfigKubeadm",
-                Rbac.readable(
-                    kubeadm, "kubeadm:nodes-kubeadm-config", Rbac.BOOTSTRAPPERS, Rbac.NODES)),
-            items(
-                "PhaseUploadConfigKubelet",
-                Rbac.readable(kubelet, "kubeadm:kubelet-config", Rbac.NODES, Rbac.BOOTSTRAPPERS)),
-            items("PhaseBootstrapToken", objects))
-        .flatMap(Function.identity())
-        .toList();
-  }
-
-  private static Stream<Item> items(String handler, List<HasMetadata> objects) {
-    return objects.stream().map(object -> Item.of(handler, object));
+    List<Item> items = new ArrayList<>(List.of(adminBinding()));
+    Rbac.readable(kubeadm, "kubeadm:nodes-kubeadm-config", Rbac.BOOTSTRAPPERS, Rbac.NODES)
+        .forEach(object -> items.add(Item.of("PhaseUploadConfigKubeadm", object)));
+    Rbac.readable(kubelet, "kubeadm:kubelet-config", Rbac.NODES, Rbac.BOOTSTRAPPERS)
+        .forEach(object -> items.add(Item.of("PhaseUploadConfigKubelet", object)));
+    objects.forEach(object -> items.add(Item.of("PhaseBootstrapToken", object)));
+    return items;
   }
 
   static Item adminBinding() {

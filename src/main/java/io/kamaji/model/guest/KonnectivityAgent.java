@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The workers' end of the tunnel, and the server's right to check the agents' tokens. */
-public final class KonnectivityAgent {
+final class KonnectivityAgent {
   private static final String NAME = KonnectivityServer.AGENT;
   private static final String TOKEN = "konnectivity-agent-token";
   private static final String TOKEN_FOLDER = "/var/run/secrets/tokens";
@@ -79,13 +79,13 @@ public final class KonnectivityAgent {
     Container container = pod.getSpec().getContainers().get(0);
     String kamajisImage =
         KonnectivityImage.ofKamaji(tenant, addon.agent().image(), addon.agent().version());
-    List<PreservedField> keeps =
-        GuestObjects.inherited(
+    List<PreservedField> preserved =
+        GuestObjects.adopted(
             tenant,
             AdoptedField.TEMPLATE,
             Stream.concat(Stream.of(kamajisImage), container.getArgs().stream()).toList());
     return new GuestPlan(
-        List.of(access, account, new Item(NAME, item(tenant, NAME, workload).object(), keeps)),
+        List.of(access, account, new Item(NAME, item(tenant, NAME, workload).object(), preserved)),
         List.of(onEveryNode ? noDeployment : noDaemonSet));
   }
 

@@ -28,11 +28,11 @@ import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan.Item;
+import io.kamaji.value.PreservedField;
 import io.kamaji.value.SecretData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kube-proxy add-on, with kubeadm's names. */
@@ -66,7 +66,7 @@ public final class KubeProxy {
             "KubeProxyConfiguration",
             "0.0.0.0",
             new ClientConnection(FOLDER + "/kubeconfig.conf"),
-            // It changes how traffic is masqueraded, which a takeover must not.
+            // Kamaji leaves this empty. Setting it changes masquerading, which a takeover must not.
             tenant.adoption().keepsKamajisDefaults() ? "" : tenant.networks().podRanges(),
             tenant.version().minor() >= MODE_NEEDED_SINCE ? "iptables" : null);
     return ConfigPatches.apply(
@@ -76,14 +76,11 @@ public final class KubeProxy {
   }
 
   static List<Item> objects(Tenant tenant, Addons.KubeProxy addon, Endpoint endpoint) {
+    String settings = Yaml.write(configuration(tenant, addon));
     ConfigMap config =
         GuestObjects.configMap(
             GuestObjects.inKubeSystem(NAME).addToLabels("app", NAME),
-            Map.of(
-                "config.conf",
-                Yaml.write(configuration(tenant, addon)),
-                "kubeconfig.conf",
-                kubeconfig(endpoint)));
+            Map.of("config.conf", settings, "kubeconfig.conf", kubeconfig(endpoint)));
     List<HasMetadata> objects = new ArrayList<>();
     objects.add(
         Rbac.clusterBinding(
@@ -91,27 +88,18 @@ public final class KubeProxy {
     objects.add(GuestObjects.serviceAccount(NAME));
     objects.addAll(Rbac.readable(config, NAME, Rbac.BOOTSTRAPPERS));
     objects.remove(config);
-    // Kamaji knows no patches, and its pods would not notice a new configuration.
+    // Kamaji has no such patches, so with one, its configuration and pods must be replaced.
     boolean asKamaji = addon.configurationJSONPatches().isEmpty();
-    Item settings =
-        new Item(
-            NAME,
-            config,
-            asKamaji
-                ? GuestObjects.inherited(
-                    tenant, AdoptedField.DATA, List.of(endpoint.published().url()))
-                : List.of());
-    Item workload =
-        new Item(
-            NAME,
-            daemonSet(tenant, addon, config),
-            asKamaji
-                ? GuestObjects.inherited(
-                    tenant, AdoptedField.TEMPLATE, List.of(container(tenant, addon).getImage()))
-                : List.of());
-    return Stream.concat(
-            objects.stream().map(object -> Item.of(NAME, object)), Stream.of(settings, workload))
-        .toList();
+    List<Item> items =
+        new ArrayList<>(objects.stream().map(object -> Item.of(NAME, object)).toList());
+    List<PreservedField> data =
+        GuestObjects.adopted(tenant, AdoptedField.DATA, List.of(endpoint.published().url()));
+    List<PreservedField> template =
+        GuestObjects.adopted(
+            tenant, AdoptedField.TEMPLATE, List.of(container(tenant, addon).getImage()));
+    items.add(new Item(NAME, config, asKamaji ? data : List.of()));
+    items.add(new Item(NAME, daemonSet(tenant, addon, config), asKamaji ? template : List.of()));
+    return items;
   }
 
   private static String kubeconfig(Endpoint endpoint) {

@@ -6,7 +6,7 @@ import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The configuration that joining kubelets download: only fields that every version knows. */
+/** The configuration that joining kubelets download, with only fields that all versions know. */
 public final class KubeletConfig {
   private KubeletConfig() {}
 

@@ -3,6 +3,7 @@ package io.kamaji.model.guest;
 import io.fabric8.kubernetes.api.model.EndpointAddressBuilder;
 import io.fabric8.kubernetes.api.model.EndpointsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.discovery.v1.Endpoint;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
 import io.kamaji.model.exposure.AdvertisedHost;
@@ -24,7 +25,10 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
   private static final String PORT_NAME = "https";
   private static final String PROTOCOL = "TCP";
 
-  /** Empty, so that the objects stay as they are, if they are not ours or no address is known. */
+  /**
+   * The objects to apply. The plan is empty, which leaves them as they are, if someone else
+   * maintains them or no address is known.
+   */
   public static GuestPlan plan(Tenant tenant, AdvertisedHost host, Rollout rollout) {
     List<String> addresses = host.endpoints(tenant);
     if (EndpointReconciler.of(tenant) != EndpointReconciler.OPERATOR
@@ -36,8 +40,8 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
     boolean switching =
         rollout.alive().stream()
             .anyMatch(pod -> !EndpointReconciler.isOperatorIn(pod.getMetadata()));
-    // A pod with its own reconciler empties both objects as it stops. kube-proxy joins all slices
-    // of a Service, so a second one bridges the time until they are repaired.
+    // A pod with the API server's own reconciler empties both objects as it stops. kube-proxy
+    // merges all slices of a Service, so a second slice keeps it working until they are repaired.
     return GuestObjects.joined(
         GuestObjects.addon(switching, List.of(endpoints.slice(NAME + "-kamaji"))),
         GuestObjects.addon(true, List.of(endpoints.slice(NAME), endpoints.endpoints())));
@@ -52,7 +56,7 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
             .addNewSubset()
             .withAddresses(
                 addresses.stream()
-                    .map(address -> new EndpointAddressBuilder().withIp(address).build())
+                    .map(ip -> new EndpointAddressBuilder().withIp(ip).build())
                     .toList())
             .addNewPort()
             .withName(PORT_NAME)
@@ -73,23 +77,17 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
                     .addToLabels("endpointslice.kubernetes.io/managed-by", "kamaji.clastix.io")
                     .build())
             .withAddressType(IpFamily.of(addresses.get(0)).name())
-            .withEndpoints(
-                addresses.stream()
-                    .map(
-                        address ->
-                            new EndpointBuilder()
-                                .withAddresses(address)
-                                .withNewConditions()
-                                .withReady(true)
-                                .endConditions()
-                                .build())
-                    .toList())
+            .withEndpoints(addresses.stream().map(KubernetesEndpoints::ready).toList())
             .addNewPort()
             .withName(PORT_NAME)
             .withPort(port)
             .withProtocol(PROTOCOL)
             .endPort()
             .build());
+  }
+
+  private static Endpoint ready(String address) {
+    return new EndpointBuilder().withAddresses(address).withNewConditions(true, null, null).build();
   }
 
   private static ObjectMetaBuilder named(String name) {

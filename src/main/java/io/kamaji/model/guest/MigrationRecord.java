@@ -7,7 +7,7 @@ import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.value.GuestPlan;
 import java.util.List;
 
-/** The ConfigMap whose write shows that a tenant works on its new store. */
+/** A ConfigMap that is written after a migration, to prove that the new store accepts writes. */
 public final class MigrationRecord {
   private MigrationRecord() {}
 

@@ -22,7 +22,7 @@ public final class QuotaLimits {
           + USER
           + ".startsWith('system:serviceaccount:kube-system:')";
 
-  /** Registering, renewing a certificate, and running the pods that every node needs. */
+  /** Exempts what nodes need: to register, to renew a certificate, and to run DaemonSets' pods. */
   private static final MatchCondition NOT_FOR_NODES =
       unless(
           "for-nodes",
@@ -31,7 +31,7 @@ public final class QuotaLimits {
               + USER
               + " == 'system:serviceaccount:kube-system:daemon-set-controller'");
 
-  /** Leader election, cordons, and the removal of finalizers. */
+  /** Exempts leader election, cordoning, and the removal of finalizers. */
   private static final MatchCondition NOT_UPKEEP =
       unless(
           "upkeep",
@@ -43,7 +43,8 @@ public final class QuotaLimits {
 
   static List<ValidatingWebhook> hooks(Tenant tenant, WriteLimits.Callback callback) {
     if (tenant.version().minor() < WriteLimits.MATCH_CONDITIONS_SINCE) {
-      // With no way to tell writers apart, only what no node depends on can be denied.
+      // Without match conditions, writers cannot be told apart, so only writes that no node depends
+      // on are denied.
       return List.of(
           WriteLimits.hook(
               "catchall" + NAME,
@@ -54,24 +55,14 @@ public final class QuotaLimits {
               WriteLimits.namespaces("NotIn", GuestObjects.KUBE_SYSTEM, WriteLimits.LEASES),
               List.of()));
     }
+    MatchCondition notControllersUpdate =
+        unless("a-controllers-update", IS_UPDATE + " && (" + BY_CONTROLLER + ")");
+    String isJoinToken = "has(object.type) && object.type == 'bootstrap.kubernetes.io/token'";
+    MatchCondition notControllerOrJoin =
+        unless("a-controller-or-a-join", BY_CONTROLLER + " || " + isJoinToken);
     return List.of(
-        hook(
-            tenant,
-            callback,
-            "catchall",
-            "*",
-            "NotIn",
-            unless("a-controllers-update", IS_UPDATE + " && (" + BY_CONTROLLER + ")")),
-        hook(
-            tenant,
-            callback,
-            "system",
-            "Namespaced",
-            "In",
-            unless(
-                "a-controller-or-a-join",
-                BY_CONTROLLER
-                    + " || has(object.type) && object.type == 'bootstrap.kubernetes.io/token'")));
+        hook(tenant, callback, "catchall", "*", "NotIn", notControllersUpdate),
+        hook(tenant, callback, "system", "Namespaced", "In", notControllerOrJoin));
   }
 
   private static ValidatingWebhook hook(
@@ -91,7 +82,7 @@ public final class QuotaLimits {
         List.of(
             WriteLimits.STORED,
             WriteLimits.notARepair(tenant),
-            WriteLimits.NOT_A_CHANGE_OF_KEYS,
+            WriteLimits.NOT_A_KEY_ROTATION,
             WriteLimits.NOT_API_SERVER,
             NOT_FOR_NODES,
             NOT_UPKEEP,

@@ -14,7 +14,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import java.util.List;
 
-/** Short forms of the roles and bindings inside a tenant. */
+/** Builders for the roles and bindings inside a tenant. */
 final class Rbac {
   private static final String API_GROUP = "rbac.authorization.k8s.io";
 

@@ -33,7 +33,7 @@ public final class WriteLimits {
   static final int MATCH_CONDITIONS_SINCE = 28;
   static final String LEASES = "kube-node-lease";
 
-  /** Reviews are sent as creations but store nothing, and kubelets need them to serve logs. */
+  /** Exempts access and token reviews, which store nothing. Kubelets need them to serve logs. */
   static final MatchCondition STORED =
       new MatchCondition(
           "!(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io'])",
@@ -52,10 +52,10 @@ public final class WriteLimits {
           "not-a-kubelets-renewal");
 
   /**
-   * A change of keys has the operator update Secrets and Nodes that are not its own, and the
-   * controller manager put new tokens and CAs where pods read them.
+   * Exempts a key rotation, in which the operator updates users' Secrets and Nodes, and the
+   * controller manager publishes new tokens and CAs.
    */
-  static final MatchCondition NOT_A_CHANGE_OF_KEYS =
+  static final MatchCondition NOT_A_KEY_ROTATION =
       new MatchCondition(
           """
           !(request.operation == 'UPDATE' && request.resource.group == '' && (
@@ -84,7 +84,8 @@ public final class WriteLimits {
       hooks.addAll(QuotaLimits.hooks(tenant, callback));
     }
     List<Item> limits = List.of(configuration("kamaji-write-permissions", hooks));
-    // These go whatever their labels, as Kamaji's have none. It may also have left a migration's.
+    // These carry no label, so they are deleted even if Kamaji created them. Kamaji may also have
+    // left the webhook that freezes a tenant for a migration.
     List<Item> absent = new ArrayList<>(hooks.isEmpty() ? limits : List.of());
     if (tenant.adoption().time().isPresent()) {
       absent.add(configuration("kamaji-freeze", List.of()));
@@ -99,35 +100,21 @@ public final class WriteLimits {
             ? List.of(
                 STORED,
                 notARepair(tenant),
-                NOT_A_CHANGE_OF_KEYS,
+                NOT_A_KEY_ROTATION,
                 NOT_API_SERVER,
                 NOT_A_KUBELETS_RENEWAL)
             : List.of();
     List<ValidatingWebhook> hooks = new ArrayList<>();
-    // A node that cannot renew its lease is taken for dead.
+    // Lease updates stay allowed, because a node that cannot renew its lease counts as dead.
     List<String> ofLeases =
         blocked.stream().filter(operation -> !operation.equals("UPDATE")).toList();
     if (!ofLeases.isEmpty()) {
-      hooks.add(
-          hook(
-              "leases" + NAME,
-              callback,
-              PATH,
-              ofLeases,
-              "Namespaced",
-              namespaces("In", LEASES),
-              conditions));
+      LabelSelector leases = namespaces("In", LEASES);
+      hooks.add(hook("leases" + NAME, callback, PATH, ofLeases, "Namespaced", leases, conditions));
     }
     if (!blocked.isEmpty()) {
-      hooks.add(
-          hook(
-              "catchall" + NAME,
-              callback,
-              PATH,
-              blocked,
-              "*",
-              namespaces("NotIn", GuestObjects.KUBE_SYSTEM, LEASES),
-              conditions));
+      LabelSelector others = namespaces("NotIn", GuestObjects.KUBE_SYSTEM, LEASES);
+      hooks.add(hook("catchall" + NAME, callback, PATH, blocked, "*", others, conditions));
     }
     return hooks;
   }
@@ -160,6 +147,7 @@ public final class WriteLimits {
         .build();
   }
 
+  /** Exempts the operator's own writes to the objects that it maintains. */
   static MatchCondition notARepair(Tenant tenant) {
     boolean asAdmin =
         Annotations.on(tenant.resource(), Annotations.KUBECONFIG_SECRET_KEY)

@@ -23,8 +23,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Where a tenant's pods may connect to. Its administrator can make the API server dial any address,
- * with a proxy to a pod or a node, or with a webhook's URL.
+ * Where a tenant's pods may connect to. This needs limits because a tenant's administrator can make
+ * its API server dial any address, through a pod or node proxy or a webhook's URL.
  */
 public record EgressRules(
     Tenant tenant,
@@ -48,10 +48,10 @@ public record EgressRules(
               + " Set spec.networkPolicy.egress.enabled to true, and list in egress.peers any"
               + " workers or OIDC issuer that are inside that cluster.");
 
-  /** On the policy: which of its rules lead to stores. */
+  /** The annotation in which the policy records which of its rules lead to stores. */
   static final String STORE_RULES = "kamaji.clastix.io/store-rules";
 
-  /** The link-local ranges, then what Alibaba Cloud, Azure, AWS and Google have outside them. */
+  /** Cloud metadata services: the link-local ranges, then Alibaba, Azure, AWS and Google. */
   private static final List<IPAddress> METADATA =
       Peers.blocks(
           List.of(
@@ -64,7 +64,7 @@ public record EgressRules(
 
   public static EgressRules of(
       Tenant tenant, ManagementRanges found, Webhook webhook, Collection<StoreRoute> routes) {
-    // The tenant's own ranges only close addresses, so they must not widen a store's rule.
+    // Stores' rules ignore the ranges in the spec, with which a user could otherwise widen them.
     return new EgressRules(
         tenant,
         found.plus(new TenantIsolation(tenant).managementPods()),
@@ -76,7 +76,7 @@ public record EgressRules(
     return policy.getSpec().getPolicyTypes().contains("Egress");
   }
 
-  /** With the stores that the live policy allows too, for pods that still use those. */
+  /** These rules plus the live policy's stores, which old pods may still use. */
   public EgressRules keepingStoresOf(NetworkPolicy live) {
     List<NetworkPolicyEgressRule> earlier;
     try {
@@ -92,7 +92,7 @@ public record EgressRules(
         tenant, management, webhook, inOrder(Stream.concat(toStores.stream(), earlier.stream())));
   }
 
-  /** The tenant's own pods show whether the ranges cover the management cluster's. */
+  /** The EgressRestricted verdict. The pods' own addresses test whether the ranges are whole. */
   public Verdict verdict(List<Pod> pods) {
     boolean covered =
         pods.stream()
@@ -118,7 +118,7 @@ public record EgressRules(
   List<NetworkPolicyEgressRule> all() {
     Stream<NetworkPolicyEgressRule> fixed =
         Stream.of(
-            // Any address, since a cache on the node or the cloud's resolver may be the server.
+            // DNS may go to any address, because the resolver may be a node's cache or the cloud's.
             new NetworkPolicyEgressRule(Peers.ports(List.of(53), "UDP", "TCP"), Peers.ANYONE),
             new NetworkPolicyEgressRule(
                 Peers.ports(List.of(5353), "UDP", "TCP"),

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * The addresses that belong to the management cluster.
  *
- * @param blocks as few as cover them exactly, since every tenant's policy lists them
+ * @param blocks the fewest CIDRs that cover them exactly, because every tenant's policy lists them
  */
 public record ManagementRanges(List<IPAddress> blocks, Set<IPAddress> nodes) {
   public static final ManagementRanges UNKNOWN = new ManagementRanges(List.of(), Set.of());
@@ -36,7 +36,7 @@ public record ManagementRanges(List<IPAddress> blocks, Set<IPAddress> nodes) {
         merged(Stream.concat(nodeAddresses.stream(), ranges).toList()), nodeAddresses);
   }
 
-  /** Whether a policy can name it: the API server refuses IPv4 addresses in IPv6's notation. */
+  /** Whether a NetworkPolicy accepts this CIDR; it refuses IPv4-mapped IPv6 ranges. */
   public static boolean isCidr(String text) {
     return Addresses.cidr(text)
         .filter(

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The parts of which a NetworkPolicy's rules are made. */
+/** Builders for the peers and ports of a NetworkPolicy's rules. */
 final class Peers {
   static final List<String> ALL_ADDRESSES = List.of("0.0.0.0/0", "::/0");
 
@@ -32,12 +32,12 @@ final class Peers {
   }
 
   static NetworkPolicyPeer podsOfNoTenant() {
-    // Every namespace has this label. An empty selector says the same, but is lost as empty.
+    // Selects every namespace. An empty selector would too, but is dropped on serialisation.
     return new NetworkPolicyPeer(
         null, having(NAMESPACE_LABEL, "Exists"), having(Labels.NAME, "DoesNotExist"));
   }
 
-  /** The range without the excluded blocks, of which the API server takes only those inside it. */
+  /** The range minus those excluded blocks that lie inside it; the API server refuses others. */
   static NetworkPolicyPeer range(String cidr, List<IPAddress> excluded) {
     IPAddress whole = ManagementRanges.block(cidr).orElseThrow();
     return new NetworkPolicyPeer(

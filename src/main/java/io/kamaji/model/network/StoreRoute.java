@@ -19,14 +19,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One place at which a connection to a store's endpoint can arrive. A NetworkPolicy judges it after
- * a Service's address and port have been translated, so the endpoint itself says too little.
+ * One destination that a connection to a store's endpoint can end up at. A NetworkPolicy sees a
+ * connection after a Service's address and port are translated, so the endpoint is not enough.
  */
 public sealed interface StoreRoute {
   /** Empty if another route's rule covers it. */
   Optional<NetworkPolicyEgressRule> rule(ManagementRanges management);
 
-  /** Not only those that its Service selects now: a failover may point it at others. */
+  /** Every pod of a namespace, not only the Service's, because a failover may select others. */
   record ToPods(String namespace, IntOrString port) implements StoreRoute {
     @Override
     public Optional<NetworkPolicyEgressRule> rule(ManagementRanges management) {
@@ -37,8 +37,8 @@ public sealed interface StoreRoute {
   /**
    * An address and a port.
    *
-   * @param selected whether it is that of a pod which a {@link ToPods} names. That matches it
-   *     unless the pod is in its node's network.
+   * @param selected whether it belongs to a pod that a {@link ToPods} covers, which is enough
+   *     unless the pod uses its node's network
    */
   record ToAddress(HostPort address, boolean selected) implements StoreRoute {
     @Override
@@ -64,9 +64,12 @@ public sealed interface StoreRoute {
       List<String> labels = List.of(host.toLowerCase(Locale.ROOT).split("\\."));
       int marker = labels.lastIndexOf("svc");
       int end = marker >= 2 ? marker : labels.size();
-      return end == 2 || end == 3
-          ? Optional.of(new ServiceName(labels.get(end - 1), labels.get(end - 2), marker >= 2))
-              .filter(found -> Text.isDnsName(found.name() + "." + found.namespace()))
+      if (end != 2 && end != 3) {
+        return Optional.empty();
+      }
+      ServiceName found = new ServiceName(labels.get(end - 1), labels.get(end - 2), marker >= 2);
+      return Text.isDnsName(found.name + "." + found.namespace)
+          ? Optional.of(found)
           : Optional.empty();
     }
   }
@@ -84,7 +87,7 @@ public sealed interface StoreRoute {
         .toList();
   }
 
-  /** Where the Service's name leads on this port. */
+  /** The destinations behind the Service's name, on this port. */
   static List<StoreRoute> behind(Service service, int port, List<EndpointSlice> slices) {
     // A headless Service translates nothing, whatever ports it declares.
     boolean headless = "None".equals(service.getSpec().getClusterIP());
@@ -92,10 +95,9 @@ public sealed interface StoreRoute {
         service.getSpec().getPorts().stream().filter(own -> own.getPort() == port).findFirst();
     String namespace = service.getMetadata().getNamespace();
     IntOrString target =
-        declared
-            .filter(unused -> !headless)
-            .map(ServicePort::getTargetPort)
-            .orElse(new IntOrString(port));
+        headless
+            ? new IntOrString(port)
+            : declared.map(ServicePort::getTargetPort).orElse(new IntOrString(port));
 
     List<StoreRoute> routes = new ArrayList<>(List.of(new ToPods(namespace, target)));
     for (EndpointSlice slice : slices) {

@@ -10,6 +10,7 @@ import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.VersionRule;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -24,15 +25,17 @@ public record TenantIsolation(Tenant tenant) {
     return section()
         .map(TenantSpec.Isolation::enabled)
         .orElseGet(
-            () -> !tenant.adoption().keepsKamajisDefaults() || egressOrder().orElse(hadEgress()));
+            () ->
+                !tenant.adoption().keepsKamajisDefaults() || egressRequested().orElse(hadEgress()));
   }
 
   /**
-   * Egress rules could cut a tenant off from its workers or its OIDC issuer, so one that has run
-   * without them must ask.
+   * Whether the policy has egress rules. They are the default only for a new tenant, because they
+   * could cut an existing one off from its workers or its OIDC issuer.
    *
-   * @param live its present policy, which outlasts a manifest that replaces the annotations
-   * @param inUse whether it has a Deployment, or data in its store
+   * @param live the current policy, which still tells if a replaced manifest has lost the
+   *     annotation
+   * @param inUse whether the tenant has a Deployment, or data in its store
    */
   public boolean hasEgressRules(Optional<NetworkPolicy> live, boolean inUse) {
     boolean isNew =
@@ -40,11 +43,11 @@ public record TenantIsolation(Tenant tenant) {
             && tenant.adoption().time().isEmpty()
             && VersionRule.highestStarted(tenant.resource(), List.of()).isEmpty();
     boolean inForce = live.filter(EgressRules::areIn).isPresent();
-    return hasPolicy() && egressOrder().orElse(isNew || inForce || hadEgress());
+    return hasPolicy() && egressRequested().orElse(isNew || inForce || hadEgress());
   }
 
   public boolean declinesEgressRules() {
-    return isOff() || !egressOrder().orElse(true);
+    return isOff() || !egressRequested().orElse(true);
   }
 
   public void check() {
@@ -84,13 +87,12 @@ public record TenantIsolation(Tenant tenant) {
     if (namespace.isEmpty() && !peer.podLabels().isEmpty()) {
       throw new InvalidField(path + ".podLabels", "needs a namespace");
     }
-    peer.podLabels()
-        .forEach(
-            (key, value) -> {
-              if (!LABEL.matcher(key + "=" + value).matches()) {
-                throw new InvalidField(path + ".podLabels", "\"" + key + "\" is not a valid label");
-              }
-            });
+    for (Map.Entry<String, String> label : peer.podLabels().entrySet()) {
+      if (!LABEL.matcher(label.getKey() + "=" + label.getValue()).matches()) {
+        throw new InvalidField(
+            path + ".podLabels", "\"" + label.getKey() + "\" is not a valid label");
+      }
+    }
     if (peer.ports().stream().anyMatch(port -> port < 1 || port > 65535)) {
       throw new InvalidField(path + ".ports", "must be from 1 to 65535");
     }
@@ -99,7 +101,7 @@ public record TenantIsolation(Tenant tenant) {
     }
   }
 
-  private Optional<Boolean> egressOrder() {
+  private Optional<Boolean> egressRequested() {
     return egress()
         .map(Egress::enabled)
         .or(() -> peers().isEmpty() ? Optional.empty() : Optional.of(true));

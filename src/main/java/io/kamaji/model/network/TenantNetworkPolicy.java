@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A tenant's NetworkPolicy. Other tenants' pods get in only where anyone does. */
+/** A tenant's NetworkPolicy. Other tenants' pods can reach only its published ports. */
 public final class TenantNetworkPolicy {
   private TenantNetworkPolicy() {}
 
@@ -47,8 +47,9 @@ public final class TenantNetworkPolicy {
   }
 
   /**
-   * A node port or a load balancer may hand a connection on under a node's address, which on Cilium
-   * no range matches. So the rule names ranges only for a user who gives some to exclude.
+   * Opens the Service's ports. A node port or a load balancer may forward a connection from a
+   * node's address, which no range matches on Cilium, so ranges are named only if the user excludes
+   * some.
    */
   private static NetworkPolicyIngressRule toPublishedPorts(Tenant tenant) {
     List<String> pods = new TenantIsolation(tenant).managementPods();

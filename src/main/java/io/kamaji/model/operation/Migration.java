@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A tenant's last move between DataStores: what it asks for, what comes next, and what to say. */
+/** A tenant's latest migration between DataStores: its target, its next status and its verdicts. */
 public record Migration(TenantControlPlane tenant, MigrationStatus status) {
   /** The reason of the condition for as long as a move is going well. */
   public static final String REASON = "Migrating";
@@ -56,9 +56,7 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
     return wantedTarget(tenant).equals(Optional.of(status.target()));
   }
 
-  /**
-   * Each attempt costs the tenant a freeze, so a failed one is repeated only on the user's word.
-   */
+  /** Whether it failed and waits for the user. A retry blocks writes, so it is not automatic. */
   public boolean awaitsRetry() {
     return phase() == Phase.Failed
         && isWanted()
@@ -70,7 +68,7 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
     return phase().isUnderWay() && phase() != Phase.Preparing;
   }
 
-  /** While this holds, provisioning would let writes in that the move would lose. */
+  /** Whether writes are refused. Provisioning must wait, as it would allow writes to be lost. */
   public boolean isFenced() {
     return phase() == Phase.Copying || stopsPods();
   }
@@ -79,7 +77,7 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
     return phase() == Phase.Stopping || phase() == Phase.Returning;
   }
 
-  /** Copying and stopping share one timeout; the new pods get another. */
+  /** Copying and Stopping share one timeout; each later phase has its own. */
   public boolean isOverdue(Instant now) {
     String start = phase() == Phase.Stopping ? requireNonNull(status.frozenAt()) : status.since();
     return now.isAfter(Instant.parse(start).plus(timeout()));
@@ -116,7 +114,7 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
             status.failure()));
   }
 
-  /** The cause of a failure for which time ran out. */
+  /** The failure message for a step that ran out of time. */
   public String timedOut(String what) {
     return "%s within %d s (annotation %s)"
         .formatted(what, timeout().toSeconds(), Annotations.MIGRATION_TIMEOUT);
@@ -154,7 +152,7 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
     return Verdict.no(reason, (title() + step + " " + detail).strip());
   }
 
-  /** Nothing is frozen yet, and the move goes on by itself once the cause is gone. */
+  /** The verdict while a migration cannot start. It starts by itself once the cause is gone. */
   public Verdict waiting(String cause) {
     return Verdict.no(
         "MigrationWaiting", title() + "not started; the tenant runs on the source. " + cause);

@@ -17,13 +17,13 @@ public enum Operation {
 
   boolean runsDuring(Activity activity) {
     return switch (this) {
-      // The data must be whole, and stay where it is.
+      // A backup needs complete data that stays in one store.
       case BACKUP ->
           switch (activity) {
             case MIGRATION_FAILED, ASLEEP, ROLLING_OUT, SERVING -> true;
             case DELETING, MIGRATING, RESTORING -> false;
           };
-      // These two stop every pod, and only the newest template can be started afterwards.
+      // RESTORE and MIGRATE stop every pod, and afterwards only the newest template can start.
       case RESTORE ->
           switch (activity) {
             case RESTORING, ASLEEP, SERVING -> true;
@@ -34,7 +34,8 @@ public enum Operation {
             case MIGRATING, ASLEEP, SERVING -> true;
             case DELETING, RESTORING, MIGRATION_FAILED, ROLLING_OUT -> false;
           };
-      // These two change the template, which no pod could try out while the data is in other hands.
+      // Both change the pod template, which cannot be tried while a migration or restore has the
+      // data.
       case UPGRADE, ROTATE ->
           switch (activity) {
             case MIGRATION_FAILED, ASLEEP, ROLLING_OUT, SERVING -> true;

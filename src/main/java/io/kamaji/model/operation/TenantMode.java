@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a tenant is doing, from stored objects alone, so that every process and every restart finds
- * the same. {@link Operation} says what may happen meanwhile.
+ * What a tenant is doing. It is computed from stored objects alone, so that every process finds the
+ * same, even after a restart. {@link Operation} says what may happen meanwhile.
  *
  * @param paused whether the operator is to leave the tenant alone, whatever its activity
  * @param replacingPods whether it serves from old pods while those of a new template are not ready
@@ -19,9 +19,7 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
   /** A tenant has the first of these that applies. */
   public enum Activity {
     DELETING,
-    /**
-     * From when the source refuses writes. Until then a move is only prepared, and holds nothing.
-     */
+    /** From when the source refuses writes. A migration that is only preparing holds nothing up. */
     MIGRATING,
     RESTORING,
     /** The spec still names the target of a move that failed. */
@@ -31,7 +29,7 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
     SERVING
   }
 
-  /** It needs no valid spec, since deletion must work without one. */
+  /** Works without a valid spec, because deletion must. */
   public static TenantMode of(
       TenantControlPlane tenant, Optional<Deployment> deployment, boolean paused) {
     Optional<Migration> migration = Migration.of(tenant);

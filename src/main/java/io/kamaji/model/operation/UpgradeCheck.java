@@ -29,8 +29,8 @@ public record UpgradeCheck(Tenant tenant, KubernetesVersion from) {
   }
 
   /**
-   * Present while the spec asks for another version than one that has run. A version that never
-   * started is not worth keeping, nor is one below a version that has written the data.
+   * The check that is due, if the spec asks for another version than the pods have. There is none
+   * if their version is of a lower minor than one that has started, since they cannot stay at it.
    */
   public static Optional<UpgradeCheck> of(Tenant tenant, Optional<Rollout> rollout) {
     Optional<KubernetesVersion> highest = VersionRule.highestStarted(tenant.resource(), List.of());
@@ -49,14 +49,16 @@ public record UpgradeCheck(Tenant tenant, KubernetesVersion from) {
     return !read.hasSuffix() && read.hasNumbersOf(installed) ? installed : read;
   }
 
-  /** The hold that another operation asks for, if one does. */
+  /** Holds the upgrade if another operation forbids it, unless the pods' version never ran. */
   public Optional<Decision> during(TenantMode mode) {
     boolean hasRun =
         VersionRule.highestStarted(tenant.resource(), List.of())
             .filter(highest -> from.compareTo(highest) <= 0)
             .isPresent();
+    if (!hasRun) {
+      return Optional.empty();
+    }
     return mode.objectionTo(Operation.UPGRADE)
-        .filter(unused -> hasRun)
         .map(cause -> hold(Verdict.no("UpgradeWaiting", heldTitle() + cause)));
   }
 
@@ -69,32 +71,30 @@ public record UpgradeCheck(Tenant tenant, KubernetesVersion from) {
     return WorkerSkew.objection(tenant.version(), workers).map(this::hold).orElse(Decision.GO);
   }
 
-  /** For a tenant with no pod that could be asked, which only the upgrade may be able to mend. */
+  /** Decides when no pod can list the workers. In doubt it upgrades, as that may fix the pods. */
   public Decision withoutPods(String cause) {
-    return byOldestKubelet(cause)
-        .orElse(new Decision(Optional.empty(), Optional.empty(), Optional.of(cause)));
+    return byOldestKubelet(cause).orElse(unchecked(cause));
   }
 
-  /** For a tenant that serves, and so may answer the next time. An upgrade cannot be taken back. */
+  /**
+   * The decision if a serving tenant did not list its workers. It leans to hold, because the tenant
+   * may answer next time and an upgrade cannot be undone.
+   */
   public Decision withoutAnswer(String cause) {
-    return byOldestKubelet(cause)
-        .orElseGet(
-            () ->
-                hold(
-                    Verdict.no(
-                        "WorkersUnknown",
-                        "%sThe tenant has not said which versions its workers run. Annotate it %s=true to go on anyway. The cause: %s."
-                            .formatted(heldTitle(), Annotations.SKIP_SKEW_CHECK, cause))));
+    String message =
+        "%sThe tenant has not said which versions its workers run. Annotate it %s=true to go on anyway. The cause: %s."
+            .formatted(heldTitle(), Annotations.SKIP_SKEW_CHECK, cause);
+    return byOldestKubelet(cause).orElse(hold(Verdict.no("WorkersUnknown", message)));
   }
 
   private Optional<Decision> byOldestKubelet(String cause) {
     return Annotations.on(tenant.resource(), Annotations.OLDEST_KUBELET)
         .map(version -> with(List.of(new Worker("the oldest when last seen", version))))
-        .map(
-            decision ->
-                decision.heldAt().isPresent()
-                    ? decision
-                    : new Decision(Optional.empty(), Optional.empty(), Optional.of(cause)));
+        .map(decision -> decision.heldAt().isPresent() ? decision : unchecked(cause));
+  }
+
+  private static Decision unchecked(String cause) {
+    return new Decision(Optional.empty(), Optional.empty(), Optional.of(cause));
   }
 
   private Decision hold(Verdict objection) {

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 /** Kubernetes's version skew policy, which says how far a kubelet may lag the API server. */
 public final class WorkerSkew {
 
-  private static final int NAMED = 10;
+  private static final int MOST_NAMED = 10;
   private static final Pattern MINOR = Pattern.compile("v?1\\.([0-9]{1,4})\\b.*");
 
   private WorkerSkew() {}
@@ -39,8 +39,10 @@ public final class WorkerSkew {
                     wanted.tag(),
                     oldest,
                     Annotations.SKIP_SKEW_CHECK,
-                    behind.stream().limit(NAMED).collect(Collectors.joining(", ")),
-                    behind.size() > NAMED ? " and " + (behind.size() - NAMED) + " more" : "")));
+                    behind.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
+                    behind.size() > MOST_NAMED
+                        ? " and " + (behind.size() - MOST_NAMED) + " more"
+                        : "")));
   }
 
   public static Optional<Worker> oldest(List<Worker> workers) {
@@ -49,14 +51,13 @@ public final class WorkerSkew {
         .min(Comparator.comparing(worker -> minorOf(worker).orElseThrow()));
   }
 
-  /** Such as "v1.30". A worker words its own version, so nothing else of that is kept. */
+  /** Such as "v1.30". The rest is dropped, because a worker can put any text in its version. */
   public static Optional<String> oldestMinor(List<Worker> workers) {
     return oldest(workers).flatMap(WorkerSkew::minorOf).map(minor -> "v1." + minor);
   }
 
   private static Optional<Integer> minorOf(Worker worker) {
-    return Optional.of(MINOR.matcher(worker.version()))
-        .filter(Matcher::matches)
-        .map(match -> Integer.parseInt(match.group(1)));
+    Matcher match = MINOR.matcher(worker.version());
+    return match.matches() ? Optional.of(Integer.parseInt(match.group(1))) : Optional.empty();
   }
 }

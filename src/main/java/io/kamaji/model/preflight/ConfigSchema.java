@@ -166,7 +166,7 @@ record ConfigSchema(Map<String, Type> types) {
         .with(QUANTITY, "logging/options/json/infoBufferSize logging/options/text/infoBufferSize");
   }
 
-  /** Adds these places, and the maps and lists on the way to them. */
+  /** Gives these paths the type, and types the maps and lists on the way to them. */
   private ConfigSchema with(Type type, String places) {
     Map<String, Type> more = new HashMap<>(types);
     for (String path : places.strip().split("\\s+", -1)) {

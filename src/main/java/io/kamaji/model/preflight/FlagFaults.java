@@ -1,5 +1,6 @@
 package io.kamaji.model.preflight;
 
+import inet.ipaddr.IPAddress;
 import io.kamaji.limit.OneLine;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Component;
@@ -40,23 +41,12 @@ final class FlagFaults {
 
   private static Stream<String> dropped(Tenant tenant, UserFlags flags) {
     int minor = tenant.version().minor();
-    Stream<String> names =
-        flags.args().stream()
-            .map(Flags::nameOf)
-            .flatMap(
-                flag ->
-                    Removals.ofFlag(flags.component(), flag)
-                        .filter(since -> since <= minor)
-                        .stream()
-                        .map(since -> Removals.describe(flag, since)));
-    Stream<String> gates =
-        flags
-            .gates()
-            .flatMap(
-                gate ->
-                    Removals.ofGate(gate).filter(since -> since <= minor).stream()
-                        .map(since -> Removals.describe("the feature gate " + gate, since)));
-    return Stream.concat(names, gates);
+    List<String> faults = new ArrayList<>();
+    for (String arg : flags.args()) {
+      Removals.ofFlag(flags.component(), Flags.nameOf(arg), minor).ifPresent(faults::add);
+    }
+    flags.gates().forEach(gate -> Removals.ofGate(gate, minor).ifPresent(faults::add));
+    return faults.stream();
   }
 
   private static Stream<String> unprobed(Tenant tenant, UserFlags flags) {
@@ -67,26 +57,18 @@ final class FlagFaults {
               + " anonymous requests with --authentication-config instead");
     }
     // A container of the user's may be a proxy that answers in the component's place.
-    if (Stream.concat(
-            tenant.deployment().additionalContainers().stream(),
-            tenant.deployment().additionalInitContainers().stream())
-        .findAny()
-        .isPresent()) {
+    if (!tenant.deployment().additionalContainers().isEmpty()
+        || !tenant.deployment().additionalInitContainers().isEmpty()) {
       return faults.stream();
     }
     if (flags
         .value("--bind-address")
         .flatMap(Addresses::ip)
-        .filter(address -> address.isLoopback())
+        .filter(IPAddress::isLoopback)
         .isPresent()) {
       faults.add("--bind-address is a loopback address, which the pod's probes cannot reach");
     }
-    int probed =
-        switch (flags.component()) {
-          case API_SERVER -> tenant.port();
-          case SCHEDULER -> Component.SCHEDULER_PORT;
-          case CONTROLLER_MANAGER -> Component.CONTROLLER_MANAGER_PORT;
-        };
+    int probed = flags.component().port(tenant);
     if (flags.value("--secure-port").filter(port -> !port.equals("" + probed)).isPresent()) {
       faults.add("--secure-port must be " + probed + ", where the pod's probes go");
     }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +44,14 @@ final class ObjectFaults {
     found.checkPods(tenant.deployment());
     found.checkMetadata(ROOT + "service.additionalMetadata", plane.service().additionalMetadata());
     found.checkPorts(tenant);
-    Optional.ofNullable(plane.ingress())
-        .map(ControlPlane.IngressSettings::additionalMetadata)
-        .ifPresent(metadata -> found.checkMetadata(ROOT + "ingress.additionalMetadata", metadata));
-    tenant
-        .gateway()
-        .map(ControlPlane.GatewaySettings::additionalMetadata)
-        .ifPresent(metadata -> found.checkMetadata(ROOT + "gateway.additionalMetadata", metadata));
+    if (plane.ingress() != null) {
+      found.checkMetadata(
+          ROOT + "ingress.additionalMetadata", plane.ingress().additionalMetadata());
+    }
+    if (plane.gateway() != null) {
+      found.checkMetadata(
+          ROOT + "gateway.additionalMetadata", plane.gateway().additionalMetadata());
+    }
     tenant.konnectivity().ifPresent(found::checkTunnel);
     return found.faults.stream();
   }
@@ -95,22 +97,22 @@ final class ObjectFaults {
     }
   }
 
-  private void checkMetadata(String path, AdditionalMetadata metadata) {
-    checkLabels(path + ".labels", metadata.labels());
-    new TreeMap<>(metadata.annotations())
-        .keySet()
-        .forEach(key -> checkKey(path + ".annotations", key.toLowerCase(Locale.ROOT)));
+  private void checkMetadata(String path, @Nullable AdditionalMetadata metadata) {
+    if (metadata != null) {
+      checkLabels(path + ".labels", metadata.labels());
+      for (String key : new TreeSet<>(metadata.annotations().keySet())) {
+        checkKey(path + ".annotations", key.toLowerCase(Locale.ROOT));
+      }
+    }
   }
 
   private void checkLabels(String path, Map<String, String> labels) {
-    new TreeMap<>(labels)
-        .forEach(
-            (key, value) -> {
-              checkKey(path, key);
-              if (!value.isEmpty() && !NAME.matcher(value).matches()) {
-                faults.add(path + ": the value " + quoted(value) + " must be " + NAME_RULE);
-              }
-            });
+    for (Map.Entry<String, String> label : new TreeMap<>(labels).entrySet()) {
+      checkKey(path, label.getKey());
+      if (!label.getValue().isEmpty() && !NAME.matcher(label.getValue()).matches()) {
+        faults.add(path + ": the value " + quoted(label.getValue()) + " must be " + NAME_RULE);
+      }
+    }
   }
 
   private void checkKey(String path, String key) {
@@ -126,33 +128,30 @@ final class ObjectFaults {
   private void checkResources(String path, ResourceRequirements resources) {
     checkSigns(path + ".limits.", resources.getLimits());
     checkSigns(path + ".requests.", resources.getRequests());
-    new TreeMap<>(resources.getRequests())
-        .forEach(
-            (name, request) -> {
-              Optional<BigDecimal> limit =
-                  amount(resources.getLimits().get(name)).filter(found -> found.signum() >= 0);
-              if (limit.flatMap(most -> amount(request).map(most::compareTo)).orElse(0) < 0) {
-                faults.add(path + ".requests." + OneLine.of(name, 80) + ": exceeds its limit");
-              }
-            });
+    for (String name : new TreeSet<>(resources.getRequests().keySet())) {
+      BigDecimal limit = amount(resources.getLimits().get(name));
+      BigDecimal request = amount(resources.getRequests().get(name));
+      if (limit != null && request != null && limit.signum() >= 0 && request.compareTo(limit) > 0) {
+        faults.add(path + ".requests." + OneLine.of(name, 80) + ": exceeds its limit");
+      }
+    }
   }
 
   private void checkSigns(String path, Map<String, Quantity> amounts) {
-    new TreeMap<>(amounts)
-        .forEach(
-            (name, quantity) -> {
-              if (amount(quantity).filter(found -> found.signum() < 0).isPresent()) {
-                faults.add(path + OneLine.of(name, 80) + ": must not be negative");
-              }
-            });
+    for (String name : new TreeSet<>(amounts.keySet())) {
+      BigDecimal amount = amount(amounts.get(name));
+      if (amount != null && amount.signum() < 0) {
+        faults.add(path + OneLine.of(name, 80) + ": must not be negative");
+      }
+    }
   }
 
-  /** What the library cannot work out is left to the API server. */
-  private static Optional<BigDecimal> amount(@Nullable Quantity quantity) {
+  /** Null for a quantity that fabric8 cannot parse, which is left for the API server to judge. */
+  private static @Nullable BigDecimal amount(@Nullable Quantity quantity) {
     try {
-      return Optional.ofNullable(quantity).map(Quantity::getNumericalAmount);
+      return quantity == null ? null : quantity.getNumericalAmount();
     } catch (ArithmeticException | IllegalArgumentException e) {
-      return Optional.empty();
+      return null;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.kamaji.model.preflight;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.tenant.Addons;
 import io.kamaji.limit.OneLine;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
@@ -24,29 +25,24 @@ public final class PatchFaults {
     this.schema = schema;
   }
 
-  /** What a stored tenant reports in place of being ready. */
+  /** The TenantConfigured verdict of a stored tenant that has such a fault. */
   public static Optional<Verdict> verdict(Tenant tenant) {
-    return of(tenant)
-        .findFirst()
-        .map(
-            fault ->
-                Verdict.no(
-                    Stage.INVALID_PATCH,
-                    fault + ". Until it is corrected, workers cannot join or cannot run."));
+    String effect = ". Until it is corrected, workers cannot join or cannot run.";
+    return of(tenant).findFirst().map(fault -> Verdict.no(Stage.INVALID_PATCH, fault + effect));
   }
 
   static Stream<String> of(Tenant tenant) {
-    return Stream.concat(
-        tenant.spec().kubernetes().kubelet().configurationJSONPatches().isEmpty()
-            ? Stream.empty()
-            : new PatchFaults("spec.kubernetes.kubelet", ConfigSchema.KUBELET)
-                .in(KubeletConfig.document(tenant)),
-        Stream.ofNullable(tenant.spec().addons().kubeProxy())
-            .filter(addon -> !addon.configurationJSONPatches().isEmpty())
-            .flatMap(
-                addon ->
-                    new PatchFaults("spec.addons.kubeProxy", ConfigSchema.KUBE_PROXY)
-                        .in(KubeProxy.configuration(tenant, addon))));
+    Stream<String> faults = Stream.empty();
+    if (!tenant.spec().kubernetes().kubelet().configurationJSONPatches().isEmpty()) {
+      PatchFaults kubelet = new PatchFaults("spec.kubernetes.kubelet", ConfigSchema.KUBELET);
+      faults = kubelet.in(KubeletConfig.document(tenant));
+    }
+    Addons.KubeProxy addon = tenant.spec().addons().kubeProxy();
+    if (addon == null || addon.configurationJSONPatches().isEmpty()) {
+      return faults;
+    }
+    PatchFaults proxy = new PatchFaults("spec.addons.kubeProxy", ConfigSchema.KUBE_PROXY);
+    return Stream.concat(faults, proxy.in(KubeProxy.configuration(tenant, addon)));
   }
 
   private Stream<String> in(JsonNode document) {

@@ -30,7 +30,7 @@ final class PluginFaults {
             .flatMap(plugin -> fault(tenant, plugin, flags, disabled).stream())
             .map(cause -> PATH + cause),
         disabled.stream()
-            .flatMap(plugin -> removal(tenant, plugin).stream())
+            .flatMap(plugin -> Removals.ofPlugin(plugin, tenant.version().minor()).stream())
             .map(cause -> flags.path() + ": in " + DISABLE + ", " + cause));
   }
 
@@ -53,12 +53,6 @@ final class PluginFaults {
               + DISABLE
               + "; give the list without it");
     }
-    return removal(tenant, plugin.name());
-  }
-
-  private static Optional<String> removal(Tenant tenant, String plugin) {
-    return Removals.ofPlugin(plugin)
-        .filter(since -> since <= tenant.version().minor())
-        .map(since -> Removals.describe(plugin, since));
+    return Removals.ofPlugin(plugin.name(), tenant.version().minor());
   }
 }

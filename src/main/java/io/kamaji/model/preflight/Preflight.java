@@ -12,10 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds what keeps a spec's programs from starting, or its workers from joining. Only admission
- * refuses these faults: a pass must go on with a stored tenant that has one, and may well serve.
+ * Finds what would keep a spec's programs from starting, or its workers from joining. Only
+ * admission refuses these faults: a stored tenant that has one may well serve, so passes go on.
  *
- * <p>A fault is its message, which therefore holds nothing that an unrelated edit would change.
+ * <p>Old and new faults are compared by their messages, so a message must hold nothing that an
+ * unrelated edit would change.
  */
 public final class Preflight {
   private static final int MOST_NAMED = 5;
@@ -61,7 +62,7 @@ public final class Preflight {
     return faults.stream().limit(MOST_NAMED).toList();
   }
 
-  /** For a KamajiControlPlane, whose ranges are in a Cluster that may not exist yet. */
+  /** The faults outside the IP ranges. A KamajiControlPlane's ranges are not known yet. */
   public static List<String> faultsBesideRanges(Tenant tenant) {
     return Stream.of(
             FlagFaults.of(tenant),
@@ -77,7 +78,7 @@ public final class Preflight {
     return Stream.concat(RangeFaults.of(tenant), faultsBesideRanges(tenant).stream()).toList();
   }
 
-  /** A tenant that comes from a backup or from another management cluster has run as it is. */
+  /** Whether the tenant comes from a backup or another management cluster, and so has run. */
   private static boolean isRestored(Tenant tenant) {
     return tenant.storageState().restore().isPresent()
         || tenant.storageState().recordedNames().isPresent()

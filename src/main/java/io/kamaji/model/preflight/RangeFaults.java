@@ -21,7 +21,7 @@ final class RangeFaults {
   /** The controller manager keeps a bit for each node's part of an IPv6 range. */
   private static final int MOST_NODE_BITS = 16;
 
-  /** So did the API server for each Service address, until 1.34 or these gates. */
+  /** The API server kept a bit for each Service address, before 1.34 and without these gates. */
   private static final int MOST_SERVICE_BITS = 20;
 
   private static final int WIDE_SERVICE_RANGES_SINCE = 34;
@@ -55,7 +55,7 @@ final class RangeFaults {
 
   private static boolean allocates(UserFlags manager) {
     List<String> controllers = manager.entries("--controllers").toList();
-    // As in the controller manager, the first mention decides, and otherwise the star.
+    // As in the controller manager: the first mention by name decides, and without one, "*" does.
     boolean runs =
         controllers.stream()
             .filter(name -> NODE_IPAM.contains(name.replaceFirst("^-", "")))
@@ -122,7 +122,7 @@ final class RangeFaults {
                     .formatted(service.toCanonicalString(), name));
   }
 
-  /** Zero is the same as none. */
+  /** The mask size that a flag sets; zero counts as unset. */
   private static Optional<Integer> mask(UserFlags manager, String flag) {
     return manager
         .value(flag)

@@ -5,10 +5,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What Kubernetes' programs no longer start with. Each line of a table begins with the first minor
- * version that lacks the names on it.
+ * The flags, admission plugins and feature gates that Kubernetes has removed, and no longer starts
+ * with. Each line of a table begins with the first minor version that lacks the names on it.
  */
 final class Removals {
   private static final Map<String, Integer> OF_EVERY_COMPONENT =
@@ -139,26 +140,29 @@ final class Removals {
 
   private Removals() {}
 
-  static Optional<Integer> ofFlag(Component component, String flag) {
+  static Optional<String> ofFlag(Component component, String flag, int minor) {
     Map<String, Integer> own =
         switch (component) {
           case API_SERVER -> OF_API_SERVER;
           case CONTROLLER_MANAGER -> OF_CONTROLLER_MANAGER;
           case SCHEDULER -> OF_SCHEDULER;
         };
-    return Optional.ofNullable(own.getOrDefault(flag, OF_EVERY_COMPONENT.get(flag)));
+    return fault(flag, own.getOrDefault(flag, OF_EVERY_COMPONENT.get(flag)), minor);
   }
 
-  static Optional<Integer> ofPlugin(String plugin) {
-    return Optional.ofNullable(ADMISSION_PLUGINS.get(plugin));
+  static Optional<String> ofPlugin(String plugin, int minor) {
+    return fault(plugin, ADMISSION_PLUGINS.get(plugin), minor);
   }
 
-  static Optional<Integer> ofGate(String gate) {
-    return Optional.ofNullable(FEATURE_GATES.get(gate));
+  static Optional<String> ofGate(String gate, int minor) {
+    return fault("the feature gate " + gate, FEATURE_GATES.get(gate), minor);
   }
 
-  static String describe(String name, int minor) {
-    return name + " was removed in Kubernetes 1." + minor + ", which does not start with it";
+  private static Optional<String> fault(String name, @Nullable Integer since, int minor) {
+    return since == null || since > minor
+        ? Optional.empty()
+        : Optional.of(
+            name + " was removed in Kubernetes 1." + since + ", which does not start with it");
   }
 
   private static Map<String, Integer> table(String lines) {

@@ -9,16 +9,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Those of a component's {@code extraArgs} that reach its program. */
+/** A component's {@code extraArgs}, without those that the operator's own flags override. */
 record UserFlags(Component component, List<String> args) {
-  /** As Go reads a boolean. */
+  /** The values that Go reads as false. */
   private static final Set<String> FALSE = Set.of("0", "f", "F", "false", "False", "FALSE");
 
   static UserFlags of(Tenant tenant, Component component) {
     List<String> ignored = ComponentFlags.ignored(tenant, component);
     return new UserFlags(
         component,
-        component.in(tenant.deployment().extraArgs()).orElse(List.of()).stream()
+        component.extraArgs(tenant.deployment()).stream()
             .filter(arg -> !ignored.contains(Flags.nameOf(arg)))
             .toList());
   }
@@ -27,7 +27,7 @@ record UserFlags(Component component, List<String> args) {
     return "spec.controlPlane.deployment.extraArgs." + component.field();
   }
 
-  /** The last one wins. */
+  /** The flag's value. If it is repeated, the last one wins. */
   Optional<String> value(String flag) {
     return Flags.valuesOf(flag, args).stream().reduce((earlier, later) -> later);
   }

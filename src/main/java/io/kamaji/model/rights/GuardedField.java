@@ -9,7 +9,7 @@ import java.util.function.Function;
  * A field of a spec that only someone with a right may set, change or remove.
  *
  * @param path dotted, below the spec
- * @param choice the part of a value that needs the right; empty for one that any tenant may have
+ * @param choice picks the part of a value that needs the right; see {@link GuardedValues}
  * @param free which change of that choice needs no right
  */
 record GuardedField(
@@ -38,8 +38,7 @@ record GuardedField(
   }
 
   private Optional<JsonNode> choiceIn(JsonNode spec) {
-    return Optional.of(valueAt(spec, path))
-        .filter(value -> !value.isMissingNode() && !value.isNull())
-        .flatMap(choice);
+    JsonNode value = valueAt(spec, path);
+    return value.isMissingNode() || value.isNull() ? Optional.empty() : choice.apply(value);
   }
 }

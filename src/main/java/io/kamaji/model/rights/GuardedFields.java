@@ -44,9 +44,9 @@ public final class GuardedFields {
   }
 
   /**
-   * The same for a spec that has a tenant's fields in other places.
+   * The changed fields of a spec that has a tenant's fields at other paths.
    *
-   * @param place where it has each, if it has
+   * @param place maps a tenant's path to this spec's, or to nothing if it lacks the field
    */
   public static List<String> changed(
       Right right, JsonNode oldSpec, JsonNode spec, Function<String, Optional<String>> place) {
@@ -59,7 +59,7 @@ public final class GuardedFields {
         .toList();
   }
 
-  /** The changed fields that say which traffic a Service takes that already has an external IP. */
+  /** The changed addresses and ports of a tenant with an external IP, which redirect traffic. */
   public static List<String> movingExternalIp(JsonNode oldSpec, JsonNode spec) {
     if (!Stream.of(oldSpec, spec)
         .allMatch(each -> GuardedField.valueAt(each, EXTERNAL_IP).asBoolean())) {
@@ -91,7 +91,7 @@ public final class GuardedFields {
             "nodeSelector",
             "affinity",
             "tolerations",
-            // Injectors and policies act on these.
+            // Sidecar injectors and admission policies act on labels and annotations.
             "additionalMetadata.labels",
             "additionalMetadata.annotations",
             "podAdditionalMetadata.labels",
@@ -103,7 +103,7 @@ public final class GuardedFields {
       fields.add(unlessDefault(PODS + "additionalVolumeMounts." + name, Right.DEPLOYMENTS));
       fields.add(ofPods(PODS + "extraArgs." + name, GuardedValues::otherThanHarmlessFlags));
       fields.add(ofPods(PODS + "resources." + name, GuardedValues::devices));
-      // An empty one takes the place of the restricted default.
+      // Even an empty security context replaces the restricted default.
       fields.add(ofPods(PODS + "containerSecurityContexts." + name, GuardedValues::anyValue));
     }
     fields.add(ofPods(PODS + "resources.kine", GuardedValues::devices));

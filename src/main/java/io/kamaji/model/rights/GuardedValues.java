@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Tells the part of a field's value that needs a right from the part that any tenant may have. */
+/** Functions that pick, from a field's value, the part that needs a right; empty if none does. */
 final class GuardedValues {
-  /** These name no file, program or address, and their values cannot refer to a variable. */
+  /** Flags that name no file, program or address, and whose values cannot refer to a variable. */
   private static final Pattern HARMLESS_FLAG =
       Pattern.compile(
           "--cloud-provider=external|--(%s)=[\\w.,=/-]*"

@@ -28,7 +28,7 @@ final class LastError {
 
   private record Mask(String pattern, String replacement) {}
 
-  /** Each is greedy, since a password may hold any character. */
+  /** Each pattern is greedy, because a password may contain any character. */
   private static final List<Mask> CREDENTIALS =
       List.of(
           new Mask("://.*@", "://***@"),
@@ -42,7 +42,7 @@ final class LastError {
     List<String> lines = message.lines().filter(line -> !line.isBlank()).toList();
     return last(lines.stream().flatMap(line -> Stream.concat(match(FATAL, line), json(line))))
         .or(() -> last(lines.stream().flatMap(line -> match(ERROR, line))))
-        // The runtime's own words, or what a program wrote as its termination message.
+        // A single line is the container runtime's error, or a program's own termination message.
         .or(() -> lines.size() == 1 ? Optional.of(lines.get(0)) : Optional.empty())
         .map(line -> OneLine.of(withoutCredentials(line).strip(), LONGEST));
   }

@@ -22,14 +22,14 @@ record PodHealth(Pod pod, Instant now) {
   private static final Set<String> IMAGE_FAULTS =
       Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
 
-  /** A first exit is a sign of a loop only this soon after the start. */
+  /** After a first exit, only a run shorter than this suggests a crash loop. */
   private static final Duration SHORT_FIRST_RUN = Duration.ofMinutes(1);
 
   private static final Duration SHORT_RUN = Duration.ofMinutes(5);
 
   /**
-   * A controller manager passes its probes while it waits some 20 seconds for the lease of its last
-   * run, and only then starts the controller that makes it exit.
+   * How long a restarted container must run to count as recovered. A controller manager passes its
+   * probes while it waits some 20 seconds for its old lease, and may crash only after that.
    */
   private static final Duration PROBATION = Duration.ofSeconds(45);
 
@@ -48,19 +48,20 @@ record PodHealth(Pod pod, Instant now) {
     return Stream.concat(unschedulable, containers().flatMap(found -> fault(found).stream()));
   }
 
-  /** A pod whose node is away stays for good, so the end of its grace period counts as its end. */
+  /**
+   * Whether the pod's API server may still take requests. A pod on a lost node is never removed, so
+   * the end of its grace period counts as its end.
+   */
   boolean canAnswer() {
-    return time(pod.getMetadata().getDeletionTimestamp())
-        .map(
-            deadline ->
-                now.isBefore(deadline)
-                    && containers()
-                        .filter(found -> Component.API_SERVER.container().equals(found.getName()))
-                        .allMatch(found -> exit(found.getState()).isEmpty()))
-        .orElse(true);
+    Optional<Instant> deadline = time(pod.getMetadata().getDeletionTimestamp());
+    return deadline.isEmpty()
+        || (now.isBefore(deadline.get())
+            && containers()
+                .filter(found -> Component.API_SERVER.container().equals(found.getName()))
+                .allMatch(found -> exit(found.getState()).isEmpty()));
   }
 
-  /** The times at which these answers can change with no change to the pod. */
+  /** The future times at which this health can change although the pod's status does not. */
   Stream<Instant> deadlines() {
     return Stream.concat(
             time(pod.getMetadata().getDeletionTimestamp()).stream(),
@@ -79,16 +80,14 @@ record PodHealth(Pod pod, Instant now) {
         Optional.ofNullable(container.getState()).map(ContainerState::getWaiting);
     String reason = waiting.map(ContainerStateWaiting::getReason).orElse("");
     if (IMAGE_FAULTS.contains(reason)) {
-      return Optional.of(
-          Verdict.no(
-              "ImageUnavailable",
-              "Image %s of container %s cannot be pulled. %s"
-                  .formatted(
-                      container.getImage(),
-                      container.getName(),
-                      container.getName().startsWith("kube-")
-                          ? "Check spec.kubernetes.version and registrySettings."
-                          : "Check its name, and that the nodes can reach its registry.")));
+      String remedy =
+          container.getName().startsWith("kube-")
+              ? "Check spec.kubernetes.version and registrySettings."
+              : "Check its name, and that the nodes can reach its registry.";
+      String message =
+          "Image %s of container %s cannot be pulled. %s"
+              .formatted(container.getImage(), container.getName(), remedy);
+      return Optional.of(Verdict.no("ImageUnavailable", message));
     }
     if (reason.startsWith("CreateContainer")) {
       return Optional.of(
@@ -111,7 +110,7 @@ record PodHealth(Pod pod, Instant now) {
         && (!cameUp || endOfProbation(container).filter(now::isBefore).isPresent());
   }
 
-  /** A container whose last run was short has to outlast it, to show that it has recovered. */
+  /** When a container whose last run was short will have run long enough to count as recovered. */
   private static Optional<Instant> endOfProbation(ContainerStatus container) {
     boolean repeated = restarts(container) > 1;
     Optional<Instant> start =
@@ -135,11 +134,12 @@ record PodHealth(Pod pod, Instant now) {
             ? "ran out of memory; raise its limit"
             : "keeps exiting" + last.map(exit -> ", with code " + exit.getExitCode()).orElse("");
     String quote =
-        last.filter(unused -> !outOfMemory)
-            .map(ContainerStateTerminated::getMessage)
-            .flatMap(LastError::in)
-            .map(error -> ": " + error)
-            .orElse("");
+        outOfMemory
+            ? ""
+            : last.map(ContainerStateTerminated::getMessage)
+                .flatMap(LastError::in)
+                .map(error -> ": " + error)
+                .orElse("");
     return Verdict.no(
         "ContainerFailing",
         "Container %1$s of pod %2$s %3$s%4$s. See: kubectl -n %5$s logs %2$s -c %1$s%6$s"

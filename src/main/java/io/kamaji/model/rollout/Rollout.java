@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentCondition;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
   private static final String TEMPLATE_HASH = "pod-template-hash";
+  private static final List<String> ENDED_PHASES = List.of("Failed", "Succeeded");
 
   public Rollout(Deployment deployment, List<Pod> pods) {
     this(deployment, pods, false);
@@ -49,9 +51,7 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
             .allMatch(pods -> count(pods) == wanted);
   }
 
-  /**
-   * Whether no process of an older template can still be running, not even one that is stopping.
-   */
+  /** Whether only pods of the current template run; even a terminating old pod makes this false. */
   public boolean isSettled() {
     List<Pod> alive = alive();
     return !queued
@@ -83,7 +83,7 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
         .anyMatch(pod -> !pod.isMarkedForDeletion() && hasEarlier(pod, TenantSecret.CA));
   }
 
-  /** The same for either CA, counting pods that are stopping, since they serve until they end. */
+  /** Whether a pod with an earlier cluster or front-proxy CA still runs, even a terminating one. */
   public boolean hasPodsOfEarlierAuthority() {
     return alive().stream()
         .anyMatch(
@@ -96,11 +96,10 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
     return isComplete() && fault(now).isEmpty() && !answersFromTwoTemplates(now);
   }
 
-  /** What keeps the pods from running, as opposed to their being on their way. */
+  /** The fault that keeps the pods from running; empty if they are merely still starting. */
   public Optional<Verdict> fault(Instant now) {
-    return refusal()
-        .filter(unused -> !isComplete())
-        .or(() -> health(now).flatMap(PodHealth::faults).findFirst());
+    Optional<Verdict> refusal = isComplete() ? Optional.empty() : refusal();
+    return refusal.or(() -> health(now).flatMap(PodHealth::faults).findFirst());
   }
 
   /** How soon the verdict may change by the passing of time alone. */
@@ -132,21 +131,17 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
                     "The API server is serving; waiting for every pod to be up to date and ready.")
                 : Verdict.no(
                     "Starting",
-                    "Waiting for a pod to become ready. If this lasts, see: "
-                        + hint("describe pods")));
+                    "Waiting for a pod to become ready. If this lasts, see: " + describeCommand()));
   }
 
   public DeploymentStatus status() {
     return requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
   }
 
-  /** Those whose processes may run, stopping ones included. */
+  /** The pods whose processes may still run, including terminating ones. */
   public List<Pod> alive() {
     return pods.stream()
-        .filter(
-            pod ->
-                !List.of("Failed", "Succeeded")
-                    .contains(String.valueOf(pod.getStatus().getPhase())))
+        .filter(pod -> !ENDED_PHASES.contains(String.valueOf(pod.getStatus().getPhase())))
         .toList();
   }
 
@@ -158,24 +153,20 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
   }
 
   private Optional<Verdict> refusal() {
-    return status().getConditions().stream()
-        .filter(
-            condition ->
-                "ReplicaFailure".equals(condition.getType())
-                    && "True".equals(condition.getStatus()))
-        .findFirst()
-        .map(
-            condition ->
-                Verdict.no(
-                    "PodsRefused",
-                    "The management cluster refuses the pods: " + condition.getMessage()));
+    for (DeploymentCondition found : status().getConditions()) {
+      if ("ReplicaFailure".equals(found.getType()) && "True".equals(found.getStatus())) {
+        String message = "The management cluster refuses the pods: " + found.getMessage();
+        return Optional.of(Verdict.no("PodsRefused", message));
+      }
+    }
+    return Optional.empty();
   }
 
   private Stream<PodHealth> health(Instant now) {
     return alive().stream().map(pod -> new PodHealth(pod, now));
   }
 
-  /** A Deployment stops counting a pod as soon as it is told to stop. */
+  /** Looks at the pods, because a Deployment's status does not count terminating ones. */
   private boolean answersFromTwoTemplates(Instant now) {
     return health(now)
             .filter(PodHealth::canAnswer)
@@ -185,10 +176,10 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
         > 1;
   }
 
-  private String hint(String verb) {
+  private String describeCommand() {
     ObjectMeta metadata = deployment.getMetadata();
-    return "kubectl -n %s %s -l %s=%s"
-        .formatted(metadata.getNamespace(), verb, Labels.NAME, metadata.getName());
+    return "kubectl -n %s describe pods -l %s=%s"
+        .formatted(metadata.getNamespace(), Labels.NAME, metadata.getName());
   }
 
   private static int count(@Nullable Integer number) {

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Secret that holds a {@link KeyRing}, and the API server's file for it. The file is named
- * after its content, so that a container that restarts during a rollout reads what its pod started
- * with.
+ * The Secret that holds a {@link KeyRing} and the API server's EncryptionConfiguration for it. That
+ * file's entry is named by its hash, so that a container which restarts during a rollout still
+ * reads the file that its pod started with.
  */
 public record EncryptionSecret(SecretData data) {
   public static final String FLAG = "--encryption-provider-config";
@@ -40,12 +40,12 @@ public record EncryptionSecret(SecretData data) {
 
   private record Secretbox(List<KeyRing.Key> keys) {}
 
-  /** Whether the tenant may have stored something under a key, which is then never made again. */
+  /** Whether the tenant may have encrypted data, so that a missing key must never be replaced. */
   public static boolean isRecorded(TenantControlPlane tenant) {
     return Annotations.isTrue(tenant, Annotations.ENCRYPTED);
   }
 
-  /** Aims the ring at what the spec asks for. A spec that says nothing leaves its aim as it is. */
+  /** Sets the ring's goal from the spec. A spec that does not mention encryption keeps the goal. */
   public static SecretContent following(
       Tenant tenant, boolean isNew, Supplier<KeyRing.Key> newKey) {
     return (stored, rotate) -> {
@@ -74,20 +74,20 @@ public record EncryptionSecret(SecretData data) {
   }
 
   public KeyRing ring() {
-    return data.encoded().isEmpty()
-        ? KeyRing.NONE
-        : Yaml.read(data.text(STATE), KeyRing.class)
-            .filter(KeyRing::isWhole)
-            .orElseThrow(
-                () ->
-                    new Blocked(
-                        "KeyUnusable",
-                        "The entry \"state\" of the tenant's "
-                            + TenantSecret.ENCRYPTION.component()
-                            + " Secret is damaged: restore the Secret from a backup."));
+    if (data.encoded().isEmpty()) {
+      return KeyRing.NONE;
+    }
+    String message =
+        "The entry \"state\" of the tenant's %s Secret is damaged: restore the Secret from a"
+            + " backup.";
+    return Yaml.read(data.text(STATE), KeyRing.class)
+        .filter(KeyRing::isWhole)
+        .orElseThrow(
+            () ->
+                new Blocked("KeyUnusable", message.formatted(TenantSecret.ENCRYPTION.component())));
   }
 
-  /** Keeps the earlier files, which pods may still mount. */
+  /** The Secret with this ring. Earlier files stay, because pods may still mount them. */
   public SecretData with(KeyRing ring) {
     SecretData next = data.with(STATE, Json.write(ring));
     return file(ring).map(text -> next.with(nameOf(text), text)).orElse(next);
@@ -108,30 +108,21 @@ public record EncryptionSecret(SecretData data) {
     return file(ring()).map(EncryptionSecret::nameOf);
   }
 
-  /** The first provider writes. Plain values stay readable, so that none is ever locked out. */
+  /** The first provider writes. The identity provider stays, so plain values remain readable. */
   private static Optional<String> file(KeyRing ring) {
     if (ring.keys().isEmpty()) {
       return Optional.empty();
     }
+    List<KeyRing.Key> writerFirst =
+        Stream.concat(ring.writersKey().stream(), ring.keys().stream()).distinct().toList();
+    Provider keys = new Provider(new Secretbox(writerFirst), null);
     Provider plain = new Provider(null, Map.of());
-    Provider keys =
-        new Provider(
-            new Secretbox(
-                Stream.concat(ring.writersKey().stream(), ring.keys().stream())
-                    .distinct()
-                    .toList()),
-            null);
+    List<Provider> providers =
+        ring.writer().equals(KeyRing.PLAIN) ? List.of(plain, keys) : List.of(keys, plain);
+    List<Encrypted> resources = List.of(new Encrypted(List.of("secrets"), providers));
     return Optional.of(
         Json.write(
-            new Configuration(
-                "apiserver.config.k8s.io/v1",
-                "EncryptionConfiguration",
-                List.of(
-                    new Encrypted(
-                        List.of("secrets"),
-                        ring.writer().equals(KeyRing.PLAIN)
-                            ? List.of(plain, keys)
-                            : List.of(keys, plain))))));
+            new Configuration("apiserver.config.k8s.io/v1", "EncryptionConfiguration", resources)));
   }
 
   private static String nameOf(String file) {

@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The keys that encrypt a tenant's Secrets, and how far a change of key has come. Each step is safe
+ * The keys that encrypt a tenant's Secrets, and how far a key rotation has come. A step is safe
  * only once every pod runs the step before it.
  *
- * @param writer the name of the key that new values get
- * @param goal the name of the key that all values are to have
- * @param rewritten whether they all have the writer's
+ * @param writer the name of the key that encrypts new values
+ * @param goal the name of the key that should in the end encrypt all values
+ * @param rewritten whether every stored value is encrypted with the writer's key
  */
 public record KeyRing(
     @EmptyIfAbsent List<Key> keys, String writer, String goal, boolean rewritten) {
-  /** In place of a key's name: no encryption. */
+  /** The value of {@link #writer} or {@link #goal} that means no encryption. */
   public static final String PLAIN = "";
 
   public static final KeyRing NONE = new KeyRing(List.of(), PLAIN, PLAIN, true);
@@ -38,7 +38,7 @@ public record KeyRing(
     }
   }
 
-  /** What comes next. */
+  /** The next step of a rotation. */
   public enum Step {
     SPREAD_KEY,
     REWRITE,
@@ -46,21 +46,21 @@ public record KeyRing(
     REST
   }
 
-  /** For a tenant that has stored nothing, and has no pods. */
+  /** A ring that encrypts at once. It is safe only for a tenant with no data and no pods. */
   public static KeyRing startingWith(Key key) {
     return new KeyRing(List.of(key), key.name(), key.name(), true);
   }
 
-  public KeyRing aimingAt(Key key) {
+  KeyRing aimingAt(Key key) {
     return new KeyRing(
         Stream.concat(keys.stream(), Stream.of(key)).toList(), writer, key.name(), rewritten);
   }
 
-  public KeyRing aimingAtPlain() {
+  KeyRing aimingAtPlain() {
     return new KeyRing(keys, writer, PLAIN, rewritten);
   }
 
-  /** Reads what either ring wrote, and takes no stored value to be under the writer's key. */
+  /** Adds the other ring's keys for reading, and schedules a rewrite of every stored value. */
   public KeyRing alsoReading(KeyRing other) {
     return keys.isEmpty() && other.keys.isEmpty()
         ? this

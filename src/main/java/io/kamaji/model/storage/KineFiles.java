@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What the certificate Secret of a tenant on kine holds: copies of the DataStore's own files. A
- * copy that says the same stays as it is written.
+ * The certificate Secret of a tenant on kine, which holds copies of the DataStore's TLS files. A
+ * copy that differs only in formatting is not rewritten, because that would restart the pods.
  *
  * @param trusted the store's CA, if it uses TLS
  * @param chain the DataStore's client certificate first, or nothing if it has none
@@ -32,10 +32,10 @@ public record KineFiles(
     implements SecretContent {
   public static final String NATS_CONTEXT = "nats.json";
 
-  /** kine hands a NATS URL's login on without decoding it, so any other must go in a file. */
+  /** kine does not decode the login in a NATS URL, so one with other characters goes in a file. */
   private static final Pattern NEEDS_NO_ESCAPE = Pattern.compile("[A-Za-z0-9._~$&+;=-]*");
 
-  /** Brings all but the client's certificate and key up to date. */
+  /** Updates every entry except the client's certificate and key. */
   public SecretData exceptClient(SecretData stored) {
     SecretData data = stored.without(NATS_CONTEXT);
     if (trusted.isEmpty()) {
@@ -44,10 +44,10 @@ public record KineFiles(
       data = data.with("ca.crt", trusted.get());
     }
 
-    Optional<Login> awkward =
+    Optional<Login> needingFile =
         natsLogin.filter(
             login -> !NEEDS_NO_ESCAPE.matcher(login.user() + login.password()).matches());
-    return awkward.isEmpty() ? data : data.with(NATS_CONTEXT, context(awkward.get()));
+    return needingFile.isEmpty() ? data : data.with(NATS_CONTEXT, context(needingFile.get()));
   }
 
   @Override

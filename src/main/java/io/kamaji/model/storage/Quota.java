@@ -6,18 +6,19 @@ import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.value.StoreUsage;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tenant's usage against its quota. What status reports decides, so a restart changes nothing.
+ * Compares a tenant's usage with its quota. It uses the usage in status, so that a restart of the
+ * operator changes no verdict.
  */
 public record Quota(TenantControlPlane resource) {
   public static final String CONDITION = "WithinQuota";
 
-  /** Less than this comes and goes with the events of an idle cluster. */
+  /** An idle cluster's events alone change the usage by up to this much, which is not reported. */
   private static final StoreUsage NOISE = new StoreUsage(1000, 4L << 20);
 
   public Optional<TenantSpec.StoreQuota> limits() {
@@ -54,16 +55,15 @@ public record Quota(TenantControlPlane resource) {
         || moved(last.bytes(), measured.bytes(), NOISE.bytes(), size());
   }
 
-  /** The condition, which only a tenant with a quota has, for the storage about to be reported. */
+  /** The quota's condition for the storage status about to be written; empty without a quota. */
   public Optional<Verdict> verdict(TenantStatus.@Nullable Storage storage) {
-    return limits()
-        .map(
-            unused ->
-                Optional.ofNullable(storage)
-                    .map(TenantStatus.Storage::usage)
-                    .map(this::verdict)
-                    .orElse(
-                        Verdict.unknown("NotMeasured", "The usage has not been measured yet.")));
+    if (limits().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        storage == null || storage.usage() == null
+            ? Verdict.unknown("NotMeasured", "The usage has not been measured yet.")
+            : verdict(storage.usage()));
   }
 
   /** The quota's size in bytes. */
@@ -84,21 +84,24 @@ public record Quota(TenantControlPlane resource) {
   }
 
   private List<String> excess(StoreUsage usage) {
-    return Stream.of(
-            size().filter(most -> usage.bytes() > most).map(unused -> "size"),
-            limits()
-                .map(TenantSpec.StoreQuota::keys)
-                .filter(most -> usage.keys() > most)
-                .map(unused -> "keys"))
-        .flatMap(Optional::stream)
-        .toList();
+    List<String> exceeded = new ArrayList<>();
+    if (usage.bytes() > size().orElse(Long.MAX_VALUE)) {
+      exceeded.add("size");
+    }
+    if (usage.keys() > limits().map(TenantSpec.StoreQuota::keys).orElse(Long.MAX_VALUE)) {
+      exceeded.add("keys");
+    }
+    return exceeded;
   }
 
   private Optional<StoreUsage> reported() {
     return Optional.ofNullable(resource.statusOrEmpty().storage()).map(TenantStatus.Storage::usage);
   }
 
-  /** A small quota lowers the floor, or status would say nothing on the way to it. */
+  /**
+   * Whether the change is worth reporting. A small quota lowers the threshold, so that status shows
+   * the usage approaching it.
+   */
   private static boolean moved(long from, long to, long noise, Optional<Long> limit) {
     long floor = Math.min(noise, limit.map(most -> most / 10).orElse(noise));
     long distance = Math.abs(to - from);

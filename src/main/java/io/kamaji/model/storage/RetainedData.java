@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What outlives a tenant whose data stays in a store: a record, and the means to restore it. */
+/**
+ * What the operator keeps of a deleted tenant whose data stays in a store: a ConfigMap that says
+ * where the data is, and a Secret with the manifests that bring the tenant back.
+ */
 public record RetainedData(TenantControlPlane tenant) {
   public static final String COMPONENT = "left-data";
 
@@ -40,7 +43,7 @@ public record RetainedData(TenantControlPlane tenant) {
           TenantSecret.DATASTORE_CLAIM,
           TenantSecret.ENCRYPTION);
 
-  /** Each would do harm to a restored tenant. */
+  /** Annotations left out of the saved manifest, because they would harm a restored tenant. */
   private static final Set<String> NOT_RESTORED =
       Set.of(
           Annotations.ABANDON_DATA,
@@ -55,7 +58,7 @@ public record RetainedData(TenantControlPlane tenant) {
   public enum Fate {
     Retained,
     Abandoned,
-    /** It only held a copy, and its DataStore was deleted before the tenant. */
+    /** The store held only a copy, and its DataStore was deleted before the tenant. */
     Unknown
   }
 
@@ -66,7 +69,7 @@ public record RetainedData(TenantControlPlane tenant) {
     }
   }
 
-  /** Of the ConfigMap and of the Secret, both in the operator's namespace. */
+  /** The name of both the ConfigMap and the Secret, which are in the operator's namespace. */
   public String name() {
     return COMPONENT + "-" + tenant.getMetadata().getUid();
   }
@@ -89,16 +92,17 @@ public record RetainedData(TenantControlPlane tenant) {
   }
 
   /**
-   * A manifest for each Secret; one that has gone since keeps its last. The tenant's comes last.
+   * Stores a manifest for each Secret, and keeps those of Secrets that have since gone. The
+   * tenant's own manifest is added once it is being deleted.
    */
   public SecretContent manifests(List<Secret> secrets) {
     return (stored, rotate) -> {
       SecretData data = stored;
       for (Secret secret : secrets) {
-        ObjectMetaBuilder metadata = identityOf(secret);
+        ObjectMetaBuilder metadata = nameAndLabelsOf(secret);
         SecretCreator.recordedOn(secret)
             .ifPresent(
-                maker -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, maker.name()));
+                creator -> metadata.addToAnnotations(DeletionAnnotations.MADE_BY, creator.name()));
         Secret copy =
             new SecretBuilder()
                 .withMetadata(metadata.build())
@@ -114,10 +118,10 @@ public record RetainedData(TenantControlPlane tenant) {
   }
 
   private String manifest() {
-    TenantStorageState identity = new TenantStorageState(tenant);
+    TenantStorageState state = new TenantStorageState(tenant);
     Map<String, String> annotations = new HashMap<>(tenant.getMetadata().getAnnotations());
     annotations.keySet().removeAll(NOT_RESTORED);
-    identity
+    state
         .recordedNames()
         .ifPresent(
             names -> {
@@ -125,17 +129,17 @@ public record RetainedData(TenantControlPlane tenant) {
               annotations.put(Annotations.DATASTORE_USER, names.user());
             });
     TenantControlPlane copy = new TenantControlPlane();
-    copy.setMetadata(identityOf(tenant).withAnnotations(annotations).build());
+    copy.setMetadata(nameAndLabelsOf(tenant).withAnnotations(annotations).build());
     copy.setSpec(tenant.getSpec());
     JsonNode tree = Json.tree(copy);
-    // The spec may name the target of a move that never ended.
-    identity
+    // The spec may name the target of a migration that never finished.
+    state
         .boundOrRequestedStore()
         .ifPresent(store -> tree.withObject("/spec").put("dataStore", store));
     return tree.toString();
   }
 
-  private static ObjectMetaBuilder identityOf(HasMetadata object) {
+  private static ObjectMetaBuilder nameAndLabelsOf(HasMetadata object) {
     ObjectMeta metadata = object.getMetadata();
     return new ObjectMetaBuilder()
         .withNamespace(metadata.getNamespace())

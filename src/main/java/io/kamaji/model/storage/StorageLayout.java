@@ -35,14 +35,12 @@ public record StorageLayout(
   private static final String DEFAULT_PREFIX = "/registry";
   private static final String ENTRY = "layout";
 
-  /** What the spec asks for. The stores give the endpoints of its overrides. */
+  /** The layout that the spec asks for. The stores supply the endpoints of its overrides. */
   public static StorageLayout of(
       TenantSpec spec, DataStoreSpec.Kind driver, List<DataStore> stores) {
     boolean onEtcd = !driver.capabilities().usesKine();
     StorageLayout flagged =
-        of(
-            Component.API_SERVER.in(spec.controlPlane().deployment().extraArgs()).orElse(List.of()),
-            onEtcd);
+        of(Component.API_SERVER.extraArgs(spec.controlPlane().deployment()), onEtcd);
     if (!onEtcd || spec.dataStoreOverrides().isEmpty()) {
       return flagged;
     }
@@ -58,23 +56,25 @@ public record StorageLayout(
     return new StorageLayout(flagged.prefix, overrides, flagged.ownEncryption);
   }
 
-  /** What the pods have been given, whether by us or by Kamaji. */
+  /** The layout that the pods run with, whether this operator or Kamaji wrote their flags. */
   public static StorageLayout of(Deployment deployment) {
     List<String> args = Component.API_SERVER.argsIn(deployment);
-    // kine is reached through a socket, or in Kamaji's early releases without TLS.
+    // Only a real etcd has an https URL: kine is reached through a socket, or in Kamaji's early
+    // releases over plain HTTP.
     return of(
         args, Flags.valuesOf(SERVERS, args).stream().anyMatch(url -> url.startsWith("https://")));
   }
 
   /** What {@link #recordedIn} left in a claim Secret, unless that is missing or damaged. */
   public static Optional<StorageLayout> readFrom(SecretData claim) {
-    return Optional.of(claim)
-        .filter(data -> data.has(ENTRY))
-        .flatMap(data -> Yaml.read(data.text(ENTRY), StorageLayout.class))
+    if (!claim.has(ENTRY)) {
+      return Optional.empty();
+    }
+    return Yaml.read(claim.text(ENTRY), StorageLayout.class)
         .filter(layout -> layout.prefix != null);
   }
 
-  /** The claim Secret with this layout, which also shows that the tenant has had pods. */
+  /** The claim Secret with this layout recorded, which also shows that the tenant has had pods. */
   public SecretData recordedIn(SecretData claim) {
     return !claim.has(StoreSecrets.TOKEN) || readFrom(claim).equals(Optional.of(this))
         ? claim

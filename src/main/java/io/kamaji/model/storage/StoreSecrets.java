@@ -20,7 +20,6 @@ import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -81,7 +80,7 @@ public final class StoreSecrets {
     }
   }
 
-  /** etcd needs no password, but one is kept for a move to a store that does. */
+  /** The configuration Secret on etcd. It keeps a password only for a later migration to SQL. */
   public static SecretContent config(StoreNames names, Supplier<String> passwords) {
     return (stored, rotate) ->
         password(passwords)
@@ -100,7 +99,10 @@ public final class StoreSecrets {
             .with(PASSWORD, login.password());
   }
 
-  /** Stored before a database hears of it. The names wait, as the store may yet refuse them. */
+  /**
+   * Only the password, which is stored before any database is given it. The schema and user are
+   * stored later, because the store may still refuse them.
+   */
   public static SecretContent password(Supplier<String> passwords) {
     return (stored, rotate) ->
         rotate || !stored.has(PASSWORD) ? stored.with(PASSWORD, passwords.get()) : stored;
@@ -116,9 +118,11 @@ public final class StoreSecrets {
   }
 
   /**
-   * etcd takes the common name as the user, so this is issued only once the claim is won.
+   * The client certificate for etcd. etcd takes its common name as the user, so issue it only once
+   * the tenant holds the claim.
    *
-   * @param config as it is before a move to etcd rewrites it; kine's key is shared, and never kept
+   * @param config the configuration Secret before a migration to etcd rewrites it. If it still
+   *     points at kine, the stored key may be the DataStore's shared one, and is replaced.
    */
   public static SecretContent certificate(
       Leaves leaves, StoreNames names, Authority storeCa, SecretData config) {
@@ -130,13 +134,9 @@ public final class StoreSecrets {
     };
   }
 
-  /** A key of the tenant's own, with a certificate of this name. */
+  /** A private key for this tenant alone, with a certificate for this common name. */
   public static SecretContent clientKey(Leaves leaves, String commonName, Credential signer) {
-    SecretContent leaf =
-        leaves.certificate(
-            "server",
-            new Profile(commonName, List.of(), Profile.Usage.CLIENT, List.of(), Profile.DECADE),
-            signer);
+    SecretContent leaf = leaves.certificate("server", Leaves.decadeClient(commonName), signer);
     return (stored, rotate) -> {
       SecretData data = leaf.next(stored, rotate);
       return Credential.commonNameOf(Pem.certificates(data.text("server.crt")).get(0))
@@ -147,7 +147,8 @@ public final class StoreSecrets {
   }
 
   /**
-   * Whoever holds a certificate that the store accepts for a user has that user's rights already.
+   * Whether the Secret holds a certificate that the store accepts for this user. Whoever has one
+   * already has that user's rights.
    */
   public static boolean opens(
       SecretData certificate, StoreNames names, Credential storeCa, Instant now) {

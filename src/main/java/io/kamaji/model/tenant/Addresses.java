@@ -7,7 +7,7 @@ import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
 import java.util.Optional;
 
-/** IP addresses and ranges, in the plain forms that Kubernetes reads. */
+/** Parses IP addresses and CIDRs, in only those notations that Kubernetes accepts. */
 public final class Addresses {
   private static final IPAddressStringParameters PLAIN =
       new IPAddressStringParameters.Builder()
@@ -44,7 +44,7 @@ public final class Addresses {
     return cidr(cidr).orElseThrow().toPrefixBlock().contains(address);
   }
 
-  /** The address of the {@code kubernetes} Service. */
+  /** The first usable address of a range, which the {@code kubernetes} Service gets. */
   public static String firstHost(String cidr) {
     return cidr(cidr)
         .orElseThrow()
@@ -55,7 +55,7 @@ public final class Addresses {
         .toCanonicalString();
   }
 
-  /** Kamaji's default: the address as written, ending in .10 or ::10. */
+  /** The default DNS address, as in Kamaji: the range's address as typed, plus .10 or ::10. */
   static String dnsAddress(String cidr) {
     IPAddress written = cidr(cidr).orElseThrow().getLower().withoutPrefixLength();
     byte[] bytes = written.getBytes();

@@ -9,13 +9,14 @@ import io.kamaji.value.PreservedField;
 import java.util.List;
 
 /**
- * Leaves a part of an object as Kamaji wrote it, so that a takeover restarts nothing. Ours replaces
- * it once what we would write has changed, or someone has edited it.
+ * Leaves one field of an object as Kamaji wrote it, so that a takeover restarts nothing. A seal,
+ * the hash of both Kamaji's value and ours, is appended to the applied-hash annotation. Once either
+ * value changes, the seal no longer matches and ours is written.
  *
- * @param evidence text that the part must hold to count as up to date when it is first seen
- * @param mayBegin false if it is known to be out of date
+ * @param evidence strings that Kamaji's value must contain to count as up to date when first seen
+ * @param mayBeCurrent false if Kamaji's value is already known to be out of date
  */
-public record AdoptedField(String pointer, List<String> evidence, boolean mayBegin)
+public record AdoptedField(String pointer, List<String> evidence, boolean mayBeCurrent)
     implements PreservedField {
   public static final String TEMPLATE = "/spec/template";
   public static final String DATA = "/data";
@@ -26,11 +27,11 @@ public record AdoptedField(String pointer, List<String> evidence, boolean mayBeg
     JsonNode theirs = live.at(path);
     String text = theirs.toString();
     String seal = "-" + Digests.sha256(wanted.at(path) + text).substring(0, 32);
-    JsonNode stamp = live.at("/metadata/annotations").path(Annotations.APPLIED_HASH);
+    JsonNode appliedHash = live.at("/metadata/annotations").path(Annotations.APPLIED_HASH);
     boolean stays =
-        stamp.isMissingNode()
-            ? mayBegin && theirs.isObject() && evidence.stream().allMatch(text::contains)
-            : stamp.asText().endsWith(seal);
+        appliedHash.isMissingNode()
+            ? mayBeCurrent && theirs.isObject() && evidence.stream().allMatch(text::contains)
+            : appliedHash.asText().endsWith(seal);
     if (stays) {
       wanted.withObject(path.head()).set(path.last().getMatchingProperty(), theirs);
       ObjectNode annotations = wanted.withObject("/metadata/annotations");

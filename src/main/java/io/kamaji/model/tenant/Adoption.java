@@ -10,9 +10,12 @@ import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Whether Kamaji made a tenant, and so whether it keeps Kamaji's defaults. */
+/** Whether a tenant was taken over from Kamaji, and so keeps Kamaji's defaults and running pods. */
 public record Adoption(TenantControlPlane resource) {
-  /** When it was taken over. Status has a copy, since replacing a manifest drops annotations. */
+  /**
+   * When the tenant was taken over. Status holds a copy of the annotation, because replacing a
+   * manifest drops annotations.
+   */
   public Optional<Instant> time() {
     return Annotations.on(resource, Annotations.ADOPTED)
         .flatMap(Adoption::parse)
@@ -31,7 +34,7 @@ public record Adoption(TenantControlPlane resource) {
     return time().or(() -> hasKamajisStatus() || restored ? Optional.of(now) : Optional.empty());
   }
 
-  /** Kamaji writes no conditions. */
+  /** Whether Kamaji wrote the status: it records a schema, but unlike ours has no conditions. */
   public boolean hasKamajisStatus() {
     return new TenantStorageState(resource).provisionedNames().isPresent()
         && resource.statusOrEmpty().conditions().isEmpty();
@@ -43,13 +46,17 @@ public record Adoption(TenantControlPlane resource) {
         && !Annotations.isTrue(resource, Annotations.PODS_RESTRICTED);
   }
 
-  /** False if the spec has changed since Kamaji last applied it. Its older releases do not say. */
+  /**
+   * Whether Kamaji had applied the current spec. Its older releases record no generation, which
+   * counts as yes.
+   */
   public boolean isSpecApplied() {
     Long observed = resource.statusOrEmpty().observedGeneration();
     return observed == null || observed.equals(resource.getMetadata().getGeneration());
   }
 
-  // Kamaji adds it once the tenant has a schema. Before the Secrets arrive it is the only sign.
+  // Kamaji adds its finalizer once the tenant has a schema. While a backup is being restored and
+  // the Secrets have not arrived, it is the only sign of Kamaji.
   private boolean hasKamajisFinalizer() {
     return resource.hasFinalizer(Finalizers.TENANT)
         && Annotations.on(resource, StoreAnnotations.OWN_FINALIZER).isEmpty()

@@ -1,6 +1,7 @@
 package io.kamaji.model.tenant;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.api.tenant.DeploymentSettings.PerComponent;
 import java.util.List;
 import java.util.Optional;
@@ -27,9 +28,26 @@ public enum Component {
     return container;
   }
 
-  /** Its key in the spec's per-component settings. */
+  /** The component's key in per-component settings of the spec, such as {@code extraArgs}. */
   public String field() {
     return field;
+  }
+
+  /** The port on which the component serves and is probed. */
+  public int port(Tenant tenant) {
+    return switch (this) {
+      case API_SERVER -> tenant.port();
+      case SCHEDULER -> SCHEDULER_PORT;
+      case CONTROLLER_MANAGER -> CONTROLLER_MANAGER_PORT;
+    };
+  }
+
+  public List<String> extraArgs(DeploymentSettings settings) {
+    return in(settings.extraArgs()).orElse(List.of());
+  }
+
+  public boolean hasExtraArg(DeploymentSettings settings, String flag) {
+    return extraArgs(settings).stream().map(Flags::nameOf).anyMatch(flag::equals);
   }
 
   public List<String> argsIn(Deployment deployment) {

@@ -5,7 +5,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Conditions;
 import java.util.Optional;
 
-/** What a tenant may ask for besides serving. Each is a condition, and none is part of Ready. */
+/** A tenant's optional features. Each has a condition of its name, which does not affect Ready. */
 public enum Feature {
   SecretsEncrypted,
   CARotated,

@@ -7,7 +7,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The operator's flags for one program: those that a user's of the same name replace, and the rest.
+ * The flags that the operator gives one program, to be merged with the user's {@code extraArgs}.
+ *
+ * @param overridable flags that a user's flag of the same name replaces
+ * @param fixed flags that win over a user's flag of the same name
  */
 public record Flags(Map<String, String> overridable, Map<String, String> fixed) {
   /** The operator's flags sorted, then the user's in their order, repeats included. */
@@ -22,13 +25,15 @@ public record Flags(Map<String, String> overridable, Map<String, String> fixed) 
         .toList();
   }
 
-  /** Names of the user's flags that lose to the operator's. */
+  /** The names of the user's flags that are dropped because they are {@link #fixed}. */
   public List<String> ignored(List<String> extraArgs) {
     return extraArgs.stream().map(Flags::nameOf).filter(fixed::containsKey).distinct().toList();
   }
 
-  public static String ignoredWarning(String path, String flag) {
-    return path + ": " + flag + " is set by the operator, so yours is ignored";
+  public static List<String> ignoredWarnings(String path, List<String> flags) {
+    return flags.stream()
+        .map(flag -> path + ": " + flag + " is set by the operator, so yours is ignored")
+        .toList();
   }
 
   /** Each value that the flag is given, whether after '=' or as the next argument. */
@@ -43,7 +48,7 @@ public record Flags(Map<String, String> overridable, Map<String, String> fixed) 
     return values;
   }
 
-  // The programs read '_' in a flag's name as '-'.
+  // Kubernetes' programs read '_' in a flag's name as '-'.
   public static String nameOf(String arg) {
     return arg.split("=", 2)[0].replace('_', '-');
   }

@@ -2,7 +2,9 @@ package io.kamaji.model.tenant;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
@@ -11,7 +13,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.value.SecretData;
 import java.util.Map;
 
-/** The name, labels and owner of a tenant's objects in the management cluster. */
+/** Builds the names, labels and owner of a tenant's objects in the management cluster. */
 public final class HostObjects {
   public static final String SERVICE = "service";
   public static final String DEPLOYMENT = "deployment";
@@ -45,15 +47,18 @@ public final class HostObjects {
         .addToLabels(labels(tenant, component))
         .addToLabels(additional.labels())
         .addToAnnotations(additional.annotations())
-        .withOwnerReferences(
-            new OwnerReferenceBuilder()
-                .withApiVersion(owner.getApiVersion())
-                .withKind(owner.getKind())
-                .withName(tenant)
-                .withUid(owner.getMetadata().getUid())
-                .withController(true)
-                .withBlockOwnerDeletion(true)
-                .build());
+        .withOwnerReferences(controllerReference(owner));
+  }
+
+  public static OwnerReference controllerReference(HasMetadata owner) {
+    return new OwnerReferenceBuilder()
+        .withApiVersion(owner.getApiVersion())
+        .withKind(owner.getKind())
+        .withName(owner.getMetadata().getName())
+        .withUid(owner.getMetadata().getUid())
+        .withController(true)
+        .withBlockOwnerDeletion(true)
+        .build();
   }
 
   public static ConfigMap configMap(Tenant tenant, String component, Map<String, String> data) {

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Named as Kubernetes names them. */
+/** An IP family, spelt as in Kubernetes' API. */
 public enum IpFamily {
   IPv4,
   IPv6;

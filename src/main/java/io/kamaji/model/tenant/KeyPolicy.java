@@ -10,19 +10,23 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Which keys a tenant's certificates get, and when. It needs no valid spec, as they expire anyway.
+ * The key algorithm and the renewal time of a tenant's certificates. It works without a valid spec,
+ * because certificates must be renewed even then.
  */
 public record KeyPolicy(TenantControlPlane resource) {
   public KeyAlgorithm algorithm() {
-    return Optional.ofNullable(resource.getSpec())
-            .map(TenantSpec::pki)
-            .filter(pki -> pki.keyAlgorithm() == TenantSpec.Algorithm.RSA_2048)
-            .isPresent()
+    TenantSpec spec = resource.getSpec();
+    return spec != null
+            && spec.pki() != null
+            && spec.pki().keyAlgorithm() == TenantSpec.Algorithm.RSA_2048
         ? KeyAlgorithm.RSA_2048
         : KeyAlgorithm.ECDSA_P256;
   }
 
-  /** A takeover renews nothing: it starts the leaves' way to their deadline afresh. */
+  /**
+   * Spreads the fleet's renewals over time by a hash of the tenant's name. An adopted tenant's
+   * spread starts at its takeover, so that the takeover itself renews nothing.
+   */
   public Renewal renewal(Instant now, Duration deadline) {
     String name = resource.getMetadata().getNamespace() + "/" + resource.getMetadata().getName();
     double position = Integer.parseInt(Digests.sha256(name).substring(0, 6), 16) / 0x1p24;

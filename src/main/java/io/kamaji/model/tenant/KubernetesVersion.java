@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 public record KubernetesVersion(int major, int minor, int patch, String text)
     implements Comparable<KubernetesVersion> {
-  /** A later minor version is run as this one is. */
+  /** The newest minor version that the operator knows. Later ones get its flags and add-ons. */
   public static final int NEWEST_MINOR = 38;
 
   public static final String UPSTREAM_REGISTRY = "registry.k8s.io";
@@ -31,15 +31,15 @@ public record KubernetesVersion(int major, int minor, int patch, String text)
   private static final Pattern WITHOUT_IMAGES = Pattern.compile("\\+(?:k3s|rke2|k0s)");
 
   public static Optional<KubernetesVersion> parse(String text) {
-    return Optional.of(FORM.matcher(text.strip()))
-        .filter(Matcher::matches)
-        .map(KubernetesVersion::of)
-        .filter(version -> version.tag().length() <= LONGEST_IMAGE_TAG);
+    Matcher match = FORM.matcher(text.strip());
+    boolean valid = match.matches() && of(match).tag().length() <= LONGEST_IMAGE_TAG;
+    return valid ? Optional.of(of(match)) : Optional.empty();
   }
 
   /** The release in an image's tag, whatever suffix follows it. */
   public static Optional<KubernetesVersion> ofImage(String image) {
-    return Optional.of(IMAGE_TAG.matcher(image)).filter(Matcher::find).map(KubernetesVersion::of);
+    Matcher match = IMAGE_TAG.matcher(image);
+    return match.find() ? Optional.of(of(match)) : Optional.empty();
   }
 
   private static KubernetesVersion of(Matcher match) {
@@ -56,8 +56,9 @@ public record KubernetesVersion(int major, int minor, int patch, String text)
   }
 
   /**
-   * The tag of this version's images in a registry. Upstream's has no distribution's builds. In
-   * another they are named as kubeadm expects, with {@code _} for the {@code +} that no tag allows.
+   * The tag of this version's images in a registry. The upstream registry has no distribution's
+   * builds, so the suffix is dropped there. Elsewhere {@code +}, which a tag cannot contain,
+   * becomes {@code _}, as in kubeadm.
    */
   public String imageTagIn(String registry) {
     return registry.equals(UPSTREAM_REGISTRY) || WITHOUT_IMAGES.matcher(text).find()

@@ -5,10 +5,12 @@ import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The tenant's ranges and DNS addresses, checked, with the deprecated singular fields folded in.
+ * A tenant's validated Service ranges, pod ranges and DNS addresses. The deprecated singular fields
+ * apply where the lists are empty.
  */
 public record Networks(
     List<String> serviceCidrs, List<String> podCidrs, List<String> dnsAddresses) {
@@ -23,12 +25,10 @@ public record Networks(
             ? services.stream().map(Addresses::dnsAddress).toList()
             : profile.dnsServiceIPs().stream().map(String::strip).toList();
     for (String text : dns) {
-      IPAddress address =
-          Addresses.ip(text)
-              .orElseThrow(
-                  () ->
-                      new InvalidField(
-                          PATH + "dnsServiceIPs", "\"" + text + "\" is not an IP address"));
+      IPAddress address = Addresses.ip(text).orElse(null);
+      if (address == null) {
+        throw new InvalidField(PATH + "dnsServiceIPs", "\"" + text + "\" is not an IP address");
+      }
       if (services.stream().noneMatch(range -> Addresses.contains(range, address))) {
         throw new InvalidField(
             PATH + "dnsServiceIPs", text + " lies outside the Service ranges " + services);
@@ -37,23 +37,19 @@ public record Networks(
     return new Networks(services, pods, dns);
   }
 
-  /** The management cluster's pod ranges, each as its first address and length. */
+  /** The management cluster's pod ranges from the spec, validated and in canonical form. */
   public static List<String> managementPods(TenantSpec.Isolation isolation) {
-    return isolation.managementPodCidrs().stream()
-        .map(
-            range ->
-                Addresses.cidr(range.strip())
-                    .filter(found -> found.getPrefixLength() > 0)
-                    .orElseThrow(
-                        () ->
-                            new InvalidField(
-                                "spec.networkPolicy.managementPodCidrs",
-                                "\""
-                                    + range
-                                    + "\" is not a CIDR smaller than the whole address space"))
-                    .toPrefixBlock()
-                    .toCanonicalString())
-        .toList();
+    List<String> ranges = new ArrayList<>();
+    for (String text : isolation.managementPodCidrs()) {
+      IPAddress range = Addresses.cidr(text.strip()).orElse(null);
+      if (range == null || range.getPrefixLength() == 0) {
+        throw new InvalidField(
+            "spec.networkPolicy.managementPodCidrs",
+            "\"" + text + "\" is not a CIDR smaller than the whole address space");
+      }
+      ranges.add(range.toPrefixBlock().toCanonicalString());
+    }
+    return ranges;
   }
 
   public String serviceRanges() {

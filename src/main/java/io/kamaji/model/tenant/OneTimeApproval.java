@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * An annotation that overrules a guard on the tenant's data, once. Its use is recorded in a second
- * annotation, because GitOps and Cluster API would put the first back if it were removed. A tenant
- * that is created again from Git has no such record, so no order counts that a tenant is created
- * with.
+ * An annotation with which a user overrules a guard on the tenant's data, once. Its use is recorded
+ * in a second annotation, because GitOps and Cluster API would put the first back if it were
+ * removed. A tenant that is re-created from Git lacks that record, so an approval that a tenant is
+ * created with never counts.
  */
 public enum OneTimeApproval {
   START_EMPTY(Annotations.START_EMPTY),
@@ -25,10 +25,10 @@ public enum OneTimeApproval {
     this.annotation = annotation;
   }
 
-  /** Those that are given and not yet used. */
+  /** The approvals that the tenant carries and that have not been used yet. */
   public static Set<OneTimeApproval> pendingOn(HasMetadata tenant) {
     return Arrays.stream(values())
-        .filter(order -> order.isGivenOn(tenant) && !order.isUsedOn(tenant))
+        .filter(approval -> approval.isGivenOn(tenant) && !approval.isUsedOn(tenant))
         .collect(Collectors.toUnmodifiableSet());
   }
 
@@ -48,7 +48,7 @@ public enum OneTimeApproval {
     return Annotations.on(tenant, annotation).filter(valueFor(tenant)::equals).isPresent();
   }
 
-  /** The words that tell the user how to give this order now. */
+  /** The instruction, for a status message, that tells the user how to give this approval now. */
   public String howToGive(HasMetadata tenant) {
     return isGivenOn(tenant) && isUsedOn(tenant)
         ? "remove the tenant's annotation " + usedAnnotation()

@@ -7,9 +7,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The user and group of a tenant's containers, where its spec names none.
+ * The user and group that a tenant's containers run as, unless its spec names others.
  *
- * @param assigned whether the cluster would refuse others, root among them
+ * @param assigned whether OpenShift assigned these, and so would refuse others, including root
  */
 public record PodIds(long user, long group, boolean assigned) {
   public static final PodIds USUAL = new PodIds(65532, 65532, false);
@@ -17,12 +17,12 @@ public record PodIds(long user, long group, boolean assigned) {
   private static final String USERS = "openshift.io/sa.scc.uid-range";
   private static final String GROUPS = "openshift.io/sa.scc.supplemental-groups";
 
-  /** START/SIZE or START-END; for groups, a list of those. Root is never taken from it. */
+  /** OpenShift's START/SIZE or START-END; for groups, a list of those. A start of 0 is ignored. */
   private static final Pattern BLOCK = Pattern.compile("([1-9][0-9]{0,9})[/-].*");
 
   /**
-   * The first ids of the namespace's ranges on OpenShift. They are written out, since nothing fills
-   * them in for a pod in a namespace such as {@code default}, and the images would run as root.
+   * The first IDs of the namespace's ranges on OpenShift. The operator must set them itself: in a
+   * namespace such as {@code default} OpenShift does not, and the images would run as root.
    */
   public static PodIds assignedTo(Namespace namespace) {
     return first(namespace, USERS)

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes label selectors, of which an empty one matches everything. */
+/** Validates and evaluates label selectors. An empty selector matches everything. */
 public final class Selectors {
   private Selectors() {}
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.value.PreservedField;
 import java.util.List;
 
-/** Fields of an object's spec that keep their live value, where they have one. */
+/** Fields of a spec that the operator sets only while the live object has no value for them. */
 public record SetOnce(List<String> fields) implements PreservedField {
   public static SetOnce of(String... fields) {
     return new SetOnce(List.of(fields));

@@ -4,7 +4,6 @@ import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.api.tenant.NetworkProfile;
-import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.pki.KeyAlgorithm;
@@ -53,13 +52,7 @@ public record Tenant(
 
   /** The tenant at the version whose rollout last finished, if one has. */
   public Tenant asInstalled() {
-    return resource
-        .statusOrEmpty()
-        .version()
-        .map(ResourcesStatus.VersionStatus::version)
-        .flatMap(KubernetesVersion::parse)
-        .map(this::at)
-        .orElse(this);
+    return VersionRule.installed(resource).map(this::at).orElse(this);
   }
 
   public TenantStorageState storageState() {

@@ -10,7 +10,7 @@ import io.kamaji.value.CertificateFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The Secrets of a tenant, each named after it and its component. */
+/** The Secrets of a tenant. Each is named TENANT-COMPONENT. */
 public enum TenantSecret {
   CA("ca", null),
   FRONT_PROXY_CA("front-proxy-ca-certificate", null),
@@ -40,6 +40,7 @@ public enum TenantSecret {
     return component;
   }
 
+  /** How the Secret holds its leaf certificates; empty if it has none that are renewed. */
   public Optional<CertificateFormat> certificateFormat() {
     return Optional.ofNullable(certificateFormat);
   }

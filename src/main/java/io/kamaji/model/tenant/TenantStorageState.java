@@ -11,41 +11,37 @@ import io.kamaji.value.StoreNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a tenant already has. It needs no valid spec, since deletion must work without one. */
+/**
+ * What a tenant's status and annotations record of its data and keys. It works without a valid
+ * spec, because deletion must.
+ *
+ * <p>A tenant has one <em>main</em> store. It can also have a claim in the stores of its overrides,
+ * in the target of a migration, and in former main stores that keep a read-only copy. Deletion must
+ * visit {@link #requiredStores} and {@link #otherClaimedStores}; no other list is complete.
+ */
 public record TenantStorageState(TenantControlPlane resource) {
   private static final Pattern SAFE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,62}");
 
-  /** Whether keys were ever issued, after which a missing one is reported and not replaced. */
+  /** Whether root keys were ever issued. A missing one is then reported, and never replaced. */
   public boolean hasKeys() {
     TenantStatus.Certificates certificates = resource.statusOrEmpty().certificates();
     return Annotations.on(resource, Annotations.CA_FINGERPRINT).isPresent()
         || (certificates != null && certificates.sa() != null);
   }
 
-  /** The store that may hold data of this tenant, else the one that it asks for. */
-  public Optional<String> boundOrRequestedStore() {
-    return boundStore().or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
-  }
-
-  /**
-   * The store that must outlive the tenant; a restored one has its data there before any status.
-   */
-  public Optional<String> mainStoreWithData() {
-    return recordedNames().isPresent() ? boundOrRequestedStore() : boundStore();
-  }
-
-  /** Whether a store that has never heard of the tenant is the wrong one, or has lost its data. */
+  /** Whether a store that does not know the tenant must be the wrong one, or have lost its data. */
   public boolean expectsData() {
     return recordedNames().isPresent()
         && !OneTimeApproval.pendingOn(resource).contains(OneTimeApproval.START_EMPTY)
         && restore().isEmpty();
   }
 
-  /** Whether an API server has written to its schema. After a restore only an annotation tells. */
+  /** Whether an API server has written to the tenant's schema. Without status, annotations tell. */
   public boolean hasServed() {
     return provisionedNames().isPresent()
         ? resource.statusOrEmpty().kubeadmPhase() != null
@@ -53,23 +49,69 @@ public record TenantStorageState(TenantControlPlane resource) {
             && Annotations.on(resource, Annotations.HIGHEST_STARTED_VERSION).isPresent();
   }
 
-  /** The restore that holds the tenant, whose data may then be anything. */
+  /** The TenantRestore that keeps the pods stopped. Meanwhile the data may be partial or absent. */
   public Optional<String> restore() {
     return Annotations.on(resource, Annotations.RESTORING);
   }
 
-  /** A tenant that is restored in the middle of a migration has its data in the source. */
+  /**
+   * The main store as an operator recorded it, never as the spec asks for it. That is the store in
+   * status or, if a backup dropped status during a migration, the migration's source.
+   */
   public Optional<String> boundStore() {
-    return storage()
-        .flatMap(storage -> Text.given(storage.dataStoreName()))
-        .or(
-            () ->
-                Annotations.on(resource, Annotations.MIGRATING_FROM)
-                    .flatMap(Text::given)
-                    .filter(unused -> recordedNames().isPresent()));
+    Optional<String> inStatus = storage().flatMap(storage -> Text.given(storage.dataStoreName()));
+    return inStatus.isPresent() || recordedNames().isEmpty()
+        ? inStatus
+        : Annotations.on(resource, Annotations.MIGRATING_FROM).flatMap(Text::given);
   }
 
-  /** Every store besides its own in which the tenant may have a claim. */
+  /** The main store to connect to. For a new tenant it is the spec's, which holds nothing yet. */
+  public Optional<String> boundOrRequestedStore() {
+    return boundStore().or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
+  }
+
+  /**
+   * The main store, but only if it may hold the tenant's data. The spec's store counts for a tenant
+   * that came from a backup with recorded names and no status, and not for a new tenant.
+   */
+  public Optional<String> mainStoreWithData() {
+    return recordedNames().isPresent() ? boundOrRequestedStore() : boundStore();
+  }
+
+  /**
+   * The stores that must outlive the tenant: {@link #mainStoreWithData}, the overrides in the spec,
+   * and both ends of a running migration. A store that only keeps a copy is not among them, and a
+   * new tenant has none.
+   */
+  public List<String> requiredStores() {
+    if (mainStoreWithData().isEmpty()) {
+      return List.of();
+    }
+    return Stream.of(
+            mainStoreWithData().stream().toList(), requestedOverrideStores(), migrationStores())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The stores that the pods read and write: the bound store and the overrides that are already
+   * claimed. Unlike {@link #requiredStores}, it lacks a migration's other end, and is empty until
+   * status shows a schema.
+   */
+  public List<String> storesUsedByPods() {
+    if (provisionedNames().isEmpty()) {
+      return List.of();
+    }
+    Stream<String> overrides =
+        requestedOverrideStores().stream().filter(otherClaimedStores()::contains);
+    return Stream.concat(boundStore().stream(), overrides).distinct().toList();
+  }
+
+  /**
+   * Every store but the bound one in which the tenant may have a claim, whether or not it still
+   * uses that store: present and former overrides, and the other ends of its migrations.
+   */
   public List<String> otherClaimedStores() {
     return Stream.concat(
             storage().stream().flatMap(storage -> storage.otherDataStores().stream()),
@@ -81,49 +123,30 @@ public record TenantStorageState(TenantControlPlane resource) {
         .toList();
   }
 
-  /** The annotation to write before these stores are touched, so that deletion finds them. */
+  /** The annotation that adds stores to {@link #otherClaimedStores}. Write it before using them. */
   public Map<String, String> annotationClaiming(List<String> moreStores) {
+    Set<String> all = new TreeSet<>(otherClaimedStores());
+    all.addAll(moreStores);
     return moreStores.isEmpty()
         ? Map.of()
-        : Map.of(
-            Annotations.OTHER_DATASTORES,
-            Stream.concat(otherClaimedStores().stream(), moreStores.stream())
-                .distinct()
-                .sorted()
-                .collect(Collectors.joining(",")));
+        : Map.of(Annotations.OTHER_DATASTORES, String.join(",", all));
   }
 
-  /**
-   * Its own store, its overrides, and both ends of a migration; not those that only keep a copy.
-   */
-  public List<String> requiredStores() {
-    Stream<String> overrides =
-        spec().stream()
-            .flatMap(spec -> spec.dataStoreOverrides().stream())
-            .flatMap(override -> Text.given(override.dataStore()).stream());
-    Stream<String> ends =
-        migration().filter(move -> move.phase().isUnderWay()).stream()
-            .flatMap(move -> Stream.of(move.source(), move.target()));
-    return mainStoreWithData()
-        .map(
-            own ->
-                Stream.of(Stream.of(own), overrides, ends)
-                    .flatMap(names -> names)
-                    .distinct()
-                    .toList())
+  /** The stores that {@code spec.dataStoreOverrides} names, each once, claimed or not. */
+  public List<String> requestedOverrideStores() {
+    return spec().stream()
+        .flatMap(spec -> spec.dataStoreOverrides().stream())
+        .flatMap(override -> Text.given(override.dataStore()).stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The source and the target of a running migration; otherwise empty. */
+  public List<String> migrationStores() {
+    return migration()
+        .filter(move -> move.phase().isUnderWay())
+        .map(move -> List.of(move.source(), move.target()))
         .orElse(List.of());
-  }
-
-  /** Where the pods of a provisioned tenant read and write: its own store, and its overrides. */
-  public List<String> storesUsedByPods() {
-    Stream<String> overrides =
-        spec().stream()
-            .flatMap(spec -> spec.dataStoreOverrides().stream())
-            .flatMap(override -> Text.given(override.dataStore()).stream())
-            .filter(otherClaimedStores()::contains);
-    return provisionedNames().isEmpty()
-        ? List.of()
-        : Stream.concat(boundStore().stream(), overrides).distinct().toList();
   }
 
   public Optional<LabelSelector> selector() {
@@ -134,14 +157,17 @@ public record TenantStorageState(TenantControlPlane resource) {
     return storage().map(TenantStatus.Storage::migration);
   }
 
-  /** The names in status, which only an operator writes. */
+  /** The schema and user in status. Only an operator writes status, so these can be trusted. */
   public Optional<StoreNames> provisionedNames() {
     return storage()
         .map(TenantStatus.Storage::setup)
         .flatMap(setup -> names(Text.given(setup.schema()), Text.given(setup.user())));
   }
 
-  /** The names that the tenant has had; with them it is never treated as new. */
+  /**
+   * The schema and user in status or, since backups drop status, in annotations, which a user can
+   * also write. A tenant that has them is never treated as new.
+   */
   public Optional<StoreNames> recordedNames() {
     return provisionedNames()
         .or(
@@ -152,7 +178,8 @@ public record TenantStorageState(TenantControlPlane resource) {
   }
 
   /**
-   * Why a new tenant may not have this schema or user. With no '/', no prefix lies inside another.
+   * Why a new tenant may not have this schema or user. A '/' is refused so that one tenant's etcd
+   * prefix can never lie inside another's.
    */
   public static Optional<String> objectionToName(String name) {
     if (!SAFE_NAME.matcher(name).matches()) {

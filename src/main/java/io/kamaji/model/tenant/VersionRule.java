@@ -16,8 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which version a tenant may move to. The measure is the highest version whose API server has ever
- * started, since that one may have written data; a version that was only typed counts for nothing.
+ * Decides which Kubernetes version a tenant may move to. The baseline is the highest version whose
+ * API server has ever started, because that one may have written data. A version that was only
+ * typed into the spec does not count.
  */
 public final class VersionRule {
   private VersionRule() {}
@@ -25,12 +26,10 @@ public final class VersionRule {
   /** Throws {@link InvalidField} unless this operator can run the version. */
   public static KubernetesVersion supported(String text) {
     String path = "spec.kubernetes.version";
-    KubernetesVersion version =
-        KubernetesVersion.parse(text)
-            .orElseThrow(
-                () ->
-                    new InvalidField(
-                        path, "\"" + text + "\" is not a full version such as v1.34.3"));
+    KubernetesVersion version = KubernetesVersion.parse(text).orElse(null);
+    if (version == null) {
+      throw new InvalidField(path, "\"" + text + "\" is not a full version such as v1.34.3");
+    }
     if (version.major() != 1) {
       throw new InvalidField(
           path, version.text() + " is not supported; this operator runs Kubernetes 1.x");
@@ -39,12 +38,21 @@ public final class VersionRule {
   }
 
   public static Optional<String> warning(KubernetesVersion version) {
-    return Optional.of(version.minor())
-        .filter(minor -> minor > KubernetesVersion.NEWEST_MINOR)
-        .map(
-            minor ->
-                "spec.kubernetes.version: 1.%d is newer than this operator knows, so it gets the flags and add-ons of 1.%d; upgrade the operator if it does not start"
-                    .formatted(minor, KubernetesVersion.NEWEST_MINOR));
+    if (version.minor() <= KubernetesVersion.NEWEST_MINOR) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "spec.kubernetes.version: 1.%d is newer than this operator knows, so it gets the flags and add-ons of 1.%d; upgrade the operator if it does not start"
+            .formatted(version.minor(), KubernetesVersion.NEWEST_MINOR));
+  }
+
+  /** The version whose rollout last finished. */
+  public static Optional<KubernetesVersion> installed(TenantControlPlane resource) {
+    return resource
+        .statusOrEmpty()
+        .version()
+        .map(ResourcesStatus.VersionStatus::version)
+        .flatMap(KubernetesVersion::parse);
   }
 
   public static Optional<KubernetesVersion> highestStarted(
@@ -54,11 +62,10 @@ public final class VersionRule {
         Stream.of(
             Annotations.on(resource, Annotations.HIGHEST_STARTED_VERSION),
             status.version().map(ResourcesStatus.VersionStatus::highestStarted),
-            // Kamaji, which writes no conditions, has only this record.
-            status
-                .version()
-                .filter(unused -> status.conditions().isEmpty())
-                .map(ResourcesStatus.VersionStatus::version));
+            // Kamaji, whose status has no conditions, records only the installed version.
+            status.conditions().isEmpty()
+                ? status.version().map(ResourcesStatus.VersionStatus::version)
+                : Optional.empty());
     return Stream.concat(
             recorded.flatMap(text -> text.flatMap(KubernetesVersion::parse).stream()),
             pods.stream().flatMap(pod -> startedVersion(pod).stream()))
@@ -68,7 +75,7 @@ public final class VersionRule {
   /**
    * Why the tenant may not move to the wanted version, if it may not.
    *
-   * @param typed the version in the spec until now, quoted when it is of the minor that has run
+   * @param typed the previous version in the spec; the message quotes it if its minor has run
    */
   public static Optional<String> objection(
       KubernetesVersion highestStarted, KubernetesVersion typed, KubernetesVersion wanted) {
@@ -86,24 +93,19 @@ public final class VersionRule {
   }
 
   /**
-   * Holds the Deployment when admission was bypassed or outrun, or while an older pod still serves.
+   * Throws {@link Blocked} if the pods must not get the wanted version: because the change got past
+   * admission, or because API servers two minor versions older still run.
    */
   public static void requireSafeRollout(
       TenantControlPlane resource, KubernetesVersion wanted, List<Pod> pods) {
-    highestStarted(resource, pods)
-        .ifPresent(
-            highest ->
-                objection(highest, highest, wanted)
-                    .ifPresent(
-                        objection -> {
-                          throw new Blocked(
-                              "VersionRefused",
-                              objection
-                                  + ". The pods are left as they are; set spec.kubernetes.version"
-                                  + " to "
-                                  + highest.tag()
-                                  + ".");
-                        }));
+    Optional<KubernetesVersion> highest = highestStarted(resource, pods);
+    Optional<String> objection = highest.flatMap(started -> objection(started, started, wanted));
+    if (objection.isPresent()) {
+      throw new Blocked(
+          "VersionRefused",
+          "%s. The pods are left as they are; set spec.kubernetes.version to %s."
+              .formatted(objection.get(), highest.orElseThrow().tag()));
+    }
     boolean skewed =
         pods.stream()
             .filter(
@@ -135,7 +137,7 @@ public final class VersionRule {
     return started ? versionOf(pod.getSpec()) : Optional.empty();
   }
 
-  // The kubelet also reports a container that it never created as terminated, but with no id.
+  // The kubelet also reports a container that it never created as terminated, but without an ID.
   private static boolean hasRun(@Nullable ContainerState state) {
     return state != null
         && (state.getRunning() != null

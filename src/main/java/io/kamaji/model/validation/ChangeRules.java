@@ -17,12 +17,13 @@ import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.value.StoreNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What admission asks of a new or changed spec, beyond what holds of any spec. */
+/** The rules for creating or changing a spec, beyond those of {@link SpecRules}. */
 public final class ChangeRules {
 
   private ChangeRules() {}
@@ -37,42 +38,37 @@ public final class ChangeRules {
     Optional<KubernetesVersion> typed =
         before.flatMap(spec -> KubernetesVersion.parse(spec.kubernetes().version()));
     if (!typed.equals(Optional.of(tenant.version()))) {
-      VersionRule.highestStarted(old, pods)
-          .flatMap(
-              highest -> VersionRule.objection(highest, typed.orElse(highest), tenant.version()))
-          .ifPresent(
-              objection -> {
-                throw new InvalidField(objection);
-              });
+      Optional<String> objection =
+          VersionRule.highestStarted(old, pods)
+              .flatMap(
+                  highest ->
+                      VersionRule.objection(highest, typed.orElse(highest), tenant.version()));
+      if (objection.isPresent()) {
+        throw new InvalidField(objection.get());
+      }
     }
     checkStorage(new TenantStorageState(old), tenant);
-    before
-        .map(TenantSpec::networkProfile)
-        .ifPresent(
-            was -> {
-              NetworkProfile now = tenant.network();
-              checkSingular(
-                  "serviceCidr", was.serviceCidr(), now.serviceCidr(), now.serviceCidrs());
-              checkSingular("podCidr", was.podCidr(), now.podCidr(), now.podCidrs());
-              PrimaryFamily.checkUpdate(old, was, tenant);
-            });
+    NetworkProfile was = before.map(TenantSpec::networkProfile).orElse(null);
+    if (was != null) {
+      NetworkProfile now = tenant.network();
+      checkSingular("serviceCidr", was.serviceCidr(), now.serviceCidr(), now.serviceCidrs());
+      checkSingular("podCidr", was.podCidr(), now.podCidr(), now.podCidrs());
+      PrimaryFamily.checkUpdate(old, was, tenant);
+    }
   }
 
   /** Refuses a spec that disagrees with the names that the tenant's data already has. */
-  public static void checkStorage(TenantStorageState identity, Tenant tenant) {
-    TenantSpec spec = tenant.spec();
-
-    identity
-        .recordedNames()
-        .ifPresentOrElse(
-            names -> {
-              checkUnchanged("spec.dataStoreSchema", spec.dataStoreSchema(), names.schema());
-              checkUnchanged("spec.dataStoreUsername", spec.dataStoreUsername(), names.user());
-            },
-            () -> checkCreate(tenant));
+  public static void checkStorage(TenantStorageState state, Tenant tenant) {
+    StoreNames names = state.recordedNames().orElse(null);
+    if (names == null) {
+      checkCreate(tenant);
+      return;
+    }
+    checkUnchanged("spec.dataStoreSchema", tenant.spec().dataStoreSchema(), names.schema());
+    checkUnchanged("spec.dataStoreUsername", tenant.spec().dataStoreUsername(), names.user());
   }
 
-  /** Things that are accepted but that the user should hear of. */
+  /** Settings that are accepted, but that the user should be warned about. */
   public static List<String> warnings(Tenant tenant) {
     List<String> warnings = new ArrayList<>();
     VersionRule.warning(tenant.version()).ifPresent(warnings::add);
@@ -84,35 +80,22 @@ public final class ChangeRules {
     }
     warnings.addAll(PrimaryFamily.warnings(tenant));
     for (Component component : Component.values()) {
-      ComponentFlags.ignored(tenant, component)
-          .forEach(
-              flag ->
-                  warnings.add(
-                      Flags.ignoredWarning(
-                          "spec.controlPlane.deployment.extraArgs." + component.field(), flag)));
+      String path = "spec.controlPlane.deployment.extraArgs." + component.field();
+      warnings.addAll(Flags.ignoredWarnings(path, ComponentFlags.ignored(tenant, component)));
     }
-    tenant
-        .konnectivity()
-        .map(Addons.Konnectivity::server)
-        .ifPresent(
-            server ->
-                KonnectivityServer.flags(tenant, server)
-                    .ignored(server.extraArgs())
-                    .forEach(
-                        flag ->
-                            warnings.add(
-                                Flags.ignoredWarning(
-                                    "spec.addons.konnectivity.server.extraArgs", flag))));
+    if (tenant.konnectivity().isPresent()) {
+      Addons.Server server = tenant.konnectivity().get().server();
+      List<String> ignored = KonnectivityServer.flags(tenant, server).ignored(server.extraArgs());
+      warnings.addAll(Flags.ignoredWarnings("spec.addons.konnectivity.server.extraArgs", ignored));
+    }
     return warnings;
   }
 
   private static void checkName(String path, @Nullable String name) {
-    Text.given(name)
-        .flatMap(TenantStorageState::objectionToName)
-        .ifPresent(
-            objection -> {
-              throw new InvalidField(path, objection);
-            });
+    Optional<String> objection = Text.given(name).flatMap(TenantStorageState::objectionToName);
+    if (objection.isPresent()) {
+      throw new InvalidField(path, objection.get());
+    }
   }
 
   private static void checkUnchanged(String path, @Nullable String wanted, String inUse) {

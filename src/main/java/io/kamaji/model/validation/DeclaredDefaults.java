@@ -8,9 +8,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 
-/**
- * Fills in what the API server would, so that a spec can be checked and compared before a write.
- */
+/** Applies the CRD's defaults to a tree, so that a spec can be checked before it is written. */
 public final class DeclaredDefaults {
   private DeclaredDefaults() {}
 

@@ -2,9 +2,7 @@ package io.kamaji.model.validation;
 
 import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.PatchOperation;
-import io.kamaji.api.tenant.PatchOperation.Op;
 import io.kamaji.api.tenant.TenantSpec;
-import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Networks;
 import java.util.ArrayList;
@@ -18,23 +16,19 @@ public final class Defaults {
   public static List<PatchOperation> patch(TenantSpec spec, Optional<String> defaultDataStore) {
     List<PatchOperation> patch = new ArrayList<>();
     if (Text.given(spec.dataStore()).isEmpty() && spec.dataStoreSelector() == null) {
-      defaultDataStore.ifPresent(name -> patch.add(add("/spec/dataStore", name)));
+      defaultDataStore.ifPresent(name -> patch.add(PatchOperation.add("/spec/dataStore", name)));
     }
     NetworkProfile profile = spec.networkProfile();
     Networks networks = Networks.of(profile);
     if (profile.serviceCidrs().isEmpty()) {
-      patch.add(add("/spec/networkProfile/serviceCidrs", networks.serviceCidrs()));
+      patch.add(PatchOperation.add("/spec/networkProfile/serviceCidrs", networks.serviceCidrs()));
     }
     if (profile.podCidrs().isEmpty()) {
-      patch.add(add("/spec/networkProfile/podCidrs", networks.podCidrs()));
+      patch.add(PatchOperation.add("/spec/networkProfile/podCidrs", networks.podCidrs()));
     }
     if (profile.dnsServiceIPs().isEmpty()) {
-      patch.add(add("/spec/networkProfile/dnsServiceIPs", networks.dnsAddresses()));
+      patch.add(PatchOperation.add("/spec/networkProfile/dnsServiceIPs", networks.dnsAddresses()));
     }
     return patch;
-  }
-
-  private static PatchOperation add(String path, Object value) {
-    return new PatchOperation(Op.ADD, path, null, Json.tree(value));
   }
 }

@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** What must hold of the addresses, ports and hostnames at which a tenant is reached. */
+/** The rules for the addresses, ports and hostnames at which a tenant is reached. */
 final class ExposureRules {
   private static final String NETWORK = "spec.networkProfile.";
 
@@ -28,12 +28,11 @@ final class ExposureRules {
   }
 
   static Optional<String> warning(Tenant tenant) {
-    return Optional.of(
+    return tenant.spec().controlPlane().service().omitsClusterIp()
+            && tenant.network().allowAddressAsExternalIP()
+        ? Optional.of(
             NETWORK + "allowAddressAsExternalIP: is ignored, as a headless Service has no proxy")
-        .filter(
-            unused ->
-                tenant.spec().controlPlane().service().omitsClusterIp()
-                    && tenant.network().allowAddressAsExternalIP());
+        : Optional.empty();
   }
 
   private static void checkHeadless(Tenant tenant) {
@@ -65,10 +64,8 @@ final class ExposureRules {
           "is needed with serviceType NodePort; give the IP address of a node");
     }
     Optional<String> advertised = Text.given(tenant.network().advertiseAddress());
-    if (advertised
-        .or(() -> address)
-        .filter(given -> !AdvertisedIp.suits(tenant, given))
-        .isPresent()) {
+    Optional<String> effective = advertised.or(() -> address);
+    if (effective.isPresent() && !AdvertisedIp.suits(tenant, effective.get())) {
       throw new InvalidField(
           NETWORK + (advertised.isPresent() ? "advertiseAddress" : "address"),
           AdvertisedIp.mismatch(tenant));
@@ -82,10 +79,10 @@ final class ExposureRules {
       taken.addAll(Set.of(KonnectivityServer.ADMIN_PORT, KonnectivityServer.HEALTH_PORT));
     }
     take(NETWORK + "port", tenant.port(), taken);
-    tenant
-        .konnectivity()
-        .ifPresent(
-            addon -> take("spec.addons.konnectivity.server.port", addon.server().port(), taken));
+    if (tenant.konnectivity().isPresent()) {
+      int port = tenant.konnectivity().get().server().port();
+      take("spec.addons.konnectivity.server.port", port, taken);
+    }
   }
 
   private static void take(String path, int port, Set<Integer> taken) {

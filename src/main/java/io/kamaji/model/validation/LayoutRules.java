@@ -20,7 +20,7 @@ import java.util.TreeSet;
 public final class LayoutRules {
   private static final String FLAGS = "spec.controlPlane.deployment.extraArgs.apiServer";
 
-  /** A cluster writes these again by itself. */
+  /** Resources that may be hidden, because a cluster soon writes them again by itself. */
   private static final Set<String> SHORT_LIVED =
       Set.of("/events", "events.k8s.io/events", "coordination.k8s.io/leases");
 
@@ -47,19 +47,14 @@ public final class LayoutRules {
       if (!from.equals(to)
           && Collections.disjoint(from, to)
           && named.filter(store -> hasNewEndpoints(store, from, tenant, stores)).isEmpty()) {
+        String field =
+            "spec.dataStoreOverrides" + (named.isPresent() ? "" : " or " + StorageLayout.OVERRIDES);
+        String unnamed =
+            to.isEmpty() ? "the tenant's own store" : String.join(";", new TreeSet<>(to));
         losses.add(
             "%s: the API server would look for %s in %s, and miss those that are stored"
                 .formatted(
-                    named.isPresent()
-                        ? "spec.dataStoreOverrides"
-                        : "spec.dataStoreOverrides or " + StorageLayout.OVERRIDES,
-                    resource,
-                    named
-                        .map(store -> "DataStore " + store)
-                        .orElse(
-                            to.isEmpty()
-                                ? "the tenant's own store"
-                                : String.join(";", new TreeSet<>(to)))));
+                    field, resource, named.map(store -> "DataStore " + store).orElse(unnamed)));
       }
     }
     if (!before.prefix().equals(wanted.prefix())) {
@@ -90,7 +85,10 @@ public final class LayoutRules {
         .findFirst();
   }
 
-  /** The tenant already uses the store, and the old URLs are no other store's. */
+  /**
+   * Whether only the store's endpoints have changed: the tenant already has a claim in it, and the
+   * old URLs belong to no DataStore.
+   */
   private static boolean hasNewEndpoints(
       String store, Set<String> oldUrls, Tenant tenant, List<DataStore> stores) {
     return !oldUrls.isEmpty()

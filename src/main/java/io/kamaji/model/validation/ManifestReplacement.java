@@ -7,7 +7,6 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.PatchOperation;
-import io.kamaji.api.tenant.PatchOperation.Op;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.InvalidField;
@@ -19,15 +18,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * An update that sends a whole manifest, as {@code kubectl replace} does. It lacks what admission
- * and the operator have filled in since, which is put back.
+ * An update that sends a whole manifest, as {@code kubectl replace} does. The manifest lacks what
+ * admission and the operator have filled in since its creation, so {@link #patch} puts that back.
  */
 public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane sent) {
-  private static final List<String> NAMES_OF_THE_DATA =
+  private static final List<String> STORAGE_FIELDS =
       List.of("/spec/dataStore", "/spec/dataStoreSchema", "/spec/dataStoreUsername");
 
-  /** The annotations that no user writes. Without a used mark, an order would count again. */
-  private static final List<String> RECORDS =
+  /** The annotations that only the operator writes. Losing a "used" one revives its approval. */
+  private static final List<String> OPERATORS_ANNOTATIONS =
       Stream.concat(
               Stream.of(OneTimeApproval.values()).map(OneTimeApproval::usedAnnotation),
               Stream.of(
@@ -58,9 +57,9 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
     JsonNode before = Json.tree(stored);
     JsonNode now = Json.tree(sent);
     Stream<PatchOperation> names =
-        NAMES_OF_THE_DATA.stream()
+        STORAGE_FIELDS.stream()
             .filter(path -> before.at(path).isTextual() && now.at(path).isMissingNode())
-            .map(path -> add(path, before.at(path)));
+            .map(path -> PatchOperation.add(path, before.at(path)));
     Stream<PatchOperation> defaults =
         defaults().stream().filter(filled -> before.at(filled.path()).equals(filled.value()));
     return Stream.of(names, defaults, metadata()).flatMap(part -> part).toList();
@@ -74,7 +73,10 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
     }
   }
 
-  /** Whoever removes only the finalizer, or only an annotation, means to. */
+  /**
+   * Restores the finalizer and the annotations only if both are missing. A user who removes just
+   * one of them does so on purpose.
+   */
   private Stream<PatchOperation> metadata() {
     if (!stored.hasFinalizer(Finalizers.TENANT)
         || sent.hasFinalizer(Finalizers.TENANT)
@@ -83,15 +85,12 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
       return Stream.empty();
     }
     Map<String, String> annotations = new TreeMap<>(stored.getMetadata().getAnnotations());
-    annotations.keySet().retainAll(RECORDS);
+    annotations.keySet().retainAll(OPERATORS_ANNOTATIONS);
     annotations.putAll(sent.getMetadata().getAnnotations());
     List<String> finalizers =
         Stream.concat(sent.getFinalizers().stream(), Stream.of(Finalizers.TENANT)).toList();
     return Stream.of(
-        add("/metadata/annotations", annotations), add("/metadata/finalizers", finalizers));
-  }
-
-  private static PatchOperation add(String path, Object value) {
-    return new PatchOperation(Op.ADD, path, null, Json.tree(value));
+        PatchOperation.add("/metadata/annotations", annotations),
+        PatchOperation.add("/metadata/finalizers", finalizers));
   }
 }

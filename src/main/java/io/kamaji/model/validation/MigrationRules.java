@@ -9,17 +9,15 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.storage.StorageLayout;
 import io.kamaji.model.tenant.Component;
-import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.StoreNames;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Which moves between DataStores are possible. Admission refuses the others; a pass reports them.
- */
+/** Decides which migrations are possible. Admission refuses the others, and a pass reports them. */
 public final class MigrationRules {
   private static final String FIELD = "spec.dataStore";
 
@@ -50,14 +48,10 @@ public final class MigrationRules {
       throw new InvalidField(
           FIELD, "cannot move from or to a DataStore that is in spec.dataStoreOverrides");
     }
-    // The flag is ignored on etcd and obeyed on kine, so the keys would not be found again.
+    // The flag is ignored on etcd and obeyed on kine, so the copied keys would not be found.
     if (changesKeyPaths(source, target)
-        && Component.API_SERVER
-            .in(spec.controlPlane().deployment().extraArgs())
-            .orElse(List.of())
-            .stream()
-            .map(Flags::nameOf)
-            .anyMatch("--etcd-prefix"::equals)) {
+        && Component.API_SERVER.hasExtraArg(
+            spec.controlPlane().deployment(), StorageLayout.PREFIX)) {
       throw new InvalidField(
           FIELD,
           "cannot move between etcd and another driver while extraArgs.apiServer has"
@@ -65,7 +59,7 @@ public final class MigrationRules {
     }
   }
 
-  /** A move empties the tenant's schema in the target, which must not be one that is in use. */
+  /** Refuses a target on the same server as a used store, whose schema would be emptied. */
   public static void requireApart(DataStore used, DataStore target) {
     if (!Collections.disjoint(used.getSpec().endpoints(), target.getSpec().endpoints())) {
       throw new InvalidField(
@@ -76,8 +70,8 @@ public final class MigrationRules {
   }
 
   /**
-   * Whether a move may empty keys in the target that nobody claims. A tenant's user can choose any
-   * schema but a UID, so for a chosen one the DataStore's administrator must agree too.
+   * Whether a migration may empty unclaimed keys in the target. A schema named after the tenant's
+   * UID can only be its own. Any other could be a stranger's, so the DataStore must allow it too.
    */
   public static boolean mayEmptyUnclaimed(
       TenantControlPlane tenant, StoreNames names, DataStore target) {

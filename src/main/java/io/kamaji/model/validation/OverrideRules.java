@@ -16,7 +16,7 @@ public final class OverrideRules {
   private static final Pattern RESOURCE = Pattern.compile("([a-z0-9][a-z0-9.-]*)?/[a-z][a-z0-9-]*");
 
   /**
-   * A DataStore, as far as these rules go.
+   * What these rules need to know of a DataStore.
    *
    * @param authority fingerprint of the CA that signs its clients, which only an etcd has
    */
@@ -46,13 +46,10 @@ public final class OverrideRules {
 
   /** The DataStores that the overrides name, each once. */
   public static List<String> targets(Tenant tenant) {
-    return tenant.spec().dataStoreOverrides().stream()
-        .flatMap(override -> Text.given(override.dataStore()).stream())
-        .distinct()
-        .toList();
+    return tenant.storageState().requestedOverrideStores();
   }
 
-  /** Refuses an override that cannot stand beside the store that has, or is to have, the rest. */
+  /** Refuses an override's store that one API server cannot use together with the main store. */
   public static void checkPair(Store own, Store target) {
     if (own.authority().isEmpty()) {
       throw new InvalidField(
@@ -73,15 +70,14 @@ public final class OverrideRules {
     }
   }
 
-  /** What a user who changes the overrides of an existing tenant should hear. */
+  /** The warning for a user who changes the overrides of an existing tenant. */
   public static Optional<String> warning(TenantSpec before, TenantSpec now) {
+    if (Set.copyOf(before.dataStoreOverrides()).equals(Set.copyOf(now.dataStoreOverrides()))) {
+      return Optional.empty();
+    }
     return Optional.of(
-            FIELD
-                + ": existing objects are not moved; the API server will see only those in the"
-                + " store that it is now sent to")
-        .filter(
-            unused ->
-                !Set.copyOf(before.dataStoreOverrides())
-                    .equals(Set.copyOf(now.dataStoreOverrides())));
+        FIELD
+            + ": existing objects are not moved; the API server will see only those in the"
+            + " store that it is now sent to");
   }
 }

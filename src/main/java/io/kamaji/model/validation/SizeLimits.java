@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.ToIntFunction;
 
 /**
- * How much one spec may ask for, so that no object takes the operator's time or memory from the
- * others. It reads the tree, so it serves both kinds and runs before anything is rendered.
+ * Limits the size of a spec, so that no one object can use up the operator's time or memory. It
+ * works on the JSON tree, so it fits tenants and control planes, and runs before any rendering.
  */
 public final class SizeLimits {
   private static final int LONGEST_PATH = 200;
@@ -19,9 +19,11 @@ public final class SizeLimits {
   private enum Limit {
     ENTRIES(500, "entries"),
     TEXT(65_536, "characters"),
-    /** The JDK refuses a handshake message over 32 KiB, and the operator dials every tenant. */
+    /**
+     * For certSANs: the operator dials each tenant, and the JDK refuses a handshake over 32 KiB.
+     */
     NAMES(16_384, "characters in all"),
-    /** Rendering and comparing cost by the value, however short it is. */
+    /** Rendering and comparing take time for each value, however short it is. */
     VALUES(4_000, "values"),
     SPEC(98_304, "bytes as JSON");
 
@@ -42,20 +44,19 @@ public final class SizeLimits {
 
   private SizeLimits() {}
 
-  /** What was stored over a limit may stay and shrink, so that its owner can still edit it. */
+  /** A stored spec that is over a limit may stay or shrink, so that it can still be edited. */
   public static void check(JsonNode before, JsonNode spec) {
-    // The totals come first, since they bound the work of naming every part.
+    // The totals come first, because they bound the work of checking every part.
     checkTotal(Limit.SPEC, SizeLimits::bytes, before, spec);
     checkTotal(Limit.VALUES, SizeLimits::values, before, spec);
     Map<Excess, Integer> stored = excesses(before);
-    excesses(spec)
-        .forEach(
-            (excess, size) -> {
-              if (size > stored.getOrDefault(excess, 0)) {
-                throw new InvalidField(
-                    OneLine.of(excess.path(), LONGEST_PATH), excess.limit().exceededBy(size));
-              }
-            });
+    for (Map.Entry<Excess, Integer> found : excesses(spec).entrySet()) {
+      Excess excess = found.getKey();
+      if (found.getValue() > stored.getOrDefault(excess, 0)) {
+        throw new InvalidField(
+            OneLine.of(excess.path(), LONGEST_PATH), excess.limit().exceededBy(found.getValue()));
+      }
+    }
   }
 
   private static void checkTotal(
@@ -73,7 +74,7 @@ public final class SizeLimits {
     }
   }
 
-  /** The path of the largest field, followed down for as long as one holds most of the rest. */
+  /** The path of the largest field, followed down while one child holds half of its parent. */
   private static String largestPart(JsonNode spec, ToIntFunction<JsonNode> measure) {
     StringBuilder path = new StringBuilder("spec");
     JsonNode part = spec;
@@ -114,11 +115,8 @@ public final class SizeLimits {
     note(path, Limit.ENTRIES, node.size(), found);
     note(path, Limit.TEXT, node.asText().length(), found);
     if (path.endsWith(".certSANs")) {
-      note(
-          path,
-          Limit.NAMES,
-          node.valueStream().mapToInt(name -> name.asText().length()).sum(),
-          found);
+      int length = node.valueStream().mapToInt(name -> name.asText().length()).sum();
+      note(path, Limit.NAMES, length, found);
     }
     node.forEachEntry((key, value) -> walk(path + "." + key, value, found));
     for (int index = 0; node.isArray() && index < node.size(); index++) {

@@ -1,5 +1,8 @@
 package io.kamaji.model.validation;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
@@ -26,11 +29,13 @@ import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.workload.AuditPolicy;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.model.workload.OidcFlags;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** What must hold of any spec. Admission refuses a fault; a pass reports one that got past it. */
+/** The rules for every spec. Admission refuses a fault, and a pass reports one that got past it. */
 public final class SpecRules {
   private static final String NETWORK = "spec.networkProfile.";
   private static final Pattern SERVICE_NAME = Pattern.compile("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
@@ -76,22 +81,26 @@ public final class SpecRules {
     if (tenant.spec().encrypts() || EncryptionSecret.isRecorded(tenant.resource())) {
       ComponentFlags.refuseBeside(tenant, "spec.encryption", EncryptionSecret.FLAG::equals);
     }
+    ControlPlane plane = tenant.spec().controlPlane();
     checkLabels(
         tenant,
         "service.additionalMetadata",
-        tenant.spec().controlPlane().service().additionalMetadata(),
+        plane.service().additionalMetadata(),
         HostObjects.SERVICE);
-    Optional.ofNullable(tenant.spec().controlPlane().ingress())
-        .map(ControlPlane.IngressSettings::additionalMetadata)
-        .ifPresent(
-            metadata ->
-                checkLabels(tenant, "ingress.additionalMetadata", metadata, Routes.INGRESS));
-    tenant
-        .gateway()
-        .map(ControlPlane.GatewaySettings::additionalMetadata)
-        .ifPresent(
-            metadata ->
-                checkLabels(tenant, "gateway.additionalMetadata", metadata, Routes.API_ROUTE));
+    if (plane.ingress() != null) {
+      checkLabels(
+          tenant,
+          "ingress.additionalMetadata",
+          plane.ingress().additionalMetadata(),
+          Routes.INGRESS);
+    }
+    if (plane.gateway() != null) {
+      checkLabels(
+          tenant,
+          "gateway.additionalMetadata",
+          plane.gateway().additionalMetadata(),
+          Routes.API_ROUTE);
+    }
     Optional.ofNullable(tenant.spec().addons().coreDNS())
         .ifPresent(addon -> Corefile.of(tenant, addon));
     // Rendering is the only complete check of a patch.
@@ -121,10 +130,9 @@ public final class SpecRules {
     }
     Text.given(deployment.priorityClassName())
         .ifPresent(name -> checkObjectName("priorityClassName", name));
-    deployment
-        .imagePullSecrets()
-        .forEach(
-            secret -> checkObjectName("imagePullSecrets", Objects.toString(secret.getName(), "")));
+    for (LocalObjectReference secret : deployment.imagePullSecrets()) {
+      checkObjectName("imagePullSecrets", Objects.toString(secret.getName(), ""));
+    }
     checkLabels(
         tenant,
         "deployment.additionalMetadata",
@@ -146,15 +154,14 @@ public final class SpecRules {
   }
 
   private static void checkLabels(
-      Tenant tenant, String field, AdditionalMetadata metadata, String component) {
-    HostObjects.labels(tenant, component)
-        .forEach(
-            (key, ours) -> {
-              if (!metadata.labels().getOrDefault(key, ours).equals(ours)) {
-                throw new InvalidField(
-                    "spec.controlPlane." + field + ".labels",
-                    key + " is how the operator finds the object, and cannot be changed");
-              }
-            });
+      Tenant tenant, String field, @Nullable AdditionalMetadata metadata, String component) {
+    Map<String, String> labels = requireNonNullElse(metadata, AdditionalMetadata.NONE).labels();
+    for (Map.Entry<String, String> ours : HostObjects.labels(tenant, component).entrySet()) {
+      if (!labels.getOrDefault(ours.getKey(), ours.getValue()).equals(ours.getValue())) {
+        throw new InvalidField(
+            "spec.controlPlane." + field + ".labels",
+            ours.getKey() + " is how the operator finds the object, and cannot be changed");
+      }
+    }
   }
 }

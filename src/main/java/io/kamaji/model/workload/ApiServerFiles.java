@@ -1,5 +1,6 @@
 package io.kamaji.model.workload;
 
+import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFile;
 import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFileBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
@@ -7,13 +8,14 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.kamaji.json.Json;
 import io.kamaji.model.tenant.Tenant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Files that the API server gets from the spec. Each is an annotation of the pod, so a pod keeps
- * the file that it started with, and a change is a rollout.
+ * Files that the API server gets from the spec. Each is a pod annotation, mounted through the
+ * downward API, so a pod keeps the file that it started with and a change causes a rollout.
  */
 enum ApiServerFiles {
   OIDC_CA("oidc-ca.crt"),
@@ -39,30 +41,31 @@ enum ApiServerFiles {
   }
 
   static Optional<Volume> volume(Tenant tenant) {
-    return Optional.of(contents(tenant).keySet())
-        .filter(files -> !files.isEmpty())
-        .map(
-            files ->
-                new VolumeBuilder()
-                    .withName(VOLUME)
-                    .withNewDownwardAPI()
-                    .withItems(
-                        files.stream()
-                            .map(
-                                file ->
-                                    new DownwardAPIVolumeFileBuilder()
-                                        .withPath(file.file)
-                                        .withNewFieldRef(
-                                            "v1",
-                                            "metadata.annotations['" + file.annotation() + "']")
-                                        .build())
-                            .toList())
-                    .endDownwardAPI()
-                    .build());
+    List<DownwardAPIVolumeFile> items =
+        contents(tenant).keySet().stream().map(ApiServerFiles::item).toList();
+    if (items.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new VolumeBuilder()
+            .withName(VOLUME)
+            .withNewDownwardAPI()
+            .withItems(items)
+            .endDownwardAPI()
+            .build());
+  }
+
+  private DownwardAPIVolumeFile item() {
+    return new DownwardAPIVolumeFileBuilder()
+        .withPath(file)
+        .withNewFieldRef("v1", "metadata.annotations['" + annotation() + "']")
+        .build();
   }
 
   static Optional<VolumeMount> mount(Tenant tenant) {
-    return volume(tenant).map(unused -> PodVolumes.mount(VOLUME, FOLDER));
+    return contents(tenant).isEmpty()
+        ? Optional.empty()
+        : Optional.of(PodVolumes.mount(VOLUME, FOLDER));
   }
 
   private String annotation() {

@@ -12,13 +12,14 @@ import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The policy file for {@code spec.audit}. */
 public record AuditPolicy(
     String apiVersion, String kind, List<String> omitStages, List<Rule> rules) {
   static final String FLAG = "--audit-policy-file";
 
-  /** The bodies of these hold keys and passwords. */
+  /** Requests whose bodies hold keys or passwords are logged without them. */
   private static final Rule WITHOUT_BODIES =
       rule(
           Level.Metadata,
@@ -36,7 +37,7 @@ public record AuditPolicy(
     rules.add(PROBES);
     rules.add(rule(audit.level(), List.of(), List.of()));
     rules.stream()
-        .filter(rule -> rule.level().compareTo(Level.Metadata) > 0)
+        .filter(AuditPolicy::logsBodies)
         .findFirst()
         .ifPresent(first -> rules.add(rules.indexOf(first), WITHOUT_BODIES));
     return new AuditPolicy("audit.k8s.io/v1", "Policy", List.of("RequestReceived"), rules);
@@ -44,16 +45,17 @@ public record AuditPolicy(
 
   /** Whether the log of a container with these flags can hold the content of objects. */
   static boolean mayPrintBodies(Tenant tenant, List<String> args) {
-    return Flags.valuesOf("--audit-log-path", args).stream()
-            .anyMatch(path -> path.equals("-") || path.startsWith("/dev/"))
-        && tenant
-            .spec()
-            .auditLog()
-            .map(
-                audit ->
-                    of(audit).rules().stream()
-                        .anyMatch(rule -> rule.level().compareTo(Level.Metadata) > 0))
-            .orElse(true);
+    boolean toLog =
+        Flags.valuesOf("--audit-log-path", args).stream()
+            .anyMatch(path -> path.equals("-") || path.startsWith("/dev/"));
+    Optional<Audit> audit = tenant.spec().auditLog();
+    // Without spec.audit, the policy file is the user's own and could log anything.
+    return toLog
+        && (audit.isEmpty() || of(audit.get()).rules().stream().anyMatch(AuditPolicy::logsBodies));
+  }
+
+  private static boolean logsBodies(Rule rule) {
+    return rule.level().compareTo(Level.Metadata) > 0;
   }
 
   /** Refuses what the API server would refuse to start with. */

@@ -2,6 +2,7 @@ package io.kamaji.model.workload;
 
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodAffinityTermBuilder;
 import io.fabric8.kubernetes.api.model.PodAntiAffinity;
@@ -25,7 +26,7 @@ public final class Availability {
   private Availability() {}
 
   /**
-   * The budget, unless the user has one: a pod that two budgets select cannot be evicted at all.
+   * The PodDisruptionBudget, unless the user has one: a pod under two budgets cannot be evicted.
    *
    * @param existing the budgets in the tenant's namespace
    */
@@ -33,20 +34,14 @@ public final class Availability {
       Tenant tenant, Map<String, String> podLabels, List<PodDisruptionBudget> existing) {
     ObjectMeta metadata =
         HostObjects.metadata(tenant, tenant.name(), BUDGET, AdditionalMetadata.NONE).build();
+    var ours = metadata.getLabels().entrySet();
     boolean usersOwn =
         existing.stream()
-            .filter(
-                other ->
-                    !other
-                        .getMetadata()
-                        .getLabels()
-                        .entrySet()
-                        .containsAll(metadata.getLabels().entrySet()))
+            .filter(other -> !other.getMetadata().getLabels().entrySet().containsAll(ours))
             .anyMatch(
                 other ->
                     other.getMetadata().getName().equals(tenant.name())
-                        || (other.getSpec().getSelector() != null
-                            && Selectors.matches(other.getSpec().getSelector(), podLabels)));
+                        || selects(other, podLabels));
     if (tenant.deployment().replicas() < 2 || usersOwn) {
       return Optional.empty();
     }
@@ -62,9 +57,9 @@ public final class Availability {
   }
 
   /**
-   * The user's affinity if they place the pods themselves. Ours does not depend on the replicas, so
-   * that scaling restarts nothing, and is no spread constraint, which ignores nodes that lack a
-   * zone.
+   * The user's affinity if the spec places the pods, and otherwise a preference for separate nodes
+   * and zones. It does not depend on the number of replicas, so that scaling restarts nothing. It
+   * is not a spread constraint, which would ignore nodes that have no zone.
    */
   static @Nullable Affinity affinity(Tenant tenant) {
     DeploymentSettings settings = tenant.deployment();
@@ -79,6 +74,11 @@ public final class Availability {
                     apart(tenant, "topology.kubernetes.io/zone", 50)),
                 List.of()))
         .build();
+  }
+
+  private static boolean selects(PodDisruptionBudget budget, Map<String, String> labels) {
+    LabelSelector selector = budget.getSpec().getSelector();
+    return selector != null && Selectors.matches(selector, labels);
   }
 
   private static WeightedPodAffinityTerm apart(Tenant tenant, String key, int weight) {

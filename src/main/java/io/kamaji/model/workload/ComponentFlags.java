@@ -24,35 +24,31 @@ import java.util.stream.Stream;
 public final class ComponentFlags {
   public static final String PKI = "/etc/kubernetes/pki";
 
-  /** The same whatever the cluster's domain: live tokens depend on it. */
+  /** Independent of the cluster domain, because changing it would invalidate issued tokens. */
   static final String SERVICE_ACCOUNT_ISSUER = "https://kubernetes.default.svc.cluster.local";
 
-  private static final int ENDS_WATCHES_SINCE = 27;
+  private static final int WATCH_GRACE_PERIOD_SINCE = 27;
 
   private ComponentFlags() {}
 
   /** Refuses a flag of the user's own that would contradict a typed field. */
   public static void refuseBeside(Tenant tenant, String field, Predicate<String> clashes) {
-    extraArgs(tenant, Component.API_SERVER).stream()
-        .map(Flags::nameOf)
-        .filter(clashes)
-        .findFirst()
-        .ifPresent(
-            flag -> {
-              throw new InvalidField(
-                  field, "cannot be used with " + flag + " in the API server's extraArgs");
-            });
+    for (String arg : extraArgs(tenant, Component.API_SERVER)) {
+      String flag = Flags.nameOf(arg);
+      if (clashes.test(flag)) {
+        throw new InvalidField(
+            field, "cannot be used with " + flag + " in the API server's extraArgs");
+      }
+    }
   }
 
   public static boolean isGivenToApiServer(Tenant tenant, String flag) {
-    return extraArgs(tenant, Component.API_SERVER).stream()
-        .map(Flags::nameOf)
-        .anyMatch(flag::equals);
+    return Component.API_SERVER.hasExtraArg(tenant.deployment(), flag);
   }
 
   /**
-   * The spec's, and NodeRestriction unless the user disables it by name. Without it, one worker's
-   * credentials reach every Node and Secret.
+   * The spec's admission plugins, plus NodeRestriction unless the user disables it by name. Without
+   * it, one worker's credentials reach every Node and Secret.
    */
   public static List<AdmissionPlugin> admissionPlugins(Tenant tenant) {
     List<AdmissionPlugin> listed = tenant.spec().kubernetes().admissionControllers();
@@ -90,14 +86,14 @@ public final class ComponentFlags {
     return (int) args.stream().takeWhile(arg -> arg.compareTo(flag) < 0).count();
   }
 
-  /** Names of the user's flags that lose to the operator's. */
+  /** The names of the user's flags that are dropped in favour of the operator's. */
   public static List<String> ignored(Tenant tenant, Component component) {
     return operatorFlags(tenant, component, PodInputs.blank(DriverCapabilities.DEFAULT_DRIVER))
         .ignored(extraArgs(tenant, component));
   }
 
   private static List<String> extraArgs(Tenant tenant, Component component) {
-    return component.in(tenant.deployment().extraArgs()).orElse(List.of());
+    return component.extraArgs(tenant.deployment());
   }
 
   private static Flags operatorFlags(Tenant tenant, Component component, PodInputs inputs) {
@@ -110,28 +106,19 @@ public final class ComponentFlags {
   }
 
   private static Map<String, String> apiServerDefaults(Tenant tenant, PodInputs inputs) {
-    Map<String, String> flags =
-        new HashMap<>(
-            Map.of(
-                "--allow-privileged",
-                "true",
-                "--authorization-mode",
-                "Node,RBAC",
-                "--enable-bootstrap-token-auth",
-                "true",
-                "--requestheader-extra-headers-prefix",
-                "X-Remote-Extra-",
-                "--requestheader-group-headers",
-                "X-Remote-Group",
-                "--requestheader-username-headers",
-                "X-Remote-User",
-                // Connections keep arriving until every node's kube-proxy has dropped the pod.
-                "--shutdown-delay-duration",
-                "3s",
-                "--service-account-issuer",
-                SERVICE_ACCOUNT_ISSUER));
-    if (tenant.version().minor() >= ENDS_WATCHES_SINCE) {
-      // Otherwise it serves its watches until it is killed, which draws out every rollout.
+    Map<String, String> flags = new HashMap<>();
+    flags.put("--allow-privileged", "true");
+    flags.put("--authorization-mode", "Node,RBAC");
+    flags.put("--enable-bootstrap-token-auth", "true");
+    flags.put("--requestheader-extra-headers-prefix", "X-Remote-Extra-");
+    flags.put("--requestheader-group-headers", "X-Remote-Group");
+    flags.put("--requestheader-username-headers", "X-Remote-User");
+    flags.put("--service-account-issuer", SERVICE_ACCOUNT_ISSUER);
+    // Connections keep arriving until every node's kube-proxy has dropped the pod.
+    flags.put("--shutdown-delay-duration", "3s");
+    if (tenant.version().minor() >= WATCH_GRACE_PERIOD_SINCE) {
+      // Without this, a stopping API server serves its watches until it is killed, which slows
+      // every rollout.
       flags.put("--shutdown-watch-termination-grace-period", "2s");
     }
     flags.putAll(AdvertisedIp.nameFlags(inputs.advertiseAddress()));
@@ -143,9 +130,7 @@ public final class ComponentFlags {
       flags.put(AuditPolicy.FLAG, ApiServerFiles.AUDIT_POLICY.path());
     }
     // The API server refuses to start with both.
-    if (extraArgs(tenant, Component.API_SERVER).stream()
-        .map(Flags::nameOf)
-        .anyMatch("--authorization-config"::equals)) {
+    if (isGivenToApiServer(tenant, "--authorization-config")) {
       flags.remove("--authorization-mode");
     }
     return flags;
@@ -201,17 +186,12 @@ public final class ComponentFlags {
 
   private static Map<String, String> apiClient(String kubeconfig) {
     String path = "/etc/kubernetes/" + kubeconfig;
-    return Map.of(
-        "--kubeconfig",
-        path,
-        "--authentication-kubeconfig",
-        path,
-        "--authorization-kubeconfig",
-        path,
-        "--bind-address",
-        "0.0.0.0",
-        "--leader-elect",
-        "true");
+    return Map.ofEntries(
+        Map.entry("--kubeconfig", path),
+        Map.entry("--authentication-kubeconfig", path),
+        Map.entry("--authorization-kubeconfig", path),
+        Map.entry("--bind-address", "0.0.0.0"),
+        Map.entry("--leader-elect", "true"));
   }
 
   private static <T> String joined(List<T> values, Function<T, String> text) {

@@ -17,15 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes of one container. */
 record ComponentProbes(Tenant tenant, Component component) {
-  // Asked every second, a pod turns Ready as soon as it serves. The thresholds are generous because
-  // restarting a control plane on a busy node only makes the node busier.
+  // Probed every second, a pod turns Ready as soon as it serves. The thresholds are generous
+  // because restarting a control plane on a busy node only makes the node busier.
   private static final Timing STARTUP = new Timing(null, 5, 1, 1, 300);
   private static final Timing READINESS = new Timing(null, 5, 1, 1, 5);
   private static final Timing LIVENESS = new Timing(null, 15, 10, 1, 8);
 
-  /**
-   * A user's threshold counts periods of ten seconds, as in Kamaji, and must not shrink tenfold.
-   */
+  /** A user's failure threshold counts Kamaji's ten-second periods, not our one-second ones. */
   private static final Timing KAMAJI_PERIOD = new Timing(null, null, 10, null, null);
 
   Probe startup() {
@@ -55,16 +53,11 @@ record ComponentProbes(Tenant tenant, Component component) {
       timings.add(KAMAJI_PERIOD);
     }
     timings.add(defaults);
-    int port =
-        switch (component) {
-          case API_SERVER -> tenant.port();
-          case SCHEDULER -> Component.SCHEDULER_PORT;
-          case CONTROLLER_MANAGER -> Component.CONTROLLER_MANAGER_PORT;
-        };
+
     return new ProbeBuilder()
         .withNewHttpGet()
         .withScheme("HTTPS")
-        .withNewPort(port)
+        .withNewPort(component.port(tenant))
         .withPath(component == Component.API_SERVER ? apiServerPath : "/healthz")
         .endHttpGet()
         .withInitialDelaySeconds(first(timings, Timing::initialDelaySeconds))

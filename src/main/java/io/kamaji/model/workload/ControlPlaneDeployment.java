@@ -40,11 +40,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Deployment that runs a tenant's control plane, whole, so that it is written once. */
+/** Renders the whole Deployment of a tenant's control plane, so that one write applies it. */
 public final class ControlPlaneDeployment {
   /** The Secrets whose checksums are pod labels, so that a changed one causes a rollout. */
   private static final List<TenantSecret> LABELLED =
@@ -60,8 +61,8 @@ public final class ControlPlaneDeployment {
 
   private static final String STORE_LABEL = Labels.POD_INPUT_PREFIX + "datastore";
 
-  /** The kubelet then copies the end of a failed container's log into the pod's status. */
-  public static final String LOG_AS_MESSAGE = "FallbackToLogsOnError";
+  /** Makes the kubelet copy the end of a failed container's log into the pod's status. */
+  static final String LOG_AS_MESSAGE = "FallbackToLogsOnError";
 
   private ControlPlaneDeployment() {}
 
@@ -70,13 +71,11 @@ public final class ControlPlaneDeployment {
     ObjectMetaBuilder metadata =
         HostObjects.metadata(
             tenant, tenant.name(), HostObjects.DEPLOYMENT, settings.additionalMetadata());
-    Component.API_SERVER
-        .in(settings.extraArgs())
-        .ifPresent(
-            args ->
-                metadata.addToAnnotations(
-                    Annotations.API_SERVER_ARGS,
-                    Digests.md5(args.stream().map(arg -> (arg + "\0").getBytes(UTF_8)).toList())));
+    Optional<List<String>> args = Component.API_SERVER.in(settings.extraArgs());
+    if (args.isPresent()) {
+      List<byte[]> parts = args.get().stream().map(arg -> (arg + "\0").getBytes(UTF_8)).toList();
+      metadata.addToAnnotations(Annotations.API_SERVER_ARGS, Digests.md5(parts));
+    }
     if (tenant.version().hasSuffix()) {
       metadata.addToAnnotations(Annotations.KUBERNETES_VERSION, tenant.version().tag());
     }
@@ -93,7 +92,7 @@ public final class ControlPlaneDeployment {
         .build();
   }
 
-  /** Lets an adopted tenant's pods run on for as long as they have the present keys and spec. */
+  /** Keeps an adopted tenant's pod template for as long as it has the current keys and spec. */
   public static List<PreservedField> preservedFields(Tenant tenant, PodInputs inputs) {
     if (!tenant.adoption().keepsKamajisDefaults()) {
       return List.of();
@@ -114,8 +113,8 @@ public final class ControlPlaneDeployment {
   }
 
   /**
-   * Whether the pods can go on as they are for a while: they are healthy, follow the present spec,
-   * and have the present address, store, password and root keys.
+   * Whether a rollout can wait in the queue: the pods are healthy, follow the current spec, and
+   * have the current address, store, password and root keys.
    */
   public static boolean canWait(Tenant tenant, Rollout live, Deployment wanted) {
     Long generation = tenant.resource().getMetadata().getGeneration();
@@ -129,27 +128,30 @@ public final class ControlPlaneDeployment {
   }
 
   /**
-   * The pod labels to change so that a template that cannot be applied as a whole rolls for these
-   * leaves. None if they were issued for another port than its API server has.
+   * The pod labels to patch so that the pods restart with these renewed leaves, for when the whole
+   * template cannot be rendered. Empty if the leaves were issued for another port than the live
+   * one.
    */
   public static Map<String, String> labelsToFollow(
       Deployment live, Map<TenantSecret, SecretData> leaves) {
     PodTemplateSpec template = live.getSpec().getTemplate();
     SecretData scheduler = leaves.getOrDefault(TenantSecret.SCHEDULER_KUBECONFIG, SecretData.EMPTY);
-    boolean otherPort =
+    String url =
         Kubeconfig.parse(scheduler.text(LeafAddresses.SCHEDULER))
             .map(Kubeconfig::server)
-            .map(url -> "--secure-port=" + url.substring(url.lastIndexOf(':') + 1))
-            .filter(
-                flag ->
-                    template.getSpec().getContainers().stream()
-                        .noneMatch(container -> container.getArgs().contains(flag)))
-            .isPresent();
+            .orElse(null);
+    if (url != null) {
+      String port = "--secure-port=" + url.substring(url.lastIndexOf(':') + 1);
+      if (template.getSpec().getContainers().stream()
+          .noneMatch(it -> it.getArgs().contains(port))) {
+        return Map.of();
+      }
+    }
     Map<String, String> changes = new TreeMap<>();
     leaves.forEach(
         (secret, data) -> {
           String present = template.getMetadata().getLabels().get(label(secret));
-          if (!otherPort && present != null && !present.equals(data.checksum())) {
+          if (present != null && !present.equals(data.checksum())) {
             changes.put(label(secret), data.checksum());
           }
         });
@@ -223,26 +225,27 @@ public final class ControlPlaneDeployment {
 
   private static PodSpec pod(Tenant tenant, PodInputs inputs) {
     DeploymentSettings settings = tenant.deployment();
+    List<Container> init =
+        new ArrayList<>(Kine.others(settings.additionalInitContainers(), inputs.store()));
+    if (inputs.store().usesKine()) {
+      init.add(Kine.container(tenant, inputs));
+    }
+    List<Container> containers =
+        new ArrayList<>(Kine.others(settings.additionalContainers(), inputs.store()));
+    for (Component component : Component.values()) {
+      containers.add(container(tenant, component, inputs));
+    }
+    tenant
+        .konnectivity()
+        .ifPresent(addon -> containers.add(KonnectivityServer.container(tenant, addon.server())));
     return new PodSpecBuilder()
-        .withInitContainers(Kine.others(settings.additionalInitContainers(), inputs.store()))
-        .addAllToInitContainers(
-            inputs.store().usesKine() ? List.of(Kine.container(tenant, inputs)) : List.of())
-        .withContainers(Kine.others(settings.additionalContainers(), inputs.store()))
-        .addAllToContainers(
-            Arrays.stream(Component.values())
-                .map(component -> container(tenant, component, inputs))
-                .toList())
-        .addAllToContainers(
-            tenant
-                .konnectivity()
-                .map(addon -> KonnectivityServer.container(tenant, addon.server()))
-                .stream()
-                .toList())
+        .withInitContainers(init)
+        .withContainers(containers)
         .withVolumes(PodVolumes.of(tenant, inputs))
         .withSecurityContext(RestrictedDefaults.pod(tenant))
         .withServiceAccountName(Text.given(settings.serviceAccountName()).orElse("default"))
         .withAutomountServiceAccountToken(mountsToken(tenant))
-        // They would name every Service of the namespace in each container's environment.
+        // Service links would put every Service of the namespace in each container's environment.
         .withEnableServiceLinks(tenant.adoption().keepsKamajisDefaults() ? null : false)
         .withRuntimeClassName(Text.given(settings.runtimeClassName()).orElse(null))
         .withPriorityClassName(Text.given(settings.priorityClassName()).orElse(null))
@@ -254,18 +257,16 @@ public final class ControlPlaneDeployment {
             settings.topologySpreadConstraints().stream()
                 .map(
                     spread ->
-                        spread
-                            .edit()
-                            .withLabelSelector(
-                                requireNonNullElse(spread.getLabelSelector(), selector(tenant)))
-                            .build())
+                        spread.getLabelSelector() != null
+                            ? spread
+                            : spread.edit().withLabelSelector(selector(tenant)).build())
                 .toList())
         .build();
   }
 
   /**
-   * Our containers never call the management cluster. Null leaves it to the service account, for a
-   * user who has named one, or its files.
+   * False by default, because our containers never call the management cluster. If the user names a
+   * service account or its files, the spec's value stands, and null leaves it to that account.
    */
   private static @Nullable Boolean mountsToken(Tenant tenant) {
     DeploymentSettings settings = tenant.deployment();

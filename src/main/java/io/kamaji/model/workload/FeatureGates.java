@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Turns off the API server's lists from cache snapshots on etcd. It drops a snapshot only when it
- * has compacted the store itself, which it never does in a shared etcd, so a continue token would
+ * Turns off ListFromCacheSnapshot for tenants on etcd. An API server drops a snapshot only after it
+ * has compacted the store itself, which it never does in a shared etcd, so continue tokens would
  * not expire as Kubernetes promises.
  */
 final class FeatureGates {
@@ -18,7 +18,7 @@ final class FeatureGates {
   private static final String COMPONENT = "kube:";
   private static final int ON_BY_DEFAULT_SINCE = 34;
 
-  /** An API server does not start with a gate that it has dropped or locked. */
+  /** The last version known to accept the gate. An API server does not start with a dropped one. */
   private static final int KNOWN_UNTIL = 38;
 
   private static final Pattern EMULATED_MINOR = Pattern.compile("1\\.([0-9]{1,6})");
@@ -38,7 +38,7 @@ final class FeatureGates {
         || theirs.stream().anyMatch(FeatureGates::isOurGate)) {
       return Optional.empty();
     }
-    // It refuses a mix of gates with and without the component's name.
+    // The API server refuses a mix of gates with and without the component prefix.
     String prefix = theirs.stream().anyMatch(gate -> gate.startsWith(COMPONENT)) ? COMPONENT : "";
     return Optional.of(FLAG + "=" + prefix + GATE + "=false");
   }

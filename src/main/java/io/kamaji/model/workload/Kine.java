@@ -19,6 +19,7 @@ import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretData;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,20 +62,24 @@ public final class Kine {
   public static List<String> warnings(Tenant tenant, DataStoreSpec.Kind driver) {
     String args = "spec.controlPlane.deployment.extraArgs.kine";
     if (driver.capabilities().usesKine()) {
-      return flags(tenant, PodInputs.blank(driver)).ignored(extraArgs(tenant)).stream()
-          .map(flag -> Flags.ignoredWarning(args, flag))
-          .toList();
+      return Flags.ignoredWarnings(
+          args, flags(tenant, PodInputs.blank(driver)).ignored(extraArgs(tenant)));
     }
-    return Stream.concat(
-            extraArgs(tenant).stream().limit(1).map(unused -> args),
-            resources(tenant).stream().map(unused -> "spec.controlPlane.deployment.resources.kine"))
-        .map(field -> field + ": is ignored, because a tenant on etcd runs no kine")
-        .toList();
+    String ignored = ": is ignored, because a tenant on etcd runs no kine";
+    List<String> warnings = new ArrayList<>();
+    if (!extraArgs(tenant).isEmpty()) {
+      warnings.add(args + ignored);
+    }
+    if (resources(tenant).isPresent()) {
+      warnings.add("spec.controlPlane.deployment.resources.kine" + ignored);
+    }
+    return warnings;
   }
 
   /**
-   * The user's containers without those that only describe ours. On etcd, where a migration may
-   * have taken the tenant, one that has a command line is taken to be the user's own.
+   * The user's containers, without those named kine or chmod, which only customise ours. On etcd,
+   * such a container with its own command line is kept as the user's; one without is left from
+   * before a migration.
    */
   public static List<Container> others(List<Container> additional, StoreWiring store) {
     return additional.stream()
@@ -89,10 +94,7 @@ public final class Kine {
   public static Container container(Tenant tenant, PodInputs inputs) {
     DeploymentSettings settings = tenant.deployment();
     Container base =
-        named(
-                Stream.concat(
-                    settings.additionalContainers().stream(),
-                    settings.additionalInitContainers().stream()))
+        named(settings.additionalContainers(), settings.additionalInitContainers())
             .orElseGet(Container::new);
     String config = TenantSecret.DATASTORE_CONFIG.nameFor(tenant.name());
     ContainerBuilder kine =
@@ -114,12 +116,13 @@ public final class Kine {
             .addToVolumeMounts(socket(), PodVolumes.mount(FILES_VOLUME, FILES))
             .withSecurityContext(RestrictedDefaults.kine(tenant, base.getSecurityContext()));
     if (inputs.store().driver() == DataStoreSpec.Kind.PostgreSQL) {
-      // Outside the URL, they need no escaping.
+      // Passed as variables and not in the URL, the user and password need no escaping.
       kine.addToEnv(
           variable("PGUSER", StoreSecrets.USER), variable("PGPASSWORD", StoreSecrets.PASSWORD));
     }
     resources(tenant).ifPresent(kine::withResources);
-    // kine opens this port once it serves, and an API server waits only 20 seconds for that.
+    // kine opens its metrics port once it serves. The probe holds back the API server, which would
+    // wait only 20 seconds for kine.
     if (!kine.hasStartupProbe()
         && extraArgs(tenant).stream().map(Flags::nameOf).noneMatch(METRICS::equals)) {
       kine.withNewStartupProbe()
@@ -161,7 +164,7 @@ public final class Kine {
     KineOptions options = inputs.store().kineOptions();
     String bucket = "?bucket=$(DB_SCHEMA)&noEmbed" + options.forNats();
     return switch (inputs.store().driver()) {
-      // This is no URL: the password ends at the last '@', and is taken as it is.
+      // MySQL's DSN is not a URL: the password ends at the last '@', and is not decoded.
       case MySQL -> "mysql://$(DB_USER):$(DB_PASSWORD)@tcp($(DB_CONNECTION_STRING))/$(DB_SCHEMA)";
       case PostgreSQL -> "postgres://$(DB_CONNECTION_STRING)/$(DB_SCHEMA)" + options.forPostgres();
       case NATS -> {
@@ -200,10 +203,12 @@ public final class Kine {
 
   private static Optional<Container> containerIn(Deployment deployment) {
     PodSpec pod = deployment.getSpec().getTemplate().getSpec();
-    return named(Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream()));
+    return named(pod.getInitContainers(), pod.getContainers());
   }
 
-  private static Optional<Container> named(Stream<Container> containers) {
-    return containers.filter(container -> NAME.equals(container.getName())).findFirst();
+  private static Optional<Container> named(List<Container> first, List<Container> second) {
+    return Stream.concat(first.stream(), second.stream())
+        .filter(container -> NAME.equals(container.getName()))
+        .findFirst();
   }
 }

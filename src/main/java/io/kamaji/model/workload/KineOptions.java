@@ -5,10 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What kine must be told about its store, in the query of its endpoint.
+ * The options in the query string of kine's endpoint.
  *
  * @param verifiesCaOnly whether PostgreSQL's certificate need not be for the endpoint's name
- * @param natsReplicas those of the bucket; kine does not start if it is told another number
+ * @param natsReplicas the bucket's replicas; kine does not start if it is given another number
  */
 public record KineOptions(boolean verifiesCaOnly, int natsReplicas) {
   public static final KineOptions DEFAULT = new KineOptions(false, 1);
@@ -17,7 +17,7 @@ public record KineOptions(boolean verifiesCaOnly, int natsReplicas) {
   private static final String REPLICAS = "&replicas=";
   private static final Pattern REPLICAS_GIVEN = Pattern.compile(REPLICAS + "([1-5])");
 
-  /** Those that the pods have, which stand while the store cannot be asked. */
+  /** The options that the pods run with, which are kept while the store cannot be asked. */
   public static KineOptions in(Deployment deployment) {
     String endpoint = Kine.endpointIn(deployment).orElse("");
     Matcher replicas = REPLICAS_GIVEN.matcher(endpoint);

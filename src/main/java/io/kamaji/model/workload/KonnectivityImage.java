@@ -36,7 +36,7 @@ public final class KonnectivityImage {
     return image(name, tag, TAGS.floorEntry(tenant.version().minor()).getValue());
   }
 
-  /** What Kamaji runs for the same spec. */
+  /** The image that Kamaji would run for the same spec. */
   public static String ofKamaji(Tenant tenant, String name, @Nullable String tag) {
     return image(name, tag, "v0." + tenant.version().minor() + ".0");
   }

@@ -4,7 +4,6 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPort;
-import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -61,12 +60,11 @@ public final class KonnectivityServer {
   private KonnectivityServer() {}
 
   public static Optional<ConfigMap> egressSelector(Tenant tenant) {
-    return tenant
-        .konnectivity()
-        .map(
-            unused ->
-                HostObjects.configMap(
-                    tenant, EGRESS, Map.of(EGRESS_KEY, EGRESS_SELECTOR.formatted(SOCKET))));
+    if (tenant.konnectivity().isEmpty()) {
+      return Optional.empty();
+    }
+    Map<String, String> data = Map.of(EGRESS_KEY, EGRESS_SELECTOR.formatted(SOCKET));
+    return Optional.of(HostObjects.configMap(tenant, EGRESS, data));
   }
 
   public static Flags flags(Tenant tenant, Addons.Server server) {
@@ -107,9 +105,9 @@ public final class KonnectivityServer {
         .withArgs(flags(tenant, server).with(server.extraArgs()))
         .withTerminationMessagePolicy(ControlPlaneDeployment.LOG_AS_MESSAGE)
         .withPorts(
-            port("agentport", server.port()),
-            port("adminport", ADMIN_PORT),
-            port("healthport", HEALTH_PORT))
+            new ContainerPort(server.port(), null, null, "agentport", "TCP"),
+            new ContainerPort(ADMIN_PORT, null, null, "adminport", "TCP"),
+            new ContainerPort(HEALTH_PORT, null, null, "healthport", "TCP"))
         .withVolumeMounts(
             PodVolumes.mount(PKI_VOLUME, ComponentFlags.PKI),
             PodVolumes.mount(KUBECONFIG_VOLUME, KUBECONFIG_FILE)
@@ -138,8 +136,7 @@ public final class KonnectivityServer {
             ? PodVolumes.projected(PKI_VOLUME, PodVolumes.pki(tenant.name(), store, "ca.crt"))
             : PodVolumes.projected(
                 PKI_VOLUME,
-                PodVolumes.files(
-                    tenant.name(), TenantSecret.API_SERVER, "", "apiserver.crt", "apiserver.key"),
+                PodVolumes.keyPair(tenant.name(), TenantSecret.API_SERVER, "apiserver"),
                 PodVolumes.files(tenant.name(), TenantSecret.CA, "", "ca.crt")));
   }
 
@@ -149,13 +146,5 @@ public final class KonnectivityServer {
 
   private static VolumeMount socket() {
     return new VolumeMountBuilder().withName(SOCKET_VOLUME).withMountPath(SOCKET_FOLDER).build();
-  }
-
-  private static ContainerPort port(String name, int number) {
-    return new ContainerPortBuilder()
-        .withName(name)
-        .withContainerPort(number)
-        .withProtocol("TCP")
-        .build();
   }
 }

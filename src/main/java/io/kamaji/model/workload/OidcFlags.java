@@ -7,11 +7,11 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Pem;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The API server's flags for {@code spec.oidc}. */
@@ -47,38 +47,33 @@ public final class OidcFlags {
     }
   }
 
-  /** The certificates alone, so that a key that was pasted with them reaches no pod. */
+  /** Only the certificates, so that a private key pasted in with them reaches no pod. */
   static Optional<String> authority(Oidc oidc) {
     return Text.given(oidc.certificateAuthority())
         .map(text -> Pem.certificates(text).stream().map(Pem::of).collect(Collectors.joining()));
   }
 
   static List<String> of(Oidc oidc) {
-    return Stream.concat(
-            Stream.of(
-                flag("issuer-url", oidc.issuerURL()),
-                flag("client-id", oidc.clientID()),
-                flag("username-claim", oidc.usernameClaim()),
-                flag("username-prefix", oidc.usernamePrefix()),
-                flag("groups-claim", oidc.groupsClaim()),
-                flag("groups-prefix", oidc.groupsPrefix()),
-                flag(
-                    "signing-algs",
-                    oidc.signingAlgorithms().stream()
-                        .map(Enum::name)
-                        .collect(Collectors.joining(","))),
-                flag(
-                    "ca-file", authority(oidc).isPresent() ? ApiServerFiles.OIDC_CA.path() : null)),
-            new TreeMap<>(oidc.requiredClaims())
-                .entrySet().stream()
-                    .map(claim -> flag("required-claim", claim.getKey() + "=" + claim.getValue())))
-        .flatMap(Optional::stream)
-        .toList();
+    String algorithms =
+        oidc.signingAlgorithms().stream().map(Enum::name).collect(Collectors.joining(","));
+    List<String> flags = new ArrayList<>();
+    add(flags, "issuer-url", oidc.issuerURL());
+    add(flags, "client-id", oidc.clientID());
+    add(flags, "username-claim", oidc.usernameClaim());
+    add(flags, "username-prefix", oidc.usernamePrefix());
+    add(flags, "groups-claim", oidc.groupsClaim());
+    add(flags, "groups-prefix", oidc.groupsPrefix());
+    add(flags, "signing-algs", algorithms);
+    add(flags, "ca-file", authority(oidc).isPresent() ? ApiServerFiles.OIDC_CA.path() : null);
+    new TreeMap<>(oidc.requiredClaims())
+        .forEach((claim, value) -> add(flags, "required-claim", claim + "=" + value));
+    return flags;
   }
 
   // The kubelet would expand $(NAME), and reads $$ as $.
-  private static Optional<String> flag(String name, @Nullable String value) {
-    return Text.given(value).map(text -> "--oidc-" + name + "=" + text.replace("$", "$$"));
+  private static void add(List<String> flags, String name, @Nullable String value) {
+    Text.given(value)
+        .ifPresent(text -> flags.add("--oidc-" + name + "=" + text.replace("$", "$$")));
   }
 
   private static boolean isIssuer(String text) {

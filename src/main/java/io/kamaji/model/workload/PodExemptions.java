@@ -2,8 +2,8 @@ package io.kamaji.model.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.SecurityContext;
@@ -15,15 +15,15 @@ import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Gives back as much of Kamaji's unrestricted pods as a spec shows that it needs. Only fields that
- * take the right to create Deployments can ask for it, so it lends nothing.
+ * Relaxes the restricted defaults where a spec that worked under Kamaji's unrestricted pods needs
+ * it. Only fields that require the right to create Deployments can cause this, so a user gains
+ * nothing that they could not do themselves.
  */
 final class PodExemptions {
   private static final String ACCOUNT_FOLDER = "/run/secrets/kubernetes.io/serviceaccount";
@@ -39,7 +39,7 @@ final class PodExemptions {
     Set<String> restricted = withDefaultContext(tenant);
     for (Container container : pod.getContainers()) {
       if (restricted.contains(container.getName())) {
-        // OpenShift, which assigns the ids, would refuse the pod.
+        // Where OpenShift assigns the IDs, it would refuse a root container.
         if (!tenant.podIds().assigned() && needsRoot(tenant.deployment(), container)) {
           container.setSecurityContext(asRoot(container.getSecurityContext()));
         }
@@ -52,45 +52,43 @@ final class PodExemptions {
 
   /** Whether a flag or a container of the user's names a file of the pod's service account. */
   static boolean readsToken(DeploymentSettings settings) {
-    Stream<String> ofFlags =
-        Stream.of(Component.values())
-            .map(component -> component.in(settings.extraArgs()).orElse(List.of()))
-            .flatMap(
-                args ->
-                    args.stream()
-                        .map(Flags::nameOf)
-                        .filter(flag -> flag.endsWith("-file"))
-                        .distinct()
-                        .flatMap(flag -> Flags.valuesOf(flag, args).stream()));
-    Stream<String> ofContainers =
-        Stream.concat(
-                settings.additionalContainers().stream(),
-                settings.additionalInitContainers().stream())
-            .flatMap(
-                container ->
-                    Stream.of(
-                        container.getCommand(),
-                        container.getArgs(),
-                        container.getEnv().stream().map(EnvVar::getValue).toList()))
-            .flatMap(List::stream);
-    return Stream.concat(ofFlags, ofContainers)
-        .filter(Objects::nonNull)
-        .anyMatch(text -> text.contains(ACCOUNT_FOLDER));
+    List<String> texts = new ArrayList<>();
+    for (Component component : Component.values()) {
+      List<String> args = component.extraArgs(settings);
+      args.stream()
+          .map(Flags::nameOf)
+          .filter(flag -> flag.endsWith("-file"))
+          .distinct()
+          .forEach(flag -> texts.addAll(Flags.valuesOf(flag, args)));
+    }
+    for (Container container :
+        Iterables.concat(settings.additionalContainers(), settings.additionalInitContainers())) {
+      texts.addAll(container.getCommand());
+      texts.addAll(container.getArgs());
+      container.getEnv().forEach(variable -> texts.add(variable.getValue()));
+    }
+    return texts.stream().anyMatch(text -> text != null && text.contains(ACCOUNT_FOLDER));
   }
 
   private static Set<String> withDefaultContext(Tenant tenant) {
-    return Stream.concat(
-            Stream.of(Component.values())
-                .filter(each -> each.in(tenant.deployment().containerSecurityContexts()).isEmpty())
-                .map(Component::container),
-            tenant.konnectivity().filter(addon -> addon.server().securityContext() == null).stream()
-                .map(unused -> KonnectivityServer.NAME))
-        .collect(Collectors.toSet());
+    Set<String> names = new HashSet<>();
+    for (Component component : Component.values()) {
+      if (component.in(tenant.deployment().containerSecurityContexts()).isEmpty()) {
+        names.add(component.container());
+      }
+    }
+    if (tenant
+        .konnectivity()
+        .filter(addon -> addon.server().securityContext() == null)
+        .isPresent()) {
+      names.add(KonnectivityServer.NAME);
+    }
+    return names;
   }
 
   /**
-   * The pod's group opens neither a node's folder nor the socket of a KMS plugin that runs as root.
-   * A namespace that admits either of those admits root.
+   * Whether the container writes to a hostPath or talks to a KMS plugin that runs as root, neither
+   * of which the pod's fsGroup opens. A namespace that admits either also admits root.
    */
   private static boolean needsRoot(DeploymentSettings settings, Container container) {
     PodSecurityContext pod =
@@ -116,9 +114,7 @@ final class PodExemptions {
             .map(VolumeMount::getName)
             .toList();
     return container.getName().equals(Component.API_SERVER.container())
-        && Component.API_SERVER.in(settings.extraArgs()).orElse(List.of()).stream()
-            .map(Flags::nameOf)
-            .anyMatch(EncryptionSecret.FLAG::equals)
+        && Component.API_SERVER.hasExtraArg(settings, EncryptionSecret.FLAG)
         && Component.API_SERVER.in(settings.additionalVolumeMounts()).orElse(List.of()).stream()
             .map(VolumeMount::getName)
             .anyMatch(name -> ofNode.contains(name) || ofSidecars.contains(name));
@@ -131,7 +127,7 @@ final class PodExemptions {
         && requireNonNullElse(context.getRunAsUser(), 0L) == 0;
   }
 
-  /** It must still open the sockets of kine and konnectivity, which are another user's. */
+  /** Root needs DAC_OVERRIDE to open kine's and konnectivity's sockets, owned by another user. */
   private static SecurityContext asRoot(SecurityContext restricted) {
     return restricted
         .edit()

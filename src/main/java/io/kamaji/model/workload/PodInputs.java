@@ -17,7 +17,7 @@ import java.util.Map;
 public record PodInputs(
     String advertiseAddress, StoreWiring store, Map<TenantSecret, SecretData> secrets) {
 
-  /** For when only the shape of the pods matters, and not what they would connect to. */
+  /** Inputs for rendering only the shape of the pods, with no addresses or Secrets. */
   public static PodInputs blank(DataStoreSpec.Kind driver) {
     return new PodInputs(
         "", new StoreWiring("", driver, List.of(), "", List.of(), Kine.DEFAULT_IMAGE), Map.of());

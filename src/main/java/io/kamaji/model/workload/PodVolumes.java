@@ -14,9 +14,8 @@ import io.kamaji.model.tenant.TenantSecret;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** The keys that each container gets. Only the controller manager sees the CA's. */
+/** The pod's volumes and each container's mounts. Only the controller manager gets the CA's key. */
 final class PodVolumes {
   private static final String API_SERVER_PKI = "etc-kubernetes-pki";
   private static final String CONTROLLER_MANAGER_PKI = "controller-manager-pki";
@@ -70,53 +69,43 @@ final class PodVolumes {
     if (component != Component.SCHEDULER) {
       TRUST_DIRECTORIES.forEach(directory -> mounts.add(mount(volumeOf(directory), directory)));
     }
-    if (component == Component.API_SERVER && inputs.store().usesKine()) {
+    if (component != Component.API_SERVER) {
+      return mounts;
+    }
+    if (inputs.store().usesKine()) {
       mounts.add(Kine.socket());
     }
-    if (component == Component.API_SERVER && tenant.konnectivity().isPresent()) {
+    if (tenant.konnectivity().isPresent()) {
       mounts.addAll(KonnectivityServer.apiServerMounts());
     }
-    if (component == Component.API_SERVER) {
-      ApiServerFiles.mount(tenant).ifPresent(mounts::add);
-      if (inputs.encryption().entry().isPresent()) {
-        mounts.add(mount(ENCRYPTION, EncryptionSecret.FOLDER));
-      }
+    ApiServerFiles.mount(tenant).ifPresent(mounts::add);
+    if (inputs.encryption().entry().isPresent()) {
+      mounts.add(mount(ENCRYPTION, EncryptionSecret.FOLDER));
     }
     return mounts;
   }
 
-  /** Kamaji's folder, whose files users' flags may name, with only these entries of the CA. */
+  /**
+   * The same files as Kamaji's PKI folder, since users' flags may name them, but of the CA's Secret
+   * only the given entries.
+   */
   static VolumeProjection[] pki(String tenant, StoreWiring store, String... ofAuthority) {
-    Stream<VolumeProjection> own =
-        Stream.of(
-            files(tenant, TenantSecret.API_SERVER, "", "apiserver.crt", "apiserver.key"),
-            files(tenant, TenantSecret.CA, "", ofAuthority),
-            files(
-                tenant,
-                TenantSecret.KUBELET_CLIENT,
-                "",
-                "apiserver-kubelet-client.crt",
-                "apiserver-kubelet-client.key"),
-            files(tenant, TenantSecret.FRONT_PROXY_CA, "", "front-proxy-ca.crt"),
-            files(
-                tenant,
-                TenantSecret.FRONT_PROXY_CLIENT,
-                "",
-                "front-proxy-client.crt",
-                "front-proxy-client.key"),
-            files(tenant, TenantSecret.SERVICE_ACCOUNT, "", "sa.pub", "sa.key"));
-    Stream<VolumeProjection> etcd =
-        store.usesKine()
-            ? Stream.empty()
-            : Stream.of(
-                files(
-                    tenant,
-                    TenantSecret.DATASTORE_CERTIFICATE,
-                    "etcd/",
-                    "ca.crt",
-                    "server.crt",
-                    "server.key"));
-    return Stream.concat(own, etcd).toArray(VolumeProjection[]::new);
+    List<VolumeProjection> sources = new ArrayList<>();
+    sources.add(keyPair(tenant, TenantSecret.API_SERVER, "apiserver"));
+    sources.add(files(tenant, TenantSecret.CA, "", ofAuthority));
+    sources.add(keyPair(tenant, TenantSecret.KUBELET_CLIENT, "apiserver-kubelet-client"));
+    sources.add(files(tenant, TenantSecret.FRONT_PROXY_CA, "", "front-proxy-ca.crt"));
+    sources.add(keyPair(tenant, TenantSecret.FRONT_PROXY_CLIENT, "front-proxy-client"));
+    sources.add(files(tenant, TenantSecret.SERVICE_ACCOUNT, "", "sa.pub", "sa.key"));
+    if (!store.usesKine()) {
+      TenantSecret client = TenantSecret.DATASTORE_CERTIFICATE;
+      sources.add(files(tenant, client, "etcd/", "ca.crt", "server.crt", "server.key"));
+    }
+    return sources.toArray(VolumeProjection[]::new);
+  }
+
+  static VolumeProjection keyPair(String tenant, TenantSecret secret, String stem) {
+    return files(tenant, secret, "", stem + ".crt", stem + ".key");
   }
 
   private static Volume encryptionConfig(String tenant, String entry) {

@@ -13,10 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defaults that pass the {@code restricted} level. They stand on our containers and not on the pod,
- * so that a user's own containers keep running as their images say.
+ * Security contexts that pass the {@code restricted} Pod Security level. They are set on our
+ * containers and not on the pod, so that a user's own containers still run as their images say.
  */
-public final class RestrictedDefaults {
+final class RestrictedDefaults {
   private static final String UNPRIVILEGED_PORTS = "net.ipv4.ip_unprivileged_port_start";
 
   private RestrictedDefaults() {}
@@ -27,8 +27,8 @@ public final class RestrictedDefaults {
       return given;
     }
     PodSecurityContextBuilder context = new PodSecurityContextBuilder(given);
-    // Unless the pod has a group, a claim, a file with mode 0400 and the tunnel's socket are one
-    // user's.
+    // Without an fsGroup, only one user could open a volume claim, a file with mode 0400 or
+    // konnectivity's socket.
     if (!context.hasFsGroup()
         && (!tenant.deployment().additionalVolumes().isEmpty()
             || tenant.konnectivity().isPresent())) {
@@ -56,8 +56,8 @@ public final class RestrictedDefaults {
     return orRestricted(tenant, given, false);
   }
 
-  /** kine opens its socket to its own user alone, so it runs as the API server does. */
-  public static @Nullable SecurityContext kine(Tenant tenant, @Nullable SecurityContext given) {
+  /** Only kine's own user may open its socket, so kine runs as the same user as the API server. */
+  static @Nullable SecurityContext kine(Tenant tenant, @Nullable SecurityContext given) {
     Optional<SecurityContext> apiServers =
         Component.API_SERVER.in(tenant.deployment().containerSecurityContexts());
     if (given != null || apiServers.isEmpty()) {
@@ -66,20 +66,14 @@ public final class RestrictedDefaults {
     SecurityContext context = apiServers.get();
     PodSecurityContext pod =
         requireNonNullElse(tenant.deployment().podSecurityContext(), new PodSecurityContext());
-    // Left to their images, the API server would be root and kine would not.
-    return context.getRunAsUser() == null && pod.getRunAsUser() == null
-        ? context
-            .edit()
-            .withRunAsUser(
-                Boolean.TRUE.equals(
-                            context.getRunAsNonRoot() == null
-                                ? pod.getRunAsNonRoot()
-                                : context.getRunAsNonRoot())
-                        || tenant.podIds().assigned()
-                    ? tenant.podIds().user()
-                    : 0)
-            .build()
-        : context;
+    if (context.getRunAsUser() != null || pod.getRunAsUser() != null) {
+      return context;
+    }
+    // With no user given, the API server's image would run as root and kine's would not.
+    Boolean nonRoot =
+        context.getRunAsNonRoot() == null ? pod.getRunAsNonRoot() : context.getRunAsNonRoot();
+    boolean asRoot = !Boolean.TRUE.equals(nonRoot) && !tenant.podIds().assigned();
+    return context.edit().withRunAsUser(asRoot ? 0 : tenant.podIds().user()).build();
   }
 
   private static @Nullable SecurityContext orRestricted(

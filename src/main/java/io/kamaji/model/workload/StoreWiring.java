@@ -1,6 +1,7 @@
 package io.kamaji.model.workload;
 
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.model.storage.StorageLayout;
 import io.kamaji.value.HostPort;
 import java.util.HashMap;
 import java.util.List;
@@ -57,18 +58,18 @@ public record StoreWiring(
     flags.put("--etcd-keyfile", ComponentFlags.PKI + "/etcd/server.key");
     // Compaction is store-wide, so the shared etcd does it for everyone.
     flags.put("--etcd-compaction-interval", "0");
-    flags.put("--etcd-prefix", "/" + schema);
+    flags.put(StorageLayout.PREFIX, "/" + schema);
     flags.put(
         "--etcd-servers", endpoints.stream().map(HostPort::url).collect(Collectors.joining(",")));
     if (!overrides.isEmpty()) {
       flags.put(
-          "--etcd-servers-overrides",
+          StorageLayout.OVERRIDES,
           overrides.stream().map(EtcdOverride::flag).collect(Collectors.joining(",")));
     }
     return flags;
   }
 
-  /** Text that pods which are wired this way hold, whoever wrote them. */
+  /** Strings that any pod template with this wiring contains, whether Kamaji or we wrote it. */
   public Stream<String> evidence() {
     return usesKine()
         ? Stream.of(kineImage)

@@ -20,20 +20,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes room for the files that a container's flags have it write. Kamaji's containers write them
- * to their root, which in ours is read-only.
+ * Mounts an emptyDir wherever a container's flags make it write a file. Kamaji's containers write
+ * to their root file system, which in ours is read-only.
  */
 final class WrittenFiles {
   private static final Set<String> FILE_FLAGS =
       Set.of("--audit-log-path", "--debug-socket-path", "--log-file");
   private static final Set<String> FOLDER_FLAGS = Set.of("--cert-dir", "--log-dir");
 
-  /** A volume there would hide the program, or the CAs that it trusts. */
-  private static final Pattern IMAGES_OWN =
+  /** Folders that a volume must not hide, because they hold the program or its trusted CAs. */
+  private static final Pattern IMAGE_FOLDERS =
       Pattern.compile("/(etc(/ssl(/certs)?)?|s?bin|lib(64)?|usr(/local(/bin)?)?)?");
 
-  private static final Pattern KERNELS = Pattern.compile("/(dev|proc|sys)(/.*)?");
-  private static final String ELSEWHERE = "/tmp";
+  private static final Pattern KERNEL_PATHS = Pattern.compile("/(dev|proc|sys)(/.*)?");
+  private static final String FALLBACK_FOLDER = "/tmp";
 
   /** The argument at {@code index} ends in {@code path}, and {@code folder} is written to. */
   private record Target(int index, String path, String folder, String file) {}
@@ -49,13 +49,15 @@ final class WrittenFiles {
       if (mountOver(target, container.getVolumeMounts()).isPresent()) {
         continue;
       }
-      boolean moved = IMAGES_OWN.matcher(target.folder()).matches();
-      String folder = moved ? ELSEWHERE : target.folder();
+      boolean moved = IMAGE_FOLDERS.matcher(target.folder()).matches();
+      String folder = moved ? FALLBACK_FOLDER : target.folder();
       if (moved) {
         String arg = args.get(target.index());
         args.set(
             target.index(),
-            arg.substring(0, arg.length() - target.path().length()) + ELSEWHERE + target.file());
+            arg.substring(0, arg.length() - target.path().length())
+                + FALLBACK_FOLDER
+                + target.file());
       }
       if (mounts.stream().noneMatch(mount -> absolute(mount.getMountPath()).equals(folder))) {
         String name = container.getName() + "-files-" + volumes.size();
@@ -86,7 +88,7 @@ final class WrittenFiles {
       }
       String path = at == index ? args.get(at).substring(flag.length() + 1) : args.get(at);
       String whole = absolute(path);
-      if (path.isEmpty() || path.equals("-") || KERNELS.matcher(whole).matches()) {
+      if (path.isEmpty() || path.equals("-") || KERNEL_PATHS.matcher(whole).matches()) {
         continue;
       }
       int cut = FILE_FLAGS.contains(flag) ? whole.lastIndexOf('/') : whole.length();
@@ -102,7 +104,7 @@ final class WrittenFiles {
         .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
   }
 
-  /** The containers start in the root. */
+  /** Resolves a path against {@code /}, the containers' working directory. */
   private static String absolute(@Nullable String path) {
     Deque<String> names = new ArrayDeque<>();
     for (String name : requireNonNullElse(path, "").split("/", -1)) {

@@ -1,0 +1,2 @@
+/** The DataStore resource. */
+package io.kamaji.api.datastore;

@@ -1,0 +1,2 @@
+/** The KubeconfigGenerator resource. */
+package io.kamaji.api.generator;

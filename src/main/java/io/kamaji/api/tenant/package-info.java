@@ -1,0 +1,2 @@
+/** The TenantControlPlane resource. */
+package io.kamaji.api.tenant;

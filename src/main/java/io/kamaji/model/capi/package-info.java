@@ -1,0 +1,2 @@
+/** Derives a KamajiControlPlane's tenant, Secrets and status, for Cluster API. */
+package io.kamaji.model.capi;

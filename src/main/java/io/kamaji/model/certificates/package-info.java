@@ -1,0 +1,2 @@
+/** A tenant's CAs, service-account key, leaf certificates and kubeconfigs, and their rotation. */
+package io.kamaji.model.certificates;

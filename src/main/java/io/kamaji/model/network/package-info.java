@@ -1,0 +1,2 @@
+/** Renders a tenant's NetworkPolicy. */
+package io.kamaji.model.network;

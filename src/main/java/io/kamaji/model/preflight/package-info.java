@@ -1,0 +1,2 @@
+/** Finds settings with which Kubernetes would not start. Only admission refuses them. */
+package io.kamaji.model.preflight;

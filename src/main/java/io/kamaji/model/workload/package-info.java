@@ -1,0 +1,2 @@
+/** Renders the Deployment that runs a tenant's control plane. */
+package io.kamaji.model.workload;

@@ -1,0 +1,2 @@
+/** Small immutable values that the model shares with the code that acts on its decisions. */
+package io.kamaji.value;
