@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.validation.SpecRules;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Random;
@@ -51,6 +53,16 @@ class ArchitectureTest {
         .callMethod(UUID.class, "randomUUID")
         .orShould()
         .callConstructor(SecureRandom.class)
+        .check(CODE);
+  }
+
+  @Test
+  void everyTenantHasBeenValidated() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Tenant.class, SpecRules.class)
+        .should()
+        .callConstructor(Tenant.class, Tenant.class.getConstructors()[0].getParameterTypes())
         .check(CODE);
   }
 

@@ -19,7 +19,7 @@ record KonnectivityEntry(StoredEntries entries, AddonsStatus.@Nullable Konnectiv
   private static final AddonsStatus.Konnectivity OFF =
       new AddonsStatus.Konnectivity(false, null, null, null, null, null, null, null, null);
 
-  /** Called once the pass has put everything in place, on both sides. */
+  /** Call it only once the pass has applied the objects in both clusters. */
   AddonsStatus.Konnectivity of(Addons.@Nullable Konnectivity wanted) {
     Findings findings = entries.findings();
     if (wanted == null) {
