@@ -109,6 +109,11 @@ rules:
     resourceNames:
       - tlsroutes.gateway.networking.k8s.io
       - gateways.gateway.networking.k8s.io
+      - archivelistings.kamaji.clastix.io
+      - backuplocations.kamaji.clastix.io
+      - tenantbackups.kamaji.clastix.io
+      - tenantbackupschedules.kamaji.clastix.io
+      - tenantrestores.kamaji.clastix.io
       - kubeconfiggenerators.kamaji.clastix.io
       - kamajicontrolplanes.controlplane.cluster.x-k8s.io
       - kamajicontrolplanetemplates.controlplane.cluster.x-k8s.io

@@ -42,7 +42,7 @@ public final class Threads {
     }
   }
 
-  private static ThreadFactory named(String name) {
+  public static ThreadFactory named(String name) {
     return task -> {
       Thread thread = new Thread(task, name);
       thread.setDaemon(true);

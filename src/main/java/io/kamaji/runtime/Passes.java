@@ -1,52 +1,56 @@
 package io.kamaji.runtime;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.metrics.ControllerMetrics;
+import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.jboss.logging.Logger;
 
-/** What is the same for every reconciler's pass: its metrics and when the next one comes. */
+/** Counts and times the passes of every controller, and decides what each exception means. */
+@Singleton
 public final class Passes {
-  private static final Duration AFTER_CONFLICT = Duration.ofMillis(100);
+  private static final Logger LOG = Logger.getLogger(Passes.class);
 
-  private Passes() {}
+  private final ControllerMetrics metrics;
 
-  /** Runs a pass that returns how soon it wants to run again without any event. */
-  public static <T extends HasMetadata> UpdateControl<T> run(
-      String controller,
-      ControllerMetrics metrics,
-      Context<T> context,
-      Supplier<Optional<Duration>> pass) {
+  Passes(ControllerMetrics metrics) {
+    this.metrics = metrics;
+  }
+
+  /**
+   * Runs a pass, and never throws.
+   *
+   * @param subject what the log calls the resource if the pass fails
+   */
+  public Requeue run(KindReconciler<?> reconciler, String subject, Supplier<Requeue> pass) {
     long start = System.nanoTime();
-    ControllerMetrics.Result result = ControllerMetrics.Result.ERROR;
-    Optional<Duration> next;
+    Requeue next;
     try {
       next = pass.get();
-      result =
-          next.isPresent()
-              ? ControllerMetrics.Result.REQUEUE_AFTER
-              : ControllerMetrics.Result.SUCCESS;
-    } catch (KubernetesClientException e) {
-      // Someone edited or deleted the resource during the pass; the next one reads it afresh.
-      if (!ApiErrors.isConflict(e) && !ApiErrors.isGone(e)) {
-        throw e;
-      }
-      next = Optional.of(AFTER_CONFLICT);
-      result = ControllerMetrics.Result.REQUEUE;
-    } catch (Error e) {
-      // The SDK tries again only after an Exception.
-      throw new IllegalStateException(e);
-    } finally {
-      metrics.pass(controller, result, Duration.ofNanos(System.nanoTime() - start));
+    } catch (RuntimeException | Error e) {
+      // A process that is stopping, or has lost its lease, cuts its own passes short.
+      next = reconciler.isActive() ? afterFailure(subject, e) : Requeue.NONE;
     }
-    UpdateControl<T> control = UpdateControl.noUpdate();
-    return next.filter(unused -> !context.isPrimaryResourceDeleted())
-        .map(control::rescheduleAfter)
-        .orElse(control);
+    metrics.pass(reconciler.name, next.result(), Duration.ofNanos(System.nanoTime() - start));
+    return next;
+  }
+
+  private static Requeue afterFailure(String subject, Throwable failure) {
+    if (failure instanceof CancellationException) {
+      return Requeue.NONE;
+    }
+    if (!(failure instanceof KubernetesClientException request)) {
+      LOG.errorf(failure, "%s: the pass failed", subject);
+      return Requeue.FAILED;
+    }
+    // Someone edited or deleted an object during the pass; the next one reads it afresh.
+    if (ApiErrors.isConflict(request) || ApiErrors.isGone(request)) {
+      return Requeue.SOON;
+    }
+    LOG.warnf("%s: a request failed: %s", subject, ApiErrors.describe(request));
+    return Requeue.FAILED;
   }
 }

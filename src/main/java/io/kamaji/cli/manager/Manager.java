@@ -1,24 +1,29 @@
 package io.kamaji.cli.manager;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.Operator;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.backup.BackupLoop;
+import io.kamaji.controller.backup.BackupReconciler;
+import io.kamaji.controller.backup.ListingReconciler;
+import io.kamaji.controller.backup.LocationReconciler;
+import io.kamaji.controller.backup.ScheduleReconciler;
+import io.kamaji.controller.backup.restore.RestoreReconciler;
 import io.kamaji.controller.capi.ProviderActivation;
+import io.kamaji.controller.datastore.DataStoreReconciler;
 import io.kamaji.controller.etcd.BundledEtcd;
-import io.kamaji.controller.generator.GeneratorLoop;
+import io.kamaji.controller.generator.GeneratorReconciler;
+import io.kamaji.controller.tenant.TenantReconciler;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.kube.write.CrdInstaller;
+import io.kamaji.runtime.Controllers;
 import io.kamaji.webhook.WebhookServer;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
@@ -28,15 +33,26 @@ import org.jboss.logging.Logger;
 public final class Manager implements QuarkusApplication {
   private static final Logger LOG = Logger.getLogger(Manager.class);
 
+  @Singleton
+  record Reconcilers(
+      TenantReconciler tenants,
+      DataStoreReconciler dataStores,
+      GeneratorReconciler generators,
+      LocationReconciler locations,
+      BackupReconciler backups,
+      ScheduleReconciler schedules,
+      RestoreReconciler restores,
+      ListingReconciler listings) {}
+
   private final Settings settings;
   private final KubernetesClient client;
   private final Caches caches;
-  private final Operator operator;
+  private final Controllers controllers;
+  private final Reconcilers reconcilers;
   private final WebhookServer webhook;
 
   private final BundledEtcd bundledEtcd;
-  private final GeneratorLoop generators;
-  private final BackupLoop backups;
+
   private final Leadership leadership;
   private final Optional<ProviderActivation> provider;
   private final Lifetime lifetime;
@@ -45,23 +61,22 @@ public final class Manager implements QuarkusApplication {
       Settings settings,
       KubernetesClient client,
       Caches caches,
-      Operator operator,
+      Controllers controllers,
+      Reconcilers reconcilers,
       WebhookServer webhook,
       BundledEtcd bundledEtcd,
-      GeneratorLoop generators,
-      BackupLoop backups,
       Leadership leadership,
       Instance<ProviderActivation> provider,
       Lifetime lifetime) {
     this.settings = settings;
     this.client = client;
     this.caches = caches;
-    this.operator = operator;
+    this.controllers = controllers;
+    this.reconcilers = reconcilers;
     this.webhook = webhook;
 
     this.bundledEtcd = bundledEtcd;
-    this.generators = generators;
-    this.backups = backups;
+
     this.leadership = leadership;
     this.provider = settings.provider().map(unused -> provider.get());
     this.lifetime = lifetime;
@@ -75,14 +90,14 @@ public final class Manager implements QuarkusApplication {
 
   private void stop() {
     provider.ifPresent(ProviderActivation::stop);
-    operator.stop();
+    controllers.stop();
     leadership.resign();
   }
 
   private void start() {
-
+    provider.ifPresent(ProviderActivation::registerController);
     // The small CRD goes first and alone, so that a wrong kubeconfig fails once and plainly.
-    installCrd(DataStore.class);
+    controllers.installCrd(DataStore.class);
     CompletableFuture<Void> builtInKinds =
         CompletableFuture.runAsync(
             () -> {
@@ -90,15 +105,24 @@ public final class Manager implements QuarkusApplication {
               provider.ifPresent(ProviderActivation::createCrds);
             },
             Threads.unbounded("start"));
-    installCrd(TenantControlPlane.class);
-    operator.start();
+    controllers.installCrd(TenantControlPlane.class);
+    controllers.start(reconcilers.dataStores());
+    controllers.start(reconcilers.tenants());
     builtInKinds.join();
     webhook.start();
     bundledEtcd.start();
-    // Their CRD is installed there too, since admission does not need it.
-    leadership.onAcquired(generators::start);
-    leadership.onAcquired(backups::start);
-    provider.ifPresent(loop -> leadership.onAcquired(loop::start));
+    controllers.startOnLeader("KubeconfigGenerators", List.of(reconcilers.generators()));
+    // Together, since a schedule must see every backup and restore to know what it may delete.
+    controllers.startOnLeader(
+        "backups",
+        List.of(
+            reconcilers.locations(),
+            reconcilers.backups(),
+            reconcilers.schedules(),
+            reconcilers.restores()));
+    // Apart, so that backups go on in a cluster whose CRDs are from before this kind.
+    controllers.startOnLeader("listings of archives", List.of(reconcilers.listings()));
+    provider.ifPresent(activation -> leadership.onAcquired(activation::start));
     if (settings.leaderElection()) {
       leadership.campaign(
           client,
@@ -109,12 +133,6 @@ public final class Manager implements QuarkusApplication {
           });
     } else {
       leadership.assume();
-    }
-  }
-
-  private void installCrd(Class<? extends HasMetadata> type) {
-    if (settings.installCrds()) {
-      new CrdInstaller(client).install(type);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.kamaji.cli.manager;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.controller.capi.ProviderActivation;
 import io.kamaji.kube.cache.Caches;
+import io.kamaji.runtime.Controllers;
 import io.kamaji.webhook.WebhookServer;
 import io.quarkus.runtime.QuarkusApplication;
 import jakarta.inject.Singleton;
@@ -15,35 +16,39 @@ public final class Provider implements QuarkusApplication {
   private final KubernetesClient client;
   private final Caches caches;
   private final WebhookServer webhook;
-  private final ProviderActivation loop;
+  private final Controllers controllers;
+  private final ProviderActivation provider;
 
   Provider(
       Lifetime lifetime,
       KubernetesClient client,
       Caches caches,
       WebhookServer webhook,
-      ProviderActivation loop) {
+      Controllers controllers,
+      ProviderActivation provider) {
     this.lifetime = lifetime;
     this.client = client;
     this.caches = caches;
     this.webhook = webhook;
-
-    this.loop = loop;
+    this.controllers = controllers;
+    this.provider = provider;
   }
 
   @Override
   public int run(String... args) {
-    lifetime.atEnd(loop::stop);
+    lifetime.atEnd(provider::stop);
+    lifetime.atEnd(controllers::stop);
     return lifetime.run(
         () -> {
+          provider.registerController();
           caches.startSecrets(
               client,
               Stream.concat(
-                      ProviderActivation.SOURCES.stream(),
+                      ProviderActivation.COPIED_COMPONENTS.stream(),
                       Stream.of(WebhookServer.SECRET_COMPONENT))
                   .toArray(String[]::new));
           webhook.start();
-          loop.start();
+          provider.start();
         });
   }
 }

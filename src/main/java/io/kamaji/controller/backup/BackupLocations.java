@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The BackupLocations, and a client for each that lasts while its spec and credentials do. */
 @Singleton
-final class BackupLocations {
+public final class BackupLocations {
   private static final String TOKEN_FILE = "AWS_WEB_IDENTITY_TOKEN_FILE";
 
   /** Filled on the leader alone. */
@@ -36,21 +36,23 @@ final class BackupLocations {
 
   BackupLocations(KubernetesClient client) {
     this.client = client;
-    cache.onChange(
-        change -> {
-          if (change.after().isEmpty()) {
-            clients.remove(change.object().getMetadata().getName());
-          }
-        });
   }
 
-  /** Reads the location live, so that a namespace that was just struck off reaches nothing. */
+  boolean exists(String name) {
+    return cache.find(null, name).isPresent();
+  }
+
+  void forgetClient(String name) {
+    clients.remove(name);
+  }
+
+  /** Reads the location live, so that a namespace that was just removed from it gets no access. */
   Bucket bucket(String namespace, String name) {
     BackupLocation live = client.resources(BackupLocation.class).withName(name).get();
     return connect(name, specFor(namespace, name, Optional.ofNullable(live))).folderOf(namespace);
   }
 
-  /** Throws what a backup would meet, going by the last probe and without calling the server. */
+  /** Throws what would stop a backup. It goes by the last probe, and does not call the server. */
   void requireUsable(String namespace, String name) {
     specFor(namespace, name, cache.find(null, name));
     faultOf(name)

@@ -1,5 +1,6 @@
 package io.kamaji.controller.backup;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
@@ -8,27 +9,38 @@ import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.backup.ArchiveTransferEndpoint;
 import io.kamaji.backup.Bucket;
 import io.kamaji.backup.Spool;
+import io.kamaji.json.Unreadable;
+import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.EarlierArchive;
 import io.kamaji.model.backup.FormerNamespaces;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.condition.Conditions;
-import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.runtime.Requeue;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import org.jboss.logging.Logger;
 
-/** Writes one backup from start to end, once. One that was cut off starts again. */
+/** Writes a backup from start to end in one pass. A backup that was interrupted starts again. */
 @Singleton
-final class BackupReconciler {
-  /** A backup that came much later would not be the one that was asked for. */
+public final class BackupReconciler extends LocationBoundReconciler<BackupStatus, TenantBackup> {
+  private static final Logger LOG = Logger.getLogger(BackupReconciler.class);
+
+  /** A backup that ran much later would not hold the state that was asked for. */
   private static final Duration PATIENCE = Duration.ofHours(1);
 
   private static final int MOST_NAMESAKES = 10;
   private static final String HANDED_OVER = "Handed the archive to kubectl kamaji.";
 
+  private final Executor acknowledger = Threads.pool("backup-acknowledger", 1);
+  private final Caches caches;
+  private final RevisionTracker revisions;
   private final BackupLocations locations;
   private final ArchiveExporter exports;
   private final KeptBackupKeys keptKeys;
@@ -37,12 +49,18 @@ final class BackupReconciler {
   private final Clock clock;
 
   BackupReconciler(
+      Support support,
+      Caches caches,
+      RevisionTracker revisions,
       BackupLocations locations,
       ArchiveExporter exports,
       KeptBackupKeys keptKeys,
       Spool spool,
       ArchiveTransferEndpoint desk,
       Clock clock) {
+    super(TenantBackup.class, TenantBackup::new, caches.backups, support);
+    this.caches = caches;
+    this.revisions = revisions;
     this.locations = locations;
     this.exports = exports;
     this.keptKeys = keptKeys;
@@ -51,28 +69,64 @@ final class BackupReconciler {
     this.clock = clock;
   }
 
+  @Override
+  protected void watch() {
+    caches.backups.onChange(keptKeys::onChangeOfUser);
+    caches.backups.onChange(
+        change -> {
+          if (change.after().isEmpty()) {
+            desk.close(change.object().getMetadata().getUid());
+          }
+        });
+    revisions.watch();
+  }
+
+  @Override
+  protected Optional<String> locationOf(TenantBackup backup) {
+    return Optional.ofNullable(backup.getSpec().location());
+  }
+
   /** Gives a new backup a status before it queues behind others, which may hang. */
-  void acknowledge(JobContext<BackupStatus, TenantBackup> job) {
+  @Override
+  protected Optional<Executor> lane(TenantBackup backup) {
+    Executor lane = super.lane(backup).orElseThrow();
+    if (backup.getStatus() != null || Unreadable.in(backup).isPresent()) {
+      return Optional.of(lane);
+    }
+    return Optional.of(
+        pass ->
+            acknowledger.execute(
+                () -> {
+                  try {
+                    acknowledge(jobFor(backup));
+                  } catch (CancellationException | KubernetesClientException e) {
+                    LOG.debugf(e, "the pass will report on %s", backup.getMetadata().getName());
+                  } finally {
+                    lane.execute(pass);
+                  }
+                }));
+  }
+
+  private void acknowledge(JobContext<BackupStatus, TenantBackup> job) {
     String location = job.resource().getSpec().location();
     if (job.resource().getStatus() == null && location != null) {
+      String fault = locations.faultOf(location).map(text -> " " + text).orElse("");
       job.report(
           status(
               job,
               Phase.Pending,
-              "Waiting for its turn at BackupLocation "
-                  + location
-                  + "."
-                  + locations.faultOf(location).map(fault -> " " + fault).orElse(""),
+              "Waiting for its turn at BackupLocation " + location + "." + fault,
               0));
     }
   }
 
-  Next run(JobContext<BackupStatus, TenantBackup> job, Runnable wake) {
+  @Override
+  protected Requeue run(JobContext<BackupStatus, TenantBackup> job) {
     TenantBackup backup = job.resource();
     if (backup.phase().isOver()) {
-      return Next.NEVER;
+      return Requeue.NONE;
     }
-    // One that has run only looks for its archive, for which it is never too late.
+    // A backup that has run before only looks for its archive, so it has no deadline.
     boolean late =
         backup.written().isEmpty()
             && clock
@@ -82,21 +136,21 @@ final class BackupReconciler {
       FileTransfer file = backup.getSpec().file();
       return file == null
           ? toBucket(job, String.valueOf(backup.getSpec().location()))
-          : toFile(job, file, late, wake);
+          : toFile(job, file, late);
     } catch (RuntimeException e) {
       desk.close(job.uid());
       BackupFailure setback = job.setback(e);
       if (!setback.lasting() && !late) {
         job.report(status(job, Phase.Pending, setback.message(), 0));
-        return Next.RETRY;
+        return Requeue.BACKOFF;
       }
       String message = (setback.lasting() ? "" : "Given up after an hour. ") + setback.message();
       job.end(status(job, Phase.Failed, message, 0), true, message);
-      return Next.NEVER;
+      return Requeue.NONE;
     }
   }
 
-  private Next toBucket(JobContext<BackupStatus, TenantBackup> job, String location) {
+  private Requeue toBucket(JobContext<BackupStatus, TenantBackup> job, String location) {
     TenantBackup backup = job.resource();
     Bucket bucket = locations.bucket(job.namespace(), location);
     Optional<ArchiveEntry> earlier = earlierArchive(backup, bucket, location);
@@ -145,7 +199,10 @@ final class BackupReconciler {
     return found;
   }
 
-  /** A schedule may delete the archive that a backup takes for its own. */
+  /**
+   * Skips the archives of an earlier namespace of this name, which a schedule's expiry would
+   * otherwise delete.
+   */
   private Optional<ArchiveEntry> firstOfThisNamespace(
       TenantBackup backup, List<ArchiveEntry> archives) {
     if (archives.isEmpty()) {
@@ -165,34 +222,31 @@ final class BackupReconciler {
     return own;
   }
 
-  private Next complete(
+  private Requeue complete(
       JobContext<BackupStatus, TenantBackup> job,
       ArchiveEntry entry,
       String message,
       String since) {
     job.annotate(TenantBackup.WRITTEN, entry.archive());
     job.end(BackupStatus.of(Phase.Completed, message, entry, since), false, message);
-    return Next.NEVER;
+    return Requeue.NONE;
   }
 
-  private Next toFile(
-      JobContext<BackupStatus, TenantBackup> job,
-      FileTransfer transfer,
-      boolean late,
-      Runnable wake) {
+  private Requeue toFile(
+      JobContext<BackupStatus, TenantBackup> job, FileTransfer transfer, boolean late) {
     TenantBackup backup = job.resource();
     boolean offered = backup.phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
     if (backup.written().isPresent() || (offered && desk.isDone(job.uid()))) {
       job.annotate(TenantBackup.WRITTEN, backup.written().orElse(backup.archive()));
       job.end(
           backup.getStatus() == null
-              // When it ran is lost, and the present time would pass it off as a recent backup.
+              // The time of the run was lost with the status, and the present time would be a lie.
               ? BackupStatus.of(Phase.Completed, HANDED_OVER, 0, null)
               : backup.getStatus().in(Phase.Completed, HANDED_OVER, null, now()),
           false,
           HANDED_OVER);
       desk.close(job.uid());
-      return Next.NEVER;
+      return Requeue.NONE;
     }
     if (late) {
       throw new Refused("Nobody took the archive within an hour.");
@@ -201,9 +255,13 @@ final class BackupReconciler {
       String message = "Waiting for kubectl kamaji to take the archive.";
       job.report(
           BackupStatus.of(Phase.Running, message, export(job, ""), now())
-              .in(Phase.AwaitingTransfer, message, desk.offer(job.uid(), transfer, wake), now()));
+              .in(
+                  Phase.AwaitingTransfer,
+                  message,
+                  desk.offer(job.uid(), transfer, job::wake),
+                  now()));
     }
-    return Next.POLL;
+    return Requeue.POLL;
   }
 
   private ArchiveEntry export(JobContext<BackupStatus, TenantBackup> job, String name) {

@@ -1,73 +1,82 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.CustomResource;
-import io.kamaji.kube.Leadership;
 import io.kamaji.kube.cache.Cache;
-import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Blocked;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
-/** One backup or restore as it is now, for a pass that may outlast edits to it, or the lease. */
+/**
+ * Reads and reports on one resource during a pass that may run for long: meanwhile the resource may
+ * be edited or deleted, or this replica may lose the lease.
+ */
 public final class JobContext<S, T extends CustomResource<?, S>> {
   private static final long PROGRESS_NANOS = Duration.ofSeconds(2).toNanos();
 
-  private final T first;
+  private final T original;
   private final Cache<T> cache;
   private final Supplier<T> blank;
-  private final ResourceWriter writer;
-  private final Leadership leadership;
-  private final Runnable countError;
+  private final LocationBoundReconciler.Support support;
+  private final Runnable wake;
   private long reportedAt = System.nanoTime();
 
   JobContext(
-      T first,
+      T original,
       Cache<T> cache,
       Supplier<T> blank,
-      ResourceWriter writer,
-      Leadership leadership,
-      Runnable countError) {
-    this.countError = countError;
-    this.first = first;
+      LocationBoundReconciler.Support support,
+      Runnable wake) {
+    this.original = original;
     this.cache = cache;
     this.blank = blank;
-    this.writer = writer;
-    this.leadership = leadership;
+    this.support = support;
+    this.wake = wake;
   }
 
-  /** Throws {@link CancellationException} once the work is no longer wanted, or no longer ours. */
+  /**
+   * The resource as it is now. Throws {@link CancellationException} if it is being deleted, or this
+   * replica no longer leads.
+   */
   public T resource() {
     return cache
-        .find(namespace(), first.getMetadata().getName())
+        .find(namespace(), original.getMetadata().getName())
         .filter(
             now ->
                 now.getMetadata().getUid().equals(uid())
                     && !now.isMarkedForDeletion()
-                    && leadership.isHeld())
+                    && support.leadership().isHeld())
         .orElseThrow(CancellationException::new);
   }
 
   String namespace() {
-    return first.getMetadata().getNamespace();
+    return original.getMetadata().getNamespace();
   }
 
   public String uid() {
-    return first.getMetadata().getUid();
+    return original.getMetadata().getUid();
+  }
+
+  /** Asks for another pass, as when a file has been handed over. */
+  public void wake() {
+    wake.run();
   }
 
   /** Unlike status, an annotation comes back from a backup of the management cluster. */
   void annotate(String key, String value) {
-    writer.annotate(resource(), key, Optional.of(value), cache);
+    support.writer().annotate(resource(), key, Optional.of(value), cache);
   }
 
   public void report(S status) {
-    writer.status(resource(), status, blank.get(), cache);
+    support.writer().status(resource(), status, blank.get(), cache);
     reportedAt = System.nanoTime();
   }
 
-  /** Also the place where long work finds that it was cancelled. */
+  /**
+   * Reports at most every two seconds, but always checks for cancellation as {@link #resource}
+   * does.
+   */
   public void progress(S status) {
     resource();
     if (System.nanoTime() - reportedAt > PROGRESS_NANOS) {
@@ -79,13 +88,13 @@ public final class JobContext<S, T extends CustomResource<?, S>> {
   public BackupFailure setback(RuntimeException error) {
     BackupFailure setback = BackupFailure.of(error);
     if (!setback.lasting() && !(error instanceof Blocked)) {
-      countError.run();
+      support.metrics().error(original.getSingular());
     }
     return setback;
   }
 
   public void end(S status, boolean failed, String message) {
     report(status);
-    writer.event(first, failed, failed ? "Failed" : "Completed", message);
+    support.writer().event(original, failed, failed ? "Failed" : "Completed", message);
   }
 }

@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,32 +40,24 @@ public final class KeptBackupKeys {
   private final KubernetesClient client;
   private final Caches caches;
   private final String home;
-  private final AtomicBoolean nudged = new AtomicBoolean();
+  private final PeriodicTask copier =
+      new PeriodicTask("backup keys", Duration.ofMinutes(10), this::keepThoseInUse);
 
-  /** Only the chore's thread touches it. */
+  /** Only the copier's thread uses it. */
   private final Set<Use> kept = new HashSet<>();
 
   KeptBackupKeys(KubernetesClient client, Caches caches, Settings settings) {
     this.client = client;
     this.caches = caches;
     this.home = settings.namespace();
-    PeriodicTask chore =
-        new PeriodicTask("backup keys", Duration.ofMinutes(10), this::keepThoseInUse);
-    Stream.<Cache<? extends HasMetadata>>of(caches.schedules, caches.backups)
-        .forEach(
-            cache ->
-                cache.onChange(
-                    change -> {
-                      boolean edited =
-                          !change
-                              .before()
-                              .map(before -> before.getMetadata().getGeneration())
-                              .equals(Optional.of(change.object().getMetadata().getGeneration()));
-                      // After a deletion, the same names may come back in another Namespace.
-                      if ((edited || change.after().isEmpty()) && !nudged.getAndSet(true)) {
-                        chore.nudge();
-                      }
-                    }));
+  }
+
+  /** Takes a change of a schedule or a backup, either of which may name a key with no copy yet. */
+  void onChangeOfUser(Cache.Change<? extends HasMetadata> change) {
+    // A deletion counts too, since the same names may come back in another Namespace.
+    if (change.alters(user -> user.getMetadata().getGeneration())) {
+      copier.nudge();
+    }
   }
 
   /**
@@ -129,7 +120,7 @@ public final class KeptBackupKeys {
    * Covers a schedule that has yet to run, and backups that were completed before keys were kept.
    */
   private void keepThoseInUse() {
-    nudged.set(false);
+
     Set<Use> uses =
         Stream.concat(
                 caches

@@ -5,18 +5,21 @@ import io.kamaji.api.backup.ArchiveEntry;
 import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.ListingSpec;
 import io.kamaji.api.backup.ListingStatus;
+import io.kamaji.kube.cache.Cache;
 import io.kamaji.model.backup.FormerNamespaces;
-import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.runtime.Requeue;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Answers an ArchiveListing in one attempt, since somebody is waiting, and later deletes it. */
 @Singleton
-final class ListingReconciler {
-  private static final int MOST = 500;
+public final class ListingReconciler
+    extends LocationBoundReconciler<ListingStatus, ArchiveListing> {
+  private static final int MAX_ARCHIVES = 500;
   private static final Duration LIFETIME = Duration.ofMinutes(10);
 
   private final KubernetesClient client;
@@ -25,14 +28,28 @@ final class ListingReconciler {
   private final Clock clock;
 
   ListingReconciler(
-      KubernetesClient client, BackupLocations locations, KeptBackupKeys keptKeys, Clock clock) {
+      Support support,
+      KubernetesClient client,
+      BackupLocations locations,
+      KeptBackupKeys keptKeys,
+      Clock clock) {
+    super(ArchiveListing.class, ArchiveListing::new, new Cache<>(), support);
     this.client = client;
     this.locations = locations;
     this.keptKeys = keptKeys;
     this.clock = clock;
   }
 
-  Next run(JobContext<ListingStatus, ArchiveListing> job) {
+  @Override
+  protected void watch() {}
+
+  @Override
+  protected Optional<String> locationOf(ArchiveListing listing) {
+    return Optional.of(listing.getSpec().location());
+  }
+
+  @Override
+  protected Requeue run(JobContext<ListingStatus, ArchiveListing> job) {
     ArchiveListing listing = job.resource();
     if (listing.getStatus() == null) {
       job.report(answer(job, listing.getSpec()));
@@ -40,9 +57,9 @@ final class ListingReconciler {
         .plus(LIFETIME)
         .isBefore(clock.instant())) {
       client.resource(listing).delete();
-      return Next.NEVER;
+      return Requeue.NONE;
     }
-    return Next.POLL;
+    return Requeue.POLL;
   }
 
   private ListingStatus answer(JobContext<ListingStatus, ArchiveListing> job, ListingSpec spec) {
@@ -50,12 +67,12 @@ final class ListingReconciler {
       List<ArchiveEntry> found =
           locations
               .bucket(job.namespace(), spec.location())
-              .list(spec.tenant() == null ? "" : spec.tenant() + "/", MOST + 1);
+              .list(spec.tenant() == null ? "" : spec.tenant() + "/", MAX_ARCHIVES + 1);
       FormerNamespaces predecessor = keptKeys.predecessorOf(job.namespace());
       List<ArchiveEntry> own = found.stream().filter(entry -> !predecessor.wrote(entry)).toList();
-      List<ArchiveEntry> shown = own.stream().limit(MOST).toList();
+      List<ArchiveEntry> shown = own.stream().limit(MAX_ARCHIVES).toList();
       String count =
-          found.size() > MOST
+          found.size() > MAX_ARCHIVES
               ? "These are only the newest " + shown.size() + " archives."
               : "Archives found: " + shown.size() + ".";
       return new ListingStatus(

@@ -7,31 +7,43 @@ import io.kamaji.backup.S3Location;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.runtime.Requeue;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Probes a BackupLocation, and says in its status whether its credentials work. */
 @Singleton
-final class LocationReconciler {
-  /** Requests cost money, so a client that has worked is believed for this long. */
-  private static final Duration TRUSTED = Duration.ofMinutes(5);
+public final class LocationReconciler
+    extends LocationBoundReconciler<LocationStatus, BackupLocation> {
+  /** S3 requests cost money, so credentials that have worked are not probed again for this long. */
+  private static final Duration PROBE_INTERVAL = Duration.ofMinutes(5);
 
-  private final Map<S3Location, Instant> working = new ConcurrentHashMap<>();
+  private final Map<S3Location, Instant> lastSuccess = new ConcurrentHashMap<>();
   private final BackupLocations locations;
   private final Clock clock;
 
-  LocationReconciler(BackupLocations locations, Clock clock) {
+  LocationReconciler(Support support, BackupLocations locations, Clock clock) {
+    super(BackupLocation.class, BackupLocation::new, locations.cache, support);
     this.locations = locations;
     this.clock = clock;
   }
 
-  Next run(JobContext<LocationStatus, BackupLocation> job) {
+  @Override
+  protected void watch() {}
+
+  @Override
+  protected Optional<String> locationOf(BackupLocation location) {
+    return Optional.of(location.getMetadata().getName());
+  }
+
+  @Override
+  protected Requeue run(JobContext<LocationStatus, BackupLocation> job) {
     BackupLocation location = job.resource();
     Verdict verdict;
     try {
@@ -47,19 +59,24 @@ final class LocationReconciler {
                         location.getMetadata().getGeneration(),
                         clock.instant())
                     .of(Stage.READY, verdict))));
-    return verdict.holds() ? Next.POLL : Next.RETRY;
+    return verdict.holds() ? Requeue.POLL : Requeue.BACKOFF;
+  }
+
+  @Override
+  protected void deleted(BackupLocation location) {
+    locations.forgetClient(location.getMetadata().getName());
   }
 
   private Verdict probe(S3Location s3) {
-    working.values().removeIf(time -> time.plus(TRUSTED).isBefore(clock.instant()));
-    if (!working.containsKey(s3)) {
+    lastSuccess.values().removeIf(time -> time.plus(PROBE_INTERVAL).isBefore(clock.instant()));
+    if (!lastSuccess.containsKey(s3)) {
       s3.requireReadable();
       try {
         s3.requireWritable();
       } catch (BucketException e) {
         return Verdict.no("ReadOnly", "It can be listed, but " + e.getMessage() + ".");
       }
-      working.put(s3, clock.instant());
+      lastSuccess.put(s3, clock.instant());
     }
     return Verdict.yes("Usable", "The credentials can list the bucket and write to it.");
   }

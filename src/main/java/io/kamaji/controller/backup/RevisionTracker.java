@@ -14,6 +14,7 @@ import io.kamaji.datastore.TenantData;
 import io.kamaji.json.Unreadable;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.backup.RevisionGoal;
@@ -72,25 +73,24 @@ public final class RevisionTracker {
     this.caches = caches;
     this.leadership = leadership;
     this.clock = clock;
-    PeriodicTask rounds = new PeriodicTask("revision watch", INTERVAL, this::round);
-    leadership.onAcquired(rounds::nudge);
+  }
+
+  void watch() {
+    leadership.onAcquired(new PeriodicTask("revision watch", INTERVAL, this::round)::nudge);
     caches.tenants.onChange(change -> change.after().ifPresent(this::queue));
-    caches.backups.onChange(
-        change ->
-            change
-                .after()
-                .filter(backup -> Unreadable.in(backup).isEmpty())
-                .filter(
-                    backup ->
-                        !change
-                            .before()
-                            .map(TenantBackup::phase)
-                            .equals(Optional.of(backup.phase())))
-                .flatMap(
-                    backup ->
-                        caches.tenants.find(
-                            backup.getMetadata().getNamespace(), backup.getSpec().tenant()))
-                .ifPresent(this::queue));
+    caches.backups.onChange(this::onBackupChange);
+  }
+
+  private void onBackupChange(Cache.Change<TenantBackup> change) {
+    TenantBackup backup = change.object();
+    if (change.after().isPresent()
+        && Unreadable.in(backup).isEmpty()
+        && change.alters(TenantBackup::phase)) {
+      caches
+          .tenants
+          .find(backup.getMetadata().getNamespace(), backup.getSpec().tenant())
+          .ifPresent(this::queue);
+    }
   }
 
   /** What a restore must raise its target to, for the clients that knew the original. */

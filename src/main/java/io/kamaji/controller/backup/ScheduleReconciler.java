@@ -1,6 +1,7 @@
 package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.api.backup.ScheduleSpec;
@@ -16,7 +17,7 @@ import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.runtime.Requeue;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -29,26 +30,35 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Starts a schedule's backup when it is due, and deletes those that it no longer keeps. */
 @Singleton
-final class ScheduleReconciler {
-  /** Each look at a key is a request, and each schedule has a pass every few seconds. */
-  private static final Duration KEY_TRUSTED = Duration.ofMinutes(2);
+public final class ScheduleReconciler
+    extends LocationBoundReconciler<ScheduleStatus, TenantBackupSchedule> {
+  /**
+   * Reading a key's Secret is a request, which is too costly for each of a schedule's frequent
+   * passes.
+   */
+  private static final Duration KEY_CHECK_INTERVAL = Duration.ofMinutes(2);
 
   private record Key(String namespace, KeySecret secret) {}
 
-  private final Map<Key, Instant> keysSeen = new ConcurrentHashMap<>();
+  private final Map<Key, Instant> keysChecked = new ConcurrentHashMap<>();
   private final SecureRandom random = new SecureRandom();
   private final BackupLocations locations;
   private final KubernetesClient client;
   private final Caches caches;
   private final BackupLookups lookups;
+  private final KeptBackupKeys keptKeys;
   private final Clock clock;
 
   ScheduleReconciler(
+      Support support,
+      KeptBackupKeys keptKeys,
       KubernetesClient client,
       Caches caches,
       BackupLookups lookups,
       BackupLocations locations,
       Clock clock) {
+    super(TenantBackupSchedule.class, TenantBackupSchedule::new, caches.schedules, support);
+    this.keptKeys = keptKeys;
     this.client = client;
     this.caches = caches;
     this.lookups = lookups;
@@ -56,7 +66,20 @@ final class ScheduleReconciler {
     this.clock = clock;
   }
 
-  Next run(JobContext<ScheduleStatus, TenantBackupSchedule> job) {
+  @Override
+  protected void watch() {
+    locations.cache.onChange(change -> wakeUsersOf(change.object()));
+    caches.backups.onChange(change -> wakeScheduleOf(change.object()));
+    caches.schedules.onChange(keptKeys::onChangeOfUser);
+  }
+
+  @Override
+  protected Optional<String> locationOf(TenantBackupSchedule schedule) {
+    return Optional.of(schedule.getSpec().location());
+  }
+
+  @Override
+  protected Requeue run(JobContext<ScheduleStatus, TenantBackupSchedule> job) {
     TenantBackupSchedule schedule = job.resource();
     ScheduleStatus old = schedule.statusOrEmpty();
     Timetable timetable =
@@ -66,7 +89,7 @@ final class ScheduleReconciler {
     try {
       verdict = timetable.verdict();
       if (!schedule.getSpec().suspend()) {
-        verdict = lack(job.namespace(), schedule.getSpec()).orElse(verdict);
+        verdict = missingPrerequisite(job.namespace(), schedule.getSpec()).orElse(verdict);
       }
       Optional<Instant> due = timetable.due();
       if (due.isPresent()) {
@@ -90,21 +113,37 @@ final class ScheduleReconciler {
             lastScheduled,
             timetable.lastCompleted().orElse(old.lastCompleted()),
             timetable.keep()));
-    return Next.POLL;
+    return Requeue.POLL;
+  }
+
+  private void wakeUsersOf(BackupLocation location) {
+    String locationName = location.getMetadata().getName();
+    wakeups.wakeWhere(
+        schedule ->
+            schedule.getSpec() != null && locationName.equals(schedule.getSpec().location()));
+  }
+
+  private void wakeScheduleOf(TenantBackup backup) {
+    String schedule = backup.getMetadata().getLabels().get(TenantBackup.SCHEDULE);
+    if (schedule != null) {
+      wakeups.wake(backup.getMetadata().getNamespace(), schedule);
+    }
   }
 
   /** What the next backup would wait for. */
-  private Optional<Verdict> lack(String namespace, ScheduleSpec spec) {
+  private Optional<Verdict> missingPrerequisite(String namespace, ScheduleSpec spec) {
     try {
       if (caches.tenants.find(namespace, spec.tenant()).isEmpty()) {
         throw BackupLookups.missingTenant(spec.tenant());
       }
       locations.requireUsable(namespace, spec.location());
-      keysSeen.values().removeIf(time -> time.plus(KEY_TRUSTED).isBefore(clock.instant()));
+      keysChecked
+          .values()
+          .removeIf(time -> time.plus(KEY_CHECK_INTERVAL).isBefore(clock.instant()));
       Key key = new Key(namespace, spec.keySecret());
-      if (!keysSeen.containsKey(key)) {
+      if (!keysChecked.containsKey(key)) {
         lookups.key(namespace, spec.keySecret());
-        keysSeen.put(key, clock.instant());
+        keysChecked.put(key, clock.instant());
       }
       return Optional.empty();
     } catch (Blocked | Refused e) {

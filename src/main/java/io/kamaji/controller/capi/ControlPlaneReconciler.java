@@ -2,80 +2,126 @@ package io.kamaji.controller.capi;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Labels;
+import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.ProviderSettings;
 import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.json.Unreadable;
 import io.kamaji.kube.ApiErrors;
+import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Cache;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
-import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.model.capi.ClusterSecret;
 import io.kamaji.model.capi.ControlPlaneReport;
+import io.kamaji.model.capi.MappingRecord;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.runtime.KindReconciler;
+import io.kamaji.runtime.Requeue;
 import io.kamaji.runtime.UnreadableObjects;
-import io.kamaji.runtime.WorkQueue;
+import io.kamaji.runtime.Wakeups;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
-import org.jboss.logging.Logger;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a pass over a control plane and, however it ends, says so in its status, once. */
+/** Runs a pass over a control plane and writes its status once, however the pass ends. */
 @Singleton
-final class ControlPlaneReconciler {
-  private static final String NAME = "kamajicontrolplane";
-  private static final Logger LOG = Logger.getLogger(ControlPlaneReconciler.class);
+final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResource> {
+  /** Apart from the controller's workers, whose interruption a pass would report as a fault. */
+  private final Executor localLane = Threads.pool("control-planes", 4);
 
   private final ClusterApiKinds clusterApi;
   private final ControlPlanePass pass;
   private final LocalCluster local;
+  private final RemoteClusters remotes;
+  private final InfrastructureStep infrastructure;
+  private final SecretStep secrets;
+  private final Caches caches;
   private final ResourceWriter writer;
-  private final ControllerMetrics metrics;
   private final UnreadableObjects unreadable;
+  private final ProviderSettings settings;
   private final Clock clock;
 
   ControlPlaneReconciler(
       ClusterApiKinds clusterApi,
       ControlPlanePass pass,
       LocalCluster local,
+      RemoteClusters remotes,
+      InfrastructureStep infrastructure,
+      SecretStep secrets,
+      Caches caches,
       ResourceWriter writer,
-      ControllerMetrics metrics,
       UnreadableObjects unreadable,
+      ProviderSettings settings,
       Clock clock) {
+    super(
+        "kamajicontrolplane",
+        GenericKubernetesResource.class,
+        new Wakeups<>(clusterApi.controlPlanes.cache));
     this.clusterApi = clusterApi;
     this.pass = pass;
     this.local = local;
+    this.remotes = remotes;
+    this.infrastructure = infrastructure;
+    this.secrets = secrets;
+    this.caches = caches;
     this.writer = writer;
-    this.metrics = metrics;
     this.unreadable = unreadable;
+    this.settings = settings;
     this.clock = clock;
-    metrics.declare(NAME);
   }
 
-  WorkQueue.Next reconcile(GenericKubernetesResource stored) {
-    long start = System.nanoTime();
-    ControllerMetrics.Result result = ControllerMetrics.Result.ERROR;
-    try {
-      WorkQueue.Next next = converge(new ControlPlaneProgress(clusterApi.controlPlanes, stored));
-      result =
-          next == WorkQueue.Next.NEVER
-              ? ControllerMetrics.Result.SUCCESS
-              : ControllerMetrics.Result.REQUEUE_AFTER;
-      return next;
-    } catch (KubernetesClientException e) {
-      // Someone edited or deleted an object during the pass; the next one reads it afresh.
-      if (ApiErrors.isConflict(e) || ApiErrors.isGone(e)) {
-        result = ControllerMetrics.Result.REQUEUE;
-        return WorkQueue.Next.SOON;
-      }
-      LOG.warnf(
-          "KamajiControlPlane %s: cannot write its status: %s", key(stored), ApiErrors.describe(e));
-    } catch (RuntimeException e) {
-      LOG.errorf(e, "KamajiControlPlane %s: the pass failed", key(stored));
-    } finally {
-      metrics.pass(NAME, result, Duration.ofNanos(System.nanoTime() - start));
+  @Override
+  protected void watch() {
+    clusterApi.onChange(wakeups::wake);
+    clusterApi.clusters.onDefinitionChange(wakeups::wakeAll);
+    infrastructure.onChange(wakeups::wake);
+    local.tenants.onDefinitionChange(wakeups::wakeAll);
+    // A local tenant has its control plane's name.
+    caches.tenants.onChange(change -> wakeups.wake(ResourceID.fromResource(change.object())));
+    caches.secrets.onChange(change -> wakeIfCopied(change.object().getMetadata()));
+    secrets.copies.onChange(
+        change ->
+            Stream.concat(change.before().stream(), change.after().stream())
+                .forEach(this::wakeOwnerOfCopy));
+    remotes.secrets.onChange(() -> wakeups.wakeWhere(ControlPlaneReconciler::isRemote));
+    remotes.onTenantChange(this::wakeOwnerOfRemoteTenant);
+    clusterApi.controlPlanes.cache.onChange(this::closeUnusedRemotes);
+  }
+
+  @Override
+  protected boolean covers(GenericKubernetesResource stored) {
+    return settings.covers(stored.getMetadata().getNamespace());
+  }
+
+  @Override
+  protected Optional<Executor> lane(GenericKubernetesResource stored) {
+    if (!isRemote(stored)) {
+      return Optional.of(localLane);
     }
-    return WorkQueue.Next.RETRY;
+    return Optional.of(
+        RemoteClusters.Key.of(ControlPlaneProgress.read(stored))
+            .map(remotes::lane)
+            .orElse(localLane));
+  }
+
+  /** Stops the passes, and closes every connection to a remote cluster. */
+  void standDown() {
+    deactivate();
+    remotes.keepOnly(List.of());
   }
 
   /** Adds one condition to the status that another provider keeps. */
@@ -100,9 +146,11 @@ final class ControlPlaneReconciler {
     }
   }
 
-  private WorkQueue.Next converge(ControlPlaneProgress progress) {
+  @Override
+  protected Requeue reconcile(GenericKubernetesResource stored) {
+    ControlPlaneProgress progress = new ControlPlaneProgress(clusterApi.controlPlanes, stored);
     if (unreadable.setAside(progress.controlPlane())) {
-      return WorkQueue.Next.NEVER;
+      return Requeue.NONE;
     }
     try {
       if (local.call(() -> pass.begin(progress))) {
@@ -110,19 +158,19 @@ final class ControlPlaneReconciler {
             progress,
             "/status/conditions",
             ControlPlaneReport.paused(progress.controlPlane(), clock.instant()));
-        return WorkQueue.Next.NEVER;
+        return Requeue.NONE;
       }
     } catch (Blocked e) {
       report(
           progress,
           "/status/conditions",
           ControlPlaneReport.perhapsPaused(progress.controlPlane(), e.verdict(), clock.instant()));
-      return WorkQueue.Next.RETRY;
+      return Requeue.BACKOFF;
     }
     if (!progress.controlPlane().isMarkedForDeletion()) {
       pass.run(progress);
     } else if (pass.remove(progress)) {
-      return WorkQueue.Next.NEVER;
+      return Requeue.NONE;
     }
 
     report(
@@ -132,9 +180,9 @@ final class ControlPlaneReconciler {
                 progress.controlPlane(), progress.verdicts, progress.tenant, clock.instant())
             .status());
     if (!progress.verdicts.values().stream().allMatch(Verdict::holds)) {
-      return WorkQueue.Next.RETRY;
+      return Requeue.BACKOFF;
     }
-    return progress.link().isRemote() ? WorkQueue.Next.POLL : WorkQueue.Next.NEVER;
+    return progress.link().isRemote() ? Requeue.POLL : Requeue.NONE;
   }
 
   private void report(ControlPlaneProgress progress, String pointer, Object value) {
@@ -155,7 +203,50 @@ final class ControlPlaneReconciler {
                     verdict.message()));
   }
 
-  private String key(GenericKubernetesResource stored) {
-    return clusterApi.controlPlanes.cache.getKey(stored);
+  private void wakeIfCopied(ObjectMeta tenantSecret) {
+    Map<String, String> labels = tenantSecret.getLabels();
+    if (ProviderActivation.COPIED_COMPONENTS.contains(labels.getOrDefault(Labels.COMPONENT, ""))) {
+      wakeups.wake(tenantSecret.getNamespace(), labels.getOrDefault(Labels.NAME, ""));
+    }
+  }
+
+  private void wakeOwnerOfCopy(Secret copy) {
+    // A Secret that a user made has no owner, only the label.
+    String owner =
+        ClusterApi.controlPlaneOf(copy)
+            .map(OwnerReference::getName)
+            .orElse(copy.getMetadata().getLabels().getOrDefault(ClusterSecret.TENANT_LABEL, ""));
+    wakeups.wake(copy.getMetadata().getNamespace(), owner);
+  }
+
+  private void wakeOwnerOfRemoteTenant(TenantControlPlane tenant) {
+    MappingRecord.of(tenant)
+        .map(mapped -> clusterApi.controlPlanes.cache.get(mapped.controlPlane()))
+        .map(ResourceID::fromResource)
+        .ifPresent(wakeups::wake);
+  }
+
+  private void closeUnusedRemotes(Cache.Change<GenericKubernetesResource> change) {
+    if (change.before().filter(ControlPlaneReconciler::isRemote).isPresent()
+        && change.alters(ControlPlaneReconciler::remoteReference)) {
+      localLane.execute(
+          () ->
+              remotes.keepOnly(
+                  clusterApi
+                      .controlPlanes
+                      .cache
+                      .values()
+                      .filter(ControlPlaneReconciler::isRemote)
+                      .map(ControlPlaneProgress::read)
+                      .toList()));
+    }
+  }
+
+  private static boolean isRemote(GenericKubernetesResource stored) {
+    return remoteReference(stored) != null;
+  }
+
+  private static @Nullable Object remoteReference(GenericKubernetesResource stored) {
+    return stored.get("spec", "deployment", "externalClusterReference");
   }
 }

@@ -28,12 +28,7 @@ final class LocalCluster implements HostingCluster {
     this.client = client;
     this.caches = caches;
     this.alone = settings.isProviderAlone();
-    this.tenants =
-        new OptionalKind<>(
-            client,
-            TenantControlPlane.class,
-            client.resources(TenantControlPlane.class).inAnyNamespace(),
-            caches.tenants);
+    this.tenants = new OptionalKind<>(client, TenantControlPlane.class, caches.tenants);
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.config.ProviderSettings;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.tenant.ClusterApiKinds;
-import io.kamaji.kube.Threads;
 import io.kamaji.kube.ondemand.ForeignKind;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.runtime.Controllers;
 import io.kamaji.runtime.PeriodicTask;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -19,26 +19,25 @@ import java.util.Set;
 import org.jboss.logging.Logger;
 
 /**
- * Decides whether this process reconciles the KamajiControlPlanes. The Operator SDK is not used: it
- * needs its CRDs at start, and has one lease for all controllers.
+ * Decides whether this process reconciles the KamajiControlPlanes. It leaves them to Kamaji's
+ * provider and to a separate one of ours, and acts only with this release's CRDs and the provider's
+ * lease.
  */
 @Singleton
 public final class ProviderActivation {
   /** The components of the tenants' Secrets that are copied for Cluster API. */
-  public static final List<String> SOURCES =
+  public static final List<String> COPIED_COMPONENTS =
       List.of(TenantSecret.CA.component(), TenantSecret.ADMIN_KUBECONFIG.component());
 
   private static final Logger LOG = Logger.getLogger(ProviderActivation.class);
 
-  /** Leaves the processor to the rest of the start, which readiness is still waiting for. */
-  private static final Duration HEAD_START = Duration.ofSeconds(1);
-
+  /** How long a separate provider may ignore a new control plane before its status says so. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final PeriodicTask chore =
       new PeriodicTask("the Cluster API provider", Duration.ofSeconds(10), this::decide);
   private final ForeignKind controlPlanes;
-  private final ControlPlaneQueue queue;
+  private final Controllers controllers;
   private final ControlPlaneReconciler reconciler;
   private final ProviderLease lease;
   private final SeparateProvider separate;
@@ -58,7 +57,7 @@ public final class ProviderActivation {
 
   ProviderActivation(
       ClusterApiKinds clusterApi,
-      ControlPlaneQueue queue,
+      Controllers controllers,
       ControlPlaneReconciler reconciler,
       ProviderLease lease,
       SeparateProvider separate,
@@ -69,7 +68,7 @@ public final class ProviderActivation {
       Clock clock) {
     this.clock = clock;
     this.controlPlanes = clusterApi.controlPlanes;
-    this.queue = queue;
+    this.controllers = controllers;
     this.reconciler = reconciler;
     this.lease = lease;
     this.separate = separate;
@@ -77,6 +76,14 @@ public final class ProviderActivation {
     this.crds = crds;
     this.provider = provider;
     this.installCrds = settings.installCrds();
+  }
+
+  /**
+   * Must come before anything reads a control plane, since the controller's informer fills the
+   * cache.
+   */
+  public void registerController() {
+    controllers.attach(reconciler, controlPlanes.kind);
   }
 
   /** Comes before readiness, so that a manifest can be applied as soon as the install has ended. */
@@ -100,12 +107,12 @@ public final class ProviderActivation {
             chore.nudge();
           }
         });
-    Threads.after(HEAD_START, Runnable::run, chore::nudge);
+    chore.runWithin(Controllers.AFTER_READINESS);
   }
 
   public void stop() {
     stopped = true;
-    queue.close();
+    reconciler.standDown();
     lease.resign();
   }
 
@@ -155,7 +162,7 @@ public final class ProviderActivation {
       acting = true;
       told.clear();
       say("this process now reconciles the KamajiControlPlanes");
-      queue.open(lease::isHeld);
+      reconciler.activateWhile(lease::isHeld);
     }
   }
 
@@ -205,7 +212,7 @@ public final class ProviderActivation {
   private void rest() {
     if (acting) {
       acting = false;
-      queue.close();
+      reconciler.standDown();
       say("this process no longer reconciles the KamajiControlPlanes");
     }
   }

@@ -2,14 +2,6 @@ package io.kamaji.controller.datastore;
 
 import static java.util.Objects.requireNonNull;
 
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.datastore.DataStore;
@@ -20,19 +12,20 @@ import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.connection.StoreConnections;
-import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
+import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.cache.WatchedSecrets;
 import io.kamaji.kube.write.ResourceWriter;
-import io.kamaji.metrics.ControllerMetrics;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreVerdicts;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.runtime.Background;
-import io.kamaji.runtime.Passes;
+import io.kamaji.runtime.KindReconciler;
+import io.kamaji.runtime.Requeue;
 import io.kamaji.runtime.UnreadableObjects;
+import io.kamaji.runtime.Wakeups;
 import io.kamaji.value.StoreHealth;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -50,24 +43,19 @@ import java.util.stream.Stream;
 
 /** Validates and probes each DataStore, and holds its deletion while tenants use it. */
 @Singleton
-@ControllerConfiguration(name = DataStoreReconciler.NAME)
-public final class DataStoreReconciler implements Reconciler<DataStore> {
-  static final String NAME = "datastore";
+public final class DataStoreReconciler extends KindReconciler<DataStore> {
 
   private static final Duration PROBE_INTERVAL = Duration.ofSeconds(15);
 
-  private final SimpleInboundEventSource<DataStore> wakeups =
-      new SimpleInboundEventSource<>(NAME + "-wakeups");
   private final Background<String, StoreHealth> probes =
       new Background<>(PROBE_INTERVAL, this::wake);
   private final Map<String, Instant> failingSince = new ConcurrentHashMap<>();
   private final Executor probing = Threads.unbounded("datastore-probe");
   private final Caches caches;
   private final StoreConnections connections;
-  private final StoreCredentialCopies spareKeys;
+  private final StoreCredentialCopies credentialCopies;
   private final ResourceWriter writer;
-  private final Leadership leadership;
-  private final ControllerMetrics metrics;
+  private final WatchedSecrets secrets;
   private final UnreadableObjects unreadable;
   private final Clock clock;
 
@@ -75,61 +63,43 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
       Caches caches,
       StoreConnections connections,
       WatchedSecrets secrets,
-      StoreCredentialCopies spareKeys,
+      StoreCredentialCopies credentialCopies,
       ResourceWriter writer,
-      Leadership leadership,
-      ControllerMetrics metrics,
       UnreadableObjects unreadable,
       Clock clock) {
+    super("datastore", DataStore.class, new Wakeups<>(caches.dataStores));
     this.caches = caches;
     this.connections = connections;
-    this.spareKeys = spareKeys;
+    this.credentialCopies = credentialCopies;
     this.writer = writer;
-    this.leadership = leadership;
-    this.metrics = metrics;
+    this.secrets = secrets;
     this.unreadable = unreadable;
     this.clock = clock;
-    metrics.declare(NAME);
-    leadership.onAcquired(this::wakeAll);
-    secrets.onChange(this::wakeAll);
-    caches.tenants.onChange(
-        change -> {
-          List<String> before =
-              change.before().map(DataStoreReconciler::storesOf).orElse(List.of());
-          List<String> after = change.after().map(DataStoreReconciler::storesOf).orElse(List.of());
-          if (!before.equals(after)) {
-            Stream.concat(before.stream(), after.stream()).distinct().forEach(this::wake);
-          }
-        });
   }
 
   @Override
-  public List<EventSource<?, DataStore>> prepareEventSources(
-      EventSourceContext<DataStore> context) {
-    return List.of(wakeups);
+  protected void watch() {
+    secrets.onChange(wakeups::wakeAll);
+    caches.tenants.onChange(this::wakeStoresJoinedOrLeft);
   }
 
   @Override
-  public UpdateControl<DataStore> reconcile(DataStore trigger, Context<DataStore> context) {
-    if (!leadership.isHeld()) {
-      return UpdateControl.noUpdate();
+  protected Requeue reconcile(DataStore store) {
+    connections.keepOnly(caches.dataStores);
+    if (!Annotations.isPaused(store) && !unreadable.setAside(store)) {
+      converge(store);
     }
-    String name = trigger.getMetadata().getName();
-    return Passes.run(
-        NAME,
-        metrics,
-        context,
-        () -> {
-          connections.keepOnly(caches.dataStores);
-          caches.dataStores.find(null, name).ifPresentOrElse(this::converge, () -> forget(name));
-          return Optional.empty();
-        });
+    return Requeue.NONE;
+  }
+
+  @Override
+  protected void deleted(DataStore store) {
+    connections.keepOnly(caches.dataStores);
+    probes.forget(store.getMetadata().getName());
+    failingSince.remove(store.getMetadata().getName());
   }
 
   private void converge(DataStore found) {
-    if (Annotations.isPaused(found) || unreadable.setAside(found)) {
-      return;
-    }
     String name = found.getMetadata().getName();
     List<String> usedBy =
         caches
@@ -144,7 +114,7 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
             ? found
             : writer.mark(found, Finalizers.DATASTORE, Map.of(), caches.dataStores);
 
-    Map<String, Verdict> verdicts = new LinkedHashMap<>(judge(store));
+    Map<String, Verdict> verdicts = new LinkedHashMap<>(validateAndProbe(store));
     if (store.isMarkedForDeletion()) {
       verdicts.put(DataStoreStatus.ALLOWED_DELETION, StoreVerdicts.deletion(usedBy));
     }
@@ -159,16 +129,16 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
                 .map(entry -> conditions.of(entry.getKey(), entry.getValue()))
                 .toList());
     DataStore written = writer.status(store, status, new DataStore(), caches.dataStores);
-    announce(store, verdicts);
-    boolean free = store.isMarkedForDeletion() && usedBy.isEmpty();
+    recordEvents(store, verdicts);
+    boolean deletable = store.isMarkedForDeletion() && usedBy.isEmpty();
     boolean valid = requireNonNull(verdicts.get(DataStoreStatus.VALIDATION)).holds();
-    spareKeys.keep(store, valid, free ? Set.of() : namespacesWithDataIn(name));
-    if (free) {
+    credentialCopies.keep(store, valid, deletable ? Set.of() : namespacesWithDataIn(name));
+    if (deletable) {
       writer.release(written, Finalizers.DATASTORE);
     }
   }
 
-  private Map<String, Verdict> judge(DataStore store) {
+  private Map<String, Verdict> validateAndProbe(DataStore store) {
     StoreConnection connection;
     try {
       connection = connections.connect(store);
@@ -191,8 +161,8 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
     }
   }
 
-  /** One Event for each new finding, however many conditions repeat it. */
-  private void announce(DataStore before, Map<String, Verdict> verdicts) {
+  /** Records one Event for each new reason, however many conditions share it. */
+  private void recordEvents(DataStore before, Map<String, Verdict> verdicts) {
     verdicts.entrySet().stream()
         .filter(
             entry ->
@@ -206,11 +176,6 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
             verdict -> writer.event(before, !verdict.holds(), verdict.reason(), verdict.message()));
   }
 
-  private void forget(String name) {
-    probes.forget(name);
-    failingSince.remove(name);
-  }
-
   private Set<String> namespacesWithDataIn(String store) {
     return caches
         .tenants
@@ -220,18 +185,25 @@ public final class DataStoreReconciler implements Reconciler<DataStore> {
         .collect(Collectors.toSet());
   }
 
-  /** Those in use, then those with any data; one that passes from the first to the second shows. */
+  /**
+   * The stores that the tenant uses, followed by those that only hold data of its. Both parts are
+   * in one list so that a store which moves from the first to the second changes it.
+   */
   private static List<String> storesOf(TenantControlPlane tenant) {
-    TenantStorageState identity = new TenantStorageState(tenant);
-    return Stream.concat(identity.requiredStores().stream(), identity.otherClaimedStores().stream())
+    TenantStorageState storage = new TenantStorageState(tenant);
+    return Stream.concat(storage.requiredStores().stream(), storage.otherClaimedStores().stream())
         .toList();
   }
 
-  private void wakeAll() {
-    caches.dataStores.keySet().forEach(this::wake);
+  private void wakeStoresJoinedOrLeft(Cache.Change<TenantControlPlane> change) {
+    List<String> before = change.before().map(DataStoreReconciler::storesOf).orElse(List.of());
+    List<String> after = change.after().map(DataStoreReconciler::storesOf).orElse(List.of());
+    if (!before.equals(after)) {
+      Stream.concat(before.stream(), after.stream()).distinct().forEach(this::wake);
+    }
   }
 
-  private void wake(String name) {
-    wakeups.propagateEvent(new ResourceID(name));
+  private void wake(String store) {
+    wakeups.wake(null, store);
   }
 }

@@ -1,5 +1,6 @@
 package io.kamaji.controller.generator;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
@@ -18,16 +19,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
- * How each generator fared with each tenant. An outcome stands while its inputs do, so that a
- * change of one tenant does not parse and verify the certificates of all.
+ * Remembers whether each generator could issue each tenant's kubeconfig. An outcome is reused until
+ * its inputs change, so that a change of one tenant does not verify the certificates of all.
  */
 @Singleton
 final class TenantOutcomes {
@@ -35,15 +36,17 @@ final class TenantOutcomes {
 
   record Outcome(Optional<String> fault, Instant goodUntil) {}
 
-  private record Pair(String generatorUid, String tenantUid) {}
-
   /** The version of a Secret is empty while it is not in the cache. */
-  private record Versions(long generator, String tenant, String ca, String admin, String secret) {}
+  private record Versions(
+      String generator, String tenant, String ca, String admin, String secret) {}
 
   private record Known(Versions versions, Outcome outcome) {}
 
-  private final Map<Pair, Known> known = new HashMap<>();
-  private final Set<Pair> used = new HashSet<>();
+  /**
+   * By the generator's name, then the tenant's UID. Only that generator's pass uses an inner map.
+   */
+  private final Map<String, Map<String, Known>> byGenerator = new ConcurrentHashMap<>();
+
   private final GeneratedSecrets secrets;
   private final Caches caches;
   private final ControllerMetrics metrics;
@@ -64,37 +67,48 @@ final class TenantOutcomes {
   }
 
   /** Brings the tenant's Secret up to date, unless it is known to be. */
-  Outcome of(Generator generator, TenantControlPlane selected) {
+  Outcome ensure(Generator generator, TenantControlPlane selected) {
     // The tenant may have been paused while those before it were served.
     TenantControlPlane tenant =
         caches
             .tenants
             .find(selected.getMetadata().getNamespace(), selected.getMetadata().getName())
             .orElse(selected);
-    Pair pair =
-        new Pair(generator.resource().getMetadata().getUid(), tenant.getMetadata().getUid());
+    Map<String, Known> known = knownOf(generator);
+    String uid = tenant.getMetadata().getUid();
     Versions versions = versions(generator, tenant);
-    used.add(pair);
-    Known last = known.get(pair);
+
+    Known last = known.get(uid);
     if (last != null
         && last.versions().equals(versions)
         && clock.instant().isBefore(last.outcome().goodUntil())) {
       return last.outcome();
     }
     Outcome outcome = attempt(generator, tenant);
-    // If a Secret that we have just made were deleted at once, the versions would be these again.
+    // Not remembered for a new Secret: if it were deleted at once, the versions would match again.
     if (outcome.fault().isEmpty() && versions.secret().isEmpty() && !Annotations.isPaused(tenant)) {
-      known.remove(pair);
+      known.remove(uid);
     } else {
-      known.put(pair, new Known(versions, outcome));
+      known.put(uid, new Known(versions, outcome));
     }
     return outcome;
   }
 
-  /** Drops those that nobody has asked for since the last call. */
-  void forgetUnused() {
-    known.keySet().retainAll(used);
-    used.clear();
+  void keepOnly(Generator generator, List<TenantControlPlane> tenants) {
+    knownOf(generator)
+        .keySet()
+        .retainAll(
+            tenants.stream()
+                .map(tenant -> tenant.getMetadata().getUid())
+                .collect(Collectors.toSet()));
+  }
+
+  void forget(String generator) {
+    byGenerator.remove(generator);
+  }
+
+  private Map<String, Known> knownOf(Generator generator) {
+    return byGenerator.computeIfAbsent(generator.name(), unused -> new HashMap<>());
   }
 
   private Outcome attempt(Generator generator, TenantControlPlane tenant) {
@@ -105,17 +119,17 @@ final class TenantOutcomes {
     } catch (InvalidField e) {
       return failed(e.getMessage(), resync);
     } catch (Blocked e) {
-      // Other people's Secrets are not watched.
+      // A Secret of someone else's is not watched, so no event says when its name is free.
       boolean unwatched = e.verdict().reason().equals(GeneratedSecret.NAME_TAKEN);
-      return failed(e.verdict().message(), unwatched ? GeneratorLoop.RETRY : resync);
+      return failed(e.verdict().message(), unwatched ? GeneratorReconciler.RETRY : resync);
     } catch (KubernetesClientException e) {
-      metrics.error(GeneratorLoop.NAME);
+      metrics.error(GeneratorReconciler.NAME);
       return failed(
           "A request to the management cluster failed, and will be tried again: "
               + ApiErrors.describe(e),
-          GeneratorLoop.RETRY);
+          GeneratorReconciler.RETRY);
     } catch (RuntimeException e) {
-      metrics.error(GeneratorLoop.NAME);
+      metrics.error(GeneratorReconciler.NAME);
       LOG.errorf(
           e,
           "KubeconfigGenerator %s failed on %s",
@@ -123,7 +137,7 @@ final class TenantOutcomes {
           caches.tenants.getKey(tenant));
       return failed(
           "The operator failed with " + e.getClass().getSimpleName() + "; its log has the details.",
-          GeneratorLoop.RETRY);
+          GeneratorReconciler.RETRY);
     }
   }
 
@@ -133,8 +147,9 @@ final class TenantOutcomes {
 
   private Versions versions(Generator generator, TenantControlPlane tenant) {
     String name = tenant.getMetadata().getName();
+    ObjectMeta metadata = generator.resource().getMetadata();
     return new Versions(
-        generator.resource().getMetadata().getGeneration(),
+        metadata.getUid() + "/" + metadata.getGeneration(),
         tenant.getMetadata().getResourceVersion(),
         version(tenant, TenantSecret.CA.nameFor(name)),
         version(tenant, TenantSecret.ADMIN_KUBECONFIG.nameFor(name)),

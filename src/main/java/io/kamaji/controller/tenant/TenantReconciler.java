@@ -1,109 +1,134 @@
 package io.kamaji.controller.tenant;
 
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.shared.keys.WebhookAuthority;
+import io.kamaji.controller.shared.tenant.ClusterApiKinds;
+import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
 import io.kamaji.controller.tenant.deletion.OrphanedSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.storage.StoreJobs;
 import io.kamaji.controller.tenant.storage.UsageScans;
-import io.kamaji.kube.Leadership;
+import io.kamaji.datastore.connection.StoreConnections;
+import io.kamaji.json.Unreadable;
+import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.runtime.Passes;
+import io.kamaji.runtime.KindReconciler;
+import io.kamaji.runtime.Requeue;
+import io.kamaji.runtime.UnreadableObjects;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Starts a pass over each tenant that has changed and is not paused. */
 @Singleton
-@ControllerConfiguration(name = TenantReconciler.NAME)
-public final class TenantReconciler implements Reconciler<TenantControlPlane> {
+public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
   static final String NAME = "tenantcontrolplane";
 
   private static final Duration WHILE_UNREADABLE = Duration.ofMinutes(10);
 
+  private final TenantWakeups tenants;
   private final PassRunner pass;
-  private final TenantPause pause;
+  private final TenantModes modes;
+  private final UnreadableObjects unreadable;
   private final DeletionEvidence evidence;
-  private final TenantWakeups wakeups;
   private final StoreJobs storage;
-
+  private final OrphanedSecrets orphans;
+  private final UsageScans scans;
   private final Caches caches;
-  private final Leadership leadership;
-  private final ControllerMetrics metrics;
+  private final PassCaches passCaches;
+  private final StoreConnections connections;
+  private final WebhookAuthority authority;
+  private final ClusterApiKinds clusterApi;
 
   TenantReconciler(
+      TenantWakeups tenants,
       PassRunner pass,
-      TenantPause pause,
+      TenantModes modes,
+      UnreadableObjects unreadable,
       DeletionEvidence evidence,
-      TenantWakeups wakeups,
       StoreJobs storage,
       OrphanedSecrets orphans,
       UsageScans scans,
       Caches caches,
-      Leadership leadership,
-      ControllerMetrics metrics) {
+      PassCaches passCaches,
+      StoreConnections connections,
+      WebhookAuthority authority,
+      ClusterApiKinds clusterApi) {
+    super(NAME, TenantControlPlane.class, tenants);
+    this.tenants = tenants;
     this.pass = pass;
-    this.pause = pause;
+    this.modes = modes;
+    this.unreadable = unreadable;
     this.evidence = evidence;
-    this.wakeups = wakeups;
     this.storage = storage;
-
+    this.orphans = orphans;
+    this.scans = scans;
     this.caches = caches;
-    this.leadership = leadership;
-    this.metrics = metrics;
-    metrics.declare(NAME);
+    this.passCaches = passCaches;
+    this.connections = connections;
+    this.authority = authority;
+    this.clusterApi = clusterApi;
+  }
+
+  @Override
+  protected void watch() {
+    Stream.<Cache<? extends HasMetadata>>of(
+            caches.secrets,
+            caches.services,
+            caches.configMaps,
+            caches.deployments,
+            caches.pods,
+            passCaches.ingresses,
+            passCaches.policies,
+            passCaches.routes.cache)
+        .forEach(owned -> owned.onChange(change -> tenants.wakeOwnerOf(change.object())));
+    passCaches.budgets.onChange(tenants::wakeCoveredBy);
+    passCaches.routes.onDefinitionChange(tenants::wakeGatewayUsers);
+    passCaches.gateways.onDefinitionChange(tenants::wakeGatewayUsers);
+    passCaches.gateways.cache.onChange(change -> tenants.wakeUsersOfGateway(change.object()));
+    caches.dataStores.onChange(tenants::wakeTenantsOf);
+    connections.onConnected(tenants::wakeTenantsOfStore);
+    authority.onChange(tenants::wakeWebhookClients);
+    // A tenant is paused with its Cluster, and with its control plane, whose name it has.
+    clusterApi.onClusterChange(tenants::wakeTenantsOfCluster);
+    clusterApi.onChange(tenants::wake);
+
     orphans.watch();
     scans.watch();
   }
 
   @Override
-  public List<EventSource<?, TenantControlPlane>> prepareEventSources(
-      EventSourceContext<TenantControlPlane> context) {
-    return List.of(wakeups.source);
+  protected Requeue reconcile(TenantControlPlane tenant) {
+    if (!Annotations.isPaused(tenant)) {
+      unreadable.setAside(tenant);
+    }
+    TenantMode mode = modes.of(tenant);
+    if (mode.paused() || mode.activity() == TenantMode.Activity.DELETING) {
+      pass.forget(ResourceID.fromResource(tenant));
+    }
+    if (!mode.paused()) {
+      return pass.run(tenant, mode).map(Requeue::after).orElse(Requeue.NONE);
+    }
+
+    evidence.whilePaused(tenant);
+    // Nobody asked for an unreadable tenant to be left alone, so its certificates must not expire.
+    if (Unreadable.in(tenant).isPresent() && !modes.isPausedByUser(tenant)) {
+      pass.renewLeaves(tenant);
+      return Requeue.after(WHILE_UNREADABLE);
+    }
+    return Requeue.NONE;
   }
 
   @Override
-  public UpdateControl<TenantControlPlane> reconcile(
-      TenantControlPlane trigger, Context<TenantControlPlane> context) {
-    if (!leadership.isHeld()) {
-      return UpdateControl.noUpdate();
-    }
-    return Passes.run(
-        NAME,
-        metrics,
-        context,
-        () -> {
-          Optional<TenantControlPlane> tenant =
-              caches.tenants.find(
-                  trigger.getMetadata().getNamespace(), trigger.getMetadata().getName());
-          if (tenant.isEmpty()) {
-            storage.forget(ResourceID.fromResource(trigger));
-            evidence.onceGone(trigger);
-          }
-          Optional<TenantMode> mode = tenant.map(pause::modeOf).filter(found -> !found.paused());
-          if (mode.filter(found -> found.activity() != TenantMode.Activity.DELETING).isEmpty()) {
-            pass.forget(ResourceID.fromResource(trigger));
-          }
-          if (mode.isEmpty()) {
-            tenant.ifPresent(evidence::whilePaused);
-            return tenant.filter(pause::isOnlyUnreadable).map(this::renewOnly);
-          }
-          return mode.flatMap(found -> pass.run(tenant.orElseThrow(), found));
-        });
-  }
-
-  private Duration renewOnly(TenantControlPlane unreadable) {
-    pass.renewLeaves(unreadable);
-    return WHILE_UNREADABLE;
+  protected void deleted(TenantControlPlane tenant) {
+    storage.forget(ResourceID.fromResource(tenant));
+    evidence.onceGone(tenant);
+    pass.forget(ResourceID.fromResource(tenant));
   }
 }

@@ -51,7 +51,12 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
    * What a listener is told. A new object has no {@code before}, and a deleted one no {@code
    * after}.
    */
-  public record Change<T>(T object, Optional<T> before, Optional<T> after) {}
+  public record Change<T>(T object, Optional<T> before, Optional<T> after) {
+    /** Whether the object is new or gone, or this part of it differs. */
+    public boolean alters(Function<T, ?> part) {
+      return !before.map(part).equals(after.map(part));
+    }
+  }
 
   /** Reads one object from the API server, by namespace and name. */
   interface LiveReader<T> {

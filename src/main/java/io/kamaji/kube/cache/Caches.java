@@ -14,6 +14,7 @@ import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.Threads;
 import jakarta.inject.Singleton;
@@ -34,9 +35,10 @@ public final class Caches {
 
   public final Cache<DataStore> dataStores = new Cache<>();
 
-  /** These three are filled on the leader alone. */
+  /** These four are filled on the leader alone. */
   public final Cache<TenantBackup> backups = new Cache<>();
 
+  public final Cache<KubeconfigGenerator> generators = new Cache<>();
   public final Cache<TenantBackupSchedule> schedules = new Cache<>();
   public final Cache<TenantRestore> restores = new Cache<>();
 

@@ -2,7 +2,7 @@ package io.kamaji.kube.ondemand;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
@@ -11,22 +11,21 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
 import io.kamaji.json.MergePatch;
 import io.kamaji.kube.cache.Cache;
-import io.kamaji.kube.cache.Informers;
 import io.kamaji.kube.write.ResourceWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** An optional, namespaced kind that is read in whichever version the cluster has. */
+/** A namespaced {@link OptionalKind} that is read untyped, in whichever version the cluster has. */
 public final class ForeignKind {
   public final Cache<GenericKubernetesResource> cache;
 
-  private final OptionalKind<GenericKubernetesResource> kind;
+  public final OptionalKind<GenericKubernetesResource> kind;
   private final KubernetesClient client;
   private final ResourceDefinitionContext.Builder names;
 
-  /** Of the versions, the first that is served is used. */
+  /** The versions are in order of preference, and the first that the cluster serves is used. */
   public ForeignKind(
       KubernetesClient client,
       String group,
@@ -43,13 +42,7 @@ public final class ForeignKind {
             .withKind(kind)
             .withPlural(plural)
             .withNamespaced(true);
-    this.kind =
-        new OptionalKind<>(
-            client,
-            plural + "." + group,
-            versions,
-            version -> Informers.checked(in(version).inAnyNamespace()),
-            cache);
+    this.kind = new OptionalKind<>(client, plural + "." + group, versions, this::in, cache);
   }
 
   /** The version in use, if the cluster serves the kind; the cache is then full. */
@@ -97,13 +90,20 @@ public final class ForeignKind {
     return in(ApiVersionUtil.trimVersion(read.getApiVersion())).resource(read);
   }
 
+  @SuppressWarnings("unchecked") // The list is a KubernetesResourceList of the same items.
   private MixedOperation<
           GenericKubernetesResource,
-          GenericKubernetesResourceList,
+          KubernetesResourceList<GenericKubernetesResource>,
           Resource<GenericKubernetesResource>>
       in(String version) {
     synchronized (names) {
-      return client.genericKubernetesResources(names.withVersion(version).build());
+      MixedOperation<?, ?, ?> objects =
+          client.genericKubernetesResources(names.withVersion(version).build());
+      return (MixedOperation<
+              GenericKubernetesResource,
+              KubernetesResourceList<GenericKubernetesResource>,
+              Resource<GenericKubernetesResource>>)
+          objects;
     }
   }
 }

@@ -2,74 +2,84 @@ package io.kamaji.kube.ondemand;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.dsl.MixedOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Informers;
 import io.kamaji.kube.write.CrdInstaller;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A kind whose CRD may come at any time, go again, or never exist. */
+/**
+ * A kind whose CRD may come at any time, go again, or never exist. Nothing is watched until {@link
+ * #open} is called.
+ */
 public final class OptionalKind<T extends HasMetadata> {
   private static final Duration RETRY = Duration.ofSeconds(2);
 
-  private record Watch<T>(String version, SharedIndexInformer<T> informer) {}
+  private record Watch(String version, Runnable stop) {}
 
   public final Cache<T> cache;
 
   private final Cache<CustomResourceDefinition> definitions =
       Cache.trimming(
           crd -> crd.getSpec().getVersions().forEach(version -> version.setSchema(null)));
-  private final KubernetesClient client;
-  private final String name;
-  private final Function<CustomResourceDefinition, List<String>> versions;
-  private final Function<
-          String, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>>
-      source;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-
-  /** A list can hang, as behind a conversion webhook that is down, so callers wait for only one. */
   private final Executor background = Threads.pool("optional-kind", 1);
+  private final KubernetesClient client;
+  private final String crdName;
+  private final Function<CustomResourceDefinition, List<String>> versions;
+  private final Function<String, MixedOperation<T, KubernetesResourceList<T>, Resource<T>>> objects;
+  private volatile KindWatcher<T> watcher;
+  private volatile Runnable onOpened = () -> {};
 
+  /**
+   * Thrown at every caller until a retry in the background succeeds. A list can hang, as behind a
+   * conversion webhook that is down, and so holds up only the first caller.
+   */
   private volatile @Nullable KubernetesClientException failure;
-  private boolean watchesDefinition;
-  private @Nullable Watch<T> watch;
 
-  public OptionalKind(
-      KubernetesClient client,
-      Class<T> type,
-      FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
-      Cache<T> cache) {
+  private volatile @Nullable Watch watch;
+  private boolean watchesDefinition;
+
+  public OptionalKind(KubernetesClient client, Class<T> type, Cache<T> cache) {
     this(
         client,
         HasMetadata.getFullResourceName(type),
         crd -> List.of(HasMetadata.getVersion(type)),
-        version -> source,
+        version -> client.resources(type),
         cache);
   }
 
-  /** Of the versions, the first that is served is watched. */
+  /**
+   * For a kind with several versions.
+   *
+   * @param versions in order of preference; the first that the cluster serves is watched
+   */
   OptionalKind(
       KubernetesClient client,
-      String name,
+      String crdName,
       Function<CustomResourceDefinition, List<String>> versions,
-      Function<String, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> source,
+      Function<String, MixedOperation<T, KubernetesResourceList<T>, Resource<T>>> objects,
       Cache<T> cache) {
     this.client = client;
-    this.name = name;
+    this.crdName = crdName;
     this.versions = versions;
-    this.source = source;
+    this.objects = objects;
     this.cache = cache;
+    this.watcher = (all, onBroken) -> Informers.run(all.inAnyNamespace(), cache)::close;
     definitions.onChange(
         change ->
             background.execute(
@@ -79,6 +89,23 @@ public final class OptionalKind<T extends HasMetadata> {
                 }));
   }
 
+  /** Leaves out the objects that lack these labels. Must be called before the kind is opened. */
+  void watchOnly(Map<String, String> labels) {
+    watcher =
+        (all, onBroken) -> Informers.run(all.inAnyNamespace().withLabels(labels), cache)::close;
+  }
+
+  /**
+   * Replaces the plain informer. Must be called before the kind is opened.
+   *
+   * @param onOpened called each time that {@link #isOpen} becomes true
+   */
+  public void watchWith(KindWatcher<T> replacement, Runnable onOpened) {
+    watcher = replacement;
+    this.onOpened = onOpened;
+  }
+
+  /** The listener is called whenever {@link #open} may give another answer than before. */
   public void onDefinitionChange(Runnable listener) {
     listeners.add(listener);
   }
@@ -88,11 +115,6 @@ public final class OptionalKind<T extends HasMetadata> {
     return openVersion().isPresent();
   }
 
-  /** The CRD without its schemas, once it is established and {@link #open} has been called. */
-  public Optional<CustomResourceDefinition> definition() {
-    return definitions.values().filter(CrdInstaller::isEstablished).findFirst();
-  }
-
   /** As {@link #open}, and gives the version in use. */
   public Optional<String> openVersion() {
     throwLastFailure();
@@ -100,6 +122,16 @@ public final class OptionalKind<T extends HasMetadata> {
       throwLastFailure();
       return attempt();
     }
+  }
+
+  /** Whether the cache is full and being kept up. Unlike {@link #open}, it never blocks. */
+  public boolean isOpen() {
+    return watch != null;
+  }
+
+  /** The CRD without its schemas, once it is established and {@link #open} has been called. */
+  public Optional<CustomResourceDefinition> definition() {
+    return definitions.values().filter(CrdInstaller::isEstablished).findFirst();
   }
 
   private void throwLastFailure() {
@@ -114,10 +146,14 @@ public final class OptionalKind<T extends HasMetadata> {
       Optional<String> version = start();
       failure = null;
       return version;
-    } catch (KubernetesClientException e) {
-      failure = e;
+    } catch (RuntimeException e) {
+      KubernetesClientException cause =
+          e instanceof KubernetesClientException request
+              ? request
+              : new KubernetesClientException("cannot watch " + crdName, e);
+      failure = cause;
       Threads.after(RETRY, background, this::retry);
-      throw e;
+      throw cause;
     }
   }
 
@@ -126,46 +162,59 @@ public final class OptionalKind<T extends HasMetadata> {
       attempt();
       listeners.forEach(Runnable::run);
     } catch (KubernetesClientException e) {
-      // The next attempt is on its way, and callers are told meanwhile.
+      // The attempt has scheduled the next one, and callers get the failure meanwhile.
     }
   }
 
   private Optional<String> start() {
     if (!watchesDefinition) {
       Informers.runChecked(
-          client.resources(CustomResourceDefinition.class).withField("metadata.name", name),
+          client.resources(CustomResourceDefinition.class).withField("metadata.name", crdName),
           definitions);
       watchesDefinition = true;
     }
-    stopUnlessServed();
-    if (watch == null) {
-      watch =
-          served()
-              .map(version -> new Watch<>(version, Informers.run(source.apply(version), cache)))
-              .orElse(null);
+    Optional<String> version = stopUnlessServed();
+    if (version.isPresent() && watch == null) {
+      var all = objects.apply(version.get());
+      // An informer logs a stack trace whenever its first list fails, which this list does not.
+      all.inAnyNamespace().list(new ListOptionsBuilder().withLimit(1L).build());
+      watch = new Watch(version.get(), watcher.start(all, () -> background.execute(this::restart)));
+      onOpened.run();
     }
-    return Optional.ofNullable(watch).map(Watch::version);
+    return version;
   }
 
-  private synchronized void stopUnlessServed() {
-    if (watch != null && !served().equals(Optional.of(watch.version()))) {
-      watch.informer().close();
-      watch = null;
+  /** The cache keeps its objects, which are stale but not gone. */
+  private void restart() {
+    stop();
+    Threads.after(RETRY, background, this::retry);
+  }
+
+  /** Gives the version that should be watched. */
+  private synchronized Optional<String> stopUnlessServed() {
+    Optional<String> served = definition().flatMap(this::preferredVersion);
+    Watch running = watch;
+    if (served.isEmpty() || (running != null && !running.version().equals(served.get()))) {
+      stop();
       cache.keySet().forEach(cache::remove);
     }
+    return served;
   }
 
-  private Optional<String> served() {
-    return definition()
-        .flatMap(
-            crd ->
-                versions.apply(crd).stream()
-                    .filter(
-                        wanted ->
-                            crd.getSpec().getVersions().stream()
-                                .anyMatch(
-                                    version ->
-                                        version.getServed() && version.getName().equals(wanted)))
-                    .findFirst());
+  private synchronized void stop() {
+    Watch running = watch;
+    watch = null;
+    if (running != null) {
+      running.stop().run();
+    }
+  }
+
+  private Optional<String> preferredVersion(CustomResourceDefinition crd) {
+    List<String> served =
+        crd.getSpec().getVersions().stream()
+            .filter(CustomResourceDefinitionVersion::getServed)
+            .map(CustomResourceDefinitionVersion::getName)
+            .toList();
+    return versions.apply(crd).stream().filter(served::contains).findFirst();
   }
 }

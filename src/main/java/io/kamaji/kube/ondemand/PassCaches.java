@@ -40,11 +40,10 @@ public final class PassCaches {
             client,
             HasMetadata.getFullResourceName(TlsRoute.class),
             crd -> TlsRoute.VERSIONS,
-            version -> client.resources(routeType(version)).inAnyNamespace().withLabels(ours),
+            version -> client.resources(routeType(version)),
             new Cache<>());
-    gateways =
-        new OptionalKind<>(
-            client, Gateway.class, client.resources(Gateway.class).inAnyNamespace(), new Cache<>());
+    routes.watchOnly(ours);
+    gateways = new OptionalKind<>(client, Gateway.class, new Cache<>());
     unstarted.add(
         () ->
             Informers.run(

@@ -43,7 +43,7 @@ import java.util.function.Consumer;
 
 /** Brings each restore's archive to the disk and reads it to its end, once for each operator. */
 @Singleton
-public final class RestoreArchives {
+final class RestoreArchives {
   /** An archive that is whole and authentic. */
   record Checked(RestorePlan plan, ArchiveKey key, long revision) {}
 
@@ -135,7 +135,7 @@ public final class RestoreArchives {
     }
   }
 
-  public void forget(String uid) {
+  void forget(String uid) {
     checked.remove(uid);
     measured.remove(uid);
     downloaded.remove(uid);

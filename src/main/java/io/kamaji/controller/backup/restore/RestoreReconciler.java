@@ -3,22 +3,27 @@ package io.kamaji.controller.backup.restore;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Clients;
 import io.kamaji.api.backup.RestoreStatus.Found;
 import io.kamaji.api.backup.RestoreStatus.Phase;
 import io.kamaji.api.backup.RestoreStatus.Pki;
+import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.backup.BackupFailure;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
 import io.kamaji.controller.backup.JobContext;
+import io.kamaji.controller.backup.LocationBoundReconciler;
 import io.kamaji.controller.backup.restore.RestoreArchives.Checked;
 import io.kamaji.controller.shared.tenant.RunningImports;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.TenantData;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestoreOutcome;
 import io.kamaji.model.backup.RestorePlan;
@@ -28,7 +33,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.validation.SpecRules;
-import io.kamaji.runtime.WorkQueue.Next;
+import io.kamaji.runtime.Requeue;
 import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -40,10 +45,11 @@ import java.util.Optional;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
 @Singleton
-public final class RestoreReconciler {
+public final class RestoreReconciler extends LocationBoundReconciler<RestoreStatus, TenantRestore> {
   /** A restore that began much later would replace data that its user has gone on to rely on. */
   private static final Duration PATIENCE = Duration.ofHours(1);
 
+  private final Caches caches;
   private final RestoreArchives archives;
   private final RestoreTarget targets;
   private final RestoredKeys keys;
@@ -55,6 +61,8 @@ public final class RestoreReconciler {
   private final Clock clock;
 
   RestoreReconciler(
+      Support support,
+      Caches caches,
       RestoreArchives archives,
       RestoreTarget targets,
       RestoredKeys keys,
@@ -64,6 +72,8 @@ public final class RestoreReconciler {
       BackupLookups lookups,
       RunningImports imports,
       Clock clock) {
+    super(TenantRestore.class, TenantRestore::new, caches.restores, support);
+    this.caches = caches;
     this.archives = archives;
     this.targets = targets;
     this.keys = keys;
@@ -75,13 +85,36 @@ public final class RestoreReconciler {
     this.clock = clock;
   }
 
-  public Next run(JobContext<RestoreStatus, TenantRestore> job, Runnable wake) {
+  @Override
+  protected void watch() {
+    caches.tenants.onChange(change -> wakeRestoresOf(change.object().getMetadata()));
+    caches.restores.onChange(
+        change -> {
+          if (change.after().isEmpty()) {
+            archives.forget(change.object().getMetadata().getUid());
+          }
+        });
+  }
+
+  @Override
+  protected Optional<String> locationOf(TenantRestore restore) {
+    return Optional.ofNullable(restore.getSpec().location())
+        .or(
+            () ->
+                Optional.ofNullable(restore.getSpec().backup())
+                    .flatMap(backup -> caches.backups.find(restore.sourceNamespace(), backup))
+                    .map(TenantBackup::getSpec)
+                    .map(BackupSpec::location));
+  }
+
+  @Override
+  protected Requeue run(JobContext<RestoreStatus, TenantRestore> job) {
     if (status(job).phase().isOver()) {
       finished.record(job.resource(), status(job).phase());
-      return finished.markData(job.resource()) ? Next.NEVER : Next.RETRY;
+      return finished.markData(job.resource()) ? Requeue.NONE : Requeue.BACKOFF;
     }
     try {
-      return advance(job, wake);
+      return advance(job);
     } catch (RestoreTarget.Lost e) {
       return end(job, Phase.Failed, String.valueOf(e.getMessage()));
     } catch (FinishedRestores.Repeated e) {
@@ -94,11 +127,18 @@ public final class RestoreReconciler {
         return end(job, Phase.Failed, setback.message() + " Nothing was changed.");
       }
       job.report(status(job).saying(setback.message()));
-      return Next.RETRY;
+      return Requeue.BACKOFF;
     }
   }
 
-  private Next advance(JobContext<RestoreStatus, TenantRestore> job, Runnable wake) {
+  private void wakeRestoresOf(ObjectMeta tenant) {
+    wakeups.wakeIn(
+        tenant.getNamespace(),
+        restore ->
+            restore.getSpec() != null && tenant.getName().equals(restore.getSpec().tenant()));
+  }
+
+  private Requeue advance(JobContext<RestoreStatus, TenantRestore> job) {
     RestoreStatus status = status(job);
     boolean keysOnly = job.resource().getSpec().keysOnly();
     if (status.phase() == Phase.Starting) {
@@ -111,13 +151,13 @@ public final class RestoreReconciler {
     if (status.phase() == Phase.Verifying && !keysOnly) {
       finished.requireFirstRun(job.resource());
     }
-    Optional<String> path = archives.awaited(job.resource(), wake);
+    Optional<String> path = archives.awaited(job.resource(), job::wake);
     if (path.isPresent()) {
       job.report(
           status
               .saying("Waiting for kubectl kamaji to send the archive.")
               .awaitingFileAt(path.get()));
-      return Next.POLL;
+      return Requeue.POLL;
     }
     if (job.resource().getStatus() == null || status.filePath() != null) {
       job.report(status.saying("Reading the whole archive."));
@@ -140,7 +180,7 @@ public final class RestoreReconciler {
             .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
   }
 
-  private Next recoverKeys(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Requeue recoverKeys(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
     TenantControlPlane tenant =
         targets
             .find(job.resource())
@@ -159,7 +199,7 @@ public final class RestoreReconciler {
             : "Put back Secret " + String.join(", ", recovered) + ". The data was not touched.");
   }
 
-  private Next verify(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Requeue verify(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     String storeName = storeOf(plan);
     finished.requireFirstRun(plan, storeName);
@@ -179,10 +219,10 @@ public final class RestoreReconciler {
         job.report(status(job).in(Phase.Stopping, "The archive is whole.").with(pki));
       }
     }
-    return Next.SOON;
+    return Requeue.SOON;
   }
 
-  private Next stop(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Requeue stop(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     Pki pki = requireNonNull(status(job).pki());
     if (status(job).tenantUID() == null) {
@@ -200,7 +240,7 @@ public final class RestoreReconciler {
     TenantControlPlane tenant = targets.held(job.resource());
     if (!targets.hasStopped(job.resource(), tenant)) {
       job.report(status(job).saying(whyNotStopped(tenant)));
-      return Next.POLL;
+      return Requeue.POLL;
     }
     // The last moment at which the old data can be kept. Stopping may have taken long.
     DataLocation place = DataLocation.of(tenant).orElseThrow();
@@ -208,10 +248,10 @@ public final class RestoreReconciler {
     finished.requireFirstRun(job.resource(), present);
     data.prepare(job, archive, pki, place.dataStore(), present);
     job.report(status(job).in(Phase.Importing, "Writing the keys."));
-    return Next.SOON;
+    return Requeue.SOON;
   }
 
-  private Next refill(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Requeue refill(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     Pki pki = requireNonNull(status(job).pki());
     boolean created = status(job).found() == Found.Absent;
@@ -249,10 +289,10 @@ public final class RestoreReconciler {
                   .in(Phase.Starting, "Wrote " + total + " keys.")
                   .with(plan.clients(pki, created, watchersFollow).orElse(null)));
         });
-    return Next.SOON;
+    return Requeue.SOON;
   }
 
-  private Next start(JobContext<RestoreStatus, TenantRestore> job) {
+  private Requeue start(JobContext<RestoreStatus, TenantRestore> job) {
     archives.forget(job.uid());
     TenantControlPlane tenant = targets.same(job.resource());
     targets.release(job.resource(), tenant);
@@ -271,7 +311,7 @@ public final class RestoreReconciler {
                     + (Annotations.on(tenant, Annotations.RESTORING).isPresent()
                         ? "Starting the tenant."
                         : RestoreTarget.ready(tenant).message())));
-    return Next.POLL;
+    return Requeue.POLL;
   }
 
   private static String whyNotStopped(TenantControlPlane tenant) {
@@ -297,7 +337,7 @@ public final class RestoreReconciler {
   }
 
   /** A tenant that an earlier restore has left stopped may still lack that restore's keys. */
-  private Next endRepeated(
+  private Requeue endRepeated(
       JobContext<RestoreStatus, TenantRestore> job, Phase outcome, String message) {
     if (status(job).found() != Found.Incomplete) {
       letGo(job);
@@ -326,13 +366,13 @@ public final class RestoreReconciler {
     targets.find(job.resource()).ifPresent(tenant -> targets.release(job.resource(), tenant));
   }
 
-  private Next end(JobContext<RestoreStatus, TenantRestore> job, Phase phase, String message) {
+  private Requeue end(JobContext<RestoreStatus, TenantRestore> job, Phase phase, String message) {
     TenantRestore restore = job.resource();
     job.end(status(job).in(phase, message), phase == Phase.Failed, message);
     archives.forget(job.uid());
     // Not before the status: if that write failed, the record would refuse this very restore.
     finished.record(restore, phase);
-    return Next.NEVER;
+    return Requeue.NONE;
   }
 
   private static RestoreStatus status(JobContext<RestoreStatus, TenantRestore> job) {

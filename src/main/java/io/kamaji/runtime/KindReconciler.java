@@ -1,0 +1,73 @@
+package io.kamaji.runtime;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What a controller does for one kind of resource; {@link Controllers} runs it. A resource has one
+ * pass at a time. It gets one when it is created, deleted, or changed in more than its status and
+ * labels, when it is woken, and when its last pass asked for a {@link Requeue}.
+ */
+public abstract class KindReconciler<T extends HasMetadata> {
+  protected final Wakeups<T> wakeups;
+
+  /** The value of the metrics' label {@code controller}. */
+  protected final String name;
+
+  final Class<T> type;
+  private volatile BooleanSupplier active = () -> false;
+
+  protected KindReconciler(String name, Class<T> type, Wakeups<T> wakeups) {
+    this.name = name;
+    this.type = type;
+    this.wakeups = wakeups;
+  }
+
+  /** Subscribes to whatever else should wake a resource. Called once, before the first pass. */
+  protected abstract void watch();
+
+  /**
+   * Runs one pass. {@link Passes} handles whatever it throws.
+   *
+   * @param resource shared with the cache, so never to be changed
+   */
+  protected abstract Requeue reconcile(T resource);
+
+  /** Runs in place of a pass once the resource has gone, and is given its last known state. */
+  protected void deleted(T resource) {}
+
+  /**
+   * The threads for a pass that calls a server which may hang, so that it holds up only the passes
+   * that need the same server. With none, the pass runs on the controller's own workers.
+   */
+  protected Optional<Executor> lane(T resource) {
+    return Optional.empty();
+  }
+
+  /** The least time between the starts of two passes over one resource, if there is a limit. */
+  protected Optional<Duration> minimumInterval() {
+    return Optional.empty();
+  }
+
+  /** Whether this process is responsible for the resource. The others get no pass. */
+  protected boolean covers(T resource) {
+    return true;
+  }
+
+  /** Starts a pass over every resource. From then on, passes run only while the condition holds. */
+  public void activateWhile(BooleanSupplier condition) {
+    active = condition;
+    wakeups.wakeAll();
+  }
+
+  public final void deactivate() {
+    active = () -> false;
+  }
+
+  public final boolean isActive() {
+    return active.getAsBoolean();
+  }
+}
