@@ -123,20 +123,33 @@ final class EtcdClaims {
   }
 
   /**
-   * An etcd under NOSPACE takes deletions only, and a tenant must still be able to move away. A
-   * live claim is then marked as switching by deleting its second key.
+   * An etcd with the alarm NOSPACE takes only deletions, and a tenant must still be able to move
+   * away. A live claim is then marked as switching by deleting its user key. No other change can be
+   * stored in that way.
    */
   boolean replace(Held held, StoredClaim wanted) {
     try {
       return write(held, wanted);
     } catch (EtcdMembers.Refusal e) {
-      if (e.says("database space exceeded")
-          && wanted.data().role() == DataMark.Role.Switching
-          && held.schema().map(EtcdClaims::parse).filter(EtcdClaims::isLive).isPresent()) {
+      boolean onlySwitches =
+          wanted.data().role() == DataMark.Role.Switching
+              && held.schema()
+                  .map(EtcdClaims::parse)
+                  .filter(stored -> isLive(stored) && stored.switching().equals(wanted.switching()))
+                  .isPresent();
+      if (onlySwitches && e.says("database space exceeded")) {
         return ifUnchanged(held, List.of(delete(userKey(held.names()))));
       }
       throw e;
     }
+  }
+
+  /** Writes back a user key that {@link #replace} has deleted. Throws while etcd is still full. */
+  void restoreUserKey(StoreNames names) {
+    Held held;
+    do {
+      held = read(names);
+    } while (held.wasLeftWhileFull() && !write(held, held.claim().orElseThrow()));
   }
 
   private boolean write(Held held, StoredClaim wanted) {
@@ -145,8 +158,13 @@ final class EtcdClaims {
         held, List.of(put(schemaKey(held.names()), value), put(userKey(held.names()), value)));
   }
 
-  void release(Held held, Claim claim) {
-    StoreNames names = held.names();
+  /** Leaves a claim alone that has passed to a restored copy in the meantime. */
+  void release(Claim claim) {
+    StoreNames names = claim.names();
+    Held held = read(names);
+    if (held.claim().filter(stored -> stored.isHeldBy(claim)).isEmpty()) {
+      return;
+    }
     List<RequestOp> steps =
         new ArrayList<>(
             List.of(

@@ -130,13 +130,12 @@ public final class EtcdDriver implements Driver {
         claim,
         () -> {
           StoreNames names = claim.names();
-          Held held = claims.read(names);
           // The role goes first, so that nothing is written after the wipe. The claim goes last,
           // so that an interrupted removal can still prove its right to go on.
           accounts.deleteRole(names.schema());
           data(names).clear();
-          accounts.deleteUser(names.user());
-          claims.release(held, claim);
+          deleteUser(names);
+          claims.release(claim);
         });
   }
 
@@ -146,7 +145,7 @@ public final class EtcdDriver implements Driver {
         claim,
         () -> {
           accounts.deleteRole(claim.names().schema());
-          accounts.deleteUser(claim.names().user());
+          deleteUser(claim.names());
         });
   }
 
@@ -236,6 +235,15 @@ public final class EtcdDriver implements Driver {
         .distinct()
         .sorted()
         .toList();
+  }
+
+  /**
+   * While a claim lacks its user key, only the user's existence keeps the name from another
+   * namespace, whose data this tenant's old certificate would then open.
+   */
+  private void deleteUser(StoreNames names) {
+    claims.restoreUserKey(names);
+    accounts.deleteUser(names.user());
   }
 
   private boolean ifOwned(Claim claim, Runnable work) {

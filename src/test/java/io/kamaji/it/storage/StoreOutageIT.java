@@ -49,12 +49,12 @@ class StoreOutageIT {
         tenant.finishRollout();
         SANDBOX.tenants.awaitCondition(tenant.name(), "Ready", "Ready");
 
-        fill(etcd);
+        etcd.fill();
 
         assertThat(writesTo(api)).isFalse();
         assertOutage(tenant, "AlarmRaised", "NOSPACE");
 
-        free(etcd);
+        etcd.free();
         SANDBOX.tenants.awaitCondition(tenant.name(), "Ready", "Ready");
         assertThat(row("datastore", store.name)).contains("true").doesNotContain("AlarmRaised");
 
@@ -112,7 +112,7 @@ class StoreOutageIT {
     try (Etcd etcd = smallEtcd()) {
       MovingTenant leaving = tenantWithData(etcd);
       MovingTenant doomed = tenantWithData(etcd);
-      fill(etcd);
+      etcd.fill();
       leaving.tenant().awaitWaiting("DataStoreNotWritable");
       SANDBOX.restartOperator(() -> {});
 
@@ -134,7 +134,7 @@ class StoreOutageIT {
             assertThat(doomed.keysIn(etcd)).isEmpty();
           });
 
-      free(etcd);
+      etcd.free();
       SANDBOX.tenants.awaitGone(doomed.tenant().name());
       assertThat(leaving.write(etcd, "late").refusal()).contains("permission denied");
       leaving.tenant().patch("{spec: {controlPlane: {deployment: {replicas: 0}}}}");
@@ -228,21 +228,6 @@ class StoreOutageIT {
       StoreNames names = new StoreNames(tenant.schema(), tenant.schema());
       return driver.claimOn(names).orElseThrow().data().role().name();
     }
-  }
-
-  private static void fill(Etcd etcd) {
-    eventually(
-        () ->
-            assertThat(etcd.as(Etcd.ROOT, "x".repeat(1_000_000), "put", "filler").stderr())
-                .contains("space exceeded"));
-  }
-
-  /** The remedy that the message gives. */
-  private static void free(Etcd etcd) {
-    JsonNode deleted = Json.parse(etcd.run("del", "filler", "--write-out=json"));
-    etcd.run("compact", "--physical", deleted.at("/header/revision").asText());
-    etcd.run("defrag");
-    etcd.run("alarm", "disarm");
   }
 
   private static JsonNode signingInAs(Credential client) {

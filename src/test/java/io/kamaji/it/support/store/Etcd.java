@@ -1,5 +1,8 @@
 package io.kamaji.it.support.store;
 
+import static io.kamaji.it.support.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.etcd.EtcdDriver;
@@ -143,6 +146,24 @@ public final class Etcd implements AutoCloseable {
             "--cert=" + TestHost.file(client.certificatePem()),
             "--key=" + TestHost.file(client.keyPem()));
     return CommandResult.of(Stream.concat(connection, Stream.of(arguments)).toList(), input);
+  }
+
+  /** Writes until etcd raises the alarm NOSPACE. It must have been started with a small quota. */
+  public void fill() {
+    eventually(
+        () ->
+            assertThat(as(root, "x".repeat(1_000_000), "put", "filler").stderr())
+                .contains("space exceeded"));
+  }
+
+  /** Undoes {@link #fill}, by the remedy that the DataStore's status gives. */
+  public void free() {
+    run(
+        "compact",
+        "--physical",
+        Json.parse(run("del", "filler", "--write-out=json")).at("/header/revision").asText());
+    run("defrag");
+    run("alarm", "disarm");
   }
 
   public List<String> users() {
