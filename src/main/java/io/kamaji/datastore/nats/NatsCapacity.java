@@ -3,10 +3,12 @@ package io.kamaji.datastore.nats;
 import io.kamaji.datastore.Footprint;
 import io.nats.client.Connection;
 import io.nats.client.api.AccountStatistics;
+import io.nats.client.api.AccountTier;
 import io.nats.client.api.StreamConfiguration;
 import io.nats.client.api.StreamInfo;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** Whether an account has room: for a tenant's writes, or for an import into an emptied bucket. */
 record NatsCapacity(NatsBucket bucket) {
@@ -16,21 +18,40 @@ record NatsCapacity(NatsBucket bucket) {
   /** A write that would pass the limit is refused, so a full account stays a little below it. */
   private static final int LEAST_ROOM = 16 * 1024;
 
-  /** An account has either one limit, or one for each number of replicas. */
-  static Optional<String> lackOfRoomIn(AccountStatistics account) {
-    Stream<Optional<String>> tiers =
-        account.getTiers().values().stream()
-            .map(tier -> lackOfRoom(tier.getStorageBytes(), tier.getLimits().getMaxStorage()));
-    return lackOfRoom(account.getStorage(), account.getLimits().getMaxStorage())
-        .or(() -> tiers.flatMap(Optional::stream).sorted().findFirst());
+  private static final int MOST_REPLICAS = 5;
+
+  /**
+   * An account has one storage limit, or one for each tier: R1, R3 and so on. Used storage always
+   * counts every replica, but a tier's limit is for one of them.
+   */
+  private record Quota(long limit, long freeBytes) {
+    static Quota of(AccountStatistics account, int replicas) {
+      AccountTier tier = account.getTiers().get("R" + replicas);
+      if (tier == null) {
+        long limit = account.getLimits().getMaxStorage();
+        return new Quota(limit, limit - account.getStorage());
+      }
+      long limit = tier.getLimits().getMaxStorage();
+      return new Quota(limit, limit * replicas - tier.getStorageBytes());
+    }
   }
 
-  private static Optional<String> lackOfRoom(long used, long limit) {
-    return limit > 0 && limit - used < LEAST_ROOM
-        ? Optional.of(
-            "the NATS account has used up its %d bytes of storage; raise its JetStream limit"
-                .formatted(limit))
-        : Optional.empty();
+  /** A sentence for the DataStore's status, if the account or one of its tiers is full. */
+  static Optional<String> lackOfRoomIn(AccountStatistics account) {
+    return IntStream.rangeClosed(1, MOST_REPLICAS)
+        .mapToObj(replicas -> Quota.of(account, replicas))
+        .filter(quota -> quota.limit() > 0 && quota.freeBytes() < LEAST_ROOM)
+        .findFirst()
+        .map(
+            quota ->
+                "the NATS account has used up its %d bytes of storage; raise its JetStream limit"
+                    .formatted(quota.limit()));
+  }
+
+  /** Empty if no limit applies to a stream with this many replicas. */
+  static OptionalLong freeBytesPerReplica(AccountStatistics account, int replicas) {
+    Quota quota = Quota.of(account, replicas);
+    return quota.limit() > 0 ? OptionalLong.of(quota.freeBytes() / replicas) : OptionalLong.empty();
   }
 
   Optional<String> objectionTo(Footprint footprint) {
@@ -50,18 +71,16 @@ record NatsCapacity(NatsBucket bucket) {
     }
     AccountStatistics account =
         bucket.nats().call(connection -> NatsBucket.streams(connection).getAccountStatistics());
-    long replicas = settings.map(StreamConfiguration::getReplicas).orElse(1);
+    int replicas = settings.map(StreamConfiguration::getReplicas).orElse(1);
     long held = stream.map(info -> info.getStreamState().getByteCount()).orElse(0L);
-    long accountLimit = account.getLimits().getMaxStorage();
+    OptionalLong free = freeBytesPerReplica(account, replicas);
     long room =
         Math.min(
             settings
                 .map(StreamConfiguration::getMaxBytes)
                 .filter(most -> most > 0)
                 .orElse(Long.MAX_VALUE),
-            accountLimit > 0
-                ? (accountLimit - account.getStorage()) / replicas + held
-                : Long.MAX_VALUE);
+            free.isPresent() ? free.getAsLong() + held : Long.MAX_VALUE);
     long needed = footprint.bytes() + footprint.keys() * BYTES_A_MESSAGE;
     return needed > room
         ? Optional.of(
