@@ -95,7 +95,9 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
             ? LONGEST_MARIADB_USER
             : LONGEST_MYSQL_USER;
     if (names.user().length() > longestUser) {
-      return Optional.of("on this server a user has at most " + longestUser + " characters");
+      return Optional.of(
+          "on this server a user has at most %d characters, and \"%s\" has %d"
+              .formatted(longestUser, names.user(), names.user().length()));
     }
     if (names.schema().length() > LONGEST_SCHEMA) {
       return Optional.of("on MySQL a schema has at most " + LONGEST_SCHEMA + " characters");

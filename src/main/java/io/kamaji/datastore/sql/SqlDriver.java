@@ -304,7 +304,7 @@ public final class SqlDriver implements Driver {
 
   private static void refuse(Optional<String> objection) {
     if (objection.isPresent()) {
-      throw new NameRefusedException(objection.get());
+      throw NameRefusedException.invalid(objection.get());
     }
   }
 }

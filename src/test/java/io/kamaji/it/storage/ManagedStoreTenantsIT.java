@@ -99,6 +99,25 @@ class ManagedStoreTenantsIT {
 
   @Test
   @Tag("slow")
+  void aUserThatIsTooLongForMySqlIsNamedAsWhatStopsAMove() {
+    try (MariaDb server = new MariaDb(MariaDb.ORACLE, Security.PLAIN, TestHost.LOOPBACK)) {
+      store.add(server.spec());
+      TestTenant tenant =
+          SANDBOX.create(Manifests.tenant("long", "{controlPlane: {deployment: {replicas: 0}}}"));
+      tenant.awaitWaiting("Sleeping");
+
+      tenant.patch("{spec: {dataStore: " + store.name + "}}");
+
+      eventually(
+          () -> assertThat(tenant.awaitWaiting("MigrationWaiting")).contains("32 characters"));
+      assertThat(tenant.awaitWaiting("MigrationWaiting"))
+          .doesNotContain("annotate")
+          .contains("has 36", "restore a backup");
+    }
+  }
+
+  @Test
+  @Tag("slow")
   void mySql57TakesNoTenant() {
     try (MariaDb server = new MariaDb(MariaDb.OLD_ORACLE, Security.PLAIN, TestHost.LOOPBACK)) {
       create(server.spec());

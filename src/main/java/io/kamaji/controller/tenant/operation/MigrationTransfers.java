@@ -102,6 +102,11 @@ final class MigrationTransfers {
     try {
       transfer.claim();
     } catch (NameRefusedException e) {
+      if (e.isInvalidName()) {
+        throw new StoreException(
+            "In the target, %s. A move keeps the tenant's schema and user, so choose another DataStore, or restore a backup into a new tenant there"
+                .formatted(e.getMessage()));
+      }
       Transfer.Order order = transfer.order();
       throw new StoreException(
           "In the target, %s. If a migration by Kamaji left it there, annotate the tenant %s=true to empty it. Unless the schema is the tenant's UID, DataStore %s also needs the annotation %s=%s/%s"
