@@ -33,8 +33,8 @@ public final class Archive {
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int LARGEST_FIELD = 16 << 20;
 
-  /** By {@link JsonWeight}. */
-  private static final int HEAVIEST_MANIFEST = 16 << 20;
+  /** The limit on the manifest's size in memory, as {@link JsonWeight} estimates it. */
+  private static final int LARGEST_PARSED_MANIFEST = 16 << 20;
 
   private static final int PAGE_BYTES = 512 << 10;
   private static final int PAGE_KEYS = 1000;
@@ -60,7 +60,7 @@ public final class Archive {
   private Archive() {}
 
   /**
-   * Closes {@code out} only once the archive is whole.
+   * Writes an archive. It closes {@code out} only if the archive is complete.
    *
    * @param revision asked for after the last key
    */
@@ -76,17 +76,17 @@ public final class Archive {
       DataOutputStream data =
           new DataOutputStream(
               new BufferedOutputStream(
-                  new GZIPOutputStream(key.sealing(out, header), BUFFER_BYTES), BUFFER_BYTES));
+                  new GZIPOutputStream(key.encrypting(out, header), BUFFER_BYTES), BUFFER_BYTES));
       writeField(data, ByteString.copyFrom(withinLimit(Json.write(manifest).getBytes(UTF_8))));
       LongAdder count = new LongAdder();
-      ClusterIdFinder system = new ClusterIdFinder();
+      ClusterIdFinder clusterId = new ClusterIdFinder();
       ContentLimit limit = new ContentLimit(ContentLimit.LARGEST);
       export.accept(
           page -> {
             limit.count(page);
             page.forEach(entry -> writeKey(data, entry));
             count.add(page.size());
-            system.lookIn(page);
+            clusterId.lookIn(page);
           });
       long reached = revision.getAsLong();
       data.writeInt(0);
@@ -94,7 +94,7 @@ public final class Archive {
       data.writeLong(reached);
       data.flush();
       data.close();
-      return new Summary(manifest, count.sum(), reached, system.uid());
+      return new Summary(manifest, count.sum(), reached, clusterId.uid());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -109,7 +109,7 @@ public final class Archive {
     }
   }
 
-  /** Each page is authentic, but only a return shows that none is missing. */
+  /** Hands over authenticated pages. Only a normal return proves that none was missing. */
   public static Summary read(InputStream in, ArchiveKey key, Consumer<List<StoredKey>> pages) {
     return read(in, key, new ContentLimit(ContentLimit.LARGEST), pages);
   }
@@ -124,26 +124,26 @@ public final class Archive {
             "the archive has another key: its ID is %s, and the given key's is %s"
                 .formatted(needed, key.id()));
       }
-      InputStream opened = key.opening(in, header.bytes());
+      InputStream decrypted = key.decrypting(in, header.bytes());
       DataInputStream data =
           new DataInputStream(
-              new BufferedInputStream(new GZIPInputStream(opened, BUFFER_BYTES), BUFFER_BYTES));
+              new BufferedInputStream(new GZIPInputStream(decrypted, BUFFER_BYTES), BUFFER_BYTES));
       ArchiveManifest manifest = manifest(withinLimit(readField(data)));
-      ClusterIdFinder system = new ClusterIdFinder();
+      ClusterIdFinder clusterId = new ClusterIdFinder();
       long count =
           readKeys(
               data,
               page -> {
                 limit.count(page);
-                system.lookIn(page);
+                clusterId.lookIn(page);
                 pages.accept(page);
               });
       long stated = data.readLong();
       long revision = data.readLong();
-      if (stated != count || revision < 0 || data.read() >= 0 || opened.read() >= 0) {
+      if (stated != count || revision < 0 || data.read() >= 0 || decrypted.read() >= 0) {
         throw malformed();
       }
-      return new Summary(manifest, count, revision, system.uid());
+      return new Summary(manifest, count, revision, clusterId.uid());
     } catch (IOException e) {
       throw new ArchiveException("the archive is cut short, was altered, or has another key");
     }
@@ -178,7 +178,7 @@ public final class Archive {
   }
 
   private static byte[] withinLimit(byte[] manifest) {
-    if (JsonWeight.of(manifest) > HEAVIEST_MANIFEST) {
+    if (JsonWeight.of(manifest) > LARGEST_PARSED_MANIFEST) {
       throw new ArchiveException("the archive's manifest is larger than the limit of 16 MiB");
     }
     return manifest;
@@ -202,7 +202,7 @@ public final class Archive {
       }
       return Json.read(tree, ArchiveManifest.class);
     } catch (IllegalArgumentException e) {
-      // The parser's words may quote a key.
+      // The parser's message may quote one of the tenant's private keys.
       throw malformed();
     }
   }

@@ -25,16 +25,13 @@ public final class ArchiveKey {
     this.material = material;
   }
 
-  /**
-   * Only text is taken, so that a line break that an editor adds or drops cannot change the key.
-   */
+  /** Accepts only printable text, so that a final line break can be ignored safely. */
   public static Optional<ArchiveKey> of(String text) {
-    return Optional.of(text.strip())
-        .filter(
-            key ->
-                key.length() >= SHORTEST
-                    && key.chars().allMatch(letter -> letter >= ' ' && letter <= '~'))
-        .map(key -> new ArchiveKey(key.getBytes(UTF_8)));
+    String key = text.strip();
+    return key.length() >= SHORTEST
+            && key.chars().allMatch(letter -> letter >= ' ' && letter <= '~')
+        ? Optional.of(new ArchiveKey(key.getBytes(UTF_8)))
+        : Optional.empty();
   }
 
   /** The key itself, only for the copy that the operator keeps. */
@@ -54,7 +51,7 @@ public final class ArchiveKey {
     }
   }
 
-  OutputStream sealing(OutputStream out, byte[] header) throws IOException {
+  OutputStream encrypting(OutputStream out, byte[] header) throws IOException {
     try {
       return cipher().newEncryptingStream(out, header);
     } catch (GeneralSecurityException e) {
@@ -62,7 +59,7 @@ public final class ArchiveKey {
     }
   }
 
-  InputStream opening(InputStream in, byte[] header) throws IOException {
+  InputStream decrypting(InputStream in, byte[] header) throws IOException {
     try {
       return cipher().newDecryptingStream(in, header);
     } catch (GeneralSecurityException e) {

@@ -19,18 +19,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Hands an archive to {@code kubectl kamaji}, or takes one from it, through the API server's proxy.
- */
+/** Sends archives to {@code kubectl kamaji} and receives them, through the API server's proxy. */
 @Singleton
 public final class ArchiveTransferEndpoint {
-  private record Ticket(HttpMethod method, FileTransfer transfer, Path file, Runnable onDone) {}
+  private record OpenTransfer(
+      HttpMethod method, FileTransfer transfer, Path file, Runnable onDone) {}
 
-  private final Map<String, Ticket> open = new ConcurrentHashMap<>();
+  private final Map<String, OpenTransfer> open = new ConcurrentHashMap<>();
   private final Set<String> done = ConcurrentHashMap.newKeySet();
 
-  /** With their UIDs. A deleted file keeps its room on the disk for as long as one has it open. */
-  private final Map<HttpServerRequest, String> moving = new ConcurrentHashMap<>();
+  /** Requests by which files are open, with their UIDs. An open file keeps its disk space. */
+  private final Map<HttpServerRequest, String> inFlight = new ConcurrentHashMap<>();
 
   private final Spool spool;
   private final Settings settings;
@@ -40,14 +39,14 @@ public final class ArchiveTransferEndpoint {
     this.settings = settings;
   }
 
-  /** Gives the path on the API server at which the spooled file can be had. */
+  /** Offers the spooled file, and returns the path on the API server from which to get it. */
   public String offer(String uid, FileTransfer transfer, Runnable onDone) {
-    return await(uid, new Ticket(HttpMethod.GET, transfer, spool.fileOf(uid), onDone));
+    return register(uid, new OpenTransfer(HttpMethod.GET, transfer, spool.fileOf(uid), onDone));
   }
 
-  /** Gives the path to which the file can be sent. */
+  /** Waits for a file, and returns the path on the API server to which to send it. */
   public String expect(String uid, FileTransfer transfer, Runnable onDone) {
-    return await(uid, new Ticket(HttpMethod.PUT, transfer, spool.fileOf(uid), onDone));
+    return register(uid, new OpenTransfer(HttpMethod.PUT, transfer, spool.fileOf(uid), onDone));
   }
 
   public boolean isOpen(String uid) {
@@ -58,11 +57,11 @@ public final class ArchiveTransferEndpoint {
     return done.contains(uid);
   }
 
-  /** Also deletes the file. */
+  /** Ends the transfer, and deletes its file. */
   public void close(String uid) {
     open.remove(uid);
     done.remove(uid);
-    moving.forEach(
+    inFlight.forEach(
         (request, itsUid) -> {
           if (itsUid.equals(uid)) {
             request.connection().close();
@@ -74,10 +73,10 @@ public final class ArchiveTransferEndpoint {
   public void serve(RoutingContext context) {
     HttpServerRequest request = context.request();
     String uid = context.pathParam("uid");
-    Ticket ticket = open.get(uid);
-    if (ticket == null
-        || !ticket.method().equals(request.method())
-        || !hasToken(request, ticket)
+    OpenTransfer expected = open.get(uid);
+    if (expected == null
+        || !expected.method().equals(request.method())
+        || !hasToken(request, expected)
         || isDone(uid)) {
       context
           .response()
@@ -85,24 +84,24 @@ public final class ArchiveTransferEndpoint {
           .end("no such transfer is open\n");
       return;
     }
-    moving.put(request, uid);
-    Future<Void> moved =
-        ticket.method().equals(HttpMethod.GET)
-            ? context.response().sendFile(ticket.file().toString())
-            : receive(context, uid, ticket);
-    moved
-        .onComplete(unused -> moving.remove(request))
+    inFlight.put(request, uid);
+    Future<Void> transferred =
+        expected.method().equals(HttpMethod.GET)
+            ? context.response().sendFile(expected.file().toString())
+            : receive(context, uid, expected);
+    transferred
+        .onComplete(unused -> inFlight.remove(request))
         .onSuccess(
             unused -> {
               if (isOpen(uid)) {
                 done.add(uid);
               }
-              ticket.onDone().run();
+              expected.onDone().run();
             })
         .onFailure(error -> request.connection().close());
   }
 
-  private Future<Void> receive(RoutingContext context, String uid, Ticket ticket) {
+  private Future<Void> receive(RoutingContext context, String uid, OpenTransfer expected) {
     HttpServerRequest request = context.request().pause();
     String length = requireNonNullElse(request.getHeader("Content-Length"), "");
     if (!length.matches("[0-9]{1,18}") || Long.parseLong(length) > Spool.LARGEST) {
@@ -119,7 +118,7 @@ public final class ArchiveTransferEndpoint {
     return context
         .vertx()
         .fileSystem()
-        .open(ticket.file().toString(), new OpenOptions().setTruncateExisting(true))
+        .open(expected.file().toString(), new OpenOptions().setTruncateExisting(true))
         .compose(request::pipeTo)
         .compose(unused -> context.response().end());
   }
@@ -132,15 +131,15 @@ public final class ArchiveTransferEndpoint {
         .compose(unused -> Future.failedFuture(cause));
   }
 
-  private static boolean hasToken(HttpServerRequest request, Ticket ticket) {
+  private static boolean hasToken(HttpServerRequest request, OpenTransfer expected) {
     return MessageDigest.isEqual(
         Digests.sha256(requireNonNullElse(request.getHeader(FileTransfer.HEADER), ""))
             .getBytes(UTF_8),
-        ticket.transfer().tokenSHA256().getBytes(UTF_8));
+        expected.transfer().tokenSHA256().getBytes(UTF_8));
   }
 
-  private String await(String uid, Ticket ticket) {
-    open.put(uid, ticket);
+  private String register(String uid, OpenTransfer expected) {
+    open.put(uid, expected);
     return "/api/v1/namespaces/%s/pods/https:%s:%d/proxy%s%s"
         .formatted(
             settings.namespace(),

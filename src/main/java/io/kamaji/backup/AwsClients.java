@@ -45,13 +45,13 @@ record AwsClients(LocationSpec.S3 spec, SdkHttpClient http, Duration deadline) {
   private static final String NO_FILE = "/dev/null";
 
   static AwsClients of(LocationSpec.S3 spec, Duration deadline) {
+    String trusted = spec.certificateAuthority();
     SSLSocketFactory tls =
         new AbortableTls(
-            Optional.ofNullable(spec.certificateAuthority())
-                .filter(text -> !text.isBlank())
-                .map(text -> new StoreAccess.Tls(text, Optional.empty(), Optional.empty()))
-                .map(trust -> StoreTls.context(trust).getSocketFactory())
-                .orElseGet(HttpsURLConnection::getDefaultSSLSocketFactory));
+            trusted == null || trusted.isBlank()
+                ? HttpsURLConnection.getDefaultSSLSocketFactory()
+                : StoreTls.context(new StoreAccess.Tls(trusted, Optional.empty(), Optional.empty()))
+                    .getSocketFactory());
     return new AwsClients(
         spec, UrlConnectionHttpClient.create(uri -> connection(uri, tls, deadline)), deadline);
   }

@@ -167,10 +167,12 @@ public final class Bucket {
   }
 
   private Optional<String> nameOf(S3Object object) {
-    return Optional.ofNullable(object.key())
-        .filter(key -> key.startsWith(folder) && key.length() <= 1024)
-        .map(key -> key.substring(folder.length()))
-        .filter(name -> name.matches(Names.ARCHIVE));
+    String key = object.key();
+    if (key == null || !key.startsWith(folder) || key.length() > 1024) {
+      return Optional.empty();
+    }
+    String name = key.substring(folder.length());
+    return name.matches(Names.ARCHIVE) ? Optional.of(name) : Optional.empty();
   }
 
   private String keyOf(String archive) {

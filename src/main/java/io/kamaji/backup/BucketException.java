@@ -28,9 +28,7 @@ public final class BucketException extends RuntimeException {
     return status == 404;
   }
 
-  /**
-   * Quotes only an error's code, since the words of servers and of the SDK may hold credentials.
-   */
+  /** Runs a request. A failure shows only its code, since the message may hold credentials. */
   static <T> T translating(String endpoint, String action, Supplier<T> request) {
     try {
       return request.get();

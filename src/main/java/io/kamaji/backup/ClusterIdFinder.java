@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the Namespace that gives the {@link ClusterId} among an archive's keys. */
 final class ClusterIdFinder {
-  /** What precedes it depends on the API server's --etcd-prefix. */
+  /** The end of the Namespace's key. Its start depends on the API server's --etcd-prefix. */
   private static final String NAME = "/" + ClusterId.KEY;
 
   private @Nullable StoredKey found;

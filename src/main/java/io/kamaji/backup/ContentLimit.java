@@ -3,10 +3,7 @@ package io.kamaji.backup;
 import io.kamaji.datastore.StoredKey;
 import java.util.List;
 
-/**
- * Counts an archive's keys as they pass, since a small file can unpack to a thousand times its
- * size.
- */
+/** Bounds an archive's content, since a file can unpack to a thousand times its size. */
 final class ContentLimit {
   static final long LARGEST = 64L << 30;
 

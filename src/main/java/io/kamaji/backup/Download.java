@@ -5,7 +5,7 @@ import java.io.InputStream;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
-/** An object's bytes. A broken connection is the server's fault, and never the archive's. */
+/** An object's bytes. A broken connection is reported as such, and not as a damaged archive. */
 final class Download extends InputStream {
   private final ResponseInputStream<GetObjectResponse> body;
   private final String endpoint;

@@ -13,7 +13,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 public final class S3Location {
   private static final Duration DEADLINE = Duration.ofSeconds(20);
 
-  /** No namespace can have this name. */
+  /** The key of the trial upload. No namespace, and so no folder, can have this name. */
   private static final String PROBE = "_probe";
 
   final String bucket;
@@ -58,7 +58,7 @@ public final class S3Location {
           "abort",
           s3 -> s3.abortMultipartUpload(end -> end.bucket(bucket).key(key).uploadId(upload)));
     } catch (BucketException e) {
-      // What came before matters more, and the bucket's lifecycle rule removes the parts.
+      // This must not hide an earlier failure, and the bucket's lifecycle rule removes the parts.
     }
   }
 

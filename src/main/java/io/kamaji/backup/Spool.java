@@ -26,16 +26,20 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Archives on their way, as files. They are encrypted, so no key reaches the disk. */
+/** Temporary files for archives in transit. They are encrypted, so no key reaches the disk. */
 @Singleton
 public final class Spool {
   /** Keeps one archive from filling the node's disk. */
   static final long LARGEST = 8L << 30;
 
-  /** One namespace gets two thirds of it: two of the largest archives. */
+  /** The limit for all files. One namespace may use two thirds: two of the largest archives. */
   private static final long TOTAL = 3 * LARGEST;
 
   private static final String SUFFIX = ".archive";
+
+  private interface FileWork<T> {
+    T run() throws IOException;
+  }
 
   private record Reservation(String namespace, long bytes) {}
 
@@ -57,7 +61,7 @@ public final class Spool {
     this.namespaceOf = namespaceOf;
   }
 
-  /** Lets this file grow to that size, until it is dropped, or throws why it cannot. */
+  /** Reserves room for the file until it is dropped. Throws if it is too large or there is none. */
   synchronized void reserve(String uid, long bytes) {
     if (bytes > largest) {
       throw new ArchiveException("the archive is larger than the limit of 8 GiB");
@@ -74,16 +78,12 @@ public final class Spool {
 
   /** Where the archive of the resource with this UID is, or will be. */
   public Path fileOf(String uid) {
-    try {
-      return Files.createDirectories(folder).resolve(uid + SUFFIX);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return unchecked(() -> Files.createDirectories(folder).resolve(uid + SUFFIX));
   }
 
   public void fill(String uid, InputStream source) {
     try (source) {
-      write(uid, file -> copy(source, file));
+      write(uid, file -> unchecked(() -> source.transferTo(file)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -102,23 +102,15 @@ public final class Spool {
   }
 
   public long size(String uid) {
-    try {
-      return Files.size(fileOf(uid));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return unchecked(() -> Files.size(fileOf(uid)));
   }
 
   /** In hex, as a TenantBackup's status has it. */
   public String sha256(String uid) {
-    try {
-      return MoreFiles.asByteSource(fileOf(uid)).hash(Hashing.sha256()).toString();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return unchecked(() -> MoreFiles.asByteSource(fileOf(uid)).hash(Hashing.sha256()).toString());
   }
 
-  /** See {@link Archive#keyIdOf}. */
+  /** The {@link ArchiveKey#id} of the key that opens the file, unless it is of version 1. */
   public Optional<String> keyIdOf(String uid) {
     try (InputStream file = Files.newInputStream(fileOf(uid))) {
       return Archive.keyIdOf(file);
@@ -136,11 +128,7 @@ public final class Spool {
   }
 
   public void drop(String uid) {
-    try {
-      Files.deleteIfExists(folder.resolve(uid + SUFFIX));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    unchecked(() -> Files.deleteIfExists(folder.resolve(uid + SUFFIX)));
     release(uid);
   }
 
@@ -161,9 +149,9 @@ public final class Spool {
         .orElse("");
   }
 
-  private static long copy(InputStream source, OutputStream file) {
+  private static <T> T unchecked(FileWork<T> work) {
     try {
-      return source.transferTo(file);
+      return work.run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

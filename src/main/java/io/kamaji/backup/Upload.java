@@ -25,12 +25,12 @@ record Upload(S3Location location, String key, String action, Map<String, String
   private static final String TYPE = "application/octet-stream";
 
   /** A part gets this many times the deadline of a small request, which suits 70 KB a second. */
-  private static final int PATIENCE = 6;
+  private static final int DEADLINE_FACTOR = 6;
 
   /** {@code progress} is told the bytes sent before each part, and may throw. */
   void send(ByteSource file, long size, LongConsumer progress) {
     if (size <= PART_BYTES) {
-      sending(
+      withBody(
           file,
           size,
           (md5, body) ->
@@ -43,7 +43,7 @@ record Upload(S3Location location, String key, String action, Map<String, String
                                   .key(key)
                                   .metadata(metadata)
                                   .contentMD5(md5)
-                                  .overrideConfiguration(this::patiently),
+                                  .overrideConfiguration(this::withLongDeadline),
                           body)));
       return;
     }
@@ -76,7 +76,7 @@ record Upload(S3Location location, String key, String action, Map<String, String
                           .key(key)
                           .uploadId(id)
                           .multipartUpload(list -> list.parts(parts))
-                          .overrideConfiguration(this::patiently)));
+                          .overrideConfiguration(this::withLongDeadline)));
     } catch (RuntimeException e) {
       location.abort(key, id);
       throw e;
@@ -85,7 +85,7 @@ record Upload(S3Location location, String key, String action, Map<String, String
 
   private CompletedPart sendPart(String id, int number, ByteSource bytes, long length) {
     String tag =
-        sending(
+        withBody(
                 bytes,
                 length,
                 (md5, body) ->
@@ -99,14 +99,14 @@ record Upload(S3Location location, String key, String action, Map<String, String
                                         .uploadId(id)
                                         .partNumber(number)
                                         .contentMD5(md5)
-                                        .overrideConfiguration(this::patiently),
+                                        .overrideConfiguration(this::withLongDeadline),
                                 body)))
             .eTag();
     return CompletedPart.builder().partNumber(number).eTag(tag).build();
   }
 
   /** The SDK reads a body again to sign it or to retry, and does not close every stream. */
-  private static <T> T sending(
+  private static <T> T withBody(
       ByteSource bytes, long length, BiFunction<String, RequestBody, T> request) {
     try (Closer streams = Closer.create();
         InputStream hashed = bytes.openStream()) {
@@ -121,7 +121,7 @@ record Upload(S3Location location, String key, String action, Map<String, String
     }
   }
 
-  private void patiently(AwsRequestOverrideConfiguration.Builder request) {
-    request.apiCallTimeout(location.deadline.multipliedBy(PATIENCE));
+  private void withLongDeadline(AwsRequestOverrideConfiguration.Builder request) {
+    request.apiCallTimeout(location.deadline.multipliedBy(DEADLINE_FACTOR));
   }
 }

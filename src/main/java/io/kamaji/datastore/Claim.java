@@ -3,19 +3,19 @@ package io.kamaji.datastore;
 import io.kamaji.value.StoreNames;
 
 /**
- * A tenant's title to a schema and a user. Its namespace and name must match those in the store,
- * and so must its UID or, since a restore changes that, its token.
+ * A tenant's request to own a schema and a user. It matches a {@link StoredClaim} with the same
+ * namespace and name, and the same UID or, since a restore changes the UID, the same token.
  *
  * @param tokenHash hash of the token in the tenant's Secret, or empty while that is missing
  */
 public record Claim(
     StoreNames names, String namespace, String name, String uid, String tokenHash, Takes takes) {
-  /** What the tenant may take of that which exists under its names with no claim. */
+  /** What the tenant may adopt, if something exists under its names and nobody has claimed it. */
   public enum Takes {
     NOTHING,
-    /** A user and a schema just as Kamaji makes them; its status or certificate shows its title. */
+    /** A user and a schema as Kamaji makes them, for a tenant that Kamaji is known to have run. */
     KAMAJIS,
-    /** The same, or a tenant's data with no user, as a failed migration of Kamaji's leaves it. */
+    /** As {@link #KAMAJIS}, or data with no user, as a failed migration by Kamaji leaves it. */
     LEFTOVERS
   }
 

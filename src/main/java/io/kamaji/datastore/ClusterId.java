@@ -12,10 +12,10 @@ import java.util.Optional;
  * never deletes it, so the UID identifies a cluster's data wherever it is copied.
  */
 public final class ClusterId {
-  /** Under the tenant's prefix. */
+  /** The Namespace's key, relative to the tenant's prefix. */
   public static final String KEY = "namespaces/kube-system";
 
-  /** For a value that the tenant's own configuration encrypts. */
+  /** Stands in for the UID if the tenant's own configuration encrypts the Namespace. */
   private static final String UNREADABLE = "unreadable";
 
   private static final ByteString PROTOBUF = ByteString.copyFromUtf8("k8s\0");
@@ -36,7 +36,7 @@ public final class ClusterId {
           namespace.startsWith(PROTOBUF)
               ? uidInProtobuf(namespace.substring(PROTOBUF.size()))
               : Json.parse(namespace.toStringUtf8()).at("/metadata/uid").asText();
-      return Optional.of(uid).filter(text -> text.matches("[0-9a-f-]{36}"));
+      return uid.matches("[0-9a-f-]{36}") ? Optional.of(uid) : Optional.empty();
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
       return Optional.empty();
     }

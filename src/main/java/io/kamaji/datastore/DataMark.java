@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What a claim says of the keys under its schema.
  *
  * @param used whether the schema has been seen to hold keys
- * @param clusterId what {@link SchemaState#clusterId} was then
+ * @param clusterId the {@link ClusterId} of those keys when they were last seen
  * @param liveIn the DataStore that has the live data, if this one does not
  * @param sourceRevision in the target of a move, the fenced source's revision when it was copied
  */
@@ -17,9 +17,9 @@ public record DataMark(
     @Nullable String liveIn,
     @Nullable Long sourceRevision) {
 
-  /** Named as in the store. */
+  /** These names are stored in claims, and must not change. */
   public enum Role {
-    /** From a claim of format 1, which does not say. */
+    /** Unknown, because a claim of format 1 has no mark. */
     Unmarked,
     /** Just claimed. Nothing has been served from it under this claim. */
     New,
@@ -41,7 +41,7 @@ public record DataMark(
     return new DataMark(Role.Live, found.holdsData(), found.clusterId().orElse(null), null, null);
   }
 
-  /** The same cluster's keys, while the live ones are in another DataStore. */
+  /** This mark with another role, and the name of the DataStore that has the live data. */
   public DataMark as(Role next, String liveStore) {
     return new DataMark(next, used, clusterId, liveStore, null);
   }

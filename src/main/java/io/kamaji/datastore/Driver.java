@@ -23,13 +23,13 @@ public interface Driver extends AutoCloseable {
   /** The claim on the schema, or else on the user, whoever's it is. */
   Optional<StoredClaim> claimOn(StoreNames names);
 
-  /** Replaces the claim; or does nothing, and says false, if it is no longer {@code stored}. */
+  /** Replaces the claim. Returns false, and does nothing, if it is no longer {@code stored}. */
   boolean replaceClaim(StoredClaim stored, StoredClaim wanted);
 
   /**
-   * It checks no claim, so the names must be known to be the tenant's.
+   * Inspects a schema. It checks no claim, so the names must be known to be the tenant's.
    *
-   * @param password the user's, which spares the operator a login of its own; it may be empty
+   * @param password the user's, or empty; with it, the operator needs no login of its own
    */
   SchemaState stateOf(StoreNames names, String password);
 
@@ -47,30 +47,29 @@ public interface Driver extends AutoCloseable {
    */
   Provision provision(Claim claim, String password);
 
-  /** False if someone has changed the schema's settings since then. It writes nothing. */
+  /** Whether the schema's settings are still as {@link #provision} left them. */
   default boolean isAsProvisioned(StoreNames names, Provision provision) {
     return true;
   }
 
-  /**
-   * Destroys the data, the user and the claim; or nothing, and says false, if they are another's.
-   */
+  /** Destroys the data, the user and the claim. Returns false if they are another tenant's. */
   boolean remove(Claim claim);
 
   /**
    * Takes the user's access away, and leaves the data and the claim for a restored copy of the
-   * tenant; or does nothing, and says false, if they are another's.
+   * tenant. Returns false, and does nothing, if they are another tenant's.
    */
   boolean retain(Claim claim);
 
   /** Whether this tenant holds the claim, and the schema has its live keys. It writes nothing. */
   default boolean holdsLiveData(StoreNames names, String uid) {
-    return claimOn(names)
-        .filter(stored -> stored.uid().equals(uid))
-        .map(StoredClaim::data)
-        .filter(mark -> mark.role() == DataMark.Role.Live || mark.role() == DataMark.Role.Unmarked)
-        .filter(mark -> !mark.isMissingFrom(stateOf(names, "")))
-        .isPresent();
+    Optional<StoredClaim> claim = claimOn(names);
+    if (claim.isEmpty() || !claim.get().uid().equals(uid)) {
+      return false;
+    }
+    DataMark mark = claim.get().data();
+    return (mark.role() == DataMark.Role.Live || mark.role() == DataMark.Role.Unmarked)
+        && !mark.isMissingFrom(stateOf(names, ""));
   }
 
   /** The keys under a schema. It checks no claim, so the names must have been provisioned. */

@@ -3,11 +3,16 @@ package io.kamaji.datastore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.datastore.DriverCapabilities;
 import io.kamaji.pki.Credential;
+import io.kamaji.pki.Issuer;
+import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.pki.Pem;
+import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.Login;
+import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,7 +43,7 @@ public record StoreAccess(
 
   /** The operator's certificate, and the chain that it was stored in. */
   public record Client(Credential credential, String chain) {
-    /** The certificate first, as TLS wants it. */
+    /** The chain with the client's own certificate first, as TLS requires. */
     public List<X509Certificate> certificates() {
       return Stream.concat(Stream.of(credential.certificate()), Pem.certificates(chain).stream())
           .distinct()
@@ -59,7 +64,7 @@ public record StoreAccess(
     return kind.capabilities();
   }
 
-  /** Every etcd has one. */
+  /** The CA that signs tenants' certificates. Only an etcd is sure to have one. */
   public Credential signer() {
     return tls.flatMap(Tls::signer).orElseThrow();
   }
@@ -80,7 +85,16 @@ public record StoreAccess(
         .toList();
   }
 
-  /** The same store, for someone else. It must use TLS. */
+  /** A new client key under the DataStore's CA, with which to try what a tenant's key can do. */
+  public Client issueClient(String commonName) {
+    SecureRandom random = new SecureRandom();
+    Credential issued =
+        new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(random), random, Instant.now())
+            .leaf(Profile.client(commonName), signer());
+    return new Client(issued, issued.certificatePem());
+  }
+
+  /** The same store with another login and client key. The store must use TLS. */
   public StoreAccess as(Login other, Client key) {
     Tls own = tls.orElseThrow();
     return new StoreAccess(

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
  * @param uid the holder
  * @param formerUids the tenant's earlier incarnations, which a restored copy has replaced
  * @param tokenSha256 hashes of every token that it has had, since a backup may hold any of them
- * @param silentUids those of {@code formerUids} that never gave the claim up, oldest first. Each
- *     had no running API server when it was replaced, so it is either gone or asleep.
+ * @param silentUids those of {@code formerUids} that never released the claim, oldest first. None
+ *     had a running API server when it was replaced, so each is either gone or scaled to zero.
  * @param released whether the holder has given the claim up, and left the data for a successor
  */
 public record StoredClaim(
@@ -43,8 +43,8 @@ public record StoredClaim(
   }
 
   /**
-   * Throws {@link IllegalArgumentException} if it is no claim, and {@link StoreException} if a
-   * newer operator wrote it.
+   * Throws {@link IllegalArgumentException} for JSON that is not a claim, and {@link
+   * StoreException} for a claim that a newer operator wrote.
    */
   public static StoredClaim read(JsonNode json) {
     int format = json.path("format").asInt();
@@ -62,7 +62,7 @@ public record StoredClaim(
     return Json.read(json, StoredClaim.class);
   }
 
-  /** What is stored once the claim, already checked against the old value, is made. */
+  /** The value to store for a claim. The caller must have checked it against the old value. */
   public static StoredClaim of(Claim claim, Optional<StoredClaim> old) {
     StoredClaim before =
         old.orElseGet(
@@ -90,13 +90,12 @@ public record StoredClaim(
     }
   }
 
-  /** The same, but an incarnation that a copy has replaced passes too. */
+  /** Like {@link #requireHeldBy}, but also accepts an original that a copy has replaced. */
   public void requireSameTenant(Claim claim, String what) {
-    objectionTo(claim)
-        .ifPresent(
-            objection -> {
-              throw new NameRefusedException(what + objection);
-            });
+    Optional<String> objection = objectionTo(claim);
+    if (objection.isPresent()) {
+      throw new NameRefusedException(what + objection.get());
+    }
   }
 
   public boolean isOfSameTenant(Claim claim) {
@@ -111,14 +110,12 @@ public record StoredClaim(
     return formerUids.contains(claim.uid());
   }
 
-  /** Whether a copy has handed it back to Kamaji's tenant, and the claimant could adopt that. */
+  /** Whether a copy has returned the claim to Kamaji's tenant, which the claimant may adopt. */
   public boolean isReturnedToKamaji(Claim claim) {
     return uid.equals(KAMAJIS_TENANT) && claim.adopts();
   }
 
-  /**
-   * Whether the schema is named after the tenant's UID, which nobody else can have chosen first.
-   */
+  /** Whether the schema is named after the tenant's UID, which nobody else can have chosen. */
   public boolean hasGeneratedSchema() {
     return schema.equals(uid) || formerUids.contains(schema);
   }
@@ -143,13 +140,13 @@ public record StoredClaim(
     return adding(silentUids, uid);
   }
 
-  /** As it was before the holder replaced the last silent incarnation. */
+  /** The claim as it was before the holder took it from the last silent incarnation. */
   public StoredClaim handedBack() {
     String last = silentUids.get(silentUids.size() - 1);
     return with(last, without(last, formerUids), without(last, silentUids), false, data);
   }
 
-  /** Once this incarnation is known to be gone for good. */
+  /** The claim once the claimant is known to be gone for good. */
   public StoredClaim releasedBy(Claim claim) {
     return with(
         uid,
@@ -163,7 +160,7 @@ public record StoredClaim(
     return with(uid, formerUids, silentUids, false, data);
   }
 
-  /** As one end of a move whose other end is not recorded. */
+  /** The claim marked as one end of a move, with no record of the other end. */
   public StoredClaim switching() {
     return marked(new DataMark(DataMark.Role.Switching, data.used(), data.clusterId(), null, null));
   }

@@ -26,13 +26,14 @@ public record StoredKey(String name, ByteString value, long secondsLeft) {
 
   /** The name of the secretbox key that the value is encrypted with, if it is. */
   public Optional<String> secretboxKey() {
-    return Optional.of(value)
-        .filter(bytes -> bytes.startsWith(SECRETBOX))
-        .map(bytes -> bytes.substring(SECRETBOX.size(), Math.min(bytes.size(), 256)))
-        .map(rest -> rest.toStringUtf8().split(":", 2)[0]);
+    if (!value.startsWith(SECRETBOX)) {
+      return Optional.empty();
+    }
+    ByteString rest = value.substring(SECRETBOX.size(), Math.min(value.size(), 256));
+    return Optional.of(rest.toStringUtf8().split(":", 2)[0]);
   }
 
-  /** Values hold the tenant's Secrets. */
+  /** Leaves out the value, which may be one of the tenant's Secrets. */
   @Override
   public String toString() {
     return "StoredKey[" + name + "]";

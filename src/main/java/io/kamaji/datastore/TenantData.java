@@ -9,15 +9,13 @@ import java.util.function.Consumer;
 
 /** One tenant's live keys, in a form that every driver reads and writes. */
 public interface TenantData {
-  /**
-   * Makes the store refuse the tenant's writes, and returns once none is in flight. Reads go on.
-   */
+  /** Makes the store refuse the tenant's writes, but not its reads. Waits for writes in flight. */
   void fence();
 
   /** Tries a write as the tenant, which changes nothing even if it is let through. */
   boolean acceptsWrites(String password);
 
-  /** No resourceVersion that the tenant has seen from this store is higher. */
+  /** The store's revision. No resourceVersion that the tenant has seen from it is higher. */
   long revision();
 
   /**
@@ -59,7 +57,7 @@ public interface TenantData {
   /** Why an import would refuse this key. The schema need not exist. */
   Optional<String> objectionTo(StoredKey key);
 
-  /** Equal for two names that the store takes for one. */
+  /** A form of the name that is equal for two names which the store cannot tell apart. */
   default String collationKey(String name) {
     return name;
   }
@@ -70,8 +68,8 @@ public interface TenantData {
   }
 
   /**
-   * Why the store could not take so much now, in place of the schema's keys, and reach the
-   * revision. The schema need not exist.
+   * Why the store has no room to replace the schema's keys with this much, and to raise its
+   * revision to this one. The schema need not exist.
    */
   Optional<String> objectionTo(Footprint footprint, long revision);
 
@@ -86,19 +84,17 @@ public interface TenantData {
   /** Starts writing into a schema that was cleared. Nothing may be serving from it. */
   Import startImport();
 
-  /**
-   * Counts the live keys, calling {@code pace} before each request so that it can slow the scan.
-   */
+  /** Counts the live keys. It calls {@code pace} before each request, which may slow it down. */
   StoreUsage usage(Runnable pace);
 
-  /** Each key gets a revision above the store's present one. */
+  /** A write of many keys, each of which gets a revision above the store's present one. */
   interface Import extends AutoCloseable {
     void write(List<StoredKey> page);
 
     /** Once this returns, every key is stored and a server can start on them. */
-    void finish();
+    default void finish() {}
 
     @Override
-    void close();
+    default void close() {}
   }
 }

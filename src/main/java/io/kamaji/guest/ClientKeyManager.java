@@ -12,8 +12,8 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a TLS handshake one client certificate. A key store would seal the key under a password and
- * open it again, which takes many times longer than the handshake.
+ * Gives a TLS handshake one client certificate. A key store would encrypt the key under a password
+ * and decrypt it again, which takes many times longer than the handshake.
  */
 final class ClientKeyManager extends X509ExtendedKeyManager {
   private static final String ALIAS = "client";

@@ -46,8 +46,8 @@ final class GuestClient implements AutoCloseable {
   /** More than any one object that an API server stores. */
   private static final int LARGEST_ANSWER = 4 << 20;
 
-  /** By {@link JsonWeight}. */
-  private static final int HEAVIEST_ANSWER = 2 * LARGEST_ANSWER;
+  /** The limit on an answer's size in memory, as {@link JsonWeight} estimates it. */
+  private static final int LARGEST_PARSED_ANSWER = 2 * LARGEST_ANSWER;
 
   private static final String TOO_LARGE =
       "the answer is larger than the limit of 4 MiB, or of 8 MiB once parsed";
@@ -60,7 +60,7 @@ final class GuestClient implements AutoCloseable {
   private final HttpClient http;
   private final HostPort serverName;
   private final HostPort address;
-  private long readUpAt = System.nanoTime();
+  private long watchBudgetSpentUntil = System.nanoTime();
 
   GuestClient(Vertx vertx, GuestAccess access, HostPort address) {
     this.serverName = access.serverName();
@@ -86,20 +86,15 @@ final class GuestClient implements AutoCloseable {
                 new PoolOptions()
                     .setHttp1MaxSize(MOST_CONNECTIONS)
                     .setHttp2MaxSize(MOST_CONNECTIONS)
-                    // It would wake every second for each tenant; silence ends idle connections.
+                    // The pool's cleaner would wake every second for each tenant.
                     .setCleanerPeriod(0))
-            .withConnectHandler(GuestClient::closeWithTheServer)
+            .withConnectHandler(GuestClient::closeOnGoAway)
             .build();
   }
 
   Future<Optional<JsonNode>> get(GuestObject object) {
-    return call(request(HttpMethod.GET, object.path(), JSON), "", action("read", object))
-        .map(Optional::of)
-        .recover(
-            error ->
-                isGone(error)
-                    ? Future.succeededFuture(Optional.empty())
-                    : Future.failedFuture(error));
+    return orIfGone(
+        read(object.path(), action("read", object)).map(Optional::of), Optional.empty());
   }
 
   Future<JsonNode> apply(GuestObject object, JsonNode body) {
@@ -116,10 +111,9 @@ final class GuestClient implements AutoCloseable {
   }
 
   Future<JsonNode> delete(GuestObject object) {
-    return call(request(HttpMethod.DELETE, object.path(), JSON), "", action("delete", object))
-        .recover(
-            error ->
-                isGone(error) ? Future.succeededFuture(Json.object()) : Future.failedFuture(error));
+    return orIfGone(
+        call(request(HttpMethod.DELETE, object.path(), JSON), "", action("delete", object)),
+        Json.object());
   }
 
   /** A page of nodes as kubectl prints them, which is a small part of their size. */
@@ -136,8 +130,8 @@ final class GuestClient implements AutoCloseable {
     return call(request(HttpMethod.GET, uri, METADATA.formatted("List")), "", action);
   }
 
-  /** Changes an object, if it is still there, without being sent its content. */
-  Future<Void> mergeUnseen(String path, String patch, String action) {
+  /** Patches an object if it still exists. It asks for only metadata in the answer. */
+  Future<Void> mergeIfPresent(String path, String patch, String action) {
     return call(
             request(
                     HttpMethod.PATCH,
@@ -167,7 +161,7 @@ final class GuestClient implements AutoCloseable {
         kindPath
             + "?watch=true&resourceVersion=0&allowWatchBookmarks=true&labelSelector="
             + URLEncoder.encode(Labels.PROJECT + "=" + Labels.PROJECT_VALUE, UTF_8);
-    return inTime(
+    return withDeadline(
         http.request(request(HttpMethod.GET, uri, METADATA.formatted("")))
             .compose(
                 request ->
@@ -188,8 +182,8 @@ final class GuestClient implements AutoCloseable {
     http.close();
   }
 
-  // A stopping API server waits for open watches until it is killed.
-  private static void closeWithTheServer(HttpConnection connection) {
+  // A stopping API server waits for open watches until it is killed, so close at its GOAWAY.
+  private static void closeOnGoAway(HttpConnection connection) {
     connection.exceptionHandler(error -> connection.close());
     try {
       connection.goAwayHandler(unused -> connection.close());
@@ -203,11 +197,11 @@ final class GuestClient implements AutoCloseable {
         RecordParser.newDelimited(
                 "\n",
                 line -> {
-                  if (JsonWeight.of(line.getBytes()) > HEAVIEST_ANSWER) {
+                  if (JsonWeight.of(line.getBytes()) > LARGEST_PARSED_ANSWER) {
                     response.request().reset();
                     return;
                   }
-                  // They are all that an idle fleet sends, and only keep the connection alive.
+                  // Bookmarks only keep the connection alive, and an idle fleet sends nothing else.
                   if (!line.toString(UTF_8).startsWith("{\"type\":\"BOOKMARK\"")) {
                     onEvent.accept(parse(line));
                   }
@@ -218,12 +212,13 @@ final class GuestClient implements AutoCloseable {
         .handler(
             chunk -> {
               lines.handle(chunk);
-              // A tenant can put our label on whatever it churns, and the event loops are shared.
+              // Throttle: a tenant can put our label on objects that it churns, and event loops are
+              // shared.
               long now = System.nanoTime();
-              readUpAt =
-                  Math.max(readUpAt, now)
+              watchBudgetSpentUntil =
+                  Math.max(watchBudgetSpentUntil, now)
                       + TimeUnit.SECONDS.toNanos(chunk.length()) / WATCH_BYTES_PER_SECOND;
-              long ahead = TimeUnit.NANOSECONDS.toMillis(readUpAt - now) - 1000;
+              long ahead = TimeUnit.NANOSECONDS.toMillis(watchBudgetSpentUntil - now) - 1000;
               if (ahead > 0) {
                 response.pause();
                 vertx.setTimer(ahead, unused -> response.resume());
@@ -242,7 +237,7 @@ final class GuestClient implements AutoCloseable {
   }
 
   private Future<JsonNode> call(RequestOptions options, String body, String action) {
-    return inTime(
+    return withDeadline(
         http.request(options)
             .compose(request -> request.send(body).compose(response -> read(response, action))));
   }
@@ -258,7 +253,7 @@ final class GuestClient implements AutoCloseable {
         .putHeader("Accept", accept);
   }
 
-  private <T> Future<T> inTime(Future<T> answer) {
+  private <T> Future<T> withDeadline(Future<T> answer) {
     return answer
         .timeout(ANSWER_SECONDS, TimeUnit.SECONDS)
         .recover(
@@ -282,7 +277,7 @@ final class GuestClient implements AutoCloseable {
         .exceptionHandler(reportedByEnd -> {})
         .handler(
             chunk -> {
-              if (weight.add(chunk.getBytes()) <= HEAVIEST_ANSWER
+              if (weight.add(chunk.getBytes()) <= LARGEST_PARSED_ANSWER
                   && text.length() + chunk.length() <= LARGEST_ANSWER) {
                 text.appendBuffer(chunk);
               } else if (ended.tryFail(
@@ -315,6 +310,11 @@ final class GuestClient implements AutoCloseable {
     } catch (IllegalArgumentException notJson) {
       return Json.object();
     }
+  }
+
+  static <T> Future<T> orIfGone(Future<T> answer, T instead) {
+    return answer.recover(
+        error -> isGone(error) ? Future.succeededFuture(instead) : Future.failedFuture(error));
   }
 
   private static boolean isGone(Throwable error) {

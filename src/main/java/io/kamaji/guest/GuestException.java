@@ -12,7 +12,7 @@ public final class GuestException extends RuntimeException {
   private final int code;
 
   GuestException(String message, int code) {
-    // It quotes the tenant, and goes to status, Events and the log.
+    // The message quotes the tenant's server, and goes to status, Events and the log.
     super(OneLine.of(message, 1024), null, false, false);
     this.code = code;
   }

@@ -31,7 +31,7 @@ record GuestObject(
     String body,
     boolean labelled,
     List<PreservedField> keeps) {
-  /** Most objects are the same in every tenant, and so are held once. */
+  /** Interns the objects, since most are the same in every tenant. */
   private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
 
   /** Removals come first, since a leftover webhook would deny the rest. */
@@ -52,7 +52,7 @@ record GuestObject(
         && namespace.equals(metadata.path("namespace").asText());
   }
 
-  /** Differs after any edit that could matter, but not after a change of status. */
+  /** A value that changes with any edit that could matter, but not with a change of status. */
   static String revisionOf(JsonNode metadata) {
     return metadata.has("generation")
         ? Digests.sha256(

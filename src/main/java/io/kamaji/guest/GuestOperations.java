@@ -17,7 +17,6 @@ import io.kamaji.value.Worker;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
-import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -44,7 +43,7 @@ public final class GuestOperations {
   /** A kubelet reports whatever text it likes. */
   private static final int LONGEST_VERSION = 64;
 
-  /** Annotations can make one object's metadata a quarter of a megabyte. */
+  /** Pages are small, since annotations can make one Secret's metadata a quarter of a megabyte. */
   private static final int SECRETS_A_PAGE = 12;
 
   private static final String REWRITING = "kamaji.clastix.io/rewriting";
@@ -56,7 +55,7 @@ public final class GuestOperations {
   }
 
   public List<Worker> workers(GuestAccess access) {
-    return visit(access, GuestOperations::workers);
+    return withClient(access, GuestOperations::workers);
   }
 
   /**
@@ -67,7 +66,7 @@ public final class GuestOperations {
   public void rewriteSecrets(GuestAccess access, boolean twice) {
     List<String> patches =
         twice ? List.of(annotation(REWRITING, "true"), annotation(REWRITING, null)) : List.of("{}");
-    visit(
+    withClient(
         access,
         client -> {
           // The names come first, as a list cannot be continued for more than a few minutes.
@@ -80,7 +79,7 @@ public final class GuestOperations {
             patches.forEach(
                 patch ->
                     await(
-                        client.mergeUnseen(
+                        client.mergeIfPresent(
                             "/api/v1/namespaces/" + path, patch, "rewrite " + path)));
           }
           return paths.size();
@@ -89,76 +88,62 @@ public final class GuestOperations {
 
   /** Whether pods that start now are told to trust this CA. */
   public boolean publishes(GuestAccess access, X509Certificate authority) {
-    return visit(
-        access,
-        client ->
-            certificates(
-                    await(
-                            client.read(
-                                "/api/v1/namespaces/kube-system/configmaps/kube-root-ca.crt",
-                                "read kube-root-ca.crt"))
-                        .path("data")
-                        .path("ca.crt")
-                        .asText())
-                .contains(authority));
+    String path = "/api/v1/namespaces/kube-system/configmaps/kube-root-ca.crt";
+    JsonNode published =
+        withClient(access, client -> await(client.read(path, "read kube-root-ca.crt")));
+    return certificates(published.at("/data/ca.crt").asText()).contains(authority);
   }
 
-  /** Gives whether the scheduler and aggregated API servers were told to trust any other CA. */
+  /** Removes other CAs from what aggregated API servers trust, and returns whether it found any. */
   public boolean removeOtherAuthorities(GuestAccess access, SharedAuthorities authorities) {
     String name = SharedAuthorities.CONFIG_MAP;
     String path = "/api/v1/namespaces/kube-system/configmaps/" + name;
-    return visit(
+    return withClient(
         access,
         client -> {
           JsonNode data =
-              await(
-                      client
-                          .read(path, "read " + name)
-                          .recover(
-                              error ->
-                                  GuestException.hasCode(error, HttpURLConnection.HTTP_NOT_FOUND)
-                                      ? Future.succeededFuture(Json.object())
-                                      : Future.failedFuture(error)))
+              await(GuestClient.orIfGone(client.read(path, "read " + name), Json.object()))
                   .path("data");
           Map<String, String> corrections =
               authorities.corrections(entry -> data.path(entry).asText());
           if (!corrections.isEmpty()) {
             await(
-                client.mergeUnseen(path, Json.write(Map.of("data", corrections)), "write " + name));
+                client.mergeIfPresent(
+                    path, Json.write(Map.of("data", corrections)), "write " + name));
           }
           return !corrections.isEmpty();
         });
   }
 
   /**
-   * The nodes that lack a certificate from this CA, or the word that they trust it. A certificate
-   * request is deleted within the hour, so what it shows is noted on the Node.
+   * The nodes that lack a certificate from this CA, or the annotation that says they trust it.
+   * Certificate requests are deleted within the hour, so each one found is recorded on its Node.
    */
   public List<String> workersNotOn(GuestAccess access, X509Certificate authority) {
     String fingerprint = Keys.fingerprint(authority.getPublicKey());
-    return visit(
+    return withClient(
         access,
         client -> {
-          Set<String> served = usersServedBy(client, authority);
+          Set<String> issuedTo = usersCertifiedBy(client, authority);
           List<String> waiting = new ArrayList<>();
           new PagedList("/api/v1/nodes?", 100, MOST_WORKERS)
               .forEach(
                   uri -> client.listMetadata(uri, "list nodes"),
                   node -> {
                     String name = name(node.at("/metadata/name"));
-                    JsonNode notes = node.at("/metadata/annotations");
+                    JsonNode annotations = node.at("/metadata/annotations");
                     boolean certified =
-                        notes.path(Annotations.CLIENT_CA).asText().equals(fingerprint);
-                    if (!certified && served.contains("system:node:" + name)) {
+                        annotations.path(Annotations.CLIENT_CA).asText().equals(fingerprint);
+                    if (!certified && issuedTo.contains("system:node:" + name)) {
                       await(
-                          client.mergeUnseen(
+                          client.mergeIfPresent(
                               "/api/v1/nodes/" + segment(node.at("/metadata/name")),
                               annotation(Annotations.CLIENT_CA, fingerprint),
                               "annotate node " + name));
                       certified = true;
                     }
                     if (!certified
-                        || !notes.path(Annotations.TRUSTED_CA).asText().equals(fingerprint)) {
+                        || !annotations.path(Annotations.TRUSTED_CA).asText().equals(fingerprint)) {
                       waiting.add(name);
                     }
                   });
@@ -166,25 +151,21 @@ public final class GuestOperations {
         });
   }
 
-  private static Set<String> usersServedBy(GuestClient client, X509Certificate authority) {
+  private static Set<String> usersCertifiedBy(GuestClient client, X509Certificate authority) {
     Set<String> users = new HashSet<>();
     new PagedList(
             "/apis/certificates.k8s.io/v1/certificatesigningrequests?fieldSelector=spec.signerName%3Dkubernetes.io/kube-apiserver-client-kubelet&",
             100, MOST_OBJECTS)
         .forEach(
             uri -> client.read(uri, "list certificate requests"),
-            request ->
-                certificates(
-                        new String(
-                            Base64.getMimeDecoder()
-                                .decode(request.at("/status/certificate").asText()),
-                            UTF_8))
-                    .stream()
-                    .limit(1)
-                    .filter(issued -> Renewal.isSignedBy(issued, authority))
-                    .forEach(
-                        issued ->
-                            users.add(OneLine.of(Credential.commonNameOf(issued), LONGEST_USER))));
+            request -> {
+              byte[] pem =
+                  Base64.getMimeDecoder().decode(request.at("/status/certificate").asText());
+              List<X509Certificate> chain = certificates(new String(pem, UTF_8));
+              if (!chain.isEmpty() && Renewal.isSignedBy(chain.get(0), authority)) {
+                users.add(OneLine.of(Credential.commonNameOf(chain.get(0)), LONGEST_USER));
+              }
+            });
     return users;
   }
 
@@ -207,7 +188,7 @@ public final class GuestOperations {
     return workers;
   }
 
-  <T> T visit(GuestAccess access, Function<GuestClient, T> work) {
+  <T> T withClient(GuestAccess access, Function<GuestClient, T> work) {
     Iterator<HostPort> addresses = access.addresses().iterator();
     while (true) {
       try (GuestClient client = new GuestClient(vertx, access, addresses.next())) {
@@ -245,7 +226,7 @@ public final class GuestOperations {
     return URLEncoder.encode(name(name), UTF_8);
   }
 
-  /** Leaves alone any name that an API server would have accepted. */
+  /** Bounds a name from the tenant. Any name that an API server accepts is left unchanged. */
   static String name(JsonNode name) {
     return OneLine.of(name.asText(), LONGEST_NAME);
   }

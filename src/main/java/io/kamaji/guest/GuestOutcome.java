@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a tenant stands against its plan.
+ * The result of applying a plan inside a tenant.
  *
  * @param serviceAddresses the cluster IPs that the plan's Services really have
  */

@@ -29,10 +29,10 @@ final class GuestSession {
   private static final long FIRST_RETRY_MILLIS = 250;
   private static final long SLOWEST_RETRY_MILLIS = 5000;
 
-  /** A connection fails whenever a pod is replaced, which is no news about the tenant. */
-  private static final int QUIET_FAILURES = 3;
+  /** This many failures in a row go unreported, since replacing a pod breaks the connection. */
+  private static final int UNREPORTED_FAILURES = 3;
 
-  /** Against something that keeps undoing our writes: after a burst, one round a second. */
+  /** Repair rounds slow to one a second after this many, in case something keeps undoing them. */
   private static final int BURST = 30;
 
   record Plan(GuestAccess access, List<GuestObject> objects) {
@@ -49,10 +49,10 @@ final class GuestSession {
   private final Context context;
   private final Runnable onReport;
   private final BiConsumer<String, Duration> timings;
-  private volatile @Nullable Plan asked;
+  private volatile @Nullable Plan requested;
   private volatile @Nullable Report report;
 
-  // The rest belongs to the event loop.
+  // Only the event loop touches the fields below.
   private final Set<String> watched = new HashSet<>();
   private final Set<GuestObject> dirty = new HashSet<>();
   private final Map<GuestObject, GuestException> refused = new LinkedHashMap<>();
@@ -64,7 +64,7 @@ final class GuestSession {
   private boolean retryPending;
   private int failures;
   private int addressIndex;
-  private long quietAt = System.nanoTime();
+  private long burstSpentUntil = System.nanoTime();
 
   GuestSession(Vertx vertx, Runnable onReport, BiConsumer<String, Duration> timings) {
     this.vertx = vertx;
@@ -73,10 +73,10 @@ final class GuestSession {
     this.timings = timings;
   }
 
-  /** The outcome for this plan, once there is one. Called by one thread at a time. */
+  /** Switches to this plan, and returns its outcome once known. Not for concurrent callers. */
   Optional<GuestOutcome> follow(Plan next) {
-    if (!next.equals(asked)) {
-      asked = next;
+    if (!next.equals(requested)) {
+      requested = next;
       context.runOnContext(unused -> start());
     }
     return Optional.ofNullable(report)
@@ -89,12 +89,12 @@ final class GuestSession {
   }
 
   void close() {
-    asked = null;
+    requested = null;
     context.runOnContext(unused -> disconnect());
   }
 
   private void start() {
-    Plan next = asked;
+    Plan next = requested;
     if (busy || next == null) {
       return;
     }
@@ -114,15 +114,15 @@ final class GuestSession {
     }
     busy = true;
     long now = System.nanoTime();
-    quietAt = Math.max(quietAt, now) + TimeUnit.SECONDS.toNanos(1);
-    long wait = TimeUnit.NANOSECONDS.toMillis(quietAt - now) - BURST * 1000L;
+    burstSpentUntil = Math.max(burstSpentUntil, now) + TimeUnit.SECONDS.toNanos(1);
+    long wait = TimeUnit.NANOSECONDS.toMillis(burstSpentUntil - now) - BURST * 1000L;
     vertx.setTimer(
         Math.max(wait, 1),
         unused -> round(next).onComplete(result -> finish(next, result.cause())));
   }
 
   private Future<Void> round(Plan current) {
-    if (asked == null) {
+    if (requested == null) {
       return Future.succeededFuture();
     }
     if (client == null) {
@@ -209,7 +209,7 @@ final class GuestSession {
             .map(GuestSession::explain)
             .or(() -> refused.values().stream().findFirst());
     failures = failure.isPresent() ? failures + 1 : 0;
-    if (failures == 0 || failures > QUIET_FAILURES) {
+    if (failures == 0 || failures > UNREPORTED_FAILURES) {
       publish(
           new Report(current, new GuestOutcome(failure, List.copyOf(serviceAddresses.values()))));
     }

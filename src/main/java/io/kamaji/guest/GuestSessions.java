@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The operator's presence inside tenants: a session for each that is being kept in line. */
+/** Holds a {@link GuestSession} for each tenant whose objects the operator keeps repaired. */
 @Singleton
 public final class GuestSessions {
 
@@ -33,9 +33,10 @@ public final class GuestSessions {
         .follow(new GuestSession.Plan(access, GuestObject.of(plan)));
   }
 
-  /** Until then, what the last operator reported is the best we know. */
+  /** Whether the session has had an outcome. Until then, the stored status must stand. */
   public boolean hasReported(String key) {
-    return Optional.ofNullable(sessions.get(key)).filter(GuestSession::hasReported).isPresent();
+    GuestSession session = sessions.get(key);
+    return session != null && session.hasReported();
   }
 
   public void forget(String key) {

@@ -25,16 +25,16 @@ public final class GuestTokens {
   /** A kubelet renews a token after four fifths of its lifetime, or after this. */
   private static final Duration OLDEST_TOKEN = Duration.ofDays(1);
 
-  /** It does so when it next syncs the pod, and clients read the file again once a minute. */
+  /** The time for a kubelet to write a renewed token, and for a client to read it again. */
   private static final Duration DELIVERY = Duration.ofMinutes(3);
 
   /** Pods that may hold an old token, and when the last of them will have a new one. */
   public record Pods(NameTally names, Instant renewedBy) {}
 
-  private final GuestOperations visits;
+  private final GuestOperations operations;
 
-  public GuestTokens(GuestOperations visits) {
-    this.visits = visits;
+  public GuestTokens(GuestOperations operations) {
+    this.operations = operations;
   }
 
   /** The API does not show a pod's token, so this goes by its age and by the kubelet's schedule. */
@@ -42,7 +42,7 @@ public final class GuestTokens {
     if (now.isAfter(since.plus(OLDEST_TOKEN).plus(DELIVERY))) {
       return new Pods(new NameTally(), since);
     }
-    return visits.visit(
+    return operations.withClient(
         access,
         client -> {
           NameTally names = new NameTally();
@@ -67,7 +67,7 @@ public final class GuestTokens {
 
   /** The token Secrets whose token one of these keys has signed. */
   public NameTally secretsSignedBy(GuestAccess access, Set<String> keys) {
-    return visits.visit(
+    return operations.withClient(
         access,
         client -> {
           NameTally found = new NameTally();
@@ -83,11 +83,11 @@ public final class GuestTokens {
   }
 
   /**
-   * Empties the token Secrets of these keys, which has the controller manager fill them again.
-   * Gives those that have no token now.
+   * Empties the token Secrets that these keys have signed, so that the controller manager fills
+   * them again. Returns the Secrets that have no token now.
    */
   public NameTally reissueSecrets(GuestAccess access, Set<String> keys) {
-    return visits.visit(
+    return operations.withClient(
         access,
         client -> {
           NameTally empty = new NameTally();
@@ -108,7 +108,7 @@ public final class GuestTokens {
           patch.putObject("data").putNull("token");
           for (String path : paths) {
             GuestOperations.await(
-                client.mergeUnseen(
+                client.mergeIfPresent(
                     "/api/v1/namespaces/" + path,
                     patch.toString(),
                     "replace the token in " + path));

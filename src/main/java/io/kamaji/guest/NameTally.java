@@ -20,7 +20,7 @@ public final class NameTally {
     return count == 0;
   }
 
-  /** As in "(2): a, b". */
+  /** For example {@code (2): a, b}. */
   @Override
   public String toString() {
     return "(%d): %s%s"

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 record ObjectRepair(GuestClient client, GuestObject object) {
   private static final int INVALID = 422;
 
-  /** Gives the object as it now is; an empty one if it is not wanted. */
+  /** Returns the object as it now is, or an empty one if it is not wanted. */
   Future<JsonNode> run() {
     return client.get(object).compose(live -> object.isWanted() ? ensure(live) : remove(live));
   }
@@ -33,7 +33,7 @@ record ObjectRepair(GuestClient client, GuestObject object) {
         .recover(
             error ->
                 GuestException.hasCode(error, INVALID)
-                    ? overrule(live, wanted, error)
+                    ? forceWrite(live, wanted, error)
                     : Future.failedFuture(error));
   }
 
@@ -50,9 +50,9 @@ record ObjectRepair(GuestClient client, GuestObject object) {
     return patch;
   }
 
-  /** For the edits that an apply cannot undo. */
-  private Future<JsonNode> overrule(JsonNode live, JsonNode wanted, Throwable refusal) {
-    // Someone has made the object anew, with another value in a field that cannot be changed.
+  /** Undoes an edit that has made the API server refuse our apply as invalid. */
+  private Future<JsonNode> forceWrite(JsonNode live, JsonNode wanted, Throwable refusal) {
+    // Someone has re-created the object with another value in an immutable field.
     if (Stream.of("/roleRef", "/spec/selector/matchLabels", "/addressType")
             .anyMatch(field -> !live.at(field).equals(wanted.at(field)))
         || live.path("immutable").asBoolean()) {
@@ -61,7 +61,7 @@ record ObjectRepair(GuestClient client, GuestObject object) {
           .compose(unused -> client.delete(object))
           .compose(unused -> client.apply(object, wanted));
     }
-    // With the key of a list entry edited, such as a port's number, an apply adds ours beside it.
+    // If the key of a list entry was edited, such as a port's number, an apply adds ours beside it.
     return wanted.has("spec")
         ? client
             .merge(object, Json.object().set("spec", wanted.get("spec")))
@@ -69,18 +69,13 @@ record ObjectRepair(GuestClient client, GuestObject object) {
         : Future.failedFuture(refusal);
   }
 
-  // An add-on that the user installed under the same name is theirs.
+  // An object without our label is an add-on that the user installed under the same name.
   private Future<JsonNode> remove(Optional<JsonNode> live) {
     boolean ours =
-        live.filter(
-                found ->
-                    !object.labelled()
-                        || found
-                            .at("/metadata/labels")
-                            .path(Labels.PROJECT)
-                            .asText()
-                            .equals(Labels.PROJECT_VALUE))
-            .isPresent();
+        live.isPresent()
+            && (!object.labelled()
+                || Labels.PROJECT_VALUE.equals(
+                    live.get().at("/metadata/labels").path(Labels.PROJECT).asText()));
     return ours ? client.delete(object).map(Json.object()) : Future.succeededFuture(Json.object());
   }
 }

@@ -22,10 +22,10 @@ record PagedList(String uri, int pageSize, int most) {
   /** An API server sends an empty page only now and then. */
   private static final int MOST_EMPTY_PAGES = 50;
 
-  /** A token holds one key and a revision. */
+  /** A continue token holds only one key and a revision. */
   private static final int LONGEST_TOKEN = 4096;
 
-  /** After this many pages that fit, the large objects may be past. */
+  /** After this many pages that fit, try a larger size again. */
   private static final int PAGES_UNTIL_GROWTH = 8;
 
   /** Blocks. A page of a table has rows, and any other has items. */
@@ -39,7 +39,7 @@ record PagedList(String uri, int pageSize, int most) {
       JsonNode page;
       try {
         String query = "limit=" + size + "&continue=" + URLEncoder.encode(token, UTF_8);
-        page = list.apply(uri + query).toCompletionStage().toCompletableFuture().join();
+        page = GuestOperations.await(list.apply(uri + query));
       } catch (CompletionException e) {
         if (size == 1
             || !GuestException.hasCode(

@@ -29,7 +29,7 @@ public final class ForgedArchive {
     byte[] header = new ArchiveHeader(Optional.of(ArchiveTest.KEY.id())).bytes();
     file.writeBytes(header);
     try (DataOutputStream data =
-        new DataOutputStream(new GZIPOutputStream(ArchiveTest.KEY.sealing(file, header)))) {
+        new DataOutputStream(new GZIPOutputStream(ArchiveTest.KEY.encrypting(file, header)))) {
       byte[] text = manifestWithValues(count).toString().getBytes(UTF_8);
       data.writeInt(text.length);
       data.write(text);

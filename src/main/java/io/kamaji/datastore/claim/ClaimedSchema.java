@@ -46,7 +46,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   public enum Ending {
     Removed,
     Retained,
-    /** The data stays, open as it was, for an original that may only be asleep. */
+    /** The data and its user stay untouched, for an original that may only be scaled to zero. */
     LeftToOriginal,
     Foreign
   }
@@ -94,10 +94,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     return new Served(provision, replace(stored, taken.marked(mark)), state);
   }
 
-  /**
-   * Whether the store has had this tenant before, by its claim or as Kamaji left it. It writes
-   * nothing.
-   */
+  /** Whether the store has had this tenant before, under a claim or from Kamaji. It only reads. */
   public boolean isKnown() {
     return driver
         .claimOn(names())
@@ -105,7 +102,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
         .orElseGet(() -> claim.adopts() && (driver.hasUser(names()) || driver.knows(names())));
   }
 
-  /** Whether serving it again would find what was found then. It writes nothing. */
+  /** Whether the claim and the schema are unchanged since {@link #serve}. It only reads. */
   public boolean isStill(Served served) {
     return driver.claimOn(names()).equals(Optional.of(served.claim()))
         && state().equals(served.state())
@@ -133,8 +130,8 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   }
 
   /**
-   * Marks what a move has left here as a copy, and lets its holder follow that of the live data.
-   * Anything else is left alone.
+   * If a move has left data here, marks it as a copy, and gives it the same holder as the live
+   * data.
    */
   public void markIfLeftByMove(StoredClaim live, String liveStore) {
     driver
@@ -158,7 +155,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   }
 
   /**
-   * Ends a deleted tenant's stay.
+   * Removes or retains a deleted tenant's data, unless another incarnation may still need it.
    *
    * @param takeOver whether the user has said that no original needs the data
    */
@@ -190,7 +187,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     return Ending.Retained;
   }
 
-  /** Empty if the names are free. Throws {@link NameRefusedException} if they are another's. */
+  /** The claim on the names, if any. Throws {@link NameRefusedException} if it is another's. */
   Optional<StoredClaim> find() {
     Optional<StoredClaim> found = driver.claimOn(names());
     found.ifPresent(stored -> stored.requireSameTenant(claim, nameIn(stored)));
@@ -238,7 +235,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
       stored.requireHeldBy(claim, nameIn(stored));
     }
     Role role = stored.data().role();
-    // The holder's status has named this store, which settles all but a definite mark.
+    // The holder's own status names this store, so only an explicit Copy mark can overrule it.
     boolean copy = role == Role.Override || (holds ? role == Role.Copy : isLeftByMove(stored));
     if (copy && !request.serveCopy()) {
       throw new UnusableDataException(Fault.COPY, stored.data().liveIn());
@@ -255,7 +252,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     return stored.takenBy(claim, stored.silentWithHolder());
   }
 
-  /** Of names with no claim. A user that exists is for the driver to adopt or to refuse. */
+  /** Whether unclaimed names have lost their data. The driver adopts or refuses any that exists. */
   private boolean hasVanished() {
     return claim.adopts() ? !driver.knows(names()) : !driver.hasUser(names());
   }

@@ -30,7 +30,7 @@ public record MigrationMarks(ClaimedSchema source, String from, ClaimedSchema ta
                  + " the tenant %s=%s")
                 .formatted(Annotations.CLEANUP_PRIOR_MIGRATION, to));
       }
-      // Before provisioning lifts the fence, which is all that tells a copy of format 1.
+      // Mark it before provisioning lifts the fence, the only sign of a copy under format 1.
       StoredClaim marked =
           target.replace(stored, stored.takenBy(target.claim(), live.silentUids()).marked(copy));
       if (source.held().data().role() == Role.Copy) {
@@ -57,7 +57,7 @@ public record MigrationMarks(ClaimedSchema source, String from, ClaimedSchema ta
     }
   }
 
-  /** It is in the store so that the next operator finds it. */
+  /** Records the revision in the target's claim, so that it outlives a restart of the operator. */
   public void recordSourceRevision(long revision) {
     StoredClaim stored = target.held();
     target.replace(stored, stored.marked(stored.data().copiedAt(revision)));
@@ -100,7 +100,7 @@ public record MigrationMarks(ClaimedSchema source, String from, ClaimedSchema ta
   private boolean isDispensable(StoredClaim stored) {
     return target.isLeftByMove(stored)
         || (stored.data().role() == Role.New && stored.isHeldBy(target.claim()))
-        // Only a source with keys shows that the empty schema is not the source itself.
+        // An empty target may be the source itself under another name, unless the source has keys.
         || (!target.state().holdsData() && source.state().holdsData());
   }
 

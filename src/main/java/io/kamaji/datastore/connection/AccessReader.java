@@ -46,14 +46,16 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
                                     "spec.endpoints",
                                     "each must be HOST:PORT, with no scheme and IPv6 in brackets")))
             .toList();
-    boolean etcd = spec.driver().capabilities().authenticatesByCertificate();
+    boolean byCertificate = spec.driver().capabilities().authenticatesByCertificate();
     StoreAccess access =
         new StoreAccess(
             spec.driver(),
             endpoints,
-            Optional.ofNullable(spec.basicAuth()).filter(unused -> !etcd).map(this::login),
-            Optional.ofNullable(spec.tlsConfig()).map(tls -> tls(tls, etcd)));
-    if (etcd && access.client().isEmpty()) {
+            byCertificate
+                ? Optional.empty()
+                : Optional.ofNullable(spec.basicAuth()).map(this::login),
+            Optional.ofNullable(spec.tlsConfig()).map(tls -> tls(tls, byCertificate)));
+    if (byCertificate && access.client().isEmpty()) {
       throw invalid(TLS + "clientCertificate", "etcd needs one");
     }
     return access;
@@ -74,7 +76,7 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
         line(BASIC_AUTH + "password", auth.password()));
   }
 
-  private StoreAccess.Tls tls(DataStoreSpec.TlsConfig tls, boolean signs) {
+  private StoreAccess.Tls tls(DataStoreSpec.TlsConfig tls, boolean needsSigner) {
     String field = TLS + "certificateAuthority";
     String trusted = text(field + ".certificate", tls.certificateAuthority().certificate());
     parsed(field + ".certificate", () -> Pem.certificates(trusted));
@@ -83,7 +85,7 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
       signer = Optional.of(signer(field, trusted, tls.certificateAuthority().privateKey()));
     } catch (InvalidDataStoreException e) {
       // The other drivers work without it, and an SQL store that needs it says so in a condition.
-      if (signs) {
+      if (needsSigner) {
         throw e;
       }
       signer = Optional.empty();
@@ -119,7 +121,7 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
     }
   }
 
-  /** Without the line break that {@code echo} and editors add. */
+  /** The content without the final line break that {@code echo} and editors add. */
   private String line(String field, Content content) {
     return text(field, content).replaceFirst("\\r?\\n\\z", "");
   }

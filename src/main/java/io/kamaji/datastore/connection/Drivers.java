@@ -11,7 +11,7 @@ import io.kamaji.datastore.sql.SqlDriver;
 public final class Drivers {
   private Drivers() {}
 
-  /** Does not dial. */
+  /** Makes the driver, which connects only when it is first called. */
   public static Driver open(StoreAccess access) {
     return switch (access.kind()) {
       case etcd -> new EtcdDriver(access);

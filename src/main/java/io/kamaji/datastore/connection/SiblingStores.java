@@ -40,10 +40,7 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
     return result;
   }
 
-  /**
-   * Whether a new tenant could have these names. Throws {@link StoreException} if that cannot be
-   * told.
-   */
+  /** Whether a new tenant could have these names. Throws {@link StoreException} if unsure. */
   public boolean wouldGive(Claim claim) {
     if (!(own.driver() instanceof EtcdDriver etcd)) {
       return true;
@@ -60,8 +57,8 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
   }
 
   /**
-   * Whether the store's client certificate is all that a sibling asks of its administrator. Two
-   * NATS stores with one key have one login, which stays in one namespace anyway.
+   * Whether this store's client certificate signs in to a sibling as its administrator. Two NATS
+   * stores with one key do not count: they have one login, which only one namespace can get.
    */
   public boolean areAdministeredByOwnKey() {
     Optional<String> name = own.access().clientName();
@@ -80,7 +77,7 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
     boolean settled = claimOnUser(own, user).filter(held -> isSettled(held, claim)).isPresent();
     // An earlier check has passed, so a sibling that is away cannot have given the name out since.
     boolean checkedBefore = isReserved(own, claim, "") || settled;
-    List<String> silent = new ArrayList<>(unreadable);
+    List<String> unreachable = new ArrayList<>(unreadable);
     for (Sibling sibling : siblings) {
       if (sibling.connection().access().administrators().contains(user)) {
         throw refusal(claim, " is the administrator of DataStore " + sibling.name());
@@ -89,23 +86,23 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
         continue;
       }
       if (!sibling.answers()) {
-        silent.add(sibling.name());
+        unreachable.add(sibling.name());
         continue;
       }
       try {
         checkedBefore |= isTheTenantsIn(sibling, claim, settled);
       } catch (StoreException e) {
-        silent.add(sibling.name());
+        unreachable.add(sibling.name());
       }
     }
-    if (!silent.isEmpty() && !checkedBefore) {
+    if (!unreachable.isEmpty() && !checkedBefore) {
       throw new StoreException(
           "user \"%s\" must also be free in DataStore %s, which may accept the same certificates and cannot be asked now. A tenant with no dataStoreUsername does not wait for that"
-              .formatted(user, String.join(", ", silent)));
+              .formatted(user, String.join(", ", unreachable)));
     }
   }
 
-  /** False if the name is free there. Throws if it is another's. */
+  /** Whether the sibling keeps the user's name for this tenant. Throws if it is another's. */
   private static boolean isTheTenantsIn(Sibling sibling, Claim claim, boolean settled) {
     String where = " in DataStore " + sibling.name();
     StoreConnection store = sibling.connection();
@@ -124,10 +121,10 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
   }
 
   private static boolean isReserved(StoreConnection store, Claim claim, String where) {
-    Optional<String> namespace =
-        store.driver() instanceof EtcdDriver etcd
-            ? etcd.namespaceOfUser(claim.names().user())
-            : Optional.empty();
+    if (!(store.driver() instanceof EtcdDriver etcd)) {
+      return false;
+    }
+    Optional<String> namespace = etcd.namespaceOfUser(claim.names().user());
     if (namespace.isPresent() && !namespace.get().equals(claim.namespace())) {
       throw new NameRefusedException(
           "user \"%s\" has been given to another namespace%s, whose certificate would still open it"
@@ -136,7 +133,7 @@ public record SiblingStores(StoreConnection own, List<Sibling> siblings, List<St
     return namespace.isPresent();
   }
 
-  /** So that the sibling still knows whose the name is when this store is lost or removed. */
+  /** Records the name's owner in the sibling too, in case this store is lost or removed. */
   private static void reserve(Sibling sibling, Claim claim) {
     try {
       if (sibling.connection().driver() instanceof EtcdDriver etcd) {

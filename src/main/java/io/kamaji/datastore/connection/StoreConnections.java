@@ -38,20 +38,19 @@ public final class StoreConnections {
     listeners.add(listener);
   }
 
-  /** Does not dial. Throws {@link InvalidDataStoreException}, leaving the last connection open. */
+  /** Makes no request. Throws {@link InvalidDataStoreException}, and then keeps the last one. */
   public StoreConnection connect(DataStore store) {
     return connect(store, secrets::read);
   }
 
-  /** The same, with the DataStore's Secrets taken from here. */
+  /** Like {@link #connect(DataStore)}, but reads the DataStore's Secrets from {@code source}. */
   public synchronized StoreConnection connect(
       DataStore store, Function<WatchedSecrets.Name, Optional<SecretData>> source) {
     String name = store.getMetadata().getName();
-    Unreadable.in(store)
-        .ifPresent(
-            fault -> {
-              throw new InvalidDataStoreException("Unreadable", "it cannot be read", fault);
-            });
+    Optional<String> fault = Unreadable.in(store);
+    if (fault.isPresent()) {
+      throw new InvalidDataStoreException("Unreadable", "it cannot be read", fault.get());
+    }
     StoreAccess access = new AccessReader(source).read(store.getSpec());
     StoreConnection known = open.get(name);
     if (known != null && known.access().equals(access)) {
@@ -70,12 +69,12 @@ public final class StoreConnections {
     return made;
   }
 
-  /** Lets tenants be cleaned up even when the store's Secrets were deleted along with them. */
+  /** The last valid connection, to clean up tenants whose store has lost its Secrets. */
   public synchronized Optional<StoreConnection> lastValid(String name) {
     return Optional.ofNullable(open.get(name));
   }
 
-  /** Closes what belongs to no DataStore. They are listed under the lock, so none is missed. */
+  /** Closes the connections of deleted DataStores. It lists under the lock, to miss no new one. */
   public synchronized void keepOnly(Cache<DataStore> cache) {
     List<DataStore> stores = cache.values().toList();
     Set<String> names =

@@ -22,7 +22,7 @@ import io.grpc.MethodDescriptor;
 import java.util.List;
 import java.util.Optional;
 
-/** Users, roles and the auth switch. Each step reads first, as a change costs every tenant. */
+/** Users, roles and the auth switch. It reads before it writes: a change slows every tenant. */
 final class EtcdAccounts {
   static final String ROOT = "root";
 

@@ -3,12 +3,8 @@ package io.kamaji.datastore.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import io.etcd.jetcd.api.AlarmRequest;
-import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
-import io.etcd.jetcd.api.PutRequest;
-import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.TxnRequest;
@@ -29,7 +25,7 @@ import javax.net.ssl.HttpsURLConnection;
 
 /** Whether an etcd can take an import. Filling it would stop the writes of all its tenants. */
 record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
-  /** A record's revisions and lengths, its prefix, and its entry in a page. */
+  /** What etcd stores beside each value: revisions, lengths, the prefix and a page entry. */
   private static final int BYTES_A_WRITE = 150;
 
   // Fields of StatusResponse that jetcd's messages lack. The quota is there since etcd 3.6.
@@ -42,21 +38,18 @@ record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
   private static final int TIMEOUT_MILLIS = 5000;
 
   /**
-   * @param ticks the writes that raise the revision
+   * @param bumps the writes that raise the revision
    */
-  Optional<String> objectionTo(Footprint footprint, long ticks) {
+  Optional<String> objectionTo(Footprint footprint, long bumps) {
     // Deleted keys keep their room until etcd compacts, and no page is filled to its end.
-    long needed = (footprint.bytes() + (footprint.keys() + ticks) * BYTES_A_WRITE) * 5 / 4;
+    long needed = (footprint.bytes() + (footprint.keys() + bumps) * BYTES_A_WRITE) * 5 / 4;
     return alarm().or(() -> lackOfRoom(needed)).or(() -> tooLarge(footprint));
   }
 
   private Optional<String> alarm() {
-    return etcd
-        .call(MaintenanceGrpc.getAlarmMethod(), AlarmRequest.getDefaultInstance())
-        .getAlarmsList()
-        .stream()
+    return etcd.alarms()
         .findFirst()
-        .map(alarm -> "etcd takes no writes while it has the alarm " + alarm.getAlarm().name());
+        .map(alarm -> "etcd takes no writes while it has the alarm " + alarm);
   }
 
   private Optional<String> lackOfRoom(long needed) {
@@ -115,27 +108,13 @@ record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
     }
   }
 
-  /** etcd does not tell its limit, but applies it to a transaction that would change nothing. */
+  /** etcd does not report its limit on a request, so this tries one of the largest size. */
   private Optional<String> tooLarge(Footprint footprint) {
     ByteString key = ByteString.copyFromUtf8("kamaji/trial");
-    TxnRequest never =
-        TxnRequest.newBuilder()
-            .addCompare(
-                Compare.newBuilder()
-                    .setKey(key)
-                    .setTarget(Compare.CompareTarget.VERSION)
-                    .setResult(Compare.CompareResult.LESS)
-                    .setVersion(0))
-            .addSuccess(
-                RequestOp.newBuilder()
-                    .setRequestPut(
-                        PutRequest.newBuilder()
-                            .setKey(key)
-                            .setValue(
-                                ByteString.copyFrom(
-                                    new byte[(int) footprint.largestBytes() + LONGEST_PREFIX]))))
-            .build();
-    return etcd.callUnless(EtcdMembers.REQUEST_TOO_LARGE, KVGrpc.getTxnMethod(), never).isPresent()
+    ByteString value =
+        ByteString.copyFrom(new byte[(int) footprint.largestBytes() + LONGEST_PREFIX]);
+    TxnRequest trial = EtcdRequests.dryRun(key, EtcdRequests.put(key, value));
+    return etcd.callUnless(EtcdMembers.REQUEST_TOO_LARGE, KVGrpc.getTxnMethod(), trial).isPresent()
         ? Optional.empty()
         : Optional.of(
             "key %s has %d bytes, which is over etcd's --max-request-bytes"

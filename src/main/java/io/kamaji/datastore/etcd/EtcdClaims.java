@@ -1,11 +1,11 @@
 package io.kamaji.datastore.etcd;
 
+import static io.kamaji.datastore.etcd.EtcdRequests.delete;
+
 import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.Compare;
-import io.etcd.jetcd.api.DeleteRangeRequest;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
-import io.etcd.jetcd.api.PutRequest;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.TxnRequest;
@@ -33,7 +33,7 @@ final class EtcdClaims {
   private static final String RETIRED_SCHEMAS = "kamaji/retired-schemas";
 
   /**
-   * The keys about a pair of names, as read at one revision.
+   * The four keys that concern a schema and a user, as read at one revision.
    *
    * @param retiredUser the namespace that has had the user, here or in a sibling store. etcd cannot
    *     revoke a certificate, so whoever kept one from there would have the rights of any later
@@ -41,7 +41,7 @@ final class EtcdClaims {
    * @param retiredSchema the namespace that has had the schema. A watch that it opened then is
    *     never checked again, and its deleted keys stay in the history until that is compacted.
    */
-  record Held(
+  record Entries(
       StoreNames names,
       Optional<KeyValue> schema,
       Optional<KeyValue> user,
@@ -49,11 +49,11 @@ final class EtcdClaims {
       Optional<KeyValue> retiredSchema) {
     Optional<StoredClaim> claim() {
       Optional<StoredClaim> stored = schema.or(() -> user).map(EtcdClaims::parse);
-      return wasLeftWhileFull() ? stored.map(StoredClaim::switching) : stored;
+      return wasMarkedByDeletion() ? stored.map(StoredClaim::switching) : stored;
     }
 
-    /** See {@link EtcdClaims#replace}. */
-    boolean wasLeftWhileFull() {
+    /** Whether {@link EtcdClaims#replace} has marked this claim as switching on a full etcd. */
+    boolean wasMarkedByDeletion() {
       return user.isEmpty()
           && schema
               .map(EtcdClaims::parse)
@@ -84,10 +84,7 @@ final class EtcdClaims {
     }
 
     private static boolean isAnothers(Optional<KeyValue> retired, Claim claim) {
-      return retired
-          .map(EtcdClaims::text)
-          .filter(owner -> !owner.equals(claim.namespace()))
-          .isPresent();
+      return retired.isPresent() && !text(retired.get()).equals(claim.namespace());
     }
   }
 
@@ -97,7 +94,7 @@ final class EtcdClaims {
     this.etcd = etcd;
   }
 
-  Held read(StoreNames names) {
+  Entries read(StoreNames names) {
     TxnRequest.Builder all = TxnRequest.newBuilder();
     Stream.of(
             schemaKey(names), userKey(names), retiredUserKey(names.user()), retiredSchemaKey(names))
@@ -109,17 +106,17 @@ final class EtcdClaims {
         etcd.call(KVGrpc.getTxnMethod(), all.build()).getResponsesList().stream()
             .map(answer -> answer.getResponseRange().getKvsList().stream().findFirst())
             .toList();
-    return new Held(names, found.get(0), found.get(1), found.get(2), found.get(3));
+    return new Entries(names, found.get(0), found.get(1), found.get(2), found.get(3));
   }
 
-  /** Makes both keys say the claim, unless someone has changed them since they were read. */
-  boolean write(Held held, Claim claim) {
-    StoredClaim wanted = StoredClaim.of(claim, held.claim());
-    boolean whole =
-        held.wasLeftWhileFull()
-            || Stream.of(held.schema(), held.user())
-                .allMatch(entry -> entry.map(EtcdClaims::parse).equals(held.claim()));
-    return (whole && held.claim().equals(Optional.of(wanted))) || write(held, wanted);
+  /** Stores the claim in both keys. Returns false if they have changed since they were read. */
+  boolean write(Entries entries, Claim claim) {
+    StoredClaim wanted = StoredClaim.of(claim, entries.claim());
+    boolean keysAgree =
+        entries.wasMarkedByDeletion()
+            || Stream.of(entries.schema(), entries.user())
+                .allMatch(entry -> entry.map(EtcdClaims::parse).equals(entries.claim()));
+    return (keysAgree && entries.claim().equals(Optional.of(wanted))) || write(entries, wanted);
   }
 
   /**
@@ -127,18 +124,19 @@ final class EtcdClaims {
    * away. A live claim is then marked as switching by deleting its user key. No other change can be
    * stored in that way.
    */
-  boolean replace(Held held, StoredClaim wanted) {
+  boolean replace(Entries entries, StoredClaim wanted) {
     try {
-      return write(held, wanted);
+      return write(entries, wanted);
     } catch (EtcdMembers.Refusal e) {
       boolean onlySwitches =
           wanted.data().role() == DataMark.Role.Switching
-              && held.schema()
+              && entries
+                  .schema()
                   .map(EtcdClaims::parse)
                   .filter(stored -> isLive(stored) && stored.switching().equals(wanted.switching()))
                   .isPresent();
       if (onlySwitches && e.says("database space exceeded")) {
-        return ifUnchanged(held, List.of(delete(userKey(held.names()))));
+        return ifUnchanged(entries, List.of(delete(userKey(entries.names()))));
       }
       throw e;
     }
@@ -146,23 +144,24 @@ final class EtcdClaims {
 
   /** Writes back a user key that {@link #replace} has deleted. Throws while etcd is still full. */
   void restoreUserKey(StoreNames names) {
-    Held held;
+    Entries entries;
     do {
-      held = read(names);
-    } while (held.wasLeftWhileFull() && !write(held, held.claim().orElseThrow()));
+      entries = read(names);
+    } while (entries.wasMarkedByDeletion() && !write(entries, entries.claim().orElseThrow()));
   }
 
-  private boolean write(Held held, StoredClaim wanted) {
+  private boolean write(Entries entries, StoredClaim wanted) {
     String value = Json.write(wanted);
     return ifUnchanged(
-        held, List.of(put(schemaKey(held.names()), value), put(userKey(held.names()), value)));
+        entries,
+        List.of(put(schemaKey(entries.names()), value), put(userKey(entries.names()), value)));
   }
 
   /** Leaves a claim alone that has passed to a restored copy in the meantime. */
   void release(Claim claim) {
     StoreNames names = claim.names();
-    Held held = read(names);
-    if (held.claim().filter(stored -> stored.isHeldBy(claim)).isEmpty()) {
+    Entries entries = read(names);
+    if (entries.claim().filter(stored -> stored.isHeldBy(claim)).isEmpty()) {
       return;
     }
     List<RequestOp> steps =
@@ -175,7 +174,7 @@ final class EtcdClaims {
     if (!names.user().equals(claim.uid())) {
       steps.add(put(retiredUserKey(names.user()), claim.namespace()));
     }
-    ifUnchanged(held, steps);
+    ifUnchanged(entries, steps);
   }
 
   Optional<String> namespaceOfUser(String user) {
@@ -183,13 +182,9 @@ final class EtcdClaims {
   }
 
   void reserveUser(String user, String namespace) {
-    ByteString key = retiredUserKey(user);
     etcd.call(
         KVGrpc.getTxnMethod(),
-        TxnRequest.newBuilder()
-            .addCompare(unchanged(key, Optional.empty()))
-            .addSuccess(put(key, namespace))
-            .build());
+        EtcdRequests.putIfAbsent(retiredUserKey(user), ByteString.copyFromUtf8(namespace)));
   }
 
   Set<String> namespaces() {
@@ -207,14 +202,14 @@ final class EtcdClaims {
     return values;
   }
 
-  private boolean ifUnchanged(Held held, List<RequestOp> steps) {
-    StoreNames names = held.names();
+  private boolean ifUnchanged(Entries entries, List<RequestOp> steps) {
+    StoreNames names = entries.names();
     TxnRequest transaction =
         TxnRequest.newBuilder()
-            .addCompare(unchanged(schemaKey(names), held.schema()))
-            .addCompare(unchanged(userKey(names), held.user()))
-            .addCompare(unchanged(retiredUserKey(names.user()), held.retiredUser()))
-            .addCompare(unchanged(retiredSchemaKey(names), held.retiredSchema()))
+            .addCompare(unchanged(schemaKey(names), entries.schema()))
+            .addCompare(unchanged(userKey(names), entries.user()))
+            .addCompare(unchanged(retiredUserKey(names.user()), entries.retiredUser()))
+            .addCompare(unchanged(retiredSchemaKey(names), entries.retiredSchema()))
             .addAllSuccess(steps)
             .build();
     return etcd.call(KVGrpc.getTxnMethod(), transaction).getSucceeded();
@@ -229,15 +224,7 @@ final class EtcdClaims {
   }
 
   private static RequestOp put(ByteString key, String value) {
-    return RequestOp.newBuilder()
-        .setRequestPut(PutRequest.newBuilder().setKey(key).setValue(ByteString.copyFromUtf8(value)))
-        .build();
-  }
-
-  private static RequestOp delete(ByteString key) {
-    return RequestOp.newBuilder()
-        .setRequestDeleteRange(DeleteRangeRequest.newBuilder().setKey(key))
-        .build();
+    return EtcdRequests.put(key, ByteString.copyFromUtf8(value));
   }
 
   private static boolean isLive(StoredClaim claim) {

@@ -3,10 +3,7 @@ package io.kamaji.datastore.etcd;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
-import io.grpc.CallOptions;
 import io.grpc.ConnectivityState;
-import io.grpc.stub.ClientCalls;
-import io.grpc.stub.StreamObserver;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.etcd.EtcdMembers.Member;
 import io.kamaji.value.HostPort;
@@ -15,12 +12,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
- * Keeps calls away from endpoints that are not all one etcd cluster. An endpoint's last answer
- * counts while it is down, since that is when a call would go on to a stranger.
+ * Refuses calls while the endpoints belong to different etcd clusters. An endpoint that is down
+ * counts with its last answer, since that is just when a call would fail over to the wrong cluster.
  */
 final class EtcdClusterIds {
   private static final int DEADLINE_SECONDS = 2;
@@ -44,7 +40,7 @@ final class EtcdClusterIds {
       try {
         status(member);
       } catch (EtcdMembers.Refusal e) {
-        // Some releases tell only root, and a user who is not root is confined to its own keys.
+        // Some releases report the ID only to root. Any other user can reach only its own keys.
       }
     }
   }
@@ -53,11 +49,11 @@ final class EtcdClusterIds {
     StatusResponse status =
         EtcdMembers.call(
             member, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
-    note(member, status);
+    recordId(member, status);
     return status;
   }
 
-  private void note(Member member, StatusResponse status) {
+  private void recordId(Member member, StatusResponse status) {
     ids.put(member.address(), status.getHeader().getClusterId());
   }
 
@@ -87,30 +83,9 @@ final class EtcdClusterIds {
   }
 
   private CompletableFuture<Void> ask(Member member) {
-    CompletableFuture<Void> ended = new CompletableFuture<>();
-    ClientCalls.asyncUnaryCall(
-        member
-            .channel()
-            .newCall(
-                MaintenanceGrpc.getStatusMethod(),
-                CallOptions.DEFAULT.withDeadlineAfter(DEADLINE_SECONDS, TimeUnit.SECONDS)),
-        StatusRequest.getDefaultInstance(),
-        new StreamObserver<>() {
-          @Override
-          public void onNext(StatusResponse status) {
-            note(member, status);
-          }
-
-          @Override
-          public void onError(Throwable reportedByTheProbe) {
-            ended.complete(null);
-          }
-
-          @Override
-          public void onCompleted() {
-            ended.complete(null);
-          }
-        });
-    return ended;
+    return member
+        .tryCall(
+            MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance(), DEADLINE_SECONDS)
+        .thenAccept(answer -> answer.ifPresent(status -> recordId(member, status)));
   }
 }

@@ -1,42 +1,36 @@
 package io.kamaji.datastore.etcd;
 
 import com.google.protobuf.ByteString;
-import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.DeleteRangeRequest;
 import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.PutRequest;
 import io.etcd.jetcd.api.RangeRequest;
-import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.TxnRequest;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.transfer.Revisions;
-import io.kamaji.pki.Credential;
-import io.kamaji.pki.Issuer;
-import io.kamaji.pki.KeyAlgorithm;
-import io.kamaji.pki.Profile;
 import io.kamaji.value.StoreNames;
 import io.kamaji.value.StoreUsage;
-import java.security.SecureRandom;
-import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The keys under one tenant's prefix. */
 final class EtcdData implements TenantData {
-  /** Outside every tenant's prefix, like the claims. */
-  private static final PutRequest TICK =
+  /** Raises the revision by one. Like the claims, its key is outside every tenant's prefix. */
+  private static final PutRequest REVISION_BUMP =
       PutRequest.newBuilder().setKey(ByteString.copyFromUtf8("kamaji/revision")).build();
 
   private static final ByteString EPOCH = ByteString.copyFromUtf8("kamaji/epoch");
 
-  private static final int TICKS_AT_ONCE = 1000;
+  private static final int BUMPS_AT_ONCE = 1000;
 
   private final StoreAccess access;
   private final EtcdMembers etcd;
@@ -58,23 +52,11 @@ final class EtcdData implements TenantData {
 
   @Override
   public boolean acceptsWrites(String password) {
-    // Rights are checked for both branches, and no key has a negative version. The trial is a
-    // deletion because a full etcd refuses a put before it looks at the rights.
-    TxnRequest never =
-        TxnRequest.newBuilder()
-            .addCompare(
-                Compare.newBuilder()
-                    .setKey(range.start())
-                    .setTarget(Compare.CompareTarget.VERSION)
-                    .setResult(Compare.CompareResult.LESS)
-                    .setVersion(0))
-            .addSuccess(
-                RequestOp.newBuilder()
-                    .setRequestDeleteRange(DeleteRangeRequest.newBuilder().setKey(range.start())))
-            .build();
-    try (EtcdMembers asTenant = new EtcdMembers(access, tenantCertificate())) {
+    // The trial is a deletion because a full etcd refuses a put before it checks the rights.
+    TxnRequest trial = EtcdRequests.dryRun(range.start(), EtcdRequests.delete(range.start()));
+    try (EtcdMembers asTenant = new EtcdMembers(access, access.issueClient(names.user()))) {
       return asTenant.reporting(
-          () -> asTenant.callUnless("permission denied", KVGrpc.getTxnMethod(), never).isPresent());
+          () -> asTenant.callUnless("permission denied", KVGrpc.getTxnMethod(), trial).isPresent());
     }
   }
 
@@ -84,12 +66,12 @@ final class EtcdData implements TenantData {
         () ->
             etcd.call(
                     KVGrpc.getRangeMethod(),
-                    RangeRequest.newBuilder().setKey(TICK.getKey()).build())
+                    RangeRequest.newBuilder().setKey(REVISION_BUMP.getKey()).build())
                 .getHeader()
                 .getRevision());
   }
 
-  /** The cluster's ID will not do: members that lose their volumes form one with the same ID. */
+  /** A random value in a key, as members that lose their volumes get the same cluster ID again. */
   @Override
   public Optional<String> epoch() {
     return value(EPOCH).or(this::startEpoch).map(ByteString::toStringUtf8);
@@ -97,12 +79,12 @@ final class EtcdData implements TenantData {
 
   @Override
   public Optional<ByteString> find(String name) {
-    return value(keyOf(name));
+    return value(range.keyOf(name));
   }
 
   @Override
   public void create(String name, ByteString value) {
-    putIfAbsent(keyOf(name), value);
+    putIfAbsent(range.keyOf(name), value);
   }
 
   @Override
@@ -116,9 +98,12 @@ final class EtcdData implements TenantData {
         () -> {
           long missing = writesToReach(revision);
           while (missing > 0) {
-            etcd.repeat(KVGrpc.getPutMethod(), TICK, (int) Math.min(missing - 1, TICKS_AT_ONCE));
-            // This one reports a failure, and tells how many of the others counted.
-            missing = revision - etcd.call(KVGrpc.getPutMethod(), TICK).getHeader().getRevision();
+            etcd.repeat(
+                KVGrpc.getPutMethod(), REVISION_BUMP, (int) Math.min(missing - 1, BUMPS_AT_ONCE));
+            // The batch ignores failures. This write reports one, and shows the revision reached.
+            missing =
+                revision
+                    - etcd.call(KVGrpc.getPutMethod(), REVISION_BUMP).getHeader().getRevision();
           }
         });
   }
@@ -126,25 +111,14 @@ final class EtcdData implements TenantData {
   @Override
   public void export(Consumer<List<StoredKey>> pages) {
     EtcdExpiries expiries = new EtcdExpiries(etcd);
-    etcd.run(
-        () ->
-            new EtcdScan(etcd, range)
-                .read(
-                    () -> {},
-                    page ->
-                        pages.accept(
-                            page.stream()
-                                .map(
-                                    entry ->
-                                        new StoredKey(
-                                            StoredKey.PREFIX
-                                                + entry
-                                                    .getKey()
-                                                    .substring(range.start().size())
-                                                    .toStringUtf8(),
-                                            entry.getValue(),
-                                            expiries.secondsLeft(entry.getLease())))
-                                .toList())));
+    Function<KeyValue, StoredKey> exported =
+        entry ->
+            new StoredKey(
+                range.nameOf(entry.getKey()),
+                entry.getValue(),
+                expiries.secondsLeft(entry.getLease()));
+    EtcdScan scan = new EtcdScan(etcd, range);
+    etcd.run(() -> scan.read(() -> {}, page -> pages.accept(page.stream().map(exported).toList())));
   }
 
   @Override
@@ -182,8 +156,8 @@ final class EtcdData implements TenantData {
   public Optional<String> objectionTo(Footprint footprint, long revision) {
     long missing = writesToReach(revision);
     // A revision that is out of reach is not raised at all.
-    long ticks = missing > Revisions.MOST_WRITES ? 0 : missing;
-    return etcd.reporting(() -> new EtcdCapacity(access, etcd).objectionTo(footprint, ticks));
+    long bumps = missing > Revisions.MOST_WRITES ? 0 : missing;
+    return etcd.reporting(() -> new EtcdCapacity(access, etcd).objectionTo(footprint, bumps));
   }
 
   @Override
@@ -209,7 +183,7 @@ final class EtcdData implements TenantData {
                 .getKvsList()
                 .stream()
                 .findFirst()
-                .map(entry -> entry.getValue()));
+                .map(KeyValue::getValue));
   }
 
   private Optional<ByteString> startEpoch() {
@@ -218,29 +192,6 @@ final class EtcdData implements TenantData {
   }
 
   private void putIfAbsent(ByteString key, ByteString value) {
-    TxnRequest put =
-        TxnRequest.newBuilder()
-            .addCompare(
-                Compare.newBuilder()
-                    .setKey(key)
-                    .setTarget(Compare.CompareTarget.VERSION)
-                    .setVersion(0))
-            .addSuccess(
-                RequestOp.newBuilder()
-                    .setRequestPut(PutRequest.newBuilder().setKey(key).setValue(value)))
-            .build();
-    etcd.run(() -> etcd.call(KVGrpc.getTxnMethod(), put));
-  }
-
-  private ByteString keyOf(String name) {
-    return range.start().concat(ByteString.copyFromUtf8(name.substring(StoredKey.PREFIX.length())));
-  }
-
-  private StoreAccess.Client tenantCertificate() {
-    SecureRandom random = new SecureRandom();
-    Credential issued =
-        new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(random), random, Instant.now())
-            .leaf(Profile.client(names.user()), access.signer());
-    return new StoreAccess.Client(issued, issued.certificatePem());
+    etcd.run(() -> etcd.call(KVGrpc.getTxnMethod(), EtcdRequests.putIfAbsent(key, value)));
   }
 }

@@ -1,7 +1,5 @@
 package io.kamaji.datastore.etcd;
 
-import io.etcd.jetcd.api.AlarmRequest;
-import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.Permission;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
@@ -12,7 +10,7 @@ import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.TenantData;
-import io.kamaji.datastore.etcd.EtcdClaims.Held;
+import io.kamaji.datastore.etcd.EtcdClaims.Entries;
 import io.kamaji.value.Login;
 import io.kamaji.value.StoreFailure;
 import io.kamaji.value.StoreHealth;
@@ -50,7 +48,7 @@ public final class EtcdDriver implements Driver {
     return etcd.reporting(
         () -> {
           try {
-            // Needs both a quorum and, once auth is on, the role itself.
+            // This read needs a quorum and, once auth is on, the role root.
             accounts.permissionsOf(EtcdAccounts.ROOT);
           } catch (StoreException e) {
             requireLeader();
@@ -72,7 +70,7 @@ public final class EtcdDriver implements Driver {
               faults,
               accounts.isAuthEnabled(),
               List.copyOf(weak),
-              alarms(),
+              etcd.alarms().distinct().sorted().toList(),
               true,
               Optional.empty(),
               Optional.empty());
@@ -98,8 +96,8 @@ public final class EtcdDriver implements Driver {
   public boolean replaceClaim(StoredClaim stored, StoredClaim wanted) {
     return etcd.reporting(
         () -> {
-          Held held = claims.read(new StoreNames(stored.schema(), stored.user()));
-          return held.claim().equals(Optional.of(stored)) && claims.replace(held, wanted);
+          Entries entries = claims.read(new StoreNames(stored.schema(), stored.user()));
+          return entries.claim().equals(Optional.of(stored)) && claims.replace(entries, wanted);
         });
   }
 
@@ -154,9 +152,7 @@ public final class EtcdDriver implements Driver {
     return new EtcdData(access, etcd, names);
   }
 
-  /**
-   * Throws {@link NameRefusedException} if either name is another's, or kept for another namespace.
-   */
+  /** Throws {@link NameRefusedException} if either name is another tenant's or namespace's. */
   public void requireOpenTo(Claim claim) {
     etcd.run(() -> claims.read(claim.names()).requireOpenTo(claim));
   }
@@ -183,11 +179,7 @@ public final class EtcdDriver implements Driver {
 
   /** Adds the user root and turns auth on, unless it is on. */
   public void enableAuth() {
-    etcd.reporting(
-        () -> {
-          accounts.enableAuth();
-          return true;
-        });
+    etcd.run(accounts::enableAuth);
   }
 
   @Override
@@ -216,7 +208,7 @@ public final class EtcdDriver implements Driver {
       try {
         leaders.add(etcd.status(member).getLeader());
       } catch (StoreException | EtcdMembers.Refusal expected) {
-        // The caller has this member's fault already.
+        // The caller already has a failure to report.
       }
     }
     if (!leaders.isEmpty() && leaders.stream().allMatch(leader -> leader == 0)) {
@@ -224,17 +216,6 @@ public final class EtcdDriver implements Driver {
           StoreFailure.NoQuorum,
           "etcd has lost its quorum and has no leader; bring a majority of its members back");
     }
-  }
-
-  private List<String> alarms() {
-    return etcd
-        .call(MaintenanceGrpc.getAlarmMethod(), AlarmRequest.getDefaultInstance())
-        .getAlarmsList()
-        .stream()
-        .map(alarm -> alarm.getAlarm().name())
-        .distinct()
-        .sorted()
-        .toList();
   }
 
   /**
@@ -271,17 +252,18 @@ public final class EtcdDriver implements Driver {
     if (names.schema().contains("/")) {
       throw new NameRefusedException("a schema with a '/' would lie inside another's prefix");
     }
-    Held held;
+    Entries entries;
     do {
-      held = claims.read(names);
-      held.requireOpenTo(claim);
-      if (held.schema().isEmpty() || (held.user().isEmpty() && !held.wasLeftWhileFull())) {
+      entries = claims.read(names);
+      entries.requireOpenTo(claim);
+      if (entries.schema().isEmpty()
+          || (entries.user().isEmpty() && !entries.wasMarkedByDeletion())) {
         requireUnused(claim);
       }
-    } while (!claims.write(held, claim));
+    } while (!claims.write(entries, claim));
   }
 
-  /** What exists with no claim was made by someone else, unless it is exactly what Kamaji makes. */
+  /** Refuses an unclaimed user, role or keys, unless the tenant may adopt them from Kamaji. */
   private void requireUnused(Claim claim) {
     StoreNames names = claim.names();
     KeyRange range = KeyRange.of(names.schema());
@@ -289,7 +271,7 @@ public final class EtcdDriver implements Driver {
     Optional<List<Permission>> permissions = accounts.permissionsOf(names.schema());
     if (claim.adopts()
         && roles.equals(Optional.of(List.of(names.schema())))
-        && permissions.filter(held -> areKamajis(held, range)).isPresent()) {
+        && permissions.filter(granted -> isKamajisGrant(granted, range)).isPresent()) {
       return;
     }
     if (roles.isPresent()) {
@@ -307,9 +289,9 @@ public final class EtcdDriver implements Driver {
     }
   }
 
-  private static boolean areKamajis(List<Permission> held, KeyRange range) {
+  private static boolean isKamajisGrant(List<Permission> permissions, KeyRange range) {
     return Stream.of(range, range.asInFirstKamaji())
-        .anyMatch(granted -> held.equals(List.of(EtcdAccounts.readWrite(granted))));
+        .anyMatch(granted -> permissions.equals(List.of(EtcdAccounts.readWrite(granted))));
   }
 
   private boolean holdsData(StoreNames names) {

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The time that leases have left. An API server gives many keys the same one. */
+/** Looks up the time that leases have left, and caches it, since many keys share one lease. */
 final class EtcdExpiries {
   private static final int MOST_REMEMBERED = 10_000;
 
@@ -18,7 +18,7 @@ final class EtcdExpiries {
     this.etcd = etcd;
   }
 
-  /** 0 for no lease. One that has just run out gets a second, so that its keys still expire. */
+  /** Returns 0 for no lease. An expired lease gets one second, so that its keys still expire. */
   long secondsLeft(long lease) {
     if (lease == 0) {
       return 0;

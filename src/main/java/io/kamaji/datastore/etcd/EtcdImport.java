@@ -1,6 +1,5 @@
 package io.kamaji.datastore.etcd;
 
-import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.LeaseGrantRequest;
 import io.etcd.jetcd.api.LeaseGrpc;
@@ -54,12 +53,6 @@ final class EtcdImport implements TenantData.Import {
         });
   }
 
-  @Override
-  public void finish() {}
-
-  @Override
-  public void close() {}
-
   private void put(List<StoredKey> keys) {
     TxnRequest.Builder all = TxnRequest.newBuilder();
     for (StoredKey key : keys) {
@@ -73,12 +66,7 @@ final class EtcdImport implements TenantData.Import {
           RequestOp.newBuilder()
               .setRequestPut(
                   PutRequest.newBuilder()
-                      .setKey(
-                          range
-                              .start()
-                              .concat(
-                                  ByteString.copyFromUtf8(
-                                      key.name().substring(StoredKey.PREFIX.length()))))
+                      .setKey(range.keyOf(key.name()))
                       .setValue(key.value())
                       .setLease(leaseFor(key.secondsLeft()))));
     }

@@ -2,6 +2,10 @@ package io.kamaji.datastore.etcd;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import io.etcd.jetcd.api.AlarmRequest;
+import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.StatusResponse;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
@@ -21,7 +25,6 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +33,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Calls etcd, with a deadline, moving on to the next member when one does not answer. */
@@ -40,10 +44,22 @@ final class EtcdMembers implements AutoCloseable {
   private static final String CONNECTION_LOST = "cannot be reached or closed the connection";
   private static final int DEADLINE_SECONDS = 5;
 
-  /** One change of a user or role costs at most one attempt, and a new tenant makes four. */
+  /** Each change of a user or role can fail one attempt, and each new tenant makes four changes. */
   private static final int STALE_AUTH_ATTEMPTS = 400;
 
-  record Member(HostPort address, ManagedChannel channel) {}
+  record Member(HostPort address, ManagedChannel channel) {
+    /** Starts a call, whose result is empty if it fails. */
+    <Q, A> CompletableFuture<Optional<A>> tryCall(
+        MethodDescriptor<Q, A> method, Q request, int deadlineSeconds) {
+      CallOptions options =
+          CallOptions.DEFAULT.withDeadlineAfter(deadlineSeconds, TimeUnit.SECONDS);
+      ListenableFuture<A> call =
+          ClientCalls.futureUnaryCall(channel.newCall(method, options), request);
+      return CompletableFuture.supplyAsync(
+              () -> Futures.getUnchecked(call), task -> call.addListener(task, Runnable::run))
+          .handle((answer, failure) -> Optional.ofNullable(answer));
+    }
+  }
 
   /** A member answered with an error, so another would say the same. */
   static final class Refusal extends RuntimeException {
@@ -91,6 +107,13 @@ final class EtcdMembers implements AutoCloseable {
     return clusters.status(member);
   }
 
+  Stream<String> alarms() {
+    return call(MaintenanceGrpc.getAlarmMethod(), AlarmRequest.getDefaultInstance())
+        .getAlarmsList()
+        .stream()
+        .map(alarm -> alarm.getAlarm().name());
+  }
+
   <Q, A> A call(MethodDescriptor<Q, A> method, Q request) {
     int first = preferred;
     Set<String> faults = new TreeSet<>();
@@ -103,7 +126,7 @@ final class EtcdMembers implements AutoCloseable {
         preferred = index;
         return answer;
       } catch (StoreException e) {
-        // It outranks the fault of any one member, and no other member may be tried.
+        // Endpoints of different clusters are the graver fault, and forbid trying the next member.
         clusters.requireOneCluster();
         faults.add(e.getMessage());
         preferred = (index + 1) % members.size();
@@ -171,25 +194,15 @@ final class EtcdMembers implements AutoCloseable {
    * are not reported.
    */
   <Q, A> void repeat(MethodDescriptor<Q, A> method, Q request, int times) {
-    List<CompletableFuture<Void>> calls = new ArrayList<>();
     Member member = members.get(preferred);
     clusters.requireOneCluster();
-    for (int i = 0; i < times; i++) {
-      CompletableFuture<Void> ended = new CompletableFuture<>();
-      ClientCalls.futureUnaryCall(
-              member
-                  .channel()
-                  .newCall(
-                      method,
-                      CallOptions.DEFAULT.withDeadlineAfter(DEADLINE_SECONDS, TimeUnit.SECONDS)),
-              request)
-          .addListener(() -> ended.complete(null), Runnable::run);
-      calls.add(ended);
-    }
-    calls.forEach(CompletableFuture::join);
+    Stream.generate(() -> member.tryCall(method, request, DEADLINE_SECONDS))
+        .limit(times)
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 
-  /** Runs work that calls etcd, and turns a refusal into words for status. */
+  /** Runs calls to etcd, and turns a {@link Refusal} into a {@link StoreException}. */
   <T> T reporting(Supplier<T> work) {
     try {
       return work.get();
@@ -242,7 +255,7 @@ final class EtcdMembers implements AutoCloseable {
   private static SslContext tls(StoreAccess access, StoreAccess.Client client) {
     try {
       return GrpcSslContexts.forClient()
-          // etcd follows this order, and the executable, built for any CPU, is slow at AES.
+          // etcd picks the client's first cipher, and AES is slow in a portable native image.
           .ciphers(
               Http2SecurityUtil.CIPHERS.stream()
                   .sorted(Comparator.comparing(name -> !name.contains("CHACHA20")))

@@ -13,9 +13,7 @@ import java.util.function.Consumer;
 record EtcdScan(EtcdMembers etcd, KeyRange range) {
   private static final long PAGE_BYTES = 1 << 20;
 
-  /**
-   * A page may run from small values into ones of 1.5 MiB, and is then asked for again, shorter.
-   */
+  /** A reply over this size, as when small values give way to large ones, is asked for in parts. */
   static final int LARGEST_REPLY = 16 << 20;
 
   private static final long MOST_KEYS = 1000;
@@ -26,7 +24,7 @@ record EtcdScan(EtcdMembers etcd, KeyRange range) {
     read(RangeRequest.newBuilder(), MOST_KEYS, pace, pages);
   }
 
-  /** Entries without their values. */
+  /** Like {@link #read}, but leaves out the values. */
   void readNames(Consumer<List<KeyValue>> pages) {
     read(RangeRequest.newBuilder().setKeysOnly(true), MOST_NAMES, () -> {}, pages);
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Looks at a schema with a few small reads. */
+/** Reads the {@link SchemaState} of a prefix, with a few small requests. */
 record EtcdState(EtcdMembers etcd, String schema) {
   SchemaState read() {
     Optional<List<Permission>> rights = new EtcdAccounts(etcd).permissionsOf(schema);

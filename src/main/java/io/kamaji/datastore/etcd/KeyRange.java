@@ -1,6 +1,7 @@
 package io.kamaji.datastore.etcd;
 
 import com.google.protobuf.ByteString;
+import io.kamaji.datastore.StoredKey;
 
 /** A tenant's keys: all that start with {@code /schema/}. */
 record KeyRange(ByteString start, ByteString end) {
@@ -15,7 +16,16 @@ record KeyRange(ByteString start, ByteString end) {
         ByteString.copyFromUtf8(folder + "/"), ByteString.copyFromUtf8(folder + "0"));
   }
 
-  /** Kamaji 1.0.0 grants up to a backslash and a zero, and so the keys of every later schema. */
+  /** The key in this range of a name that starts with {@link StoredKey#PREFIX}. */
+  ByteString keyOf(String name) {
+    return start.concat(ByteString.copyFromUtf8(name.substring(StoredKey.PREFIX.length())));
+  }
+
+  String nameOf(ByteString key) {
+    return StoredKey.PREFIX + key.substring(start.size()).toStringUtf8();
+  }
+
+  /** The range that Kamaji 1.0.0 grants. Its end is mistyped, so it covers later schemas too. */
   KeyRange asInFirstKamaji() {
     return new KeyRange(start, ByteString.copyFromUtf8("\\0"));
   }

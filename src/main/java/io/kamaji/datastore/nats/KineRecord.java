@@ -30,7 +30,7 @@ final class KineRecord {
         .collect(Collectors.joining(".", rooted ? "" : "meta.", ""));
   }
 
-  /** As a creation, for which kine takes both revisions from the message. */
+  /** Encodes a key as newly created, for which kine takes both revisions from the message. */
   static byte[] encode(StoredKey key) {
     ObjectNode record =
         Json.object().put("PrevRevision", 0).put("Create", true).put("Delete", false);

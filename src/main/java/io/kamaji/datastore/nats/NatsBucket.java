@@ -1,6 +1,7 @@
 package io.kamaji.datastore.nats;
 
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredKey;
 import io.nats.client.Connection;
 import io.nats.client.JetStreamManagement;
 import io.nats.client.JetStreamOptions;
@@ -16,6 +17,7 @@ import io.nats.client.api.StreamState;
 import io.nats.client.impl.Headers;
 import io.nats.client.impl.NatsMessage;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +42,7 @@ record NatsBucket(NatsClient nats, String name) {
 
   Optional<StreamInfo> find() {
     return nats.callUnless(
-        connection -> streams(connection).getStreamInfo(stream()), NatsClient.Answer.NO_STREAM);
+        connection -> streams(connection).getStreamInfo(stream()), NatsClient.ErrorCode.NO_STREAM);
   }
 
   StreamInfo info() {
@@ -61,7 +63,7 @@ record NatsBucket(NatsClient nats, String name) {
     nats.call(connection -> streams(connection).addStream(settings));
   }
 
-  /** Writes only if that changes something. */
+  /** Changes the stream's settings, unless they are already as wanted. */
   void configure(UnaryOperator<StreamConfiguration.Builder> change) {
     changedBy(change)
         .ifPresent(wanted -> nats.call(connection -> streams(connection).updateStream(wanted)));
@@ -78,7 +80,7 @@ record NatsBucket(NatsClient nats, String name) {
 
   void delete() {
     nats.callUnless(
-        connection -> streams(connection).deleteStream(stream()), NatsClient.Answer.NO_STREAM);
+        connection -> streams(connection).deleteStream(stream()), NatsClient.ErrorCode.NO_STREAM);
   }
 
   /** Removes every message before this one, which need not exist yet. */
@@ -88,8 +90,8 @@ record NatsBucket(NatsClient nats, String name) {
   }
 
   /**
-   * Asks the stream's leader. The library's own call may ask a replica that lags, and goes by what
-   * it remembers of any server's stream of this name.
+   * The key's last message, from the stream's leader. The library's own call may ask a replica that
+   * lags, and caches settings by stream name across different servers.
    */
   Optional<MessageInfo> last(String key) {
     return nats.callUnless(
@@ -104,16 +106,25 @@ record NatsBucket(NatsClient nats, String name) {
           }
           return new MessageInfo(reply, stream(), false).throwOnHasError();
         },
-        NatsClient.Answer.NO_MESSAGE,
-        NatsClient.Answer.NO_STREAM);
+        NatsClient.ErrorCode.NO_MESSAGE,
+        NatsClient.ErrorCode.NO_STREAM);
+  }
+
+  /** As {@link KineRecord#decode}, but without its exception, which may quote the value. */
+  Optional<StoredKey> decode(String which, byte[] message, Duration age) {
+    try {
+      return KineRecord.decode(message, age);
+    } catch (IllegalArgumentException e) {
+      throw new StoreException(which + " of bucket \"" + name + "\" is not in kine's form");
+    }
   }
 
   Message put(String key, Headers headers, byte[] value) {
     return NatsMessage.builder().subject(subject(key)).headers(headers).data(value).build();
   }
 
-  /** False if it was refused with the expected error. */
-  boolean publish(Message message, NatsClient.Answer expected) {
+  /** Returns false if the server refuses the message with the expected error. */
+  boolean publish(Message message, NatsClient.ErrorCode expected) {
     return nats.callUnless(connection -> connection.jetStream(OPTIONS).publish(message), expected)
         .isPresent();
   }

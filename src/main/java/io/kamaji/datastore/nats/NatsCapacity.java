@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** Whether an account has room: for a tenant's writes, or for an import into an emptied bucket. */
 record NatsCapacity(NatsBucket bucket) {
-  /** A message's subject and its record in the file store. */
+  /** What the file store adds to each message: its subject and its record. */
   private static final int BYTES_A_MESSAGE = 200;
 
   /** A write that would pass the limit is refused, so a full account stays a little below it. */

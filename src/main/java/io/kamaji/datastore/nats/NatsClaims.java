@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Who has the account's buckets. It is one key, so that one comparison decides between rivals. */
+/** The claims on an account's buckets. They share one key, so that one write decides a race. */
 final class NatsClaims {
   static final String BUCKET = "kamaji-claims";
 
@@ -55,7 +55,7 @@ final class NatsClaims {
             new Headers()
                 .put("Nats-Expected-Last-Subject-Sequence", Long.toString(held.revision())),
             Json.write(new Value(Stream.concat(others, wanted.stream()).toList())).getBytes(UTF_8)),
-        NatsClient.Answer.CHANGED_MEANWHILE);
+        NatsClient.ErrorCode.CHANGED_MEANWHILE);
   }
 
   private static List<StoredClaim> parse(MessageInfo message) {

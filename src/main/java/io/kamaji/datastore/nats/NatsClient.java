@@ -36,7 +36,7 @@ final class NatsClient implements AutoCloseable {
   }
 
   /** JetStream's numbers for the errors that callers expect. */
-  enum Answer {
+  enum ErrorCode {
     NO_MESSAGE(10037),
     TOO_LARGE(10054),
     NO_STREAM(10059),
@@ -44,7 +44,7 @@ final class NatsClient implements AutoCloseable {
 
     private final int code;
 
-    Answer(int code) {
+    ErrorCode(int code) {
       this.code = code;
     }
   }
@@ -62,7 +62,7 @@ final class NatsClient implements AutoCloseable {
   }
 
   /** Empty when JetStream gives one of the expected errors, or the call gives null. */
-  <T> Optional<T> callUnless(Call<T> call, Answer... expected) {
+  <T> Optional<T> callUnless(Call<T> call, ErrorCode... expected) {
     Connection connection = connection();
     try {
       return Optional.ofNullable(call.on(connection));
@@ -89,7 +89,7 @@ final class NatsClient implements AutoCloseable {
     }
   }
 
-  /** One sentence for each endpoint that does not let us in. A single one is in use already. */
+  /** One sentence for each endpoint that refuses us, if there are several endpoints. */
   List<String> faults() {
     List<String> faults = new ArrayList<>();
     if (access.endpoints().size() > 1) {
@@ -131,7 +131,7 @@ final class NatsClient implements AutoCloseable {
   }
 
   private Optional<Connection> dial(HostPort endpoint, List<String> faults) {
-    // The library throws the same for every cause, and tells the real one to a listener.
+    // The library throws one exception for every cause, and gives the real one to a listener.
     List<Exception> causes = new CopyOnWriteArrayList<>();
     Options.Builder options =
         new Options.Builder()

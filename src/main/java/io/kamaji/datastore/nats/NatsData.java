@@ -28,11 +28,11 @@ final class NatsData implements TenantData {
   private static final int HISTORY = 10;
   private static final Duration DUPLICATE_WINDOW = Duration.ofMinutes(2);
 
-  /** As the largest message, this refuses every write. Sealing the stream could not be undone. */
+  /** A maximum message size that refuses every write. Sealing the stream could not be undone. */
   static final int FENCED = 1;
 
   private static final int UNLIMITED = -1;
-  private static final String TICK = KineRecord.subjectOf("/kamaji/revision");
+  private static final String REVISION_BUMP = KineRecord.subjectOf("/kamaji/revision");
   private static final int MOST_IN_FLIGHT = 1000;
 
   /** With the bucket's name and a reply subject, it fits the default {@code max_control_line}. */
@@ -44,23 +44,30 @@ final class NatsData implements TenantData {
     this.bucket = bucket;
   }
 
-  /** Kamaji makes its buckets with no description. */
+  /** Whether kine or Kamaji may have made this bucket. Kamaji's have no description. */
   static boolean couldBeKines(StreamInfo stream) {
     String description = stream.getConfiguration().getDescription();
     return description == null || description.equals(DESCRIPTION);
   }
 
-  /** Replicas that an administrator has set are kept, since kine can be told of those. */
+  /** Creates the bucket, or resets its settings to kine's, except for the number of replicas. */
   void ensureWritable() {
     if (bucket.find().isEmpty()) {
       bucket.create(DESCRIPTION, HISTORY);
     } else {
-      bucket.configure(NatsData::asKineWantsIt);
+      bucket.configure(NatsData::withKinesSettings);
     }
   }
 
-  boolean suitsKine() {
-    return bucket.find().isPresent() && bucket.changedBy(NatsData::asKineWantsIt).isEmpty();
+  boolean hasKinesSettings() {
+    return bucket.find().isPresent() && bucket.changedBy(NatsData::withKinesSettings).isEmpty();
+  }
+
+  boolean isFenced() {
+    return bucket
+        .find()
+        .filter(info -> info.getConfiguration().getMaximumMessageSize() == FENCED)
+        .isPresent();
   }
 
   int replicas() {
@@ -68,10 +75,10 @@ final class NatsData implements TenantData {
   }
 
   boolean holdsData() {
-    int ticks = bucket.last(TICK).isPresent() ? 1 : 0;
+    int bumps = bucket.last(REVISION_BUMP).isPresent() ? 1 : 0;
     return bucket
         .find()
-        .filter(info -> info.getStreamState().getSubjectCount() > ticks)
+        .filter(info -> info.getStreamState().getSubjectCount() > bumps)
         .isPresent();
   }
 
@@ -87,7 +94,7 @@ final class NatsData implements TenantData {
 
   @Override
   public boolean acceptsWrites(String password) {
-    return bucket.publish(tick(), NatsClient.Answer.TOO_LARGE);
+    return bucket.publish(revisionBump(), NatsClient.ErrorCode.TOO_LARGE);
   }
 
   @Override
@@ -107,7 +114,7 @@ final class NatsData implements TenantData {
       bucket.purgeBefore(revision);
     }
     for (long missing = revision - revision(); missing > 0; missing = revision - revision()) {
-      bucket.publish(Collections.nCopies((int) Math.min(missing, MOST_IN_FLIGHT), tick()));
+      bucket.publish(Collections.nCopies((int) Math.min(missing, MOST_IN_FLIGHT), revisionBump()));
     }
   }
 
@@ -122,7 +129,7 @@ final class NatsData implements TenantData {
         .last(KineRecord.subjectOf(name))
         .map(MessageInfo::getData)
         .filter(message -> message.length > 0)
-        .flatMap(message -> KineRecord.decode(message, Duration.ZERO))
+        .flatMap(message -> bucket.decode("a message", message, Duration.ZERO))
         .map(StoredKey::value);
   }
 
@@ -133,7 +140,7 @@ final class NatsData implements TenantData {
     }
   }
 
-  /** kine expires only what the same process wrote, so neither an import nor an earlier pod's. */
+  /** kine expires only keys that its own process wrote, not an import's or an earlier pod's. */
   @Override
   public void removeExpired(Runnable pace) {
     new NatsScan(bucket).removeExpired(pace);
@@ -143,7 +150,7 @@ final class NatsData implements TenantData {
   public void clear() {
     bucket.purgeBefore(revision() + 1);
     // kine does not start until it has read a message with the stream's last number.
-    bucket.publish(List.of(tick()));
+    bucket.publish(List.of(revisionBump()));
   }
 
   @Override
@@ -165,23 +172,14 @@ final class NatsData implements TenantData {
 
   @Override
   public Import startImport() {
-    return new Import() {
-      @Override
-      public void write(List<StoredKey> page) {
-        long largest = bucket.nats().call(Connection::getMaxPayload);
-        for (int from = 0; from < page.size(); from += MOST_IN_FLIGHT) {
-          bucket.publish(
-              page.subList(from, Math.min(from + MOST_IN_FLIGHT, page.size())).stream()
-                  .map(key -> put(key, largest))
-                  .toList());
-        }
+    return page -> {
+      long largest = bucket.nats().call(Connection::getMaxPayload);
+      for (int from = 0; from < page.size(); from += MOST_IN_FLIGHT) {
+        bucket.publish(
+            page.subList(from, Math.min(from + MOST_IN_FLIGHT, page.size())).stream()
+                .map(key -> put(key, largest))
+                .toList());
       }
-
-      @Override
-      public void finish() {}
-
-      @Override
-      public void close() {}
     };
   }
 
@@ -192,7 +190,8 @@ final class NatsData implements TenantData {
     return new StoreUsage(sizes.getCount(), sizes.getSum());
   }
 
-  private static StreamConfiguration.Builder asKineWantsIt(StreamConfiguration.Builder settings) {
+  private static StreamConfiguration.Builder withKinesSettings(
+      StreamConfiguration.Builder settings) {
     return settings
         .description(DESCRIPTION)
         .maxMessagesPerSubject(HISTORY)
@@ -219,8 +218,8 @@ final class NatsData implements TenantData {
     return bucket.put(KineRecord.subjectOf(key.name()), new Headers(), value);
   }
 
-  /** Takes a revision and shows nothing: it deletes a key that never exists. */
-  private Message tick() {
-    return bucket.put(TICK, new Headers().put(NatsBucket.OPERATION, "DEL"), new byte[0]);
+  /** Raises the revision unseen, by deleting a key that never exists. */
+  private Message revisionBump() {
+    return bucket.put(REVISION_BUMP, new Headers().put(NatsBucket.OPERATION, "DEL"), new byte[0]);
   }
 }

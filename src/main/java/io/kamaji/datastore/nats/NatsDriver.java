@@ -7,25 +7,20 @@ import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
 import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.value.Login;
 import io.kamaji.value.StoreHealth;
 import io.kamaji.value.StoreNames;
 import io.nats.client.api.AccountStatistics;
-import io.nats.client.api.MessageInfo;
 import io.nats.client.api.StreamInfo;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Gives one tenant a bucket. NATS has no users to make, so the tenant gets the store's own login.
- */
+/** Gives one tenant a bucket. NATS has no users to create, so it gets the store's own login. */
 public final class NatsDriver implements Driver {
-  /** A stream's name, which adds three letters, has at most 255. */
+  /** A stream's name has at most 255 characters, and is the bucket's with the prefix KV_. */
   private static final Pattern BUCKET_NAME = Pattern.compile("[A-Za-z0-9_-]{1,250}");
 
   private final NatsClient nats;
@@ -78,13 +73,13 @@ public final class NatsDriver implements Driver {
 
   @Override
   public SchemaState stateOf(StoreNames names, String password) {
-    NatsBucket bucket = new NatsBucket(nats, names.schema());
-    boolean fenced =
-        bucket
-            .find()
-            .filter(info -> info.getConfiguration().getMaximumMessageSize() == NatsData.FENCED)
-            .isPresent();
-    return new SchemaState(fenced, fenced, data(names).holdsData(), clusterIdIn(bucket));
+    NatsData data = data(names);
+    boolean fenced = data.isFenced();
+    return new SchemaState(
+        fenced,
+        fenced,
+        data.holdsData(),
+        data.find(StoredKey.PREFIX + ClusterId.KEY).map(ClusterId::of));
   }
 
   /** The bucket is the tenant's alone, so any write shows a running server. */
@@ -105,7 +100,7 @@ public final class NatsDriver implements Driver {
   @Override
   public boolean isAsProvisioned(StoreNames names, Provision provision) {
     NatsData data = data(names);
-    return data.suitsKine() && data.replicas() == provision.replicas();
+    return data.hasKinesSettings() && data.replicas() == provision.replicas();
   }
 
   @Override
@@ -122,7 +117,7 @@ public final class NatsDriver implements Driver {
         });
   }
 
-  /** The login is not ours to end, so the bucket is made to refuse writes. */
+  /** Fences the bucket, since the operator cannot revoke the DataStore's login. */
   @Override
   public boolean retain(Claim claim) {
     return ifOwned(
@@ -177,7 +172,7 @@ public final class NatsDriver implements Driver {
             asked.takes());
     NatsClaims.Held held;
     do {
-      // The bucket is looked at first: its maker has claimed it before, so that claim is seen too.
+      // Read the bucket before the claims: a rival claims before it creates, so we see its claim.
       Optional<StreamInfo> bucket = new NatsBucket(nats, schema).find();
       held = claims.read();
       if (held.on(schema).isPresent()) {
@@ -201,22 +196,6 @@ public final class NatsDriver implements Driver {
       throw new NameRefusedException(
           "a NATS account holds one tenant, and this one has another's data; give each"
               + " tenant an account and a DataStore of its own");
-    }
-  }
-
-  private static Optional<String> clusterIdIn(NatsBucket bucket) {
-    try {
-      return bucket
-          .last(KineRecord.subjectOf(StoredKey.PREFIX + ClusterId.KEY))
-          // A deletion of the bucket's own key has no data.
-          .map(MessageInfo::getData)
-          .filter(data -> data.length > 0)
-          .flatMap(data -> KineRecord.decode(data, Duration.ZERO))
-          .map(key -> ClusterId.of(key.value()));
-    } catch (IllegalArgumentException e) {
-      // The cause may quote the value.
-      throw new StoreException(
-          "a message of bucket \"" + bucket.name() + "\" is not in kine's form");
     }
   }
 

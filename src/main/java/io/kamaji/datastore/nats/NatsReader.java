@@ -50,7 +50,7 @@ record NatsReader(NatsBucket bucket, JetStreamSubscription messages, long count)
             });
   }
 
-  /** Bounded by count, because a server can skip the message that goes over a limit in bytes. */
+  /** The next batch. It is bounded by count, as a server may skip a message at a limit in bytes. */
   List<Message> next(long most) {
     return bucket
         .nats()
@@ -85,7 +85,7 @@ record NatsReader(NatsBucket bucket, JetStreamSubscription messages, long count)
                     .deleteConsumer(bucket.stream(), messages.getConsumerName());
               });
     } catch (StoreException e) {
-      // The server drops it by itself, and the reason why the scan failed matters more.
+      // The server drops an idle consumer by itself, and this must not hide why a scan failed.
     }
   }
 }

@@ -20,7 +20,7 @@ record NatsScan(NatsBucket bucket) {
   private static final int MOST_KEYS = 1000;
   private static final int MOST_ATTEMPTS = 20;
 
-  /** A key that is written meanwhile may be missed, or be seen twice. */
+  /** Reads without a snapshot, so a key that is written meanwhile may be missed or seen twice. */
   void read(Runnable pace, Consumer<List<StoredKey>> pages) {
     try (NatsReader reader = NatsReader.open(bucket)) {
       drain(reader, reader.count(), Long.MAX_VALUE, pace, pages);
@@ -46,7 +46,10 @@ record NatsScan(NatsBucket bucket) {
     }
   }
 
-  /** The server picks the messages when a reader is made, at a revision that it does not tell. */
+  /**
+   * Reads a snapshot. The server does not say at which revision a reader starts, so this retries
+   * until no write has come while one was being opened.
+   */
   void readOneRevision(Consumer<List<StoredKey>> pages) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       StreamState before = bucket.state();
@@ -72,7 +75,7 @@ record NatsScan(NatsBucket bucket) {
     for (long left = count; left > 0; ) {
       for (Message message : reader.next(left)) {
         left--;
-        // It stands in for one that has left its key's short history.
+        // The key's message at the snapshot has left its short history, and this is a later one.
         if (message.metaData().streamSequence() > revision) {
           throw changing();
         }
@@ -103,7 +106,7 @@ record NatsScan(NatsBucket bucket) {
                     written, message, new Headers().put(NatsBucket.OPERATION, "DEL"), new byte[0]));
   }
 
-  /** Gives the new revision of the message's key, unless it is no longer at this one. */
+  /** Writes the message's key if it is still at this revision, and returns the new revision. */
   private Optional<Long> publishAfter(long revision, Message of, Headers headers, byte[] value) {
     Message next =
         NatsMessage.builder().subject(of.getSubject()).headers(headers).data(value).build();
@@ -114,7 +117,7 @@ record NatsScan(NatsBucket bucket) {
         .callUnless(
             connection ->
                 connection.jetStream(NatsBucket.OPTIONS).publish(next, unchanged).getSeqno(),
-            NatsClient.Answer.CHANGED_MEANWHILE);
+            NatsClient.ErrorCode.CHANGED_MEANWHILE);
   }
 
   private static Duration age(Message message) {
@@ -125,17 +128,8 @@ record NatsScan(NatsBucket bucket) {
     if (message.hasHeaders() && message.getHeaders().containsKey(NatsBucket.OPERATION)) {
       return Optional.empty();
     }
-    try {
-      return KineRecord.decode(message.getData(), age(message));
-    } catch (IllegalArgumentException e) {
-      // The cause may quote the value.
-      throw new StoreException(
-          "message "
-              + message.metaData().streamSequence()
-              + " of bucket \""
-              + bucket.name()
-              + "\" is not in kine's form");
-    }
+    return bucket.decode(
+        "message " + message.metaData().streamSequence(), message.getData(), age(message));
   }
 
   private StoreException changing() {

@@ -8,10 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
-/**
- * S2, the extension of Snappy's framing in which kine compresses values. Java has no library for
- * it.
- */
+/** S2, the extension of Snappy in which kine compresses values. Java has no library for it. */
 final class S2Stream {
   private static final int COMPRESSED = 0;
   private static final int PLAIN = 1;
@@ -51,7 +48,7 @@ final class S2Stream {
     return out.toByteArray();
   }
 
-  /** Throws {@link IllegalArgumentException} for anything else than an intact stream. */
+  /** Throws {@link IllegalArgumentException} for a damaged chunk, or for more than 16 MiB. */
   static byte[] decompress(byte[] stream) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteBuffer in = ByteBuffer.wrap(stream);
@@ -116,7 +113,7 @@ final class S2Stream {
     return read(in, code - 4) + (code == 5 ? 4 : code == 6 ? 1 << 8 : 1 << 16);
   }
 
-  /** A value that fitted the server's limit only when compressed must fit it again. */
+  /** Compresses one block, since a value may fit the server's max_payload only when compressed. */
   private static byte[] pack(byte[] block) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     for (int size = block.length; size > 0; size >>= 7) {

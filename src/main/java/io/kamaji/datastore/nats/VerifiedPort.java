@@ -10,7 +10,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
-/** The library's own TLS accepts a certificate for any name, and waits for it without end. */
+/** Adds what the library's TLS lacks: a check of the server's name, and a handshake timeout. */
 @RegisterForReflection
 public final class VerifiedPort extends SocketDataPortWithWriteTimeout {
   private @Nullable Options options;

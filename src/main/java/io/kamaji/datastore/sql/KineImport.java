@@ -15,7 +15,7 @@ import java.util.OptionalLong;
 final class KineImport implements TenantData.Import {
   private static final int MOST_ROWS = 500;
 
-  /** With every byte escaped, a statement still fits MySQL's smallest default packet. */
+  /** Even with every byte escaped, a statement of this size fits MySQL's default packet limit. */
   private static final int MOST_BYTES = 1 << 20;
 
   private static final int MYSQL_DUPLICATE = 1062;
@@ -25,7 +25,7 @@ final class KineImport implements TenantData.Import {
   private final SqlSession session;
   private final StoreNames names;
   private final boolean staged;
-  private String into = "kine";
+  private String tableName = "kine";
   private long lastId;
   private boolean finished;
 
@@ -45,7 +45,7 @@ final class KineImport implements TenantData.Import {
           table.create(session);
           lastId = Math.max(KineRows.revision(session), replacingAbove.orElse(0));
           if (staged) {
-            into = table.stage(session);
+            tableName = table.stage(session);
           }
         });
   }
@@ -76,12 +76,12 @@ final class KineImport implements TenantData.Import {
     endpoint.run(
         () -> {
           if (staged) {
-            KineRows.standAt(session, into, lastId);
+            KineRows.setRevision(session, tableName, lastId);
             table.swap(session, lastId);
           } else {
             session.inTransaction(
                 () -> {
-                  KineRows.standAt(session, into, lastId);
+                  KineRows.setRevision(session, tableName, lastId);
                   table.continueAfter(session, lastId);
                 });
           }
@@ -117,7 +117,8 @@ final class KineImport implements TenantData.Import {
         () -> {
           try {
             session.execute(
-                "INSERT INTO " + into + KineRows.COLUMNS + " VALUES " + rows, values.toArray());
+                "INSERT INTO " + tableName + KineRows.COLUMNS + " VALUES " + rows,
+                values.toArray());
           } catch (SQLException e) {
             if (e.getErrorCode() == MYSQL_DUPLICATE) {
               throw new StoreException(

@@ -21,10 +21,10 @@ final class KineRows {
   }
 
   /**
-   * Makes this both the table's revision and its compaction point, with the one row that holds the
-   * latter. kine then has no gap to fill or to compact, and tells older watchers to list again.
+   * Sets the table's revision and its compaction point, by writing kine's compaction row under that
+   * id. kine then has no gap to fill or to compact, and tells older watchers to list again.
    */
-  static void standAt(SqlSession session, String table, long revision) throws SQLException {
+  static void setRevision(SqlSession session, String table, long revision) throws SQLException {
     session.execute("DELETE FROM " + table + " WHERE name = ?", COMPACTION);
     session.execute(
         "INSERT INTO " + table + COLUMNS + " VALUES (?, ?, 1, 0, 0, ?, 0, '', '')",
@@ -34,7 +34,7 @@ final class KineRows {
   }
 
   static Optional<ByteString> find(SqlSession session, String name) throws SQLException {
-    // A tenant can alter its table to hold more, and the driver reads a whole answer.
+    // SUBSTR bounds the answer, since a tenant can alter its table to hold larger values.
     Optional<ByteString> value =
         session.first(
             row -> ByteString.copyFrom(requireNonNullElse(row.getBytes(1), new byte[0])),
@@ -42,7 +42,7 @@ final class KineRows {
                 + " kine WHERE name = ?) LIMIT 1",
             KineScan.LARGEST_VALUE + 1,
             name);
-    if (value.filter(found -> found.size() > KineScan.LARGEST_VALUE).isPresent()) {
+    if (value.isPresent() && value.get().size() > KineScan.LARGEST_VALUE) {
       throw new StoreException("the value of " + name + " has 16 MiB or more");
     }
     return value;
@@ -62,7 +62,7 @@ final class KineRows {
   }
 
   /** Whether kine keeps this key for itself. */
-  static boolean isKines(String name) {
+  static boolean isKineInternal(String name) {
     return name.startsWith(COMPACTION) || name.startsWith("gap-") || name.equals(HEALTH);
   }
 }

@@ -21,7 +21,7 @@ final class KineScan {
   private static final int PAGE_KEYS = 1000;
   private static final int PAGE_BYTES = 2 << 20;
 
-  /** What MySQL's column holds, and several times what an API server writes. */
+  /** The most that MySQL's column holds, which is several times what an API server writes. */
   static final int LARGEST_VALUE = (16 << 20) - 1;
 
   /** A tenant can alter its table, so kine's own limit on this column proves nothing. */
@@ -49,7 +49,7 @@ final class KineScan {
     this.session = session;
   }
 
-  /** It holds no snapshot, which in a slow scan would keep the server from freeing old rows. */
+  /** Counts without a snapshot, which would keep the server from freeing old rows meanwhile. */
   StoreUsage usage(Runnable pace) throws SQLException {
     LongSummaryStatistics sizes = new LongSummaryStatistics();
     walk(pace, live -> live.forEach(head -> sizes.accept(head.bytes())));
@@ -104,7 +104,7 @@ final class KineScan {
       heads.forEach(KineScan::requireShortName);
       pages.accept(
           heads.stream()
-              .filter(head -> !head.deleted() && !KineRows.isKines(head.name()))
+              .filter(head -> !head.deleted() && !KineRows.isKineInternal(head.name()))
               .toList());
       if (heads.isEmpty()) {
         return;
@@ -113,13 +113,13 @@ final class KineScan {
     }
   }
 
-  /** A row has its lease's length and no time, so kine too starts the count anew when it starts. */
+  /** Rows hold a lease's length but not its start, so a key gets the whole length, as in kine. */
   private List<StoredKey> withValues(List<Head> page) throws SQLException {
     String rows =
         page.stream()
             .map(head -> Long.toString(head.id()))
             .collect(Collectors.joining(",", " FROM kine WHERE id IN (", ")"));
-    // The page's size was reckoned with one row for each revision.
+    // The page's size assumes one row for each id, and a tenant can drop the primary key.
     if (session.finds("SELECT id" + rows + " GROUP BY id HAVING COUNT(*) > 1")) {
       throw new StoreException("the table has several rows for one revision");
     }

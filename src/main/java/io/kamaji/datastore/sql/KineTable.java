@@ -14,37 +14,37 @@ interface KineTable {
   /** Throws {@link StoreException} if something else has the table's name. */
   boolean exists(SqlSession session) throws SQLException;
 
-  /** As the current kine would make it, unless it exists. */
+  /** Creates the table as the current kine would, unless it exists. */
   void create(SqlSession session) throws SQLException;
 
-  /** Gives 64 bits to the revisions of a table that an older kine made with 32. */
+  /** Widens the revisions to 64 bits, in a table that an older kine made with 32. */
   void widen(SqlSession session) throws SQLException;
 
   /**
-   * Makes an empty table, and gives its name. Other sessions keep seeing the old one, whatever
-   * happens to this session, until {@link #swap}.
+   * Makes an empty table, and returns its name. Other sessions see the old one until {@link #swap},
+   * even if this session fails.
    */
   String stage(SqlSession session) throws SQLException;
 
   /** Puts the staged table in the old one's place. Its last row has this id. */
   void swap(SqlSession session, long lastId) throws SQLException;
 
-  /** Frees the room of a staged table whose session has ended. */
-  void discardStaged(StoreNames names) throws SQLException;
+  /** Drops a staged table whose session has ended, unless the server has rolled it back. */
+  default void discardStaged(StoreNames names) throws SQLException {}
 
-  /** Replaces it in one step with a new table, which stands at this revision. */
+  /** Replaces the table in one step with an empty one at this revision. */
   default void replace(SqlSession session, long revision) throws SQLException {
-    KineRows.standAt(session, stage(session), revision);
+    KineRows.setRevision(session, stage(session), revision);
     swap(session, revision);
   }
 
-  /** Makes the next row get the id after this one, which a row has just been given. */
-  void continueAfter(SqlSession session, long id) throws SQLException;
+  /** Makes the next row get the id after this one. InnoDB does that by itself. */
+  default void continueAfter(SqlSession session, long id) throws SQLException {}
 
   void fence(StoreNames names) throws SQLException;
 
-  /** Lifts what is left of a fence once the user has its grant. */
-  void unfence(SqlSession tenant) throws SQLException;
+  /** Lifts the part of a fence that is on the table, and not in the user's grant. */
+  default void unfence(SqlSession tenant) throws SQLException {}
 
   /** Whether a write failed for lack of rights, or because the server takes none. */
   boolean isRefusal(SQLException failure);
@@ -53,8 +53,12 @@ interface KineTable {
   Optional<String> objectionTo(String key);
 
   /** See {@link TenantData#collationKey}. */
-  String collationKey(String key);
+  default String collationKey(String key) {
+    return key;
+  }
 
   /** The most bytes that the server takes in one row. */
-  long largestRow(SqlSession admin) throws SQLException;
+  default long largestRow(SqlSession admin) throws SQLException {
+    return KineScan.LARGEST_VALUE;
+  }
 }

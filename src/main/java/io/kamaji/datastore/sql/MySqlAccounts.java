@@ -42,7 +42,7 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
   }
 
   @Override
-  public SqlSession asClaimsKeeper() throws SQLException {
+  public SqlSession asAdminInClaims() throws SQLException {
     return sessions.asAdmin(CLAIMS_DATABASE);
   }
 
@@ -73,9 +73,7 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
     admin.execute("SELECT 1 FROM mysql.db LIMIT 1");
   }
 
-  /**
-   * kine writes with a WITH clause, new in MySQL 8.0, and MariaDB has locked accounts since 10.4.
-   */
+  /** kine needs MySQL 8.0 for its WITH clause, and we need MariaDB 10.4 to lock accounts. */
   @Override
   public Optional<String> objectionToVersion(SqlSession admin) throws SQLException {
     String version = admin.texts("SELECT VERSION()").get(0);
@@ -201,11 +199,11 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
   }
 
   @Override
-  public void letIn(SqlSession admin, StoreNames names, String password) throws SQLException {
+  public void allowLogin(SqlSession admin, StoreNames names, String password) throws SQLException {
     withPassword(admin, "ALTER USER ?@'%' IDENTIFIED BY ? ACCOUNT UNLOCK", names, password);
   }
 
-  /** The two servers keep the flag in different tables, and show it alike. */
+  /** MySQL and MariaDB keep the flag in different tables, but SHOW CREATE USER has it on both. */
   @Override
   public boolean isLockedOut(SqlSession admin, StoreNames names) throws SQLException {
     return !hasUser(admin, names)
@@ -247,7 +245,7 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
                 + " Secret NAME-datastore-config, or give that Secret the empty annotation "
                 + Annotations.ROTATE);
       }
-      // This error alone quotes the statement.
+      // Only a syntax error quotes the statement, and with it the password.
       throw e.getErrorCode() == SYNTAX_ERROR
           ? new SQLException("the server does not understand " + sql)
           : e;

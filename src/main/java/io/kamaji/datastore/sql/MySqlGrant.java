@@ -6,49 +6,48 @@ import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
 import java.util.List;
 
-/**
- * A user's rights to its database. A grant names that by a pattern, which Kamaji left unescaped.
- */
+/** A user's rights to its database. A grant names it by a pattern, which Kamaji left unescaped. */
 record MySqlGrant(SqlSession admin, StoreNames names) {
   private static final String ALL_BUT_ALTER = "SELECT, INSERT, UPDATE, DELETE, CREATE, INDEX";
 
-  private record Held(String pattern, boolean isWhole) {}
+  private record Grant(String pattern, boolean isComplete) {}
 
-  /** Makes the grant, or lifts a fence. A whole one is left in the form that it has. */
+  /** Makes the grant, or lifts a fence. A complete grant keeps its pattern, escaped or not. */
   void ensure() throws SQLException {
-    List<Held> held = onSchema();
-    if (held.isEmpty()) {
+    List<Grant> grants = onSchema();
+    if (grants.isEmpty()) {
       change("GRANT ALTER, " + ALL_BUT_ALTER, pattern(admin, names.schema()), "TO");
     }
-    for (Held each : held) {
-      if (!each.isWhole()) {
-        // The grant is whole only after the fenced sessions have ended, so a crash loses no step.
-        change("GRANT " + ALL_BUT_ALTER, each.pattern(), "TO");
+    for (Grant grant : grants) {
+      if (!grant.isComplete()) {
+        // ALTER comes last, so that after a crash the grant still looks fenced and this is
+        // repeated.
+        change("GRANT " + ALL_BUT_ALTER, grant.pattern(), "TO");
         MySqlSessions.endSessions(admin, names.user());
-        change("GRANT ALTER", each.pattern(), "TO");
+        change("GRANT ALTER", grant.pattern(), "TO");
       }
     }
   }
 
   /** CREATE and INDEX stay, because older releases of kine need them in order to start. */
   void revokeWrites() throws SQLException {
-    for (Held each : onSchema()) {
-      change("REVOKE INSERT, UPDATE, DELETE, ALTER", each.pattern(), "FROM");
+    for (Grant grant : onSchema()) {
+      change("REVOKE INSERT, UPDATE, DELETE, ALTER", grant.pattern(), "FROM");
     }
     MySqlSessions.endSessions(admin, names.user());
   }
 
   boolean isReduced() throws SQLException {
-    return onSchema().stream().anyMatch(held -> !held.isWhole());
+    return onSchema().stream().anyMatch(grant -> !grant.isComplete());
   }
 
   /** Whether the user has rights to this database, and to no other. */
   boolean isOnlyOne() throws SQLException {
-    List<Held> held = onSchema();
-    return !held.isEmpty() && held.size() == all().size();
+    List<Grant> grants = onSchema();
+    return !grants.isEmpty() && grants.size() == all().size();
   }
 
-  /** What matches this database alone. With partial_revokes, MySQL has no wildcards to escape. */
+  /** The pattern for this database alone. With partial_revokes, MySQL has no wildcards. */
   static String pattern(SqlSession admin, String schema) throws SQLException {
     return hasWildcards(admin) ? escaped(schema) : schema;
   }
@@ -74,14 +73,14 @@ record MySqlGrant(SqlSession admin, StoreNames names) {
         .contains("ON");
   }
 
-  private List<Held> onSchema() throws SQLException {
+  private List<Grant> onSchema() throws SQLException {
     List<String> forms = List.of(names.schema(), escaped(names.schema()));
-    return all().stream().filter(held -> forms.contains(held.pattern())).toList();
+    return all().stream().filter(grant -> forms.contains(grant.pattern())).toList();
   }
 
-  private List<Held> all() throws SQLException {
+  private List<Grant> all() throws SQLException {
     return admin.rows(
-        row -> new Held(row.getString(1), row.getBoolean(2)),
+        row -> new Grant(row.getString(1), row.getBoolean(2)),
         """
         SELECT Db, 'N' NOT IN (Select_priv, Insert_priv, Update_priv, Delete_priv, Create_priv, Alter_priv, Index_priv)
         FROM mysql.db WHERE User = ? AND Host = '%'

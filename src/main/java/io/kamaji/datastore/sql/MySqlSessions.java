@@ -11,7 +11,7 @@ import java.util.Set;
 /** Signs in to MySQL or MariaDB, and ends the sessions of others. */
 record MySqlSessions(SqlEndpoint endpoint) {
   /** No right to the database, wrong password, no such database, and each server's "locked". */
-  private static final Set<Integer> TURNED_AWAY = Set.of(1044, 1045, 1049, 1698, 3118, 4151);
+  private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1045, 1049, 1698, 3118, 4151);
 
   private static final int NO_SUCH_SESSION = 1094;
   private static final int MAY_NOT_KILL = 1095;
@@ -24,7 +24,7 @@ record MySqlSessions(SqlEndpoint endpoint) {
     try {
       return Optional.of(connect(login, database));
     } catch (SQLException e) {
-      if (TURNED_AWAY.contains(e.getErrorCode())) {
+      if (ACCESS_DENIED.contains(e.getErrorCode())) {
         return Optional.empty();
       }
       throw e;
@@ -63,9 +63,9 @@ record MySqlSessions(SqlEndpoint endpoint) {
                     + " 1"));
   }
 
-  /** A session keeps the rights to its database that it started with. */
+  /** Ends the user's sessions, since each keeps the database rights that it started with. */
   static void endSessions(SqlSession admin, String user) throws SQLException {
-    // This fails without the right PROCESS, where the list would just leave the sessions out.
+    // This fails without the right PROCESS. The process list would silently hide the sessions.
     admin.execute("SHOW ENGINE INNODB STATUS");
     List<Long> open = sessionsOf(admin, user);
     for (long id : open) {
@@ -86,7 +86,7 @@ record MySqlSessions(SqlEndpoint endpoint) {
     return '`' + name.replace("`", "``") + '`';
   }
 
-  /** RDS and Azure keep KILL from their administrators, and each offers a procedure for it. */
+  /** RDS and Azure deny KILL to their administrators, and offer a procedure instead. */
   private static void kill(SqlSession admin, long id) throws SQLException {
     try {
       admin.execute("KILL CONNECTION " + id);

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * kine's table on MySQL and MariaDB. The administrator works on it itself: a trigger runs with its
- * maker's rights, and a view in the table's place is refused.
+ * kine's table on MySQL and MariaDB. The administrator can safely work on it: a tenant's trigger
+ * runs with the tenant's rights, and {@link #exists} refuses a view in the table's place.
  */
 record MySqlTable(MySqlSessions sessions) implements KineTable {
   private static final int LONGEST_KEY = 630;
@@ -18,7 +18,7 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
   /** No right to the table, or to the database, and a read-only server. */
   private static final Set<Integer> REFUSALS = Set.of(1142, 1044, 1290);
 
-  /** kine adds no index to a table that exists. */
+  /** It must have all of kine's indexes, since kine adds none to a table that exists. */
   private static final String DEFINITION =
       """
        (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY, name VARCHAR(630) CHARACTER SET ascii,
@@ -34,7 +34,7 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
     return sessions.asAdmin(names.schema());
   }
 
-  /** Other engines have no snapshots, or keep their rows in other tables. */
+  /** Only InnoDB is accepted: other engines have no snapshots, or read other tables' rows. */
   @Override
   public boolean exists(SqlSession session) throws SQLException {
     List<String> engines =
@@ -87,20 +87,12 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
     }
   }
 
-  /** InnoDB has done so on seeing the row. */
-  @Override
-  public void continueAfter(SqlSession session, long id) {}
-
   @Override
   public void fence(StoreNames names) throws SQLException {
     try (SqlSession admin = sessions.asAdmin("")) {
       new MySqlGrant(admin, names).revokeWrites();
     }
   }
-
-  /** The fence is all in the grant. */
-  @Override
-  public void unfence(SqlSession tenant) {}
 
   @Override
   public boolean isRefusal(SQLException failure) {

@@ -20,7 +20,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   /** The server would cut a longer name short without an error. */
   private static final int LONGEST_NAME = 63;
 
-  /** The first that can drop a database which has sessions. */
+  /** The first release that can drop a database which has open sessions. */
   private static final int OLDEST_VERSION = 13;
 
   private static final Set<String> SYSTEM_DATABASES =
@@ -44,7 +44,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   }
 
   @Override
-  public SqlSession asClaimsKeeper() throws SQLException {
+  public SqlSession asAdminInClaims() throws SQLException {
     return sessions.asAdmin(CLAIMS_DATABASE, "public");
   }
 
@@ -133,8 +133,8 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
     if (!hasDatabase(admin, CLAIMS_DATABASE)) {
       createDatabase(admin, CLAIMS_DATABASE, "");
     }
-    keepPrivate(admin, CLAIMS_DATABASE);
-    try (SqlSession session = asClaimsKeeper()) {
+    makePrivate(admin, CLAIMS_DATABASE);
+    try (SqlSession session = asAdminInClaims()) {
       session.execute(
           "CREATE TABLE IF NOT EXISTS claims (schema_name text PRIMARY KEY, user_name text NOT NULL"
               + " UNIQUE, claim text NOT NULL)");
@@ -183,7 +183,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   public void ensure(SqlSession admin, StoreNames names, String password) throws SQLException {
     if (!hasRole(admin, names.user())) {
       admin.execute("CREATE ROLE " + quoted(names.user()));
-      letIn(admin, names, password);
+      allowLogin(admin, names, password);
     }
     PostgresSessions.join(admin, names.user());
     Optional<Database> found = database(admin, names.schema());
@@ -192,7 +192,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
     } else if (!found.get().owner().equals(names.user())) {
       handOver(found.get(), names);
     }
-    keepPrivate(admin, names.schema());
+    makePrivate(admin, names.schema());
   }
 
   /** On Azure, the schema public belongs to azure_pg_admin and not to the database's owner. */
@@ -213,7 +213,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   }
 
   @Override
-  public void letIn(SqlSession admin, StoreNames names, String password) throws SQLException {
+  public void allowLogin(SqlSession admin, StoreNames names, String password) throws SQLException {
     PostgresSessions.setPassword(admin, new Login(names.user(), password));
     admin.execute("ALTER ROLE " + quoted(names.user()) + " LOGIN");
   }
@@ -226,7 +226,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   @Override
   public boolean isFenced(SqlSession admin, SqlSession session, StoreNames names)
       throws SQLException {
-    return !session.finds("SELECT 1 WHERE has_table_privilege('kine', 'INSERT')");
+    return !PostgresTable.mayWrite(session);
   }
 
   @Override
@@ -234,19 +234,19 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
     if (hasRole(admin, names.user())) {
       PostgresSessions.lockOut(admin, names.user());
     }
-    sessions.dismissDeputy(admin, names);
+    sessions.lockOutProxyRole(admin, names);
   }
 
   @Override
   public void drop(SqlSession admin, StoreNames names) throws SQLException {
-    // An owner may mark its database so, which would stop the drop.
+    // An owner can mark its database as a template, which would stop the drop.
     if (database(admin, names.schema()).filter(Database::isTemplate).isPresent()) {
       admin.execute("ALTER DATABASE " + quoted(names.schema()) + " IS_TEMPLATE false");
     }
     admin.execute("DROP DATABASE IF EXISTS " + quoted(names.schema()) + " WITH (FORCE)");
-    for (String role : List.of(PostgresSessions.deputyOf(names), names.user())) {
+    for (String role : List.of(PostgresSessions.proxyRoleOf(names), names.user())) {
       if (hasRole(admin, role)) {
-        // Every role can make things in this database too, and is not dropped while it owns any.
+        // Any role can create objects in the database postgres, and they would stop the drop.
         admin.execute("DROP OWNED BY " + quoted(role));
         admin.execute("DROP ROLE " + quoted(role));
       }
@@ -257,7 +257,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
     return tenant.finds("SELECT 1 WHERE has_schema_privilege(current_schema(), 'CREATE')");
   }
 
-  /** A migration of Kamaji's leaves both the database and the table with the administrator. */
+  /** Gives the tenant a database and table that Kamaji's migration left with the administrator. */
   private void handOver(Database found, StoreNames names) throws SQLException {
     if (!found.isAdmins()) {
       throw new StoreException(
@@ -277,14 +277,14 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
     }
   }
 
-  /** Closed until it is private, and not from template1, which any role can enter and keep busy. */
+  /** It starts closed, until it is private. Any role could keep template1 busy and block a copy. */
   private static void createDatabase(SqlSession admin, String name, String owner)
       throws SQLException {
     admin.execute(
         "CREATE DATABASE " + quoted(name) + owner + " TEMPLATE template0 ALLOW_CONNECTIONS false");
   }
 
-  private static void keepPrivate(SqlSession admin, String name) throws SQLException {
+  private static void makePrivate(SqlSession admin, String name) throws SQLException {
     Database found =
         database(admin, name)
             .orElseThrow(

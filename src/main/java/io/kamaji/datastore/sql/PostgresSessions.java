@@ -15,14 +15,14 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.postgresql.PGConnection;
 
-/** Signs in to PostgreSQL: as the administrator, as a tenant, or as a tenant's deputy. */
+/** Signs in to PostgreSQL: as the administrator, as a tenant, or as a tenant's proxy role. */
 final class PostgresSessions {
   /** No such database, no right to connect. */
-  private static final Set<String> TURNED_AWAY = Set.of("3D000", "42501");
+  private static final Set<String> ACCESS_DENIED = Set.of("3D000", "42501");
 
   private final SqlEndpoint endpoint;
-  private final String deputyPassword = UUID.randomUUID().toString();
-  private final Set<String> deputiesWithPassword = ConcurrentHashMap.newKeySet();
+  private final String proxyPassword = UUID.randomUUID().toString();
+  private final Set<String> proxiesWithPassword = ConcurrentHashMap.newKeySet();
 
   PostgresSessions(SqlEndpoint endpoint) {
     this.endpoint = endpoint;
@@ -32,24 +32,25 @@ final class PostgresSessions {
     return asAdmin("postgres", "pg_catalog");
   }
 
-  /** Others can put functions and operators in a schema of theirs, so none of those is searched. */
+  /** The search path is fixed, since a tenant can put its own functions in a schema. */
   SqlSession asAdmin(String database, String searchPath) throws SQLException {
     SqlSession session = connect(endpoint.admin(), database);
     return session.startingWith(() -> session.execute("SET search_path = " + searchPath));
   }
 
   /**
-   * The tenant owns its table, and can make any use of it run its own code. That could undo a SET
-   * ROLE, so the operator signs in as a role that has the tenant's rights and no others.
+   * Signs in as a proxy role, which has the tenant's rights and no others. The administrator with
+   * SET ROLE would not be safe: a tenant can make any use of its table run code that resets the
+   * role.
    */
-  SqlSession asDeputy(StoreNames names) throws SQLException {
-    Login deputy = new Login(deputyOf(names), deputyPassword);
+  SqlSession asProxyRole(StoreNames names) throws SQLException {
+    Login proxy = new Login(proxyRoleOf(names), proxyPassword);
     Optional<SqlSession> known =
-        deputiesWithPassword.contains(deputy.user())
-            ? tryConnect(deputy, names.schema())
+        proxiesWithPassword.contains(proxy.user())
+            ? tryConnect(proxy, names.schema())
             : Optional.empty();
-    SqlSession session = known.isPresent() ? known.get() : appoint(deputy, names);
-    // A table that was just filled has no statistics, and each page would then read all of it.
+    SqlSession session = known.isPresent() ? known.get() : enableProxyRole(proxy, names);
+    // A newly filled table has no statistics, and the planner would scan all of it for each page.
     return session.startingWith(
         () ->
             session.execute(
@@ -60,11 +61,11 @@ final class PostgresSessions {
                     + " enable_mergejoin = off; SET jit = off"));
   }
 
-  synchronized void dismissDeputy(SqlSession admin, StoreNames names) throws SQLException {
-    String deputy = deputyOf(names);
-    deputiesWithPassword.remove(deputy);
-    if (hasRole(admin, deputy)) {
-      lockOut(admin, deputy);
+  synchronized void lockOutProxyRole(SqlSession admin, StoreNames names) throws SQLException {
+    String proxy = proxyRoleOf(names);
+    proxiesWithPassword.remove(proxy);
+    if (hasRole(admin, proxy)) {
+      lockOut(admin, proxy);
     }
   }
 
@@ -72,7 +73,8 @@ final class PostgresSessions {
     try {
       return Optional.of(connect(login, database));
     } catch (SQLException e) {
-      if (SqlEndpoint.isLoginRefusal(e) || TURNED_AWAY.contains(String.valueOf(e.getSQLState()))) {
+      if (SqlEndpoint.isLoginRefusal(e)
+          || ACCESS_DENIED.contains(String.valueOf(e.getSQLState()))) {
         return Optional.empty();
       }
       throw e;
@@ -122,7 +124,7 @@ final class PostgresSessions {
         });
   }
 
-  /** Unless it is a superuser, the administrator acts for a role only as a member of it. */
+  /** Makes the administrator a member of the role, which it needs unless it is a superuser. */
   static void join(SqlSession admin, String role) throws SQLException {
     if (!admin.finds(
         "SELECT 1 FROM pg_roles WHERE rolname = ? AND pg_has_role(oid, 'USAGE')", role)) {
@@ -159,7 +161,7 @@ final class PostgresSessions {
         names.schema());
   }
 
-  static String deputyOf(StoreNames names) {
+  static String proxyRoleOf(StoreNames names) {
     return SqlAccounts.CLAIMS_DATABASE + "_" + Digests.sha256(names.user()).substring(0, 32);
   }
 
@@ -167,7 +169,8 @@ final class PostgresSessions {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  private synchronized SqlSession appoint(Login deputy, StoreNames names) throws SQLException {
+  private synchronized SqlSession enableProxyRole(Login proxy, StoreNames names)
+      throws SQLException {
     try (SqlSession admin = asAdmin()) {
       if (!isPlainOwner(admin, names)) {
         throw new StoreException(
@@ -175,12 +178,12 @@ final class PostgresSessions {
                 .formatted(names.schema(), names.user()));
       }
       admin.execute(
-          hasRole(admin, deputy.user())
-              ? "ALTER ROLE " + quoted(deputy.user()) + " LOGIN"
-              : "CREATE ROLE " + quoted(deputy.user()) + " LOGIN IN ROLE " + quoted(names.user()));
-      setPassword(admin, deputy);
+          hasRole(admin, proxy.user())
+              ? "ALTER ROLE " + quoted(proxy.user()) + " LOGIN"
+              : "CREATE ROLE " + quoted(proxy.user()) + " LOGIN IN ROLE " + quoted(names.user()));
+      setPassword(admin, proxy);
     }
-    deputiesWithPassword.add(deputy.user());
-    return connect(deputy, names.schema());
+    proxiesWithPassword.add(proxy.user());
+    return connect(proxy, names.schema());
   }
 }

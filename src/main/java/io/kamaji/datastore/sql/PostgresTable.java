@@ -14,7 +14,7 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
   private static final String LOCK_TIMED_OUT = "55P03";
   private static final String WRITES = "INSERT, UPDATE, DELETE, TRUNCATE";
 
-  /** An entry of an index holds some 2,700 bytes. */
+  /** An index entry holds about 2,700 bytes. */
   private static final int LONGEST_KEY = 2600;
 
   private static final String DEFINITION =
@@ -31,7 +31,7 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
 
   @Override
   public SqlSession open(StoreNames names) throws SQLException {
-    return sessions.asDeputy(names);
+    return sessions.asProxyRole(names);
   }
 
   @Override
@@ -80,11 +80,7 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
     session.execute("COMMIT");
   }
 
-  /** The server has rolled it back. */
-  @Override
-  public void discardStaged(StoreNames names) {}
-
-  /** Unlike setval, this is undone with its transaction. */
+  /** Unlike setval, ALTER SEQUENCE is rolled back with its transaction. */
   @Override
   public void continueAfter(SqlSession session, long id) throws SQLException {
     session.execute("ALTER SEQUENCE " + sequence(session) + " RESTART WITH " + (id + 1));
@@ -126,23 +122,13 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
         : Optional.empty();
   }
 
-  @Override
-  public String collationKey(String key) {
-    return key;
-  }
-
-  @Override
-  public long largestRow(SqlSession admin) {
-    return KineScan.LARGEST_VALUE;
-  }
-
   private static String sequence(SqlSession session) throws SQLException {
     return session
         .texts("SELECT COALESCE(pg_get_serial_sequence('kine', 'id'), 'kine_id_seq')")
         .get(0);
   }
 
-  /** The user stays the owner, which kine needs in order to start. */
+  /** Revokes the writes but leaves the user as owner, which kine needs in order to start. */
   private void revokeWrites(StoreNames names) throws SQLException {
     try (SqlSession session = open(names)) {
       create(session);
@@ -161,7 +147,7 @@ record PostgresTable(PostgresSessions sessions) implements KineTable {
     }
   }
 
-  private static boolean mayWrite(SqlSession session) throws SQLException {
+  static boolean mayWrite(SqlSession session) throws SQLException {
     return session.finds("SELECT 1 WHERE has_table_privilege('kine', 'INSERT')");
   }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Databases, users and their rights, in which PostgreSQL and MySQL differ. */
 interface SqlAccounts {
-  /** No new tenant's name starts with '_'. */
+  /** The database of the claims. No new tenant's name can start with '_'. */
   String CLAIMS_DATABASE = "_kamaji";
 
   /** What exists under a tenant's names. */
@@ -21,15 +21,15 @@ interface SqlAccounts {
     OTHER_DATABASE
   }
 
-  /** In no tenant's database. */
+  /** An administrator's session outside every tenant's database. */
   SqlSession asAdmin() throws SQLException;
 
-  /** As the administrator, in the database of the claims. */
-  SqlSession asClaimsKeeper() throws SQLException;
+  /** An administrator's session in the database of the claims. */
+  SqlSession asAdminInClaims() throws SQLException;
 
   SqlSession connect(Login login, String database) throws SQLException;
 
-  /** Empty if the server turns the login away. */
+  /** A session of the tenant's user, or empty if the server refuses the login. */
   Optional<SqlSession> asTenant(StoreNames names, String password) throws SQLException;
 
   /** Throws {@link StoreException} if this account cannot make tenants here. */
@@ -63,7 +63,7 @@ interface SqlAccounts {
   default void letCreateTables(SqlSession tenant, StoreNames names) throws SQLException {}
 
   /** Sets the password, and undoes {@link #lockOut}. */
-  void letIn(SqlSession admin, StoreNames names, String password) throws SQLException;
+  void allowLogin(SqlSession admin, StoreNames names, String password) throws SQLException;
 
   boolean isLockedOut(SqlSession admin, StoreNames names) throws SQLException;
 

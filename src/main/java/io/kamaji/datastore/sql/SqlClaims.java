@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Who owns each schema and user: one row for both, in a database that no tenant can open. */
 final class SqlClaims {
-  /** A row as it was read. */
+  /** A claim with the exact text of its row, which an update compares with. */
   record Held(StoredClaim claim, String text) {}
 
   private final SqlAccounts accounts;
@@ -27,7 +27,7 @@ final class SqlClaims {
     if (!accounts.hasClaimsDatabase(admin)) {
       return List.of();
     }
-    try (SqlSession session = accounts.asClaimsKeeper()) {
+    try (SqlSession session = accounts.asAdminInClaims()) {
       return session.rows(
           row -> parse(row.getString(1)),
           "SELECT claim FROM claims WHERE schema_name = ? OR user_name = ?",
@@ -53,7 +53,7 @@ final class SqlClaims {
     if (held.isEmpty()) {
       accounts.createClaims(admin);
     }
-    try (SqlSession session = accounts.asClaimsKeeper()) {
+    try (SqlSession session = accounts.asAdminInClaims()) {
       return 1
           == (held.isEmpty()
               ? session.execute(
@@ -75,7 +75,7 @@ final class SqlClaims {
   }
 
   void release(StoreNames names) throws SQLException {
-    try (SqlSession session = accounts.asClaimsKeeper()) {
+    try (SqlSession session = accounts.asAdminInClaims()) {
       session.execute("DELETE FROM claims WHERE schema_name = ?", names.schema());
     }
   }

@@ -3,16 +3,10 @@ package io.kamaji.datastore.sql;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.datastore.ClientKeyChoice;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.pki.Credential;
-import io.kamaji.pki.Issuer;
-import io.kamaji.pki.KeyAlgorithm;
-import io.kamaji.pki.Profile;
 import io.kamaji.value.Login;
 import io.kamaji.value.StoreNames;
-import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,17 +20,16 @@ import java.util.function.Supplier;
  */
 final class SqlClientKeys {
   /** A refused attempt is a line in the server's log, so an answer is used for this long. */
-  private static final Duration REMEMBERED = Duration.ofMinutes(10);
+  private static final Duration ANSWER_LIFETIME = Duration.ofMinutes(10);
 
-  /** PostgreSQL's driver says this when it is asked for a password and has none. */
+  /** The SQL state with which PostgreSQL's driver reports that the server wants a password. */
   private static final String PASSWORD_WANTED = "08004";
 
   /** No such host, another way to sign in, and each server's "locked". */
   private static final Set<Integer> MYSQL_REFUSALS = Set.of(1130, 1251, 3118, 4151);
 
-  private record Answer(boolean harmless, long nanoTime) {}
+  private record Answer(boolean needsPassword, long nanoTime) {}
 
-  private final SecureRandom random = new SecureRandom();
   private final StoreAccess access;
   private final Function<StoreAccess, SqlAccounts> accounts;
   private final Map<ClientKeyChoice, Answer> answers = new ConcurrentHashMap<>();
@@ -46,49 +39,49 @@ final class SqlClientKeys {
     this.accounts = accounts;
   }
 
-  /** Throws if the server has never given a clear answer. */
+  /** The key that tenants can safely have. Throws if the server has never given a clear answer. */
   ClientKeyChoice choose(boolean mayShare) throws SQLException {
     Optional<StoreAccess.Client> shared = access.client();
-    if (shared.isEmpty() || (mayShare && isHarmless(ClientKeyChoice.SHARED, shared::get))) {
+    if (shared.isEmpty() || (mayShare && needsPassword(ClientKeyChoice.SHARED, shared::get))) {
       return ClientKeyChoice.SHARED;
     }
     return access.tls().flatMap(StoreAccess.Tls::signer).isPresent()
-            && isHarmless(ClientKeyChoice.OWN, this::sampleOfOwn)
+            && needsPassword(ClientKeyChoice.OWN, this::sampleTenantKey)
         ? ClientKeyChoice.OWN
         : ClientKeyChoice.NONE;
   }
 
-  /** A server may insist on the DataStore's certificate for every account. */
+  /** Tries a key like a tenant's own, since a server may accept only the DataStore's. */
   boolean acceptsOwn(StoreNames names, String password) throws SQLException {
     Optional<SqlSession> session =
         accounts
-            .apply(access.as(new Login(names.user(), password), sampleOfOwn()))
+            .apply(access.as(new Login(names.user(), password), sampleTenantKey()))
             .asTenant(names, password);
     session.ifPresent(SqlSession::close);
     return session.isPresent();
   }
 
-  private boolean isHarmless(ClientKeyChoice kind, Supplier<StoreAccess.Client> key)
+  private boolean needsPassword(ClientKeyChoice kind, Supplier<StoreAccess.Client> key)
       throws SQLException {
     Answer last = answers.get(kind);
-    if (last != null && System.nanoTime() - last.nanoTime() < REMEMBERED.toNanos()) {
-      return last.harmless();
+    if (last != null && System.nanoTime() - last.nanoTime() < ANSWER_LIFETIME.toNanos()) {
+      return last.needsPassword();
     }
     try {
-      boolean harmless = !signsIn(key.get());
-      answers.put(kind, new Answer(harmless, System.nanoTime()));
-      return harmless;
+      boolean needsPassword = !signsInAsAdministrator(key.get());
+      answers.put(kind, new Answer(needsPassword, System.nanoTime()));
+      return needsPassword;
     } catch (SQLException undecided) {
-      // A tenant can use up the server's connections, and that must neither win it a key nor
-      // replace the keys of others.
+      // Keep the last answer. A tenant can use up the server's connections, and that must neither
+      // win it a key nor replace the keys of others.
       if (last == null) {
         throw undecided;
       }
-      return last.harmless();
+      return last.needsPassword();
     }
   }
 
-  private boolean signsIn(StoreAccess.Client key) throws SQLException {
+  private boolean signsInAsAdministrator(StoreAccess.Client key) throws SQLException {
     for (String user : access.administrators()) {
       try {
         accounts.apply(access.as(new Login(user, ""), key)).asAdmin().close();
@@ -109,10 +102,7 @@ final class SqlClientKeys {
             : MYSQL_REFUSALS.contains(failure.getErrorCode()));
   }
 
-  private StoreAccess.Client sampleOfOwn() {
-    Credential sample =
-        new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(random), random, Instant.now())
-            .leaf(Profile.client(ClientKeyChoice.COMMON_NAME), access.signer());
-    return new StoreAccess.Client(sample, sample.certificatePem());
+  private StoreAccess.Client sampleTenantKey() {
+    return access.issueClient(ClientKeyChoice.COMMON_NAME);
   }
 }

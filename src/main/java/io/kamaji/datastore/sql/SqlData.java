@@ -23,7 +23,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public boolean acceptsWrites(String password) {
-    return endpoint.reporting(
+    return endpoint.call(
         () -> {
           Optional<SqlSession> login = accounts.asTenant(names, password);
           if (login.isEmpty()) {
@@ -33,7 +33,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
             tenant.execute("INSERT INTO kine (name) SELECT name FROM kine WHERE 1 = 0");
             return true;
           } catch (SQLException e) {
-            // MySQL looks at the rights first, and a fence on PostgreSQL makes the table.
+            // No table means no fence: MySQL checks rights first, and PostgreSQL's fence makes one.
             if (SqlSession.isMissingTable(e)) {
               return true;
             }
@@ -47,12 +47,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public long revision() {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            return revision(session);
-          }
-        });
+    return query(this::revision);
   }
 
   @Override
@@ -62,53 +57,39 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public void raiseRevision(long revision) {
-    endpoint.run(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            if (revision > revision(session)) {
-              table.create(session);
-              table.widen(session);
-              session.inTransaction(
-                  () -> {
-                    KineRows.standAt(session, "kine", revision);
-                    table.continueAfter(session, revision);
-                  });
-            }
+    run(
+        session -> {
+          if (revision > revision(session)) {
+            table.create(session);
+            table.widen(session);
+            session.inTransaction(
+                () -> {
+                  KineRows.setRevision(session, "kine", revision);
+                  table.continueAfter(session, revision);
+                });
           }
         });
   }
 
   @Override
   public void export(Consumer<List<StoredKey>> pages) {
-    endpoint.run(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            if (table.exists(session)) {
-              new KineScan(session).export(pages);
-            }
+    run(
+        session -> {
+          if (table.exists(session)) {
+            new KineScan(session).export(pages);
           }
         });
   }
 
   @Override
   public long lastingKeys() {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            return table.exists(session) ? new KineScan(session).lastingKeys() : 0;
-          }
-        });
+    return query(session -> table.exists(session) ? new KineScan(session).lastingKeys() : 0);
   }
 
-  /** A new table is quick whatever the old one's size, and has 64-bit ids whatever its age. */
+  /** Replaces the table, which is quick at any size, and gives an old one 64-bit ids. */
   @Override
   public void clear() {
-    endpoint.run(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            table.replace(session, Math.max(1, revision(session)));
-          }
-        });
+    run(session -> table.replace(session, Math.max(1, revision(session))));
   }
 
   @Override
@@ -118,14 +99,13 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public Import startImport() {
-    return endpoint.reporting(() -> new KineImport(endpoint, table, names, OptionalLong.empty()));
+    return endpoint.call(() -> new KineImport(endpoint, table, names, OptionalLong.empty()));
   }
 
   @Override
   public Optional<Import> startAtomicReplacement(long revision) {
     return Optional.of(
-        endpoint.reporting(
-            () -> new KineImport(endpoint, table, names, OptionalLong.of(revision))));
+        endpoint.call(() -> new KineImport(endpoint, table, names, OptionalLong.of(revision))));
   }
 
   @Override
@@ -133,11 +113,11 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
     return table.collationKey(name);
   }
 
-  /** No query tells how full the disk is, so a replacement keeps the old table until its end. */
+  /** Checks only the largest row, since no query tells how full the server's disk is. */
   @Override
   public Optional<String> objectionTo(Footprint footprint, long revision) {
     long largest =
-        endpoint.reporting(
+        endpoint.call(
             () -> {
               try (SqlSession admin = accounts.asAdmin()) {
                 return table.largestRow(admin);
@@ -152,34 +132,42 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
 
   @Override
   public void create(String name, ByteString value) {
-    endpoint.run(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            if (KineRows.find(session, name).isEmpty()) {
-              KineRows.create(session, name, value);
-            }
+    run(
+        session -> {
+          if (KineRows.find(session, name).isEmpty()) {
+            KineRows.create(session, name, value);
           }
         });
   }
 
   @Override
   public Optional<ByteString> find(String name) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            return table.exists(session) ? KineRows.find(session, name) : Optional.empty();
-          }
-        });
+    return query(
+        session -> table.exists(session) ? KineRows.find(session, name) : Optional.empty());
   }
 
   @Override
   public StoreUsage usage(Runnable pace) {
     pace.run();
-    return endpoint.reporting(
+    return query(
+        session ->
+            table.exists(session) ? new KineScan(session).usage(pace) : new StoreUsage(0, 0));
+  }
+
+  private <T> T query(SqlSession.Query<T> work) {
+    return endpoint.call(
         () -> {
           try (SqlSession session = table.open(names)) {
-            return table.exists(session) ? new KineScan(session).usage(pace) : new StoreUsage(0, 0);
+            return work.on(session);
           }
+        });
+  }
+
+  private void run(SqlSession.Update work) {
+    query(
+        session -> {
+          work.on(session);
+          return true;
         });
   }
 

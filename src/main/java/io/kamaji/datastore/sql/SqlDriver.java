@@ -22,17 +22,13 @@ import java.util.stream.Stream;
 
 /** Gives each tenant a database and a user, on PostgreSQL, MySQL or MariaDB. */
 public final class SqlDriver implements Driver {
-  /** kine takes the names in a URL, and writes the schema into SQL as it is. */
+  /** kine puts these names into a URL, and the schema into SQL, without escaping them. */
   private static final Pattern NEW_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]*");
 
   private final SqlEndpoint endpoint;
   private final SqlAccounts accounts;
   private final KineTable table;
   private final SqlClientKeys keys;
-
-  private interface Ending {
-    void run(SqlSession admin) throws SQLException;
-  }
 
   private SqlDriver(
       SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, SqlClientKeys keys) {
@@ -66,118 +62,99 @@ public final class SqlDriver implements Driver {
 
   @Override
   public ClientKeyChoice tenantKey(boolean mayShare) {
-    return endpoint.reporting(() -> keys.choose(mayShare));
+    return endpoint.call(() -> keys.choose(mayShare));
   }
 
   @Override
   public boolean acceptsOwnKey(StoreNames names, String password) {
-    return endpoint.reporting(() -> keys.acceptsOwn(names, password));
+    return endpoint.call(() -> keys.acceptsOwn(names, password));
   }
 
   @Override
   public StoreHealth probe() {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            accounts.requireAdministrable(admin);
-            return new StoreHealth(
-                List.of(),
-                true,
-                List.of(),
-                List.of(),
-                keys.choose(true) != ClientKeyChoice.NONE,
-                Optional.empty(),
-                accounts.objectionToVersion(admin));
-          }
+    return asAdmin(
+        admin -> {
+          accounts.requireAdministrable(admin);
+          return new StoreHealth(
+              List.of(),
+              true,
+              List.of(),
+              List.of(),
+              keys.choose(true) != ClientKeyChoice.NONE,
+              Optional.empty(),
+              accounts.objectionToVersion(admin));
         });
   }
 
   @Override
   public boolean knows(StoreNames names) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            return accounts.hasDatabase(admin, names.schema())
-                || !new SqlClaims(accounts, admin).on(names).isEmpty();
-          }
-        });
+    return asAdmin(
+        admin ->
+            accounts.hasDatabase(admin, names.schema())
+                || !new SqlClaims(accounts, admin).on(names).isEmpty());
   }
 
   @Override
   public boolean hasUser(StoreNames names) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            SqlAccounts.Found found = accounts.find(admin, names);
-            return found == SqlAccounts.Found.USER_WITH_DATABASE
-                || found == SqlAccounts.Found.OTHER_USER;
-          }
+    return asAdmin(
+        admin -> {
+          SqlAccounts.Found found = accounts.find(admin, names);
+          return found == SqlAccounts.Found.USER_WITH_DATABASE
+              || found == SqlAccounts.Found.OTHER_USER;
         });
   }
 
   @Override
   public Optional<StoredClaim> claimOn(StoreNames names) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            return new SqlClaims(accounts, admin)
+    return asAdmin(
+        admin ->
+            new SqlClaims(accounts, admin)
                 .on(names).stream()
                     .map(SqlClaims.Held::claim)
-                    .max(Comparator.comparing(claim -> claim.schema().equals(names.schema())));
-          }
-        });
+                    .max(Comparator.comparing(claim -> claim.schema().equals(names.schema()))));
   }
 
   @Override
   public boolean replaceClaim(StoredClaim stored, StoredClaim wanted) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            SqlClaims claims = new SqlClaims(accounts, admin);
-            Optional<SqlClaims.Held> held =
-                claims.on(new StoreNames(stored.schema(), stored.user())).stream()
-                    .filter(row -> row.claim().equals(stored))
-                    .findFirst();
-            return held.isPresent() && claims.write(held, wanted);
-          }
+    return asAdmin(
+        admin -> {
+          SqlClaims claims = new SqlClaims(accounts, admin);
+          Optional<SqlClaims.Held> held =
+              claims.on(new StoreNames(stored.schema(), stored.user())).stream()
+                  .filter(row -> row.claim().equals(stored))
+                  .findFirst();
+          return held.isPresent() && claims.write(held, wanted);
         });
   }
 
   @Override
   public SchemaState stateOf(StoreNames names, String password) {
-    return endpoint.reporting(() -> new SqlState(accounts, table, names).read(password));
+    return endpoint.call(() -> new SqlState(accounts, table, names).read(password));
   }
 
   /** The table is the tenant's alone, so any write shows a running server. */
   @Override
   public long lastRenewal(StoreNames names) {
-    boolean exists =
-        endpoint.reporting(
-            () -> {
-              try (SqlSession admin = accounts.asAdmin()) {
-                return accounts.hasDatabase(admin, names.schema());
-              }
-            });
-    return exists ? data(names).revision() : 0;
+    return asAdmin(admin -> accounts.hasDatabase(admin, names.schema()))
+        ? data(names).revision()
+        : 0;
   }
 
   @Override
   public Provision provision(Claim claim, String password) {
     StoreNames names = claim.names();
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            acquire(admin, claim);
-            accounts.ensure(admin, names, password);
-            try (SqlSession tenant = signIn(admin, names, password)) {
-              accounts.letCreateTables(tenant, names);
-              boolean hasTable = table.exists(tenant);
-              if (hasTable) {
-                table.unfence(tenant);
-              }
-              return new Provision(
-                  hasTable && KineRows.holdsData(tenant), new Login(names.user(), password));
+    return asAdmin(
+        admin -> {
+          acquire(admin, claim);
+          accounts.ensure(admin, names, password);
+          try (SqlSession tenant = signIn(admin, names, password)) {
+            accounts.letCreateTables(tenant, names);
+            boolean hasTable = table.exists(tenant);
+            if (hasTable) {
+              table.unfence(tenant);
             }
+            return new Provision(
+                hasTable && KineRows.holdsData(tenant), new Login(names.user(), password));
           }
         });
   }
@@ -194,7 +171,7 @@ public final class SqlDriver implements Driver {
         });
   }
 
-  /** The user stays, locked, so that nobody else makes one of its name. */
+  /** Locks the user and does not drop it, so that nobody else can take its name. */
   @Override
   public boolean retain(Claim claim) {
     return ifOwned(claim, admin -> accounts.lockOut(admin, claim.names()));
@@ -205,38 +182,45 @@ public final class SqlDriver implements Driver {
     return new SqlData(endpoint, accounts, table, names);
   }
 
-  /** Each call closes its own connections. */
+  /** There is nothing to close, since each call closes its own connections. */
   @Override
   public void close() {}
 
-  /** A password that works is left alone. */
+  private <T> T asAdmin(SqlSession.Query<T> work) {
+    return endpoint.call(
+        () -> {
+          try (SqlSession admin = accounts.asAdmin()) {
+            return work.on(admin);
+          }
+        });
+  }
+
+  /** Signs in as the tenant, and sets its password only if that fails. */
   private SqlSession signIn(SqlSession admin, StoreNames names, String password)
       throws SQLException {
     Optional<SqlSession> session = accounts.asTenant(names, password);
     if (session.isPresent()) {
       return session.get();
     }
-    accounts.letIn(admin, names, password);
+    accounts.allowLogin(admin, names, password);
     return accounts.connect(new Login(names.user(), password), names.schema());
   }
 
-  private boolean ifOwned(Claim claim, Ending ending) {
-    return endpoint.reporting(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            if (new SqlClaims(accounts, admin).on(claim.names()).isEmpty()
-                && (!claim.adopts()
-                    || accounts.find(admin, claim.names()) == SqlAccounts.Found.NOTHING)) {
-              return true;
-            }
-            try {
-              acquire(admin, claim);
-            } catch (NameRefusedException e) {
-              return false;
-            }
-            ending.run(admin);
+  private boolean ifOwned(Claim claim, SqlSession.Update work) {
+    return asAdmin(
+        admin -> {
+          if (new SqlClaims(accounts, admin).on(claim.names()).isEmpty()
+              && (!claim.adopts()
+                  || accounts.find(admin, claim.names()) == SqlAccounts.Found.NOTHING)) {
             return true;
           }
+          try {
+            acquire(admin, claim);
+          } catch (NameRefusedException e) {
+            return false;
+          }
+          work.on(admin);
+          return true;
         });
   }
 
@@ -271,7 +255,7 @@ public final class SqlDriver implements Driver {
     } while (!claims.write(held.stream().findFirst(), claim));
   }
 
-  /** What exists with no claim was made by someone else, unless it is just what Kamaji makes. */
+  /** Refuses an unclaimed user or database, unless the tenant may adopt it from Kamaji. */
   private void requireUnused(SqlSession admin, Claim claim) throws SQLException {
     StoreNames names = claim.names();
     SqlAccounts.Found found = accounts.find(admin, names);

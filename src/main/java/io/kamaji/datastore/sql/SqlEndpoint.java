@@ -22,9 +22,7 @@ final class SqlEndpoint {
   static final int CONNECT_SECONDS = 5;
   private static final int LONGEST_MESSAGE = 400;
 
-  /**
-   * PgBouncer gives this code to all its errors, also when it is only full, so its words decide.
-   */
+  /** PgBouncer has this one code for all errors, so only the message can show a refused login. */
   private static final String ANY_FROM_PGBOUNCER = "08P01";
 
   private static final Pattern PGBOUNCER_REFUSALS =
@@ -54,7 +52,7 @@ final class SqlEndpoint {
     return admin;
   }
 
-  /** As both JDBC drivers name it. */
+  /** The TLS mode, under the name that both JDBC drivers give it. */
   String sslMode() {
     if (tls.isEmpty()) {
       return "disable";
@@ -72,8 +70,8 @@ final class SqlEndpoint {
     return new SqlSession(tls.isPresent() ? SqlTls.using(tls.get(), connect) : connect.run());
   }
 
-  /** Turns a failure into one that is fit for status. */
-  <T> T reporting(SqlSession.Work<T> work) {
+  /** Runs the work, and turns an SQL failure into a {@link StoreException}. */
+  <T> T call(SqlSession.Work<T> work) {
     try {
       return work.run();
     } catch (SQLException e) {
@@ -84,7 +82,7 @@ final class SqlEndpoint {
   }
 
   void run(SqlSession.Step step) {
-    reporting(
+    call(
         () -> {
           step.run();
           return true;
@@ -99,7 +97,7 @@ final class SqlEndpoint {
             && PGBOUNCER_REFUSALS.matcher(describe(failure)).find());
   }
 
-  /** The same for each attempt, so that a status does not change with every retry. */
+  /** The failure without connection numbers, so that status does not change with every retry. */
   static String describe(SQLException failure) {
     String message =
         String.valueOf(failure.getMessage())

@@ -24,6 +24,14 @@ final class SqlSession implements AutoCloseable {
     void run() throws SQLException;
   }
 
+  interface Query<T> {
+    T on(SqlSession session) throws SQLException;
+  }
+
+  interface Update {
+    void on(SqlSession session) throws SQLException;
+  }
+
   interface Row<T> {
     T read(ResultSet row) throws SQLException;
   }
@@ -45,7 +53,7 @@ final class SqlSession implements AutoCloseable {
     }
   }
 
-  /** Gives the number of rows changed. */
+  /** Returns the number of rows changed. */
   int execute(String sql, Object... values) throws SQLException {
     return timed(
         () -> {
@@ -83,7 +91,7 @@ final class SqlSession implements AutoCloseable {
     return first(row -> true, sql, values).isPresent();
   }
 
-  /** After a failure the session is only good for closing, which undoes the step. */
+  /** After a failure the caller must close the session, which rolls the step back. */
   void inTransaction(Step step) throws SQLException {
     execute("START TRANSACTION");
     step.run();
@@ -106,7 +114,7 @@ final class SqlSession implements AutoCloseable {
     return "23505".equals(failure.getSQLState()) || "23000".equals(failure.getSQLState());
   }
 
-  /** Waits for sessions that were told to end. Neither server has a call for that. */
+  /** Polls until sessions that were told to end are gone. Neither server can wait for that. */
   static void untilNone(String sessions, Work<Boolean> remain) throws SQLException {
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(DEADLINE_SECONDS);
     while (remain.run()) {
@@ -121,7 +129,7 @@ final class SqlSession implements AutoCloseable {
     return connection.unwrap(type);
   }
 
-  /** A socket's timeout would end neither a blocked write nor an answer that trickles. */
+  /** Aborts at the deadline. A socket timeout would miss a blocked write or a trickling answer. */
   <T> T timed(Work<T> request) throws SQLException {
     CompletableFuture<Boolean> answered =
         new CompletableFuture<Boolean>()
@@ -158,7 +166,7 @@ final class SqlSession implements AutoCloseable {
     try {
       connection.abort(Runnable::run);
     } catch (SQLException expected) {
-      // It is broken already, and its user hears of that.
+      // The connection is already broken, and the request in progress reports that.
     }
   }
 

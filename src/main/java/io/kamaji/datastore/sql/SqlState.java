@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Reads the {@link SchemaState} of a claimed database. */
 record SqlState(SqlAccounts accounts, KineTable table, StoreNames names) {
-  /** No API server stores a larger value. */
+  /** The value of a live key, if it is below 4 MiB. No API server stores a larger one. */
   private static final String LIVE_VALUE =
       """
       SELECT value FROM kine WHERE id = (SELECT MAX(id) FROM kine WHERE name = ?)

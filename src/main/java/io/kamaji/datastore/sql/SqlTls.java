@@ -41,14 +41,14 @@ public final class SqlTls {
     return requireNonNull(CONNECTING.get()).getSocketFactory();
   }
 
-  /** Named by the property {@code sslfactory}. */
+  /** PostgreSQL's driver creates this class, which the property {@code sslfactory} names. */
   public static final class ForPostgres extends WrappedFactory {
     public ForPostgres() {
       factory = sockets();
     }
   }
 
-  /** Found as a service. */
+  /** MariaDB's driver finds this class through the service loader. */
   public static final class ForMariaDb extends DefaultTlsSocketPlugin {
     @Override
     public String type() {

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Finds the keys that a store would refuse, before its schema is emptied or even exists. */
 public final class ImportCheck {
-  /** Bounds the memory. Beyond it, a collision fails the import, which MySQL then discards. */
+  /** Bounds the memory. A collision among further names is found only by the import itself. */
   private static final int MOST_FOLDED = 20_000;
 
   private final TenantData target;
@@ -25,7 +25,7 @@ public final class ImportCheck {
     this.target = target;
   }
 
-  /** Throws {@link DoesNotFitException}. */
+  /** Measures the keys. Throws {@link DoesNotFitException} if the store would refuse one. */
   public static Footprint of(KeyPages keys, TenantData target) {
     ImportCheck check = new ImportCheck(target);
     keys.read(page -> page.forEach(check::measure));

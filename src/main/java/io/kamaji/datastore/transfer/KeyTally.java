@@ -11,9 +11,9 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
-/** Sums up a set of keys in little memory, whatever their order. */
+/** A count and a checksum of a set of keys, in any order, by which a copy is verified. */
 final class KeyTally {
-  /** For clocks and for the rounding of expiries. */
+  /** Allows for differences between clocks, and for the rounding of expiries. */
   private static final long SLACK_SECONDS = 5;
 
   private final TreeMap<Long, Long> expiringBySecondsLeft = new TreeMap<>();
@@ -50,14 +50,14 @@ final class KeyTally {
     return lasting == other.lasting && lastingDigests == other.lastingDigests;
   }
 
-  /** Whether this could be the original, that much later. */
+  /** Whether these could be the original's keys, given that some have expired in the meantime. */
   boolean isCopyOf(KeyTally original, Duration later) {
     return hasLastingKeysOf(original)
         && count() <= original.count()
         && outliving(0) >= original.outliving(later.toSeconds() + SLACK_SECONDS);
   }
 
-  /** It guards against accidents, for which SHA-256 would add seconds to a freeze. */
+  /** Two CRCs are enough against accidents. SHA-256 would block writes for seconds longer. */
   private static long digest(StoredKey key) {
     byte[] name = (key.name() + "\0").getBytes(UTF_8);
     byte[] value = key.value().toByteArray();

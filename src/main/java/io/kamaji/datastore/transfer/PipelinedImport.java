@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Writes each page while the caller reads the next, which shortens a freeze. */
+/** Writes each page while the caller reads the next, so that writes are blocked for less time. */
 final class PipelinedImport implements TenantData.Import {
   private static final Executor WRITERS = Threads.unbounded("migration-write");
 
@@ -18,7 +18,7 @@ final class PipelinedImport implements TenantData.Import {
     this.target = target;
   }
 
-  /** Throws the failure of the page before. */
+  /** Waits for the previous page, and throws if that failed. */
   @Override
   public void write(List<StoredKey> page) {
     Threads.await(writing);
@@ -31,7 +31,7 @@ final class PipelinedImport implements TenantData.Import {
     target.finish();
   }
 
-  /** No write outlives this, so none lands in a later copy. */
+  /** Waits for the last write, which could otherwise land in a later copy. */
   @Override
   public void close() {
     writing.handle((result, failure) -> true).join();

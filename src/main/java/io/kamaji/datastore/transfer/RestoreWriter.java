@@ -6,6 +6,7 @@ import io.kamaji.datastore.KeyPages;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.TenantData;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /**
@@ -20,15 +21,13 @@ public record RestoreWriter(TenantData target, long revision, boolean mayLagBehi
 
   /** Throws {@link DoesNotFitException} unless the store has the room now. */
   public void requireRoom(Footprint footprint) {
-    target
-        .objectionTo(footprint, revision)
-        .ifPresent(
-            objection -> {
-              throw new DoesNotFitException(objection);
-            });
+    Optional<String> objection = target.objectionTo(footprint, revision);
+    if (objection.isPresent()) {
+      throw new DoesNotFitException(objection.get());
+    }
   }
 
-  /** Changes no key, so it can be done while the tenant serves. */
+  /** Raising the revision changes no key, so it can be done while the tenant serves. */
   public void raiseRevision(LongConsumer beforeStep) {
     Revisions.raise(target, revision, mayLagBehind, beforeStep);
   }

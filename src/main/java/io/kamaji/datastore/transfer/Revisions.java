@@ -3,11 +3,9 @@ package io.kamaji.datastore.transfer;
 import io.kamaji.datastore.TenantData;
 import java.util.function.LongConsumer;
 
-/**
- * Raises a store's revision, so that no object gets a resourceVersion that a client already knows.
- */
+/** Raises a store's revision, so that no object gets a resourceVersion that a client has seen. */
 public final class Revisions {
-  /** Each costs etcd some tens of bytes until it compacts, and it does thousands a second. */
+  /** The limit for one raise. Each write costs etcd tens of bytes; it does thousands a second. */
   public static final long MOST_WRITES = 5_000_000;
 
   static final long STEP = 20_000;
@@ -15,7 +13,7 @@ public final class Revisions {
   private Revisions() {}
 
   /**
-   * Gives how many writes it took.
+   * Returns how many writes it took.
    *
    * @param beforeStep told how many are left, and may throw
    */

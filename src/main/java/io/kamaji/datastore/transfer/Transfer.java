@@ -49,6 +49,7 @@ public final class Transfer {
   private final TenantData source;
   private final TenantData target;
   private final MigrationMarks marks;
+  private final boolean sourceHasOwnRevision;
   private volatile boolean cancelled;
   private volatile boolean verified;
   private volatile long copied;
@@ -56,6 +57,7 @@ public final class Transfer {
 
   public Transfer(Order order) {
     this.order = order;
+    sourceHasOwnRevision = order.source().access().capabilities().hasRevisionPerTenant();
     source = order.source().driver().data(order.claim().names());
     target = order.target().driver().data(order.claim().names());
     marks =
@@ -105,7 +107,7 @@ public final class Transfer {
 
   /** Fences the source, and leaves a verified copy of its keys in the target. */
   public void copy() {
-    // The caller may already have gone on with the copy that this would empty.
+    // A repeated call must not empty a copy that the tenant may already be using.
     if (verified) {
       return;
     }
@@ -122,7 +124,7 @@ public final class Transfer {
     }
     checkCancelled();
     target.clear();
-    // So that no object gets a resourceVersion that a client knows with other content.
+    // Raise the revision first, so that no object gets a resourceVersion that a client has seen.
     catchUp(source.revision());
     long start = System.nanoTime();
     KeyTally original = new KeyTally();
@@ -144,18 +146,18 @@ public final class Transfer {
               .formatted(copy.count(), original.count()));
     }
     requireFenced();
-    if (hasOwnRevision()) {
+    if (sourceHasOwnRevision) {
       inLane(order.target(), () -> marks.recordSourceRevision(fencedAt));
     }
     verified = true;
   }
 
-  /** For when the last old pod has stopped: until then it handed out a shared etcd's revisions. */
+  /** Call it once the last old pod has stopped, since pods on a shared etcd see new revisions. */
   public void finish() {
     requireFenced();
     catchUp(source.revision() + 1);
-    // The last look before the tenant depends on the copy.
-    if (hasOwnRevision()) {
+    // These are the last checks before the tenant depends on the copy.
+    if (sourceHasOwnRevision) {
       marks.requireSourceRevision(source.revision());
     }
     long wanted = source.lastingKeys();
@@ -187,12 +189,7 @@ public final class Transfer {
         .hasLastingKeysOf(KeyTally.of(source, this::checkCancelled));
   }
 
-  /** An etcd's revision also moves with its other tenants, and with every key that expires. */
-  private boolean hasOwnRevision() {
-    return order.source().access().capabilities().hasRevisionPerTenant();
-  }
-
-  /** Gives how many writes it took. */
+  /** Raises the target's revision to the goal, and returns how many writes it took. */
   private long catchUp(long goal) {
     long writes =
         Revisions.raise(
@@ -222,9 +219,7 @@ public final class Transfer {
     }
   }
 
-  /**
-   * In line with the tenant's provisioning, so that no late fence follows the one that lifts it.
-   */
+  /** Queues behind the store's provisioning, so that no late fence undoes a later unfencing. */
   private void inLane(StoreConnection store, Runnable change) {
     Threads.await(
         CompletableFuture.runAsync(

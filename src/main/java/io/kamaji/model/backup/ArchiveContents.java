@@ -21,11 +21,11 @@ import io.kamaji.value.SecretData;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What of a tenant goes into an archive, besides its data. */
 public final class ArchiveContents {
@@ -45,23 +45,16 @@ public final class ArchiveContents {
       Instant now) {
     requireOneStore(tenant);
     Map<String, Map<String, String>> secrets = new TreeMap<>();
-    Stream.concat(
-            PKI.stream(),
-            Stream.of(TenantSecret.ENCRYPTION)
-                // A tenant that was just restored has its keys before it has the record of them.
-                .filter(
-                    secret ->
-                        EncryptionSecret.isRecorded(tenant.resource())
-                            || !stored.apply(secret).encoded().isEmpty()))
-        .forEach(
-            secret -> {
-              SecretData data = stored.apply(secret);
-              if (data.encoded().isEmpty()) {
-                throw new Blocked(
-                    "KeyMissing", "Waiting for Secret " + secret.nameFor(tenant.name()) + ".");
-              }
-              secrets.put(secret.component(), data.encoded());
-            });
+    for (TenantSecret secret : PKI) {
+      secrets.put(secret.component(), required(tenant, secret, stored));
+    }
+    TenantSecret encryption = TenantSecret.ENCRYPTION;
+    // A tenant that was just restored has encryption keys before it has the annotation that says
+    // so.
+    if (EncryptionSecret.isRecorded(tenant.resource())
+        || !stored.apply(encryption).encoded().isEmpty()) {
+      secrets.put(encryption.component(), required(tenant, encryption, stored));
+    }
     ObjectMeta metadata = tenant.resource().getMetadata();
     return new ArchiveManifest(
         Conditions.timestamp(now),
@@ -84,11 +77,10 @@ public final class ArchiveContents {
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
   public static void requireAtRest(Tenant tenant, TenantMode mode) {
     TenantStorageState identity = tenant.storageState();
-    mode.objectionTo(Operation.BACKUP)
-        .ifPresent(
-            objection -> {
-              throw new Blocked("Waiting", objection);
-            });
+    Optional<String> objection = mode.objectionTo(Operation.BACKUP);
+    if (objection.isPresent()) {
+      throw new Blocked("Waiting", objection.get());
+    }
     if (identity.provisionedNames().isEmpty() || identity.boundStore().isEmpty()) {
       throw new Blocked("Waiting", "Waiting for the tenant to get its place in a DataStore.");
     }
@@ -133,7 +125,16 @@ public final class ArchiveContents {
     }
   }
 
-  /** Two stores have no revision in common. Events are not missed, and are left out. */
+  private static Map<String, String> required(
+      Tenant tenant, TenantSecret secret, Function<TenantSecret, SecretData> stored) {
+    Map<String, String> data = stored.apply(secret).encoded();
+    if (data.isEmpty()) {
+      throw new Blocked("KeyMissing", "Waiting for Secret " + secret.nameFor(tenant.name()) + ".");
+    }
+    return data;
+  }
+
+  /** Refuses data in two stores, which have no common revision. Events may be left out. */
   static void requireOneStore(Tenant tenant) {
     if (tenant.spec().dataStoreOverrides().stream()
         .anyMatch(override -> !Text.given(override.resource()).orElse("").endsWith("/events"))) {

@@ -37,7 +37,7 @@ public record BackupKeyCopy(String namespace, String id) {
     return COMPONENT + "-" + namespace + "." + id;
   }
 
-  /** It lacks the project's label, which would keep it in the operator's memory. */
+  /** The copy. It lacks the project's label, which would put it in the operator's cache. */
   public Secret secret(String operatorNamespace, String ownerUid, KeySecret original, String key) {
     Secret manifest =
         new SecretBuilder()

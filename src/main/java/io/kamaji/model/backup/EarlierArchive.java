@@ -7,7 +7,7 @@ import java.time.Instant;
 
 /** Whether an archive that bears a backup's name shows that the backup has run. */
 public final class EarlierArchive {
-  /** Another management cluster's run of the same schedule lies within this. */
+  /** The same schedule in another management cluster writes its archive within this time. */
   private static final Duration SAME_RUN = Duration.ofMinutes(10);
 
   private EarlierArchive() {}
@@ -20,7 +20,7 @@ public final class EarlierArchive {
     if (backup.archive().equals(entry.archive())) {
       return entry.sha256() != null;
     }
-    // GitOps creates an object again without its annotations, so its name must do.
+    // GitOps re-creates an object without its annotations, so only its name can identify it.
     if (!backup.getMetadata().getLabels().containsKey(TenantBackup.SCHEDULE)) {
       return true;
     }

@@ -18,7 +18,7 @@ public record FormerNamespaces(Set<String> keyIds, Instant succeededAt) {
           + BackupKeyCopy.OWNER
           + " to this namespace's UID.";
 
-  /** An archive of format 1 does not name its key, so its time must do. */
+  /** Whether one of them wrote the archive. Format 1 names no key, so there the time decides. */
   public boolean wrote(ArchiveEntry entry) {
     return entry.keyID() == null
         ? !keyIds.isEmpty() && Instant.parse(entry.time()).isBefore(succeededAt)

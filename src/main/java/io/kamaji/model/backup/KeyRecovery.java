@@ -11,6 +11,7 @@ import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,7 @@ public record KeyRecovery(
     List<TenantSecret> lost =
         Stream.concat(
                 ArchiveContents.PKI.stream(),
-                Stream.of(TenantSecret.ENCRYPTION).filter(unused -> encrypted))
+                encrypted ? Stream.of(TenantSecret.ENCRYPTION) : Stream.empty())
             .filter(secret -> stored.apply(secret).encoded().isEmpty())
             .toList();
     for (TenantSecret secret : lost) {
@@ -60,16 +61,16 @@ public record KeyRecovery(
 
   private boolean isSameCluster() {
     Optional<String> fingerprint = Annotations.on(tenant, Annotations.CA_FINGERPRINT);
-    return plan.isOriginal(tenant, stored)
-        || fingerprint
-            .map(archivedFingerprint()::equals)
-            // Applied from its manifest, it has no record of its keys but is on the same data.
-            .orElseGet(
-                () ->
-                    new TenantStorageState(tenant)
-                        .provisionedNames()
-                        .filter(names -> names.schema().equals(plan.archive().schema()))
-                        .isPresent());
+    if (plan.isOriginal(tenant, stored)) {
+      return true;
+    }
+    if (fingerprint.isPresent()) {
+      return fingerprint.get().equals(archivedFingerprint());
+    }
+    // A tenant that was applied again from its manifest has no fingerprint, but has the same
+    // schema.
+    Optional<StoreNames> names = new TenantStorageState(tenant).provisionedNames();
+    return names.isPresent() && names.get().schema().equals(plan.archive().schema());
   }
 
   private boolean isCurrent(TenantSecret secret, SecretData archived) {

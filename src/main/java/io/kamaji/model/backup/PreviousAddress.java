@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks for the address at which workers and kubeconfigs look for a tenant that was lost. */
 public final class PreviousAddress {
   /** Longer than a cloud takes to make a load balancer. */
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration LOAD_BALANCER_WAIT = Duration.ofMinutes(5);
 
   private PreviousAddress() {}
 
@@ -27,10 +27,12 @@ public final class PreviousAddress {
         service.path("serviceType").asText().equals(serviceType)
             && service.path("loadBalancerIP").asText("").isEmpty()
             && archive.spec().at("/networkProfile/address").asText("").isEmpty();
-    return Optional.ofNullable(archive.endpoint())
-        .flatMap(HostPort::parse)
+    if (!assigned || archive.endpoint() == null) {
+      return Optional.empty();
+    }
+    return HostPort.parse(archive.endpoint())
         .map(HostPort::host)
-        .filter(host -> assigned && Addresses.ip(host).isPresent());
+        .filter(host -> Addresses.ip(host).isPresent());
   }
 
   /** Whether a load balancer that was asked for an address seems unable to give it. */
@@ -40,7 +42,8 @@ public final class PreviousAddress {
             .map(LoadBalancerStatus::getIngress)
             .orElse(List.of())
             .isEmpty()
-        && now.isAfter(Instant.parse(service.getMetadata().getCreationTimestamp()).plus(PATIENCE));
+        && now.isAfter(
+            Instant.parse(service.getMetadata().getCreationTimestamp()).plus(LOAD_BALANCER_WAIT));
   }
 
   /** What the user must be told, if the address is not known to be the old one. */

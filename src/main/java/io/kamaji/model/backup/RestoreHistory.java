@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * format.
  */
 public record RestoreHistory(List<String> fingerprints) {
-  /** In the tenant's data, so that it lasts exactly as long. No API server uses this path. */
+  /** The history's key in the tenant's data, which it lasts as long as. No API server uses it. */
   public static final String KEY = "/registry/kamaji/restores";
 
-  /** On the tenant, for restores that left no trace in the data. */
+  /** The history's annotation on the tenant, for restores that left no trace in the data. */
   public static final String ANNOTATION = "kamaji.clastix.io/restored-by";
 
   public static final RestoreHistory NONE = new RestoreHistory(List.of());
@@ -54,7 +54,7 @@ public record RestoreHistory(List<String> fingerprints) {
         spec.file() == null ? null : spec.file().tokenSHA256());
   }
 
-  /** For a restore that failed, which its user may create again with a corrected spec. */
+  /** Identifies a failed attempt, by more of its spec, so that a corrected restore can run. */
   public static String fingerprintOfAttempt(TenantRestore restore) {
     RestoreSpec spec = restore.getSpec();
     return digest(

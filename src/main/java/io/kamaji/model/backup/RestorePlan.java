@@ -47,36 +47,36 @@ import java.util.function.Supplier;
  */
 public record RestorePlan(
     TenantRestore restore, ArchiveManifest archive, boolean boundToPath, boolean hasStarted) {
-  /** The reason of the tenant's condition while it is held. */
+  /** The reason in the tenant's condition while a restore keeps its pods stopped. */
   public static final String REASON = "Restoring";
 
-  /** Where API servers announce themselves. The original's would join the Service of a copy. */
+  /** Where API servers record their addresses. A copy's Service must not lead to the original's. */
   private static final List<String> API_SERVER_LEASES =
       List.of(
           "/registry/masterleases/",
           "/registry/peerserverleases/",
           "/registry/leases/kube-system/apiserver-");
 
-  /** Whether the archive's key of this name is written. */
+  /** Whether a key of this name is copied from the archive into the store. */
   public static boolean restores(String key) {
     return API_SERVER_LEASES.stream().noneMatch(key::startsWith);
   }
 
   /** Whether the tenant is to stand where the archive's stood, with its names and its address. */
-  public boolean replacesOriginal(Pki pki) {
+  boolean replacesOriginal(Pki pki) {
     return pki != Pki.New && restore.getSpec().tenant().equals(archive.name());
   }
 
   /** Whether the tenant is the one that was backed up, or has taken its place. */
   public boolean isOriginal(TenantControlPlane tenant, Function<TenantSecret, SecretData> stored) {
-    // Either may have been rotated since. The cluster's CA is no sign, as tenants may be given the
-    // same.
+    // Two keys are tried, since either may have been rotated. The CA proves nothing, since several
+    // tenants may be given the same one.
     return tenant.getMetadata().getUid().equals(archive.uid())
         || hasArchived(TenantSecret.SERVICE_ACCOUNT, "sa.key", stored)
         || hasArchived(TenantSecret.FRONT_PROXY_CA, "front-proxy-ca.key", stored);
   }
 
-  /** Two clusters under one CA would accept each other's clients. */
+  /** Chooses the PKI. Two living clusters under one CA would accept each other's clients. */
   public Pki pki(boolean targetIsOriginal, boolean originalLivesElsewhere) {
     if (restore.getSpec().newPKI() && targetIsOriginal) {
       throw new Refused(
@@ -90,7 +90,7 @@ public record RestorePlan(
     return targetIsOriginal ? Pki.Kept : Pki.Archived;
   }
 
-  /** Throws {@link Refused} if the archive itself will not do. */
+  /** Throws {@link Refused} if the archive is of another namespace, or its keys are unusable. */
   public void checkArchive(RootKeys roots) {
     if (!archive.namespace().equals(restore.sourceNamespace())) {
       throw new Refused(
@@ -155,7 +155,7 @@ public record RestorePlan(
   }
 
   /**
-   * The tenant to create, held from its first moment.
+   * The tenant to create. From the start it has the annotation that keeps its pods stopped.
    *
    * @param namesAreFree whether the store lacks the schema and the user that the spec names
    */
@@ -205,11 +205,12 @@ public record RestorePlan(
     return tenant;
   }
 
-  /** Empty for a copy, which has none of the original's clients. */
+  /** What status says about the original's clients. Empty for a copy, which has none of them. */
   public Optional<RestoreStatus.Clients> clients(Pki pki, boolean created, boolean watchersFollow) {
     boolean requested = created && PreviousAddress.assignedIp(archive, "LoadBalancer").isPresent();
-    return Optional.of(new RestoreStatus.Clients(archive.endpoint(), requested, !watchersFollow))
-        .filter(unused -> pki != Pki.New);
+    return pki == Pki.New
+        ? Optional.empty()
+        : Optional.of(new RestoreStatus.Clients(archive.endpoint(), requested, !watchersFollow));
   }
 
   /** The target's keys with the archive's among them. A copy moves on to a key of its own. */
@@ -236,7 +237,7 @@ public record RestorePlan(
     return Annotations.on(restore, right.lackingAnnotation()).isPresent();
   }
 
-  /** Whoever has an archive's key can have written any spec into it. */
+  /** Checks the spec against the author's rights, since a key's holder can forge an archive. */
   private void requireRights(TenantControlPlane tenant) {
     JsonNode spec = Json.tree(tenant).path("spec");
     for (Right right : Right.values()) {

@@ -12,10 +12,9 @@ import io.kamaji.model.validation.SpecRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
-/** The annotations that come back with a tenant: its guards and its settings, and no old order. */
+/** The annotations that a restore brings back: safeguards and settings, but no one-time orders. */
 public final class RestoredAnnotations {
   private static final Set<String> SETTINGS =
       Set.of(
@@ -47,12 +46,12 @@ public final class RestoredAnnotations {
     }
     wanted.keySet().removeAll(tenant.getMetadata().getAnnotations().keySet());
 
-    // A tenant that was applied again has seen no worker, since none trusts it.
-    Optional.ofNullable(plan.archive().annotations().get(Annotations.OLDEST_KUBELET))
-        .filter(
-            unused ->
-                pki == Pki.Archived || Annotations.on(tenant, Annotations.OLDEST_KUBELET).isEmpty())
-        .ifPresent(oldest -> wanted.put(Annotations.OLDEST_KUBELET, oldest));
+    // A re-created tenant has seen no worker, as none trusts its CA, so the archive knows better.
+    String oldest = plan.archive().annotations().get(Annotations.OLDEST_KUBELET);
+    if (oldest != null
+        && (pki == Pki.Archived || Annotations.on(tenant, Annotations.OLDEST_KUBELET).isEmpty())) {
+      wanted.put(Annotations.OLDEST_KUBELET, oldest);
+    }
     if (plan.hasStarted()) {
       wanted.putAll(PrimaryFamily.annotations(plan.networksOf(SpecRules.validate(tenant))));
       KubernetesVersion archived = VersionRule.supported(plan.archive().kubernetesVersion());
@@ -65,7 +64,7 @@ public final class RestoredAnnotations {
     return wanted;
   }
 
-  /** Such as those by which Helm and Argo CD are told not to delete it. */
+  /** Whether the annotation is another tool's, such as Helm's guard against deletion. */
   private static boolean isForeign(String key) {
     return !key.contains("kamaji.clastix.io/") && !key.equals("cluster.x-k8s.io/paused");
   }

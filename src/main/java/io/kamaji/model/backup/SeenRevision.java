@@ -16,7 +16,7 @@ import java.util.Optional;
 public record SeenRevision(
     String tenantUid, String dataStore, String epoch, long seen, long floor, Instant lostAt) {
 
-  /** On etcd, each revision of a margin costs a restore one write. */
+  /** The margin is smaller on etcd, where each revision of it costs a restore one write. */
   private static final long LEAST_MARGIN_ON_ETCD = 20_000;
 
   private static final long LEAST_MARGIN = 100_000;
@@ -57,7 +57,7 @@ public record SeenRevision(
         lostAt.toString());
   }
 
-  /** This record after a newer sighting. A migration loses nothing: it raises its target. */
+  /** This record, updated with a newer reading. A migration is no loss, as it raises its target. */
   public SeenRevision then(SeenRevision now, Instant time) {
     boolean moved = tenantUid.equals(now.tenantUid) && !dataStore.equals(now.dataStore);
     boolean whole =
@@ -102,7 +102,7 @@ public record SeenRevision(
     return dataStore.equals(now.dataStore) && epoch.equals(now.epoch) && now.seen >= seen;
   }
 
-  /** It grows with the revision, so that a busy store's record is not written more often. */
+  /** How far the store may be past {@code seen}. A busy store gets more, to save writes. */
   private long margin() {
     return Math.min(
         WIDEST_MARGIN, Math.max(seen / 20, epoch.isEmpty() ? LEAST_MARGIN : LEAST_MARGIN_ON_ETCD));

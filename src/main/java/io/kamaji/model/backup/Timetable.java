@@ -39,8 +39,8 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   private static final int DEFAULT_KEEP = 7;
   private static final int FAILURES_KEPT = 3;
 
-  /** Long enough for a queue, after which a backup that has not begun is news. */
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  /** A backup that has not begun after this long is reported in the schedule's condition. */
+  private static final Duration LONGEST_QUEUE_WAIT = Duration.ofMinutes(10);
 
   public static Timetable of(
       TenantBackupSchedule schedule, Stream<TenantBackup> inNamespace, Instant now) {
@@ -60,32 +60,30 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
         now);
   }
 
-  /** The latest time that has come and has had no backup. It waits for one that is under way. */
+  /** The latest scheduled time that has had no backup. Empty while a backup is under way. */
   public Optional<Instant> due() {
-    Instant served =
+    ExecutionTime times = times();
+    Instant lastScheduled =
         Instant.parse(
             requireNonNullElse(
                 schedule.statusOrEmpty().lastScheduled(),
                 schedule.getMetadata().getCreationTimestamp()));
-    return times()
+    if (schedule.getSpec().suspend() || backups.stream().anyMatch(Timetable::isUnderWay)) {
+      return Optional.empty();
+    }
+    return times
         .lastExecution(now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(ZoneOffset.UTC))
         .map(ZonedDateTime::toInstant)
-        .filter(time -> time.isAfter(served) && !schedule.getSpec().suspend())
-        .filter(
-            unused ->
-                backups.stream()
-                    .allMatch(backup -> backup.phase().isOver() || backup.written().isPresent()));
+        .filter(time -> time.isAfter(lastScheduled));
   }
 
-  /** Whether it has made the backup of this time, which a lost status does not say. */
+  /** Whether the backup for this time exists, which the schedule's status may have forgotten. */
   public boolean hasBackupFor(Instant time) {
     return backups.stream()
         .anyMatch(backup -> backup.getMetadata().getName().startsWith(nameFor(time)));
   }
 
-  /**
-   * It gets a random suffix if another's backup has its name, which must not keep it from running.
-   */
+  /** The backup to create. If its name is taken, it gets a random suffix, so that it still runs. */
   public TenantBackup backupFor(Instant time, Predicate<String> isTaken, RandomGenerator random) {
     String name = nameFor(time);
     ScheduleSpec spec = schedule.getSpec();
@@ -100,7 +98,7 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
     return backup;
   }
 
-  /** An edit that only omits the field must not delete archives. */
+  /** How many backups to keep. If the spec omits it, the last value holds, so that none is lost. */
   public int keep() {
     return Stream.of(schedule.getSpec().keep(), schedule.statusOrEmpty().keep())
         .filter(keep -> keep != null && keep > 0)
@@ -109,8 +107,8 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   }
 
   /**
-   * The last archive of each cluster stays, since the tenant of this name may be an empty successor
-   * of one that was lost. Failures are counted apart, so that they never push out a good backup.
+   * The backups to delete. The last one of each cluster stays, since the tenant may be an empty
+   * successor of a lost one. Failures are counted apart, so that they never push out a good backup.
    */
   public List<TenantBackup> expired() {
     if (schedule.getSpec().suspend()) {
@@ -141,31 +139,31 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
     if (schedule.getSpec().suspend()) {
       return Verdict.no("Suspended", "spec.suspend is true.");
     }
-    return backups.stream()
-        .filter(
-            backup ->
-                backup.phase().isOver()
-                    || Instant.parse(backup.getMetadata().getCreationTimestamp())
-                        .plus(PATIENCE)
-                        .isBefore(now))
-        .findFirst()
-        .filter(backup -> backup.phase() == Phase.Failed || backup.phase() == Phase.Pending)
-        .map(
-            backup ->
-                Verdict.no(
-                    backup.phase() == Phase.Failed ? "BackupFailed" : "BackupWaiting",
-                    "TenantBackup "
-                        + backup.getMetadata().getName()
-                        + ": "
-                        + Optional.ofNullable(backup.getStatus())
-                            .map(BackupStatus::message)
-                            .orElse("it has not begun.")))
-        .orElse(Verdict.yes("Scheduled", "The next backup is due at " + next + "."));
+    TenantBackup newest = backups.stream().filter(this::isOverOrLate).findFirst().orElse(null);
+    if (newest == null || (newest.phase() != Phase.Failed && newest.phase() != Phase.Pending)) {
+      return Verdict.yes("Scheduled", "The next backup is due at " + next + ".");
+    }
+    String cause =
+        Optional.ofNullable(newest.getStatus())
+            .map(BackupStatus::message)
+            .orElse("it has not begun.");
+    return Verdict.no(
+        newest.phase() == Phase.Failed ? "BackupFailed" : "BackupWaiting",
+        "TenantBackup " + newest.getMetadata().getName() + ": " + cause);
+  }
+
+  private boolean isOverOrLate(TenantBackup backup) {
+    Instant created = Instant.parse(backup.getMetadata().getCreationTimestamp());
+    return backup.phase().isOver() || created.plus(LONGEST_QUEUE_WAIT).isBefore(now);
+  }
+
+  private static boolean isUnderWay(TenantBackup backup) {
+    return !backup.phase().isOver() && backup.written().isEmpty();
   }
 
   /**
-   * Admission guards the label, and the name tells a copy of a manifest from the original. A UID
-   * would not do, since a schedule that is created again goes on with its backups.
+   * Admission guards the label, and the name excludes a renamed copy of a backup's manifest. An
+   * owner's UID would not do, since a re-created schedule goes on with its backups.
    */
   private static boolean isMadeBy(TenantBackupSchedule schedule, TenantBackup backup) {
     String name = schedule.getMetadata().getName();

@@ -59,20 +59,15 @@ public record ControlPlaneDeletion(
         : DeletionCause.Ordered;
   }
 
-  /** Cluster API deletes a Cluster's control plane even if the deletion of the Cluster orphans. */
+  /** Whether the Cluster's deletion orphans. Cluster API deletes the control plane even then. */
   private boolean clusterOrphans(Optional<OwnerReference> owner) {
     boolean marked = marker.filter(OrphanMarker::isOrphaned).isPresent();
-    return cluster
-        .map(
-            found ->
-                found.isBeingDeleted()
-                    && (marked
-                        || owner.isEmpty()
-                        || found
-                            .metadata()
-                            .getFinalizers()
-                            .contains(DeletionCause.ORPHAN_FINALIZER)))
-        .orElse(marked && owner.isPresent());
+    if (cluster.isEmpty()) {
+      return marked && owner.isPresent();
+    }
+    boolean hasFinalizer =
+        cluster.get().metadata().getFinalizers().contains(DeletionCause.ORPHAN_FINALIZER);
+    return cluster.get().isBeingDeleted() && (marked || owner.isEmpty() || hasFinalizer);
   }
 
   private boolean isLost(OwnerReference owner) {

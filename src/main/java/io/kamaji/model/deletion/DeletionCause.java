@@ -18,7 +18,7 @@ public enum DeletionCause {
   CrdDeleted("A CustomResourceDefinition that it depends on was deleted."),
   OwnerLost("Its owner went without a direct order to destroy the data.");
 
-  /** The garbage collector removes it as soon as no dependent names the object as its owner. */
+  /** The finalizer of an orphaning deletion. It goes once the dependents are released. */
   static final String ORPHAN_FINALIZER = "orphan";
 
   private final String explanation;
@@ -31,7 +31,7 @@ public enum DeletionCause {
     return this != Ordered;
   }
 
-  /** For the record of what was left; empty if the user asked for this outcome. */
+  /** The sentence for the record of retained data; empty if the user asked for this outcome. */
   public String explanation() {
     return explanation;
   }
@@ -44,7 +44,7 @@ public enum DeletionCause {
     return this != Ordered && this != Moved && this != RetainPolicy;
   }
 
-  /** A cause that a later release recorded retains too. */
+  /** The recorded cause. One that only a later release knows is read as one that retains data. */
   static Optional<DeletionCause> recordedOn(HasMetadata object) {
     return Annotations.on(object, DeletionAnnotations.RETAINED_BECAUSE)
         .map(

@@ -9,8 +9,8 @@ import io.kamaji.model.capi.ClusterSecret;
 import java.util.Optional;
 
 /**
- * An empty Secret that only the Cluster owns, and that loses its owner if the Cluster's deletion
- * orphans. The control plane cannot show that: Cluster API owns it again at once, and deletes it.
+ * An empty Secret that only the Cluster owns, and that loses its owner if the Cluster is deleted
+ * with --cascade=orphan. The control plane cannot show that: Cluster API at once owns it again.
  */
 public final class OrphanMarker {
   private static final String ROLE = "orphan-marker";
@@ -24,9 +24,8 @@ public final class OrphanMarker {
   /** What to write, unless the marker is right or its name is taken by someone else's Secret. */
   public static Optional<Secret> repair(
       String namespace, OwnerReference cluster, Optional<Secret> stored) {
-    if (stored
-        .filter(found -> !isMarker(found) || found.hasOwnerReferenceFor(cluster.getUid()))
-        .isPresent()) {
+    if (stored.isPresent()
+        && (!isMarker(stored.get()) || stored.get().hasOwnerReferenceFor(cluster.getUid()))) {
       return Optional.empty();
     }
     return Optional.of(

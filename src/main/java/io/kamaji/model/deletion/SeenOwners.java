@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 public final class SeenOwners {
   private SeenOwners() {}
 
-  /** For a control plane whose Cluster is there and not paused. */
+  /** The annotation's value for a control plane whose Cluster exists and is not paused. */
   public static String ofControlPlane(HasMetadata controlPlane, String clusterUid, String crdUid) {
     // The collector may notice a deleted CRD's objects only after the CRD has been installed again.
     return String.join("/", controlPlane.getMetadata().getUid(), clusterUid, crdUid);
@@ -34,7 +34,7 @@ public final class SeenOwners {
       return stored;
     }
     if (ownerIsPaused) {
-      return stored.filter(unused -> !sawOwners(tenant));
+      return sawOwners(tenant) ? Optional.empty() : stored;
     }
     if (stored.filter(value -> value.endsWith(owners(tenant))).isPresent()) {
       return stored;
@@ -58,7 +58,7 @@ public final class SeenOwners {
             .equals(Optional.of(tenant.getMetadata().getUid() + owners(tenant)));
   }
 
-  /** On an order, our provider keeps the control plane until the tenant has gone. */
+  /** Our provider deletes its tenants itself, and keeps their owner until they have gone. */
   private static boolean isDeletedByOurProvider(TenantControlPlane tenant) {
     return ClusterApi.controlPlaneOf(tenant).isPresent()
         && Annotations.on(tenant, Annotations.MAPPED).isPresent();

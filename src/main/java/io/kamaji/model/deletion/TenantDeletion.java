@@ -52,7 +52,8 @@ public record TenantDeletion(
       return living.paused() ? DeletionCause.Paused : DeletionCause.Ordered;
     }
     if (owner instanceof Owner.Deleting deleting) {
-      // Only its own annotation shows that a copy of the tenant has taken over.
+      // Only the tenant's own annotation proves that it was moved too, so here its data is
+      // retained.
       return deleting.cause() == DeletionCause.Moved ? DeletionCause.Paused : deleting.cause();
     }
     if (owner instanceof Owner.Gone gone && (gone.crd().going() || gone.clusterCrd().going())) {

@@ -27,8 +27,9 @@ public record GeneratedKubeconfig(
   public record Content(SecretData data, Instant dueAt) {}
 
   /**
-   * The tenant's own rule. Until our first pass over the tenant has said whether it was taken over,
-   * only the deadline counts, or an older kubeconfig of Kamaji's would be renewed on sight.
+   * When to renew, by the tenant's own policy. Until the first pass has said whether the tenant was
+   * taken over, only the deadline counts, or an older kubeconfig of Kamaji's would be renewed at
+   * once.
    */
   public static Renewal renewalFor(TenantControlPlane tenant, Instant now, Duration deadline) {
     return tenant.statusOrEmpty().conditions().isEmpty()

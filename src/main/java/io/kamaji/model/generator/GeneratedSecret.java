@@ -2,7 +2,6 @@ package io.kamaji.model.generator;
 
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
-import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.api.Annotations;
@@ -10,6 +9,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
@@ -41,28 +41,30 @@ public record GeneratedSecret(String generator, TenantControlPlane tenant) {
    */
   public static Optional<Origin> originOf(Secret secret) {
     String name = secret.getMetadata().getName();
-    return label(secret, KubeconfigGenerator.MANAGED_BY)
-        .filter(generator -> name.endsWith("-" + generator) && reservedEnding(name).isEmpty())
-        .filter(unused -> label(secret, Labels.PROJECT).isPresent())
-        .map(
-            generator ->
-                new Origin(generator, name.substring(0, name.length() - generator.length() - 1)));
+    String generator = label(secret, KubeconfigGenerator.MANAGED_BY).orElse(null);
+    if (generator == null
+        || label(secret, Labels.PROJECT).isEmpty()
+        || !name.endsWith("-" + generator)
+        || reservedEnding(name).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Origin(generator, name.substring(0, name.length() - generator.length() - 1)));
   }
 
   public String name() {
     return name(tenant.getMetadata().getName(), generator);
   }
 
-  /** Whether or not the tenant that would need the name exists, since it may be made tomorrow. */
+  /** Refuses a name that another tenant's own Secret could have, even one that is created later. */
   public void requireUnreservedName() {
-    reservedEnding(name())
-        .ifPresent(
-            ending -> {
-              throw new Blocked(
-                  "NameReserved",
-                  "The name %s is reserved for a Secret of a tenant called %s. Give the generator another name."
-                      .formatted(name(), name().substring(0, name().length() - ending.length())));
-            });
+    Optional<String> ending = reservedEnding(name());
+    if (ending.isPresent()) {
+      throw new Blocked(
+          "NameReserved",
+          "The name %s is reserved for a Secret of a tenant called %s. Give the generator another name."
+              .formatted(name(), name().substring(0, name().length() - ending.get().length())));
+    }
   }
 
   public void requireOurs(Secret stored) {
@@ -100,7 +102,7 @@ public record GeneratedSecret(String generator, TenantControlPlane tenant) {
         .build();
   }
 
-  /** As is an earlier tenant of the same name, whose Secrets are about to be collected. */
+  /** Whether the owner is another tenant, which includes an earlier one of the same name. */
   static boolean isAnotherTenant(OwnerReference owner, TenantControlPlane tenant) {
     return owner.getKind().equals(tenant.getKind())
         && !owner.getUid().equals(tenant.getMetadata().getUid());
@@ -111,15 +113,7 @@ public record GeneratedSecret(String generator, TenantControlPlane tenant) {
     owners.removeIf(owner -> isAnotherTenant(owner, tenant));
     if (owners.stream().noneMatch(owner -> Boolean.TRUE.equals(owner.getController()))) {
       owners.removeIf(owner -> owner.getKind().equals(tenant.getKind()));
-      owners.add(
-          new OwnerReferenceBuilder()
-              .withApiVersion(tenant.getApiVersion())
-              .withKind(tenant.getKind())
-              .withName(tenant.getMetadata().getName())
-              .withUid(tenant.getMetadata().getUid())
-              .withController(true)
-              .withBlockOwnerDeletion(true)
-              .build());
+      owners.add(HostObjects.controllerReference(tenant));
     }
     return owners;
   }

@@ -3,6 +3,7 @@ package io.kamaji.model.generator;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Config;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.TenantControlPlane;
@@ -71,25 +72,16 @@ public record KubeconfigTemplate(
 
   private static SecretData own(
       TenantControlPlane tenant, TenantSecret kind, Optional<Secret> found) {
-    return found
-        .filter(
-            secret ->
-                tenant
-                    .getMetadata()
-                    .getName()
-                    .equals(secret.getMetadata().getLabels().get(Labels.NAME)))
-        .filter(
-            secret ->
-                secret.getMetadata().getOwnerReferences().stream()
-                    .noneMatch(owner -> GeneratedSecret.isAnotherTenant(owner, tenant)))
-        .map(SecretData::of)
-        .orElseThrow(
-            () ->
-                new Blocked(
-                    "Waiting",
-                    "The tenant has no Secret "
-                        + kind.nameFor(tenant.getMetadata().getName())
-                        + " yet; its conditions say why."));
+    String name = tenant.getMetadata().getName();
+    ObjectMeta metadata = found.map(Secret::getMetadata).orElseGet(ObjectMeta::new);
+    if (!name.equals(metadata.getLabels().get(Labels.NAME))
+        || metadata.getOwnerReferences().stream()
+            .anyMatch(owner -> GeneratedSecret.isAnotherTenant(owner, tenant))) {
+      throw new Blocked(
+          "Waiting",
+          "The tenant has no Secret " + kind.nameFor(name) + " yet; its conditions say why.");
+    }
+    return SecretData.of(found.orElseThrow());
   }
 
   private static Credential signer(TenantControlPlane tenant, SecretData ca) {

@@ -7,11 +7,11 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
 import java.util.Optional;
 
-/** When a generated Secret has outlived its purpose. In any doubt it has not. */
+/** Decides whether a generated Secret is no longer wanted. In any doubt it is kept. */
 public final class StaleSecrets {
   private StaleSecrets() {}
 
-  /** The Secrets of a tenant that is gone are the garbage collector's, so it takes a tenant. */
+  /** The tenant must exist, since the garbage collector removes the Secrets of a deleted one. */
   public static boolean isLeftover(
       Optional<KubeconfigGenerator> generator,
       TenantControlPlane tenant,

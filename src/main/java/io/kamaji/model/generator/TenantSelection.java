@@ -37,7 +37,7 @@ public record TenantSelection(LabelSelector namespaces, LabelSelector tenants) {
         && namespace.map(seen -> matches(namespaces, seen)).orElse(!readsNamespaces());
   }
 
-  public boolean excludes(TenantControlPlane tenant, Optional<Namespace> namespace) {
+  boolean excludes(TenantControlPlane tenant, Optional<Namespace> namespace) {
     return !matches(tenants, tenant)
         || namespace.filter(seen -> !matches(namespaces, seen)).isPresent();
   }

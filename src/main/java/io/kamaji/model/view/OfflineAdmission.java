@@ -1,5 +1,6 @@
 package io.kamaji.model.view;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,7 +67,7 @@ public final class OfflineAdmission {
             cluster
                 .map(
                     found ->
-                        bound(
+                        bind(
                             withoutNulls(found.path("spec"), CLUSTER), Cluster.Spec.class, CLUSTER))
                 .orElse(null));
     TenantPlan plan =
@@ -84,14 +85,14 @@ public final class OfflineAdmission {
     return tree;
   }
 
-  /** Its metadata and spec. A new object has no status, whatever its manifest says. */
+  /** The manifest's checked metadata and spec. A new object has no status, whatever it says. */
   private static ObjectNode checked(JsonNode manifest, Class<?> specType) {
     ObjectNode tree = Json.object();
     Stream.of("metadata", "spec")
         .filter(manifest::hasNonNull)
         .forEach(part -> tree.set(part, withoutNulls(manifest.get(part), part)));
     if (!tree.has("metadata")
-        || Text.given(bound(tree.path("metadata"), ObjectMeta.class, "metadata").getName())
+        || Text.given(bind(tree.path("metadata"), ObjectMeta.class, "metadata").getName())
             .isEmpty()) {
       throw new InvalidField("metadata.name", "is missing");
     }
@@ -100,11 +101,11 @@ public final class OfflineAdmission {
     }
     DeclaredDefaults.fill(tree.path("spec"), specType);
     checkFields(tree.path("spec"), specType, "spec");
-    bound(tree.path("spec"), specType, "spec");
+    bind(tree.path("spec"), specType, "spec");
     return tree;
   }
 
-  private static <T> T bound(JsonNode tree, Class<T> type, String path) {
+  private static <T> T bind(JsonNode tree, Class<T> type, String path) {
     if (!tree.isObject()) {
       throw new InvalidField(path, "must be a map");
     }
@@ -147,10 +148,7 @@ public final class OfflineAdmission {
               .collect(Collectors.toCollection(TreeSet::new));
       for (RecordComponent field : plain.getRecordComponents()) {
         String name =
-            Optional.ofNullable(
-                    field
-                        .getAccessor()
-                        .getAnnotation(com.fasterxml.jackson.annotation.JsonProperty.class))
+            Optional.ofNullable(field.getAccessor().getAnnotation(JsonProperty.class))
                 .flatMap(property -> Text.given(property.value()))
                 .orElse(field.getName());
         if (!unknown.remove(name) && field.getAccessor().isAnnotationPresent(Required.class)) {

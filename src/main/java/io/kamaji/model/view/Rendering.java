@@ -44,12 +44,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/**
- * The objects that the operator would make, Secrets aside, with stand-ins for what a cluster
- * assigns.
- */
+/** The objects that the operator would make, except Secrets, with placeholder addresses. */
 public record Rendering(Tenant tenant, List<DataStore> stores) {
   private static final String ADDRESS = "192.0.2.1";
   private static final String IPV6_ADDRESS = "2001:db8::1";
@@ -127,13 +125,15 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   private Optional<EgressRules> egress() {
+    if (!new TenantIsolation(tenant).hasEgressRules(Optional.empty(), false)) {
+      return Optional.empty();
+    }
     return Optional.of(
-            EgressRules.of(
-                tenant,
-                ManagementRanges.UNKNOWN,
-                new EgressRules.Webhook("kamaji-system", 9443, /* hostNetwork= */ false),
-                List.of(new StoreRoute.ToPods("datastore", new IntOrString(STORE.port())))))
-        .filter(unused -> new TenantIsolation(tenant).hasEgressRules(Optional.empty(), false));
+        EgressRules.of(
+            tenant,
+            ManagementRanges.UNKNOWN,
+            new EgressRules.Webhook("kamaji-system", 9443, /* hostNetwork= */ false),
+            List.of(new StoreRoute.ToPods("datastore", new IntOrString(STORE.port())))));
   }
 
   private AdvertisedHost host() {
@@ -172,20 +172,11 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   private List<HostPort> endpointsOf(String name) {
-    return store(name)
-        .map(
-            spec ->
-                spec.endpoints().stream()
-                    .map(
-                        text ->
-                            HostPort.parse(text)
-                                .orElseThrow(
-                                    () ->
-                                        new InvalidField(
-                                            "spec.endpoints",
-                                            "of DataStore " + name + " must be HOST:PORT")))
-                    .toList())
-        .orElse(List.of(STORE));
+    Supplier<InvalidField> malformed =
+        () -> new InvalidField("spec.endpoints", "of DataStore " + name + " must be HOST:PORT");
+    return store(name).map(DataStoreSpec::endpoints).orElse(List.of(STORE.toString())).stream()
+        .map(text -> HostPort.parse(text).orElseThrow(malformed))
+        .toList();
   }
 
   private Optional<DataStoreSpec> store(String name) {

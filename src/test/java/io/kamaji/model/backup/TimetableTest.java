@@ -67,13 +67,14 @@ class TimetableTest {
   void retentionKeepsTheNewestAndTheLastOfEachCluster(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 5) int keep) {
     Random random = new Random(seed);
+    List<Phase> phases = List.of(Phase.values());
     List<TenantBackup> newestFirst =
         IntStream.range(0, random.nextInt(20))
             .mapToObj(
                 age ->
                     backup(
                         NOON.minusSeconds(3600L * age),
-                        Phase.values()[random.nextInt(Phase.values().length)],
+                        phases.get(random.nextInt(phases.size())),
                         "c" + random.nextInt(3)))
             .toList();
     List<TenantBackup> shuffled = new ArrayList<>(newestFirst);

@@ -1,0 +1,2 @@
+/** Decides which tenants a KubeconfigGenerator serves, and what each of its Secrets holds. */
+package io.kamaji.model.generator;
