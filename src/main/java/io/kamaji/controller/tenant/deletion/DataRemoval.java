@@ -131,19 +131,13 @@ final class DataRemoval {
    */
   private List<String> storesOf(TenantStorageState state, SecretData token) {
     // Status may not name that store yet, but the token is made just before the first call to it.
-    Optional<String> own =
-        state
-            .mainStoreWithData()
-            .or(
-                () ->
-                    stores
-                        .nameOf(state)
-                        .filter(
-                            name ->
-                                (state.recordedNames().isPresent() || token.has(StoreSecrets.TOKEN))
-                                    && find(name).isPresent()));
+    boolean mayHaveCalled = state.recordedNames().isPresent() || token.has(StoreSecrets.TOKEN);
+    Optional<String> main = state.mainStoreWithData();
+    if (main.isEmpty() && mayHaveCalled) {
+      main = stores.nameOf(state).filter(name -> find(name).isPresent());
+    }
     return Stream.of(
-            own.stream(),
+            main.stream(),
             state.otherClaimedStores().stream(),
             state.requiredStores().stream().filter(name -> find(name).isPresent()))
         .flatMap(names -> names)

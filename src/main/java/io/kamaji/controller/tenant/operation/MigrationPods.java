@@ -1,7 +1,5 @@
 package io.kamaji.controller.tenant.operation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -59,20 +57,18 @@ final class MigrationPods {
 
   /** Whether no pod is left. Also shortens the grace period of those that are terminating. */
   boolean haveStopped(Tenant tenant) {
-    List<Pod> pods =
-        caches.podsOf(tenant.resource()).stream()
-            .filter(
-                pod ->
-                    !List.of("Failed", "Succeeded")
-                        .contains(requireNonNullElse(pod.getStatus().getPhase(), "")))
-            .toList();
-    pods.stream()
-        .filter(
-            pod ->
-                requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L)
-                    > GRACE_SECONDS)
-        .forEach(pod -> client.resource(pod).withGracePeriod(GRACE_SECONDS).delete());
-    return pods.isEmpty()
+    boolean anyLeft = false;
+    for (Pod pod : caches.podsOf(tenant.resource())) {
+      String phase = pod.getStatus().getPhase();
+      if (!"Failed".equals(phase) && !"Succeeded".equals(phase)) {
+        anyLeft = true;
+        Long grace = pod.getMetadata().getDeletionGracePeriodSeconds();
+        if (grace != null && grace > GRACE_SECONDS) {
+          client.resource(pod).withGracePeriod(GRACE_SECONDS).delete();
+        }
+      }
+    }
+    return !anyLeft
         && rollout(tenant).map(found -> found.isAsleep() && found.isComplete()).orElse(true);
   }
 

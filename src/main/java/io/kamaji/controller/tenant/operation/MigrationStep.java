@@ -4,7 +4,6 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.MigrationStatus.Phase;
-import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
@@ -29,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -236,12 +236,9 @@ public final class MigrationStep {
           .report(new Finding.MigrationWaits());
     }
     if (job.result().isEmpty()) {
-      return Result.done(
-          current,
-          migration.verdict(
-              job.revisionsToGo() > 1
-                  ? "Its revision must rise by another " + job.revisionsToGo() + "."
-                  : ""));
+      long toGo = job.revisionsToGo();
+      String detail = toGo > 1 ? "Its revision must rise by another " + toGo + "." : "";
+      return Result.done(current, migration.verdict(detail));
     }
     if (!isSpecApplied(tenant)) {
       return Result.done(
@@ -261,14 +258,7 @@ public final class MigrationStep {
       // the fence is lifted and the copy starts again later.
       return enter(current, before, Phase.Preparing);
     }
-    MigrationJobs.State job =
-        poll(
-            tenant,
-            before,
-            transfer -> {
-              transfer.copy();
-              return true;
-            });
+    MigrationJobs.State job = poll(tenant, before, succeeding(Transfer::copy));
     Migration migration = before.withCopied(job.copied());
     if (job.failure().isPresent()) {
       return fail(current, migration, job.failure().get());
@@ -290,14 +280,7 @@ public final class MigrationStep {
       }
       return Result.done(current, migration.verdict());
     }
-    MigrationJobs.State job =
-        poll(
-            tenant,
-            migration,
-            transfer -> {
-              transfer.finish();
-              return true;
-            });
+    MigrationJobs.State job = poll(tenant, migration, succeeding(Transfer::finish));
     if (job.failure().isPresent()) {
       return fail(current, migration, job.failure().get());
     }
@@ -312,12 +295,8 @@ public final class MigrationStep {
     if (migration.status().failure() == null
         && migration.isOverdue(clock.instant())
         && !pods.areServing(tenant)) {
-      return Result.nextPhase(
-          current,
-          migration.next(
-              Phase.Returning,
-              clock.instant(),
-              migration.timedOut("no pod became ready on the target")));
+      String cause = migration.timedOut("no pod became ready on the target");
+      return Result.nextPhase(current, migration.next(Phase.Returning, clock.instant(), cause));
     }
     return Result.done(current, migration.verdict());
   }
@@ -328,12 +307,10 @@ public final class MigrationStep {
     }
     MigrationJobs.State job = poll(tenant, migration, Transfer::isTargetUntouched);
     if (job.result().isEmpty()) {
-      return Result.done(
-          current,
-          migration.verdict(
-              job.failure()
-                  .map(cause -> "First the target must show that it took no write: " + cause + ".")
-                  .orElse("")));
+      Optional<String> detail =
+          job.failure()
+              .map(cause -> "First the target must show that it took no write: " + cause + ".");
+      return Result.done(current, migration.verdict(detail.orElse("")));
     }
     return job.result().get()
         ? switchTo(
@@ -345,13 +322,18 @@ public final class MigrationStep {
     return jobs.poll(migration, () -> transfers.of(tenant, migration, false), work);
   }
 
+  /** For work that has no answer to give, and so ends with true unless it throws. */
+  private static Predicate<Transfer> succeeding(Consumer<Transfer> work) {
+    return transfer -> {
+      work.accept(transfer);
+      return true;
+    };
+  }
+
   /** Until the spec is applied, the mode cannot show whether an edit is about to roll the pods. */
   private static boolean isSpecApplied(Tenant tenant) {
-    TenantControlPlane resource = tenant.resource();
-    return resource
-        .getMetadata()
-        .getGeneration()
-        .equals(resource.statusOrEmpty().observedGeneration());
+    Long generation = tenant.resource().getMetadata().getGeneration();
+    return generation.equals(tenant.resource().statusOrEmpty().observedGeneration());
   }
 
   private long copying() {

@@ -66,18 +66,7 @@ final class OldTokens {
             .filter(last -> !last.holds())
             .orElse(Verdict.no("Issuing", "Looking for tokens of the old key."));
     Optional<Verdict> obstacle =
-        ask(
-            holders,
-            access,
-            question,
-            meanwhile,
-            admin ->
-                waitingForPods(admin, question.since())
-                    .or(
-                        () ->
-                            finish
-                                ? reissue(admin, question.keys())
-                                : Optional.of(waitingForUser(admin, question.keys()))));
+        ask(holders, access, question, meanwhile, admin -> obstacle(admin, question));
     return RotationCommand.misspelt(access.tenant().resource(), ANNOTATION).or(() -> obstacle);
   }
 
@@ -136,15 +125,19 @@ final class OldTokens {
                     e));
   }
 
-  private Optional<Verdict> waitingForPods(GuestAccess admin, Instant since) {
-    GuestTokens.Pods pods = visits.podsWithTokensFromBefore(admin, since, clock.instant());
-    return pods.names().isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Verdict.no(
-                "WaitingForPods",
-                "Pods that may hold a token of the old key %s. Their kubelets renew the last by %s; a pod that you replace has a new token at once."
-                    .formatted(pods.names(), Conditions.timestamp(pods.renewedBy()))));
+  private Optional<Verdict> obstacle(GuestAccess admin, Holders question) {
+    GuestTokens.Pods pods =
+        visits.podsWithTokensFromBefore(admin, question.since(), clock.instant());
+    if (pods.names().isEmpty()) {
+      return question.finish()
+          ? reissue(admin, question.keys())
+          : Optional.of(waitingForUser(admin, question.keys()));
+    }
+    return Optional.of(
+        Verdict.no(
+            "WaitingForPods",
+            "Pods that may hold a token of the old key %s. Their kubelets renew the last by %s; a pod that you replace has a new token at once."
+                .formatted(pods.names(), Conditions.timestamp(pods.renewedBy()))));
   }
 
   private Verdict waitingForUser(GuestAccess admin, Set<String> keys) {

@@ -1,5 +1,6 @@
 package io.kamaji.controller.tenant.phase;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.config.Settings;
@@ -21,7 +22,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.AdvertisedIp;
 import io.kamaji.model.operation.TenantMode;
-import io.kamaji.model.operation.UpgradeCheck;
+import io.kamaji.model.operation.UpgradeCheck.Decision;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Tenant;
@@ -31,6 +32,7 @@ import io.kamaji.model.workload.PodInputs;
 import io.kamaji.model.workload.StoreWiring;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 
 /** Decides which version the pods are to run, and applies their Deployment and what guards it. */
@@ -77,50 +79,18 @@ public final class ControlPlanePhase {
   public Result<ControlPlane> run(
       CurrentTenant start, TenantMode mode, Stored stored, Exposed exposed, TenantKeys keys) {
     Tenant tenant = stored.tenant();
+    List<Pod> running = caches.podsOf(tenant.resource());
     TenantAccess access =
-        new TenantAccess(
-            tenant,
-            exposed.service(),
-            caches.podsOf(tenant.resource()),
-            exposed.endpoint(),
-            keys.issued());
+        new TenantAccess(tenant, exposed.service(), running, exposed.endpoint(), keys.issued());
 
     var upgrade = upgradeGate.check(start, mode, access);
-    var target = upgrade.thenApply(decision -> decision.heldAt().map(tenant::at).orElse(tenant));
-    var inputs = target.thenApply(atVersion -> podInputs(atVersion, stored, exposed, keys));
-    var rollout =
-        inputs
-            .then(
-                current ->
-                    policy.ensure(
-                        current, tenant, inputs.value().store(), stored.main().holdsData()))
-            .thenApply(
-                unused ->
-                    workload.ensure(
-                        target.value(), exposed.endpoint(), inputs.value(), replicas(mode, stored)))
-            .report(applied -> applied)
-            .thenApply(Finding.WorkloadApplied::rollout);
-    return rollout
-        .thenWrite(RestoreHold::markResumed)
-        .then(
+    var pods =
+        upgrade.then(
             current ->
-                migration.confirm(
-                    current, stored.migration(), stored.verdict(), rollout.value(), access))
-        .then(
-            current ->
-                policy.dropEarlierStores(current, tenant, inputs.value().store(), rollout.value()))
-        .then(current -> UpgradeGate.warnIfUnchecked(current, tenant, upgrade.value()))
-        .then(current -> workload.ensureBudget(current, target.value(), rollout.value()))
-        .reportIfPresent(unused -> upgrade.value().heldAt().map(Finding.HeldAt::new))
-        .report(budgetRejection -> judge(upgrade.value(), budgetRejection, rollout.value()))
-        .thenApply(
-            unused ->
-                new ControlPlane(
-                    target.value(),
-                    rollout.value(),
-                    access,
-                    exposed.host(),
-                    inputs.value().store()));
+                deploy(current, mode, stored, exposed.host(), keys, access, upgrade.value()));
+    return pods.then(current -> afterDeploy(current, stored, pods.value(), upgrade.value()))
+        .report(verdict -> new Finding.StageVerdict(Stage.ControlPlaneReady, verdict))
+        .thenApply(unused -> pods.value());
   }
 
   public void forget(ResourceID tenant) {
@@ -128,17 +98,55 @@ public final class ControlPlanePhase {
     workload.forget(tenant);
   }
 
+  /** The NetworkPolicy comes first, so that no pod starts without it. */
+  private Result<ControlPlane> deploy(
+      CurrentTenant start,
+      TenantMode mode,
+      Stored stored,
+      AdvertisedHost host,
+      TenantKeys keys,
+      TenantAccess access,
+      Decision upgrade) {
+    Tenant tenant = stored.tenant();
+    Tenant target = upgrade.heldAt().map(tenant::at).orElse(tenant);
+    PodInputs inputs = podInputs(target, stored, host, keys);
+    return policy
+        .ensure(start, tenant, inputs.store(), stored.main().holdsData())
+        .thenApply(
+            unused -> workload.ensure(target, access.endpoint(), inputs, replicas(mode, stored)))
+        .report(applied -> applied)
+        .thenApply(
+            applied -> new ControlPlane(target, applied.rollout(), access, host, inputs.store()));
+  }
+
+  /** The steps that depend on the Deployment having been applied, or on how its rollout stands. */
+  private Result<Verdict> afterDeploy(
+      CurrentTenant start, Stored stored, ControlPlane pods, Decision upgrade) {
+    Rollout rollout = pods.rollout();
+    return Result.done(RestoreHold.markResumed(start))
+        .then(
+            current ->
+                migration.confirm(
+                    current, stored.migration(), stored.verdict(), rollout, pods.access()))
+        .then(current -> policy.dropEarlierStores(current, stored.tenant(), pods.store(), rollout))
+        .then(current -> UpgradeGate.warnIfUnchecked(current, stored.tenant(), upgrade))
+        .then(current -> workload.ensureBudget(current, pods.target(), rollout))
+        .reportIfPresent(unused -> upgrade.heldAt().map(Finding.HeldAt::new))
+        .thenApply(rejection -> upgrade.objection().or(() -> rejection))
+        .thenApply(obstacle -> obstacle.orElseGet(() -> rollout.verdict(clock.instant())));
+  }
+
   /** What cannot be found out now is taken from the live Deployment, so that no pod restarts. */
-  private PodInputs podInputs(Tenant target, Stored stored, Exposed exposed, TenantKeys keys) {
+  private PodInputs podInputs(Tenant target, Stored stored, AdvertisedHost host, TenantKeys keys) {
     Optional<Deployment> live = caches.deployments.find(target.namespace(), target.name());
     StorageStep.MainStore main = stored.main();
     return new PodInputs(
-        exposed.host().forPods(target, live.flatMap(AdvertisedIp::in)),
+        host.forPods(target, live.flatMap(AdvertisedIp::in)),
         new StoreWiring(
-            main.store().getMetadata().getName(),
-            main.store().getSpec().driver(),
-            main.endpoints(),
-            main.names().schema(),
+            main.place().storeName(),
+            main.place().store().getSpec().driver(),
+            main.place().access().endpoints(),
+            main.place().names().schema(),
             stored.overrides().routes(),
             // A tenant that runs kine keeps its image when the operator's default changes.
             live.flatMap(Kine::imageIn).orElse(settings.kineImage()),
@@ -150,15 +158,5 @@ public final class ControlPlanePhase {
     return migration.keepsPodsStopped(stored.tenant(), stored.migration(), stored.isProvisioned())
         ? 0
         : mode.pods();
-  }
-
-  private Finding judge(
-      UpgradeCheck.Decision upgrade, Optional<Verdict> budgetRejection, Rollout rollout) {
-    return new Finding.StageVerdict(
-        Stage.ControlPlaneReady,
-        upgrade
-            .objection()
-            .or(() -> budgetRejection)
-            .orElseGet(() -> rollout.verdict(clock.instant())));
   }
 }

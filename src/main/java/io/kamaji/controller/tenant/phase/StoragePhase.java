@@ -101,7 +101,7 @@ public final class StoragePhase {
     if (mode.pods() > 0 && mode.activity() != TenantMode.Activity.MIGRATING) {
       Optional<Verdict> refusesWrites =
           StoreOutage.among(
-              Stream.concat(Stream.of(main.store()), overrides.stores().stream()).toList(),
+              Stream.concat(Stream.of(main.place().store()), overrides.stores().stream()).toList(),
               migrating);
       if (refusesWrites.isPresent()) {
         return Result.done(current, refusesWrites.get());

@@ -22,14 +22,12 @@ import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretContent;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Ensures the CAs and the service-account key, then the certificates and kubeconfigs they sign. */
 @Singleton
@@ -148,36 +146,28 @@ public final class CertificateStep {
    */
   public Map<TenantSecret, String> kubeconfigChecksums(Tenant tenant) {
     Map<TenantSecret, String> checksums = new EnumMap<>(TenantSecret.class);
-    Arrays.stream(TenantSecret.values())
-        .filter(
-            secret -> secret.certificateFormat().equals(Optional.of(CertificateFormat.KUBECONFIG)))
-        .forEach(
-            secret ->
-                secrets
-                    .annotation(tenant, secret, Annotations.CHECKSUM)
-                    .ifPresent(sum -> checksums.put(secret, sum)));
+    for (TenantSecret secret : TenantSecret.values()) {
+      if (secret.certificateFormat().equals(Optional.of(CertificateFormat.KUBECONFIG))) {
+        secrets
+            .annotation(tenant, secret, Annotations.CHECKSUM)
+            .ifPresent(sum -> checksums.put(secret, sum));
+      }
+    }
     return checksums;
   }
 
   public Duration untilRenewal(Tenant tenant, Map<TenantSecret, SecretData> stored) {
-    Stream<Duration> renewals =
-        stored.entrySet().stream()
-            .flatMap(
-                entry -> {
-                  Renewal renewal = leaves(tenant, entry.getKey()).renewal();
-                  return entry
-                      .getKey()
-                      .certificateFormat()
-                      .orElse(CertificateFormat.X509)
-                      .certificates(entry.getValue())
-                      .stream()
-                      .map(
-                          certificate ->
-                              Duration.between(renewal.now(), renewal.dueAt(certificate)));
-                })
-            .filter(wait -> !wait.isNegative());
-    return Stream.concat(renewals, Stream.of(settings.resyncPeriod()))
-        .min(Comparator.naturalOrder())
-        .orElseThrow();
+    Duration soonest = settings.resyncPeriod();
+    for (TenantSecret secret : stored.keySet()) {
+      Renewal renewal = leaves(tenant, secret).renewal();
+      CertificateFormat format = secret.certificateFormat().orElse(CertificateFormat.X509);
+      for (X509Certificate certificate : format.certificates(stored.get(secret))) {
+        Duration wait = Duration.between(renewal.now(), renewal.dueAt(certificate));
+        if (!wait.isNegative() && wait.compareTo(soonest) < 0) {
+          soonest = wait;
+        }
+      }
+    }
+    return soonest;
   }
 }

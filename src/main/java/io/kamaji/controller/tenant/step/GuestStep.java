@@ -135,13 +135,11 @@ public final class GuestStep {
   }
 
   private static Verdict verdict(Tenant tenant, GuestOutcome outcome) {
-    return outcome
-        .failure()
-        .map(GuestStep::verdict)
-        .or(
-            () ->
-                CoreDns.addressMismatch(tenant, outcome.serviceAddresses())
-                    .map(mismatch -> Verdict.no(CoreDns.ADDRESS_MISMATCH, mismatch)))
+    if (outcome.failure().isPresent()) {
+      return verdict(outcome.failure().get());
+    }
+    return CoreDns.addressMismatch(tenant, outcome.serviceAddresses())
+        .map(mismatch -> Verdict.no(CoreDns.ADDRESS_MISMATCH, mismatch))
         .orElse(
             Verdict.yes(
                 "Configured",

@@ -90,16 +90,7 @@ public final class NetworkPolicyStep {
     }
     return RejectedWrites.tolerate(
             start,
-            current ->
-                locate(current, store)
-                    .thenApply(
-                        found -> {
-                          EgressRules needed = rules(tenant, found);
-                          return found.complete()
-                                  && !needed.keepingStoresOf(live.get()).equals(needed)
-                              ? apply(tenant, Optional.of(needed))
-                              : Optional.empty();
-                        }))
+            current -> locate(current, store).thenApply(found -> narrow(tenant, live.get(), found)))
         .reportIfPresent(
             applied ->
                 applied
@@ -119,20 +110,23 @@ public final class NetworkPolicyStep {
     Result<StoreRoutes.Found> found =
         Result.done(start.record(Map.of(Egress.ANNOTATION, "true")))
             .then(current -> locate(current, store));
-    Result<EgressRules> needed = found.thenApply(located -> rules(tenant, located));
-    return needed
-        .thenApply(
-            rules -> apply(tenant, Optional.of(live.map(rules::keepingStoresOf).orElse(rules))))
-        .report(
-            unused ->
-                egressVerdict(
-                    found
-                        .value()
-                        .failure()
-                        .or(
-                            () ->
-                                Optional.of(
-                                    needed.value().verdict(caches.podsOf(tenant.resource()))))));
+    return found.then(current -> restrictEgress(current, tenant, live, found.value()));
+  }
+
+  private Result<Optional<Verdict>> restrictEgress(
+      CurrentTenant current, Tenant tenant, Optional<NetworkPolicy> live, StoreRoutes.Found found) {
+    EgressRules needed = rules(tenant, found);
+    Optional<Verdict> applied =
+        apply(tenant, Optional.of(live.map(needed::keepingStoresOf).orElse(needed)));
+    Verdict egress =
+        found.failure().orElseGet(() -> needed.verdict(caches.podsOf(tenant.resource())));
+    return Result.done(current, applied).report(egressVerdict(Optional.of(egress)));
+  }
+
+  private Optional<Verdict> narrow(Tenant tenant, NetworkPolicy live, StoreRoutes.Found found) {
+    EgressRules needed = rules(tenant, found);
+    boolean hasSurplus = found.complete() && !needed.keepingStoresOf(live).equals(needed);
+    return hasSurplus ? apply(tenant, Optional.of(needed)) : Optional.empty();
   }
 
   private Result<?> judge(

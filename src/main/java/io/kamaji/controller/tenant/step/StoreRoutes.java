@@ -102,14 +102,12 @@ final class StoreRoutes {
       known.remove(endpoint);
       return;
     }
-    poll(endpoint)
-        .map(attempt -> outcome(attempt, before.map(Found::routes).orElse(Set.of())))
-        .filter(now -> !before.equals(Optional.of(now)))
-        .ifPresent(
-            now -> {
-              known.put(endpoint, now);
-              wakeups.wakeAll();
-            });
+    Optional<Found> now =
+        poll(endpoint).map(attempt -> outcome(attempt, before.map(Found::routes).orElse(Set.of())));
+    if (now.isPresent() && !now.equals(before)) {
+      known.put(endpoint, now.get());
+      wakeups.wakeAll();
+    }
   }
 
   private static Found outcome(Background.Attempt<Set<StoreRoute>> attempt, Set<StoreRoute> last) {

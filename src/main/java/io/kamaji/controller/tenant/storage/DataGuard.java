@@ -87,9 +87,9 @@ public final class DataGuard {
 
   /** False while the pods use other endpoints than those that the DataStore has now. */
   boolean podsPointAt(Tenant tenant, StoreAccess access) {
-    return !access.capabilities().usesKine()
-        ? deploymentOf(tenant).map(found -> dials(found, access.endpoints())).orElse(true)
-        : credentials.pointAt(tenant, access);
+    return access.capabilities().usesKine()
+        ? credentials.pointAt(tenant, access)
+        : deploymentOf(tenant).map(found -> dials(found, access.endpoints())).orElse(true);
   }
 
   /**

@@ -1,8 +1,10 @@
 package io.kamaji.controller.tenant.storage;
 
+import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantSecrets;
+import io.kamaji.controller.tenant.storage.StorageStep.MainStore;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.exposure.PrimaryFamily;
 import io.kamaji.model.storage.StorageLayout;
@@ -30,8 +32,7 @@ public final class LayoutStep {
   }
 
   /** The value is the tenant with its IP families in the order that its data was written under. */
-  public Result<Tenant> ensure(
-      CurrentTenant current, Tenant tenant, StorageStep.MainStore storage) {
+  public Result<Tenant> ensure(CurrentTenant current, Tenant tenant, MainStore storage) {
     check(tenant, storage);
     if (PrimaryFamily.annotations(tenant.networks()).isEmpty()) {
       return Result.done(current, tenant);
@@ -59,7 +60,7 @@ public final class LayoutStep {
    * Throws if the spec would hide stored objects. Admission checks the same, but it may have been
    * bypassed, and it has no old spec to compare with when a tenant is re-created.
    */
-  private void check(Tenant tenant, StorageStep.MainStore storage) {
+  private void check(Tenant tenant, MainStore storage) {
     SecretData claim = secrets.read(tenant, TenantSecret.DATASTORE_CLAIM);
     Optional<StorageLayout> running =
         caches
@@ -75,14 +76,10 @@ public final class LayoutStep {
           TenantSecret.DATASTORE_CLAIM,
           (stored, rotate) -> running.get().recordedIn(stored));
     }
-    running
-        .or(() -> StorageLayout.readFrom(claim))
-        .ifPresent(
-            layout ->
-                LayoutRules.check(
-                    layout,
-                    tenant,
-                    storage.store().getSpec().driver(),
-                    caches.dataStores.values().toList()));
+    Optional<StorageLayout> layout = running.or(() -> StorageLayout.readFrom(claim));
+    if (layout.isPresent()) {
+      DataStoreSpec.Kind driver = storage.place().store().getSpec().driver();
+      LayoutRules.check(layout.get(), tenant, driver, caches.dataStores.values().toList());
+    }
   }
 }

@@ -5,6 +5,8 @@ import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.controller.shared.store.OverrideStores;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
+import io.kamaji.controller.tenant.storage.StorageStep.MainStore;
+import io.kamaji.controller.tenant.storage.StoreAdmission.Candidate;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.StoreConnection;
@@ -69,8 +71,9 @@ public final class OverrideStep {
     this.reservations = reservations;
   }
 
-  public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, StorageStep.MainStore main) {
-    OverrideRules.targets(tenant).forEach(name -> rules.check(main.store(), stores.find(name)));
+  public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, MainStore main) {
+    OverrideRules.targets(tenant)
+        .forEach(name -> rules.check(main.place().store(), stores.find(name)));
     Map<String, Verdict> objections = new HashMap<>();
     Set<String> admitted = new TreeSet<>();
     for (String name : OverrideRules.targets(tenant)) {
@@ -111,7 +114,7 @@ public final class OverrideStep {
   private Result<Entry> ensureEntry(
       CurrentTenant current,
       Tenant tenant,
-      StorageStep.MainStore main,
+      MainStore main,
       TenantSpec.DataStoreOverride override,
       Map<String, Verdict> objections) {
     String name = Text.given(override.dataStore()).orElseThrow();
@@ -120,9 +123,8 @@ public final class OverrideStep {
     StoreWiring.EtcdOverride route =
         new StoreWiring.EtcdOverride(
             Text.given(override.resource()).orElseThrow(), connection.access().endpoints());
-    StoreAdmission.Candidate candidate =
-        new StoreAdmission.Candidate(
-            tenant, name, connection, Optional.ofNullable(objections.get(name)));
+    Candidate candidate =
+        new Candidate(tenant, name, connection, Optional.ofNullable(objections.get(name)));
     boolean inUse = isInUse(tenant, route);
     if (inUse && StorageStep.awaitsProbe(tenant, store)) {
       return Result.undecided(current);
@@ -146,11 +148,7 @@ public final class OverrideStep {
 
   /** The value is the store's outage, if the call has met one. */
   private Result<Optional<Verdict>> provision(
-      CurrentTenant current,
-      StoreAdmission.Candidate candidate,
-      StorageStep.MainStore main,
-      DataStore store,
-      boolean inUse) {
+      CurrentTenant current, Candidate candidate, MainStore main, DataStore store, boolean inUse) {
     Tenant tenant = candidate.tenant();
     String name = candidate.store();
     // An adopted tenant may take over what Kamaji made for it here: the stores share a CA, so its
@@ -158,14 +156,14 @@ public final class OverrideStep {
     Claim claim =
         StoreJobs.claim(
             tenant.storageState(),
-            main.names(),
+            main.place().names(),
             credentials.token(tenant),
             tenant.adoption().time().isPresent());
     // Until a new etcd has authentication enabled, the tenant's API servers can write keys there
     // before its user exists. Such keys are the tenant's own.
     boolean ownLeftovers =
         main.claim().filter(StoredClaim::hasGeneratedSchema).isPresent()
-            || MigrationRules.allowsCleanup(store, tenant.resource(), main.names());
+            || MigrationRules.allowsCleanup(store, tenant.resource(), main.place().names());
     try {
       if (!jobs.provisionOverride(
           candidate,
@@ -179,7 +177,7 @@ public final class OverrideStep {
     } catch (UnusableDataException e) {
       return guard.holdBack(current, tenant, name, e, /* dialled= */ true);
     } catch (NameRefusedException e) {
-      throw new Blocked("NameRefused", "In DataStore " + name + ", " + e.getMessage() + ".");
+      throw StorageStep.nameRefused(name, e, "");
     } catch (StoreException e) {
       return Result.done(current, Optional.of(StoreLookup.unreachable(store, e.getMessage())));
     }

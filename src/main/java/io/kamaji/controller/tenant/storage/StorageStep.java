@@ -6,6 +6,8 @@ import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
+import io.kamaji.controller.tenant.storage.StoreAdmission.Admitted;
+import io.kamaji.controller.tenant.storage.StoreAdmission.Candidate;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
@@ -26,7 +28,6 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.workload.KineOptions;
-import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
@@ -37,21 +38,35 @@ import java.util.Optional;
 /** Gives a tenant its schema, user and credentials in its main DataStore. */
 @Singleton
 public final class StorageStep {
+  /** The tenant's main store, and its schema and user there. */
+  public record Place(DataStore store, StoreConnection connection, StoreNames names) {
+    public String storeName() {
+      return store.getMetadata().getName();
+    }
+
+    public StoreAccess access() {
+      return connection.access();
+    }
+  }
+
   /**
-   * The tenant's place in its main store.
+   * The tenant as it is provisioned in its main store.
    *
    * @param claim empty if the store was not called in this pass
    * @param kineOptions empty in the same case
    */
   public record MainStore(
-      DataStore store,
-      List<HostPort> endpoints,
-      StoreNames names,
+      Place place,
       Map<TenantSecret, SecretData> secrets,
       boolean holdsData,
       Optional<StoredClaim> claim,
       Optional<KineOptions> kineOptions,
-      Verdict verdict) {}
+      Verdict verdict) {
+    static MainStore uncalled(
+        Place place, Map<TenantSecret, SecretData> secrets, boolean holdsData, Verdict verdict) {
+      return new MainStore(place, secrets, holdsData, Optional.empty(), Optional.empty(), verdict);
+    }
+  }
 
   /** What a tenant proves its ownership with to the target of a migration. */
   public record Ownership(Claim claim, String password) {
@@ -103,107 +118,88 @@ public final class StorageStep {
    */
   public Result<MainStore> ensure(CurrentTenant start, Tenant tenant, boolean fenced) {
     Result<MainStore> main =
-        DataGuard.forgetWithdrawnApprovals(start)
-            .then(current -> locate(current, tenant, fenced))
-            .report(found -> new Finding.Bound(found.store()))
-            .report(found -> new Finding.Provisioned(found.names()))
-            .report(found -> new Finding.Secrets(found.secrets()));
-    return main.thenWrite(
-        current ->
-            current.record(
-                Map.of(
-                    Annotations.DATASTORE_SCHEMA,
-                    main.value().names().schema(),
-                    Annotations.DATASTORE_USER,
-                    main.value().names().user())));
+        DataGuard.forgetWithdrawnApprovals(start).then(current -> locate(current, tenant, fenced));
+    return main.report(found -> new Finding.Bound(found.place().store()))
+        .report(found -> new Finding.Provisioned(found.place().names()))
+        .report(found -> new Finding.Secrets(found.secrets()))
+        .thenWrite(current -> recordNames(current, main.value().place().names()));
   }
 
-  private Result<MainStore> locate(CurrentTenant current, Tenant tenant, boolean fenced) {
+  private static CurrentTenant recordNames(CurrentTenant current, StoreNames names) {
+    return current.record(
+        Map.of(
+            Annotations.DATASTORE_SCHEMA,
+            names.schema(),
+            Annotations.DATASTORE_USER,
+            names.user()));
+  }
+
+  private Result<MainStore> locate(CurrentTenant start, Tenant tenant, boolean fenced) {
     if (!fenced) {
       credentials.replaceDeletedConfig(tenant);
     }
     DataStore store = stores.find(tenant.storageState());
-    String storeName = store.getMetadata().getName();
     StoreConnection connection = stores.connect(store);
-    StoreAccess access = connection.access();
-    StoreNames names = names(tenant, access.kind());
-    Verdict exists =
-        Verdict.yes("Provisioned", "The schema and user exist in DataStore " + storeName + ".");
-
+    Place place = new Place(store, connection, names(tenant, connection.access().kind()));
     if (fenced) {
-      jobs.forget(tenant.storageState());
-      Map<TenantSecret, SecretData> secrets =
-          credentials
-              .existing(tenant, access)
-              .orElseThrow(
-                  () ->
-                      new Blocked(
-                          "SecretMissing",
-                          "A Secret for the DataStore is missing. It is made again when the"
-                              + " migration ends."));
-      return Result.done(
-          current,
-          new MainStore(
-              store,
-              access.endpoints(),
-              names,
-              secrets,
-              /* holdsData= */ true,
-              Optional.empty(),
-              Optional.empty(),
-              exists));
+      return Result.done(start, whileFenced(tenant, place));
     }
     if (awaitsProbe(tenant, store)) {
-      return Result.undecided(current);
+      return Result.undecided(start);
     }
     Optional<Verdict> outage = StoreLookup.outage(store);
     if (outage.isPresent()) {
-      return Result.done(current, duringOutage(tenant, store, access, names, outage.get()));
+      return Result.done(start, duringOutage(tenant, place, outage.get()));
     }
-    return Result.done(current)
-        .then(same -> provision(same, tenant, store, connection, names))
-        .thenApply(
-            admitted -> {
-              Provision provision = admitted.result().provision();
-              return new MainStore(
-                  store,
-                  access.endpoints(),
-                  names,
-                  credentials.ensure(tenant, names, access, provision.login(), admitted.key()),
-                  provision.holdsData(),
-                  Optional.of(admitted.result().claim()),
-                  Optional.of(
-                      new KineOptions(store.getSpec().verifiesCaOnly(), provision.replicas())),
-                  exists);
-            })
+    return Result.done(start)
+        .then(current -> provision(current, tenant, place))
+        .thenApply(admitted -> withCredentials(tenant, place, admitted))
         .recover(
             StoreException.class,
-            e ->
-                duringOutage(
-                    tenant, store, access, names, StoreLookup.unreachable(store, e.getMessage())));
+            e -> duringOutage(tenant, place, StoreLookup.unreachable(store, e.getMessage())));
+  }
+
+  private MainStore withCredentials(Tenant tenant, Place place, Admitted<Served> admitted) {
+    Provision provision = admitted.result().provision();
+    return new MainStore(
+        place,
+        credentials.ensure(
+            tenant, place.names(), place.access(), provision.login(), admitted.key()),
+        provision.holdsData(),
+        Optional.of(admitted.result().claim()),
+        Optional.of(
+            new KineOptions(place.store().getSpec().verifiesCaOnly(), provision.replicas())),
+        provisioned(place));
+  }
+
+  private MainStore whileFenced(Tenant tenant, Place place) {
+    jobs.forget(tenant.storageState());
+    Optional<Map<TenantSecret, SecretData>> secrets = credentials.existing(tenant, place.access());
+    if (secrets.isEmpty()) {
+      throw new Blocked(
+          "SecretMissing",
+          "A Secret for the DataStore is missing. It is made again when the migration ends.");
+    }
+    return MainStore.uncalled(place, secrets.get(), /* holdsData= */ true, provisioned(place));
   }
 
   /**
    * A tenant that has its credentials can be scaled and renewed while its store is unreachable. But
    * its pods are not sent to new endpoints until those have shown that they hold its data.
    */
-  private MainStore duringOutage(
-      Tenant tenant, DataStore store, StoreAccess access, StoreNames names, Verdict outage) {
+  private MainStore duringOutage(Tenant tenant, Place place, Verdict outage) {
     renewals.forget(ResourceID.fromResource(tenant.resource()));
-    guard.requireDataNotMissing(tenant, store.getMetadata().getName());
-    Optional<Map<TenantSecret, SecretData>> secrets = credentials.existing(tenant, access);
-    if (secrets.isEmpty() || !guard.podsPointAt(tenant, access)) {
+    guard.requireDataNotMissing(tenant, place.storeName());
+    Optional<Map<TenantSecret, SecretData>> secrets = credentials.existing(tenant, place.access());
+    if (secrets.isEmpty() || !guard.podsPointAt(tenant, place.access())) {
       throw new Blocked(outage);
     }
-    return new MainStore(
-        store,
-        access.endpoints(),
-        names,
-        secrets.get(),
-        /* holdsData= */ false,
-        Optional.empty(),
-        Optional.empty(),
-        outage);
+    return MainStore.uncalled(place, secrets.get(), /* holdsData= */ false, outage);
+  }
+
+  private static Verdict provisioned(Place place) {
+    return Verdict.yes(
+        "Provisioned", "The schema and user exist in DataStore " + place.storeName() + ".");
   }
 
   /**
@@ -225,16 +221,11 @@ public final class StorageStep {
             Verdict.no("Provisioning", "Creating the schema and user in DataStore " + store + "."));
   }
 
-  private Result<StoreAdmission.Admitted<Served>> provision(
-      CurrentTenant start,
-      Tenant tenant,
-      DataStore store,
-      StoreConnection connection,
-      StoreNames names) {
+  private Result<Admitted<Served>> provision(CurrentTenant start, Tenant tenant, Place place) {
     TenantStorageState state = tenant.storageState();
-    String storeName = store.getMetadata().getName();
-    Optional<Verdict> objection = reservations.reserve(tenant.resource(), store);
-    StoreAccess access = connection.access();
+    StoreNames names = place.names();
+    Optional<Verdict> objection = reservations.reserve(tenant.resource(), place.store());
+    StoreAccess access = place.access();
     boolean isNew = state.recordedNames().isEmpty();
     SecretData token = credentials.token(tenant);
     // A tenant from a backup of Kamaji's has neither status nor a token, so only its credentials
@@ -256,23 +247,23 @@ public final class StorageStep {
                 || tenant.adoption().time().isPresent()
                 || StorageLayout.readFrom(token).isPresent(),
             () -> leaseStoresOf(tenant));
-    StoreAdmission.Candidate candidate =
-        new StoreAdmission.Candidate(tenant, storeName, connection, objection);
+    Candidate candidate = new Candidate(tenant, place.storeName(), place.connection(), objection);
     return Result.done(start)
         // Status counts as proof that a store has admitted the tenant, so a store that objects to
         // new tenants is named there only after it has shown that it knows this one.
-        .reportIf(objection.isEmpty(), new Finding.Bound(store))
+        .reportIf(objection.isEmpty(), new Finding.Bound(place.store()))
         .then(current -> poll(current, candidate, request))
         .thenAccept(
             admitted -> {
               if (state.migration().filter(move -> move.phase().isUnderWay()).isEmpty()) {
-                inactiveClaims.markCopies(tenant, claim, admitted.result().claim(), storeName);
+                inactiveClaims.markCopies(
+                    tenant, claim, admitted.result().claim(), place.storeName());
               }
             });
   }
 
-  private Result<StoreAdmission.Admitted<Served>> poll(
-      CurrentTenant start, StoreAdmission.Candidate candidate, StoreJobs.ProvisionRequest request) {
+  private Result<Admitted<Served>> poll(
+      CurrentTenant start, Candidate candidate, StoreJobs.ProvisionRequest request) {
     Tenant tenant = candidate.tenant();
     try {
       return jobs.provision(candidate, request)
@@ -286,29 +277,26 @@ public final class StorageStep {
   }
 
   private <T> Result<T> refused(
-      CurrentTenant current, StoreAdmission.Candidate candidate, RuntimeException cause) {
+      CurrentTenant current, Candidate candidate, RuntimeException cause) {
     Tenant tenant = candidate.tenant();
     if (cause instanceof Blocked blocked) {
       return Result.waitFor(current, blocked.verdict());
     }
     if (cause instanceof UnusableDataException unusable) {
-      return guard.holdBack(
-          current,
-          tenant,
-          candidate.store(),
-          unusable,
-          guard.podsPointAt(tenant, candidate.connection().access()));
+      boolean dialled = guard.podsPointAt(tenant, candidate.connection().access());
+      return guard.holdBack(current, tenant, candidate.store(), unusable, dialled);
     }
     String remedy =
         tenant.storageState().recordedNames().isEmpty()
             ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"
                 + " neither."
             : "";
-    return Result.waitFor(
-        current,
-        Verdict.no(
-            "NameRefused",
-            "In DataStore " + candidate.store() + ", " + cause.getMessage() + "." + remedy));
+    throw nameRefused(candidate.store(), cause, remedy);
+  }
+
+  static Blocked nameRefused(String store, RuntimeException cause, String remedy) {
+    return new Blocked(
+        "NameRefused", "In DataStore " + store + ", " + cause.getMessage() + "." + remedy);
   }
 
   private List<StoreConnection> leaseStoresOf(Tenant tenant) {

@@ -2,7 +2,10 @@ package io.kamaji.controller.tenant.storage;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.storage.StoreAdmission.Admitted;
+import io.kamaji.controller.tenant.storage.StoreAdmission.Candidate;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
@@ -30,7 +33,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Runs a tenant's calls to its stores in the background, on each store's own thread, and wakes the
+ * Runs a tenant's calls to its stores in the background, on each store's main thread, and wakes the
  * tenant when one ends. An empty result means that the call has not ended yet.
  */
 @Singleton
@@ -85,7 +88,7 @@ public final class StoreJobs {
   private record RemovalInput(
       StoreConnection connection, Claim claim, boolean retains, boolean takeOver) {}
 
-  private final Background<Key, StoreAdmission.Admitted<Served>> provisions;
+  private final Background<Key, Admitted<Served>> provisions;
   private final Background<Key, Boolean> otherStores;
   private final Background<Key, Ending> removals;
   private final DataChecks<Key> checks;
@@ -117,8 +120,7 @@ public final class StoreJobs {
   }
 
   /** Provisions the tenant's main store, and has its data checked periodically from then on. */
-  Optional<StoreAdmission.Admitted<Served>> provision(
-      StoreAdmission.Candidate candidate, ProvisionRequest request) {
+  Optional<Admitted<Served>> provision(Candidate candidate, ProvisionRequest request) {
     TenantStorageState state = candidate.tenant().storageState();
     StoreConnection connection = candidate.connection();
     Key key = key(state, candidate.store());
@@ -144,20 +146,11 @@ public final class StoreJobs {
             approvals,
             state.resource().getSpec().controlPlane().deployment().replicas() > 0,
             state.resource().statusOrEmpty().kubeadmPhase() != null);
-    Optional<StoreAdmission.Admitted<Served>> served =
-        provisions
-            .poll(
-                key,
-                input,
-                connection.lane(),
-                timed(
-                    () ->
-                        admission.toMainStore(
-                            candidate,
-                            claim,
-                            request.password(),
-                            () -> serve(key.tenant(), connection, request, schemaRequest))))
-            .map(Background.Attempt::get);
+    Supplier<Served> serve = () -> serve(key.tenant(), connection, request, schemaRequest);
+    Supplier<Admitted<Served>> work =
+        () -> admission.toMainStore(candidate, claim, request.password(), serve);
+    Optional<Admitted<Served>> served =
+        provisions.poll(key, input, connection.lane(), timed(work)).map(Background.Attempt::get);
     ClaimedSchema schema = new ClaimedSchema(connection.driver(), claim, request.password());
     served.ifPresent(found -> checks.watch(key, connection, () -> schema.isStill(found.result())));
     return served;
@@ -166,35 +159,28 @@ public final class StoreJobs {
   /**
    * Provisions the store of an override, and returns whether that has ended.
    *
-   * @param own the claim in the main store, or empty if that store was not reached
+   * @param main the claim in the main store, or empty if that store was not reached
    * @param inUse whether the tenant's pods write to this store
    */
   boolean provisionOverride(
-      StoreAdmission.Candidate candidate,
+      Candidate candidate,
       Claim claim,
-      Optional<StoredClaim> own,
+      Optional<StoredClaim> main,
       boolean inUse,
       boolean expectsData) {
     StoreConnection connection = candidate.connection();
     Key key = key(candidate.tenant().storageState(), candidate.store());
+    OtherStoreInput input =
+        new OtherStoreInput(
+            connection,
+            claim,
+            main.map(StoredClaim::silentUids),
+            Optional.empty(),
+            candidate.objection(),
+            expectsData);
+    Runnable serve = () -> schema(connection, claim).serveOverride(main, expectsData);
     boolean done =
-        pollOtherStore(
-                key,
-                new OtherStoreInput(
-                    connection,
-                    claim,
-                    own.map(StoredClaim::silentUids),
-                    Optional.empty(),
-                    candidate.objection(),
-                    expectsData),
-                () ->
-                    admission.toOverride(
-                        candidate,
-                        claim,
-                        inUse,
-                        () ->
-                            new ClaimedSchema(connection.driver(), claim, "")
-                                .serveOverride(own, expectsData)))
+        pollOtherStore(key, input, () -> admission.toOverride(candidate, claim, inUse, serve))
             .map(Background.Attempt::get)
             .isPresent();
     if (done) {
@@ -221,9 +207,7 @@ public final class StoreJobs {
                 Optional.of(liveStore),
                 Optional.empty(),
                 false),
-            () ->
-                new ClaimedSchema(connection.driver(), claim, "")
-                    .markIfLeftByMove(live, liveStore));
+            () -> schema(connection, claim).markIfLeftByMove(live, liveStore));
   }
 
   /** Removes a deleted tenant's data from the store, or only its access if it {@code retains}. */
@@ -243,17 +227,14 @@ public final class StoreJobs {
     Supplier<Ending> work =
         () -> {
           // While this call was queued, the user may have chosen to keep the data.
-          if (caches
-              .tenants
-              .find(claim.namespace(), claim.name())
-              .filter(
-                  now ->
-                      now.getMetadata().getUid().equals(claim.uid())
-                          && (retains || !now.retainsData()))
-              .isEmpty()) {
+          TenantControlPlane now =
+              caches.tenants.find(claim.namespace(), claim.name()).orElse(null);
+          if (now == null
+              || !now.getMetadata().getUid().equals(claim.uid())
+              || (now.retainsData() && !retains)) {
             throw new StoreException("the tenant changed before the store was called");
           }
-          return new ClaimedSchema(connection.driver(), claim, "").end(retains, takeOver);
+          return schema(connection, claim).end(retains, takeOver);
         };
     return removals
         .poll(
@@ -313,21 +294,19 @@ public final class StoreJobs {
     boolean failed =
         request.verifyPassword()
             && !connection.driver().data(claim.names()).acceptsWrites(request.password());
+    Claim proven = failed ? claim.taking(Claim.Takes.NOTHING) : claim;
     Served served =
-        new ClaimedSchema(
-                connection.driver(),
-                failed ? claim.taking(Claim.Takes.NOTHING) : claim,
-                request.password())
+        new ClaimedSchema(connection.driver(), proven, request.password())
             .serve(
-                schemaRequest,
-                () ->
-                    renewals.haveEnded(
-                        tenant,
-                        Stream.concat(Stream.of(connection), request.leaseStores().get().stream())
-                            .map(store -> store.driver().lastRenewal(claim.names()))
-                            .toList()));
+                schemaRequest, () -> renewals.haveEnded(tenant, lastRenewals(connection, request)));
     renewals.forget(tenant);
     return served;
+  }
+
+  private static List<Long> lastRenewals(StoreConnection main, ProvisionRequest request) {
+    return Stream.concat(Stream.of(main), request.leaseStores().get().stream())
+        .map(store -> store.driver().lastRenewal(request.claim().names()))
+        .toList();
   }
 
   private Optional<Background.Attempt<Boolean>> pollOtherStore(
@@ -341,6 +320,11 @@ public final class StoreJobs {
               work.run();
               return true;
             }));
+  }
+
+  /** For the calls that set no password. */
+  private static ClaimedSchema schema(StoreConnection connection, Claim claim) {
+    return new ClaimedSchema(connection.driver(), claim, "");
   }
 
   private <T> Supplier<T> timed(Supplier<T> work) {

@@ -149,9 +149,7 @@ public final class UsageScans {
   }
 
   private Optional<TenantControlPlane> stillDue(ObjectMeta asQueued, Usages.Share share) {
-    return caches
-        .tenants
-        .find(asQueued.getNamespace(), asQueued.getName())
+    return find(asQueued)
         .filter(tenant -> Usages.sharesOf(tenant).contains(share) && isDue(tenant, share));
   }
 
@@ -167,11 +165,13 @@ public final class UsageScans {
     usages.put(share, new Usages.Measurement(usage, clock.instant(), hasStarted(tenant)));
     failures.remove(share);
     // The tenant is read again, because its status may have changed during the scan.
-    caches
-        .tenants
-        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
-        .flatMap(usages::news)
-        .ifPresent(unused -> wakeups.wake(ResourceID.fromResource(tenant)));
+    if (find(tenant.getMetadata()).flatMap(usages::news).isPresent()) {
+      wakeups.wake(ResourceID.fromResource(tenant));
+    }
+  }
+
+  private Optional<TenantControlPlane> find(ObjectMeta tenant) {
+    return caches.tenants.find(tenant.getNamespace(), tenant.getName());
   }
 
   private static boolean hasStarted(TenantControlPlane tenant) {
