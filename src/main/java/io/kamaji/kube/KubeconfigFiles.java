@@ -1,7 +1,6 @@
 package io.kamaji.kube;
 
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
-import io.kamaji.model.condition.Text;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -17,13 +16,15 @@ public final class KubeconfigFiles {
 
   /** What is wrong with the files in this value of {@code KUBECONFIG}, if anything. */
   public static Optional<String> fault(@Nullable String variable) {
-    List<File> named =
-        Text.given(variable).stream()
-            .flatMap(paths -> Arrays.stream(paths.split(File.pathSeparator, -1)))
+    if (variable == null || variable.isBlank()) {
+      return Optional.empty();
+    }
+    List<File> present =
+        Arrays.stream(variable.strip().split(File.pathSeparator, -1))
             .map(File::new)
+            .filter(File::isFile)
             .toList();
-    List<File> present = named.stream().filter(File::isFile).toList();
-    if (!named.isEmpty() && present.isEmpty()) {
+    if (present.isEmpty()) {
       return Optional.of("KUBECONFIG names " + variable + ", which does not exist");
     }
     for (File file : present) {

@@ -1,5 +1,6 @@
 package io.kamaji.it.process;
 
+import static io.kamaji.it.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatObject;
 
@@ -39,6 +40,14 @@ class ReplicasIT {
           .isTrue();
       assertThat(allows(operator, Webhooks.VALIDATE, Webhooks.invalidTenant())).isFalse();
       assertThat(allows(operator, "/telemetry", Webhooks.invalidTenant())).isTrue();
+      eventually(
+          () ->
+              assertThat(operator.metrics())
+                  .contains(
+                      "controller_runtime_webhook_requests_total{code=\"200\",webhook=\"/telemetry\",}"
+                          + " 1.0",
+                      "controller_runtime_webhook_latency_seconds_count{webhook=\"/telemetry\",}"
+                          + " 1.0"));
     }
     assertThat(leader()).isEqualTo(firstIdentity);
     assertThat(first.metrics()).contains(TENANT_GAUGE, "tcp_name=\"before\"");
