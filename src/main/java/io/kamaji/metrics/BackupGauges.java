@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * When the last good backup of each tenant and schedule completed, and when a schedule is overdue.
  */
-public final class BackupGauges extends Collector {
+final class BackupGauges extends Collector {
   private static final List<String> SCHEDULE = List.of("tcp_namespace", "tcp_name", "schedule");
 
   private final Caches caches;
   private final BooleanSupplier leading;
 
-  public BackupGauges(Caches caches, BooleanSupplier leading) {
+  BackupGauges(Caches caches, BooleanSupplier leading) {
     this.caches = caches;
     this.leading = leading;
   }

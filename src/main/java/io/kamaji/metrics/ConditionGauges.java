@@ -16,11 +16,11 @@ import java.util.stream.Stream;
  * The conditions of each tenant, DataStore and backup schedule, so that an alert can name the
  * cause.
  */
-public final class ConditionGauges extends Collector {
+final class ConditionGauges extends Collector {
   private final Caches caches;
   private final BooleanSupplier leading;
 
-  public ConditionGauges(Caches caches, BooleanSupplier leading) {
+  ConditionGauges(Caches caches, BooleanSupplier leading) {
     this.caches = caches;
     this.leading = leading;
   }

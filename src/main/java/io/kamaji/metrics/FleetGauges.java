@@ -26,7 +26,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Gauges of tenants, DataStores and certificates, computed from the caches at each scrape. */
-public final class FleetGauges extends Collector {
+final class FleetGauges extends Collector {
   private static final List<String> CERTIFICATE_STATES = List.of("valid", "expiring", "invalid");
 
   private final ExpiryCache expiries = new ExpiryCache();
@@ -35,7 +35,7 @@ public final class FleetGauges extends Collector {
   private final Clock clock;
   private final Duration expiryDeadline;
 
-  public FleetGauges(Caches caches, BooleanSupplier leading, Clock clock, Duration expiryDeadline) {
+  FleetGauges(Caches caches, BooleanSupplier leading, Clock clock, Duration expiryDeadline) {
     this.caches = caches;
     this.leading = leading;
     this.clock = clock;

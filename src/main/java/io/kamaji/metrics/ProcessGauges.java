@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The build, and the process's CPU and memory under the names that Go programs give them. */
-public final class ProcessGauges extends Collector {
+final class ProcessGauges extends Collector {
   private static final Path STATUS = Path.of("/proc/self/status");
 
   @Override

@@ -103,7 +103,7 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
   }
 
   /** Until this is called, every object is held whole. */
-  public void readLargeObjectsWith(LiveReader<T> reader) {
+  void readLargeObjectsWith(LiveReader<T> reader) {
     live = reader;
   }
 

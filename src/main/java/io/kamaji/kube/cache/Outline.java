@@ -21,7 +21,7 @@ import java.util.Optional;
  * What a {@link Cache} keeps of an object that it has no room for: the same shape, with long texts,
  * lists and maps cut short. It serves to find and to count objects, never to act on one.
  */
-public final class Outline {
+final class Outline {
   /** No stored object is at this version, so an API server refuses to have an outline written. */
   private static final String VERSION = "1";
 
@@ -52,7 +52,7 @@ public final class Outline {
 
   /** Empty if nothing would be left out. */
   @SuppressWarnings("unchecked")
-  public static <T extends HasMetadata> Optional<T> of(T object) {
+  static <T extends HasMetadata> Optional<T> of(T object) {
     boolean custom =
         object instanceof CustomResource<?, ?> || object instanceof GenericKubernetesResource;
     // A truncated key must never be taken for a whole one, so Secrets and ConfigMaps keep no data

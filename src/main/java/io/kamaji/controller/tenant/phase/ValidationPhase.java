@@ -10,7 +10,7 @@ import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.storage.DataGuard;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.metrics.Usages;
+import io.kamaji.metrics.StorageMeasurements;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.StoreSecrets;
@@ -40,13 +40,14 @@ public final class ValidationPhase {
   public record Validated(Tenant tenant, Optional<StoreUsage> usage) {}
 
   private final DeletionEvidence evidence;
-  private final Usages usages;
+  private final StorageMeasurements measurements;
   private final Caches caches;
   private final Clock clock;
 
-  ValidationPhase(DeletionEvidence evidence, Usages usages, Caches caches, Clock clock) {
+  ValidationPhase(
+      DeletionEvidence evidence, StorageMeasurements measurements, Caches caches, Clock clock) {
     this.evidence = evidence;
-    this.usages = usages;
+    this.measurements = measurements;
     this.caches = caches;
     this.clock = clock;
   }
@@ -58,7 +59,7 @@ public final class ValidationPhase {
             .thenWrite(DataGuard::ignoreApprovalFromCreation)
             .thenWrite(current -> current.record(history(current.resource())))
             .thenWrite(current -> current.remove(Finalizers.TENANT_SOOT, Annotations.SOOT))
-            .then(current -> Result.done(current, usages.news(current.resource())))
+            .then(current -> Result.done(current, measurements.usageToReport(current.resource())))
             .reportIfPresent(measured -> measured.map(Finding.Usage::new));
     return usage.then(
         current -> {

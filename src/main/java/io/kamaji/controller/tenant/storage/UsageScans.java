@@ -11,7 +11,7 @@ import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.metrics.Usages;
+import io.kamaji.metrics.StorageMeasurements;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.storage.Quota;
@@ -48,9 +48,10 @@ public final class UsageScans {
   private static final int QUOTA_SCAN_FACTOR = 5;
 
   private final Map<String, Executor> lanes = new ConcurrentHashMap<>();
-  private final Set<Usages.Share> queued = ConcurrentHashMap.newKeySet();
-  private final Map<Usages.Share, Instant> failures = new ConcurrentHashMap<>();
-  private final Usages usages;
+  private final Set<StorageMeasurements.TenantInStore> queued = ConcurrentHashMap.newKeySet();
+  private final Map<StorageMeasurements.TenantInStore, Instant> failures =
+      new ConcurrentHashMap<>();
+  private final StorageMeasurements measurements;
   private final StoreLookup stores;
   private final TenantWakeups wakeups;
   private final Caches caches;
@@ -59,14 +60,14 @@ public final class UsageScans {
   private final Clock clock;
 
   UsageScans(
-      Usages usages,
+      StorageMeasurements measurements,
       StoreLookup stores,
       TenantWakeups wakeups,
       Caches caches,
       Leadership leadership,
       Settings settings,
       Clock clock) {
-    this.usages = usages;
+    this.measurements = measurements;
     this.stores = stores;
     this.wakeups = wakeups;
     this.caches = caches;
@@ -84,27 +85,27 @@ public final class UsageScans {
 
   private void round() {
     List<TenantControlPlane> tenants = caches.tenants.values().toList();
-    Set<Usages.Share> shares =
+    Set<StorageMeasurements.TenantInStore> stores =
         tenants.stream()
-            .flatMap(tenant -> Usages.sharesOf(tenant).stream())
+            .flatMap(tenant -> StorageMeasurements.storesOf(tenant).stream())
             .collect(Collectors.toSet());
-    usages.keepOnly(shares);
-    failures.keySet().retainAll(shares);
+    measurements.keepOnly(stores);
+    failures.keySet().retainAll(stores);
     lanes.keySet().removeIf(store -> caches.dataStores.find(null, store).isEmpty());
     tenants.forEach(this::queueIfDue);
   }
 
   private void queueIfDue(TenantControlPlane tenant) {
-    for (Usages.Share share : Usages.sharesOf(tenant)) {
-      if (isDue(tenant, share) && queued.add(share)) {
+    for (StorageMeasurements.TenantInStore inStore : StorageMeasurements.storesOf(tenant)) {
+      if (isDue(tenant, inStore) && queued.add(inStore)) {
         lanes
-            .computeIfAbsent(share.store(), store -> Threads.pool("usage-" + store, 1))
-            .execute(() -> run(tenant.getMetadata(), share));
+            .computeIfAbsent(inStore.store(), store -> Threads.pool("usage-" + store, 1))
+            .execute(() -> run(tenant.getMetadata(), inStore));
       }
     }
   }
 
-  private boolean isDue(TenantControlPlane tenant, Usages.Share share) {
+  private boolean isDue(TenantControlPlane tenant, StorageMeasurements.TenantInStore inStore) {
     // A tenant that a migration has fenced cannot grow, and a scan would slow its copy down.
     if (!leadership.isHeld()
         || tenant.isMarkedForDeletion()
@@ -112,7 +113,7 @@ public final class UsageScans {
         || Migration.of(tenant).filter(Migration::isFenced).isPresent()
         || caches
             .dataStores
-            .find(null, share.store())
+            .find(null, inStore.store())
             .filter(store -> StoreLookup.outage(store).isEmpty())
             .isEmpty()) {
       return false;
@@ -120,52 +121,56 @@ public final class UsageScans {
     Instant now = clock.instant();
     Duration often = interval.dividedBy(QUOTA_SCAN_FACTOR);
     Instant stale = now.minus(new Quota(tenant).limits().isPresent() ? often : interval);
-    return failures.getOrDefault(share, Instant.EPOCH).isBefore(now.minus(often))
-        && usages
-            .find(share)
+    return failures.getOrDefault(inStore, Instant.EPOCH).isBefore(now.minus(often))
+        && measurements
+            .find(inStore)
             .map(last -> last.time().isBefore(stale) || (!last.started() && hasStarted(tenant)))
             .orElse(true);
   }
 
-  private void run(ObjectMeta asQueued, Usages.Share share) {
+  private void run(ObjectMeta asQueued, StorageMeasurements.TenantInStore inStore) {
     try {
-      stillDue(asQueued, share).ifPresent(tenant -> scan(tenant, share));
+      stillDue(asQueued, inStore).ifPresent(tenant -> scan(tenant, inStore));
     } catch (CancellationException e) {
-      LOG.debugf("the scan of %s is no longer wanted", share);
+      LOG.debugf("the scan of %s is no longer wanted", inStore);
     } catch (RuntimeException e) {
-      if (failures.put(share, clock.instant()) == null) {
+      if (failures.put(inStore, clock.instant()) == null) {
         boolean expected = e instanceof StoreException || e instanceof Blocked;
         LOG.warnf(
             expected ? null : e,
             "TenantControlPlane %s/%s: cannot measure its usage in DataStore %s: %s",
             asQueued.getNamespace(),
             asQueued.getName(),
-            share.store(),
+            inStore.store(),
             e.getMessage());
       }
     } finally {
-      queued.remove(share);
+      queued.remove(inStore);
     }
   }
 
-  private Optional<TenantControlPlane> stillDue(ObjectMeta asQueued, Usages.Share share) {
+  private Optional<TenantControlPlane> stillDue(
+      ObjectMeta asQueued, StorageMeasurements.TenantInStore inStore) {
     return find(asQueued)
-        .filter(tenant -> Usages.sharesOf(tenant).contains(share) && isDue(tenant, share));
+        .filter(
+            tenant ->
+                StorageMeasurements.storesOf(tenant).contains(inStore) && isDue(tenant, inStore));
   }
 
-  private void scan(TenantControlPlane tenant, Usages.Share share) {
-    Throttle throttle = new Throttle(() -> stillDue(tenant.getMetadata(), share).isPresent());
+  private void scan(TenantControlPlane tenant, StorageMeasurements.TenantInStore inStore) {
+    Throttle throttle = new Throttle(() -> stillDue(tenant.getMetadata(), inStore).isPresent());
     TenantData data =
         stores
-            .connect(stores.find(share.store()))
+            .connect(stores.find(inStore.store()))
             .driver()
             .data(new TenantStorageState(tenant).provisionedNames().orElseThrow());
     data.removeExpired(throttle);
     StoreUsage usage = data.usage(throttle);
-    usages.put(share, new Usages.Measurement(usage, clock.instant(), hasStarted(tenant)));
-    failures.remove(share);
+    measurements.put(
+        inStore, new StorageMeasurements.Measurement(usage, clock.instant(), hasStarted(tenant)));
+    failures.remove(inStore);
     // The tenant is read again, because its status may have changed during the scan.
-    if (find(tenant.getMetadata()).flatMap(usages::news).isPresent()) {
+    if (find(tenant.getMetadata()).flatMap(measurements::usageToReport).isPresent()) {
       wakeups.wake(ResourceID.fromResource(tenant));
     }
   }

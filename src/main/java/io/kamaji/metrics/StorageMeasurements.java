@@ -23,11 +23,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * a follower has none.
  */
 @Singleton
-public final class Usages {
+public final class StorageMeasurements {
   private static final String PREFIX = "kamaji_tenant_control_plane_storage_";
 
   /** One tenant's data in one store. */
-  public record Share(String tenantUid, String store) {}
+  public record TenantInStore(String tenantUid, String store) {}
 
   /**
    * One scan's result.
@@ -36,12 +36,12 @@ public final class Usages {
    */
   public record Measurement(StoreUsage usage, Instant time, boolean started) {}
 
-  private final Map<Share, Measurement> measurements = new ConcurrentHashMap<>();
+  private final Map<TenantInStore, Measurement> measurements = new ConcurrentHashMap<>();
   private final Caches caches;
 
   // Quarkus still builds on this registry, not on its successor.
   @SuppressWarnings("deprecation")
-  Usages(Caches caches, PrometheusMeterRegistry registry) {
+  StorageMeasurements(Caches caches, PrometheusMeterRegistry registry) {
     this.caches = caches;
     registry
         .getPrometheusRegistry()
@@ -55,33 +55,33 @@ public final class Usages {
   }
 
   /** The tenant's own store and those of its overrides, but no copy that a migration makes. */
-  public static List<Share> sharesOf(TenantControlPlane tenant) {
+  public static List<TenantInStore> storesOf(TenantControlPlane tenant) {
     return new TenantStorageState(tenant)
         .storesUsedByPods().stream()
-            .map(store -> new Share(tenant.getMetadata().getUid(), store))
+            .map(store -> new TenantInStore(tenant.getMetadata().getUid(), store))
             .toList();
   }
 
-  public void put(Share share, Measurement measurement) {
-    measurements.put(share, measurement);
+  public void put(TenantInStore inStore, Measurement measurement) {
+    measurements.put(inStore, measurement);
   }
 
-  public Optional<Measurement> find(Share share) {
-    return Optional.ofNullable(measurements.get(share));
+  public Optional<Measurement> find(TenantInStore inStore) {
+    return Optional.ofNullable(measurements.get(inStore));
   }
 
-  public void keepOnly(Set<Share> shares) {
-    measurements.keySet().retainAll(shares);
+  public void keepOnly(Set<TenantInStore> stores) {
+    measurements.keySet().retainAll(stores);
   }
 
   /**
    * The tenant's total usage, if every store has been measured and the total differs enough from
    * its status to be written.
    */
-  public Optional<StoreUsage> news(TenantControlPlane tenant) {
-    List<Share> shares = sharesOf(tenant);
-    List<Measurement> parts = shares.stream().flatMap(share -> find(share).stream()).toList();
-    if (shares.isEmpty() || parts.size() < shares.size()) {
+  public Optional<StoreUsage> usageToReport(TenantControlPlane tenant) {
+    List<TenantInStore> stores = storesOf(tenant);
+    List<Measurement> parts = stores.stream().flatMap(inStore -> find(inStore).stream()).toList();
+    if (stores.isEmpty() || parts.size() < stores.size()) {
       return Optional.empty();
     }
     StoreUsage sum =
@@ -94,14 +94,14 @@ public final class Usages {
 
   private List<Collector.MetricFamilySamples> gauges() {
     List<String> ofTenant = List.of("tcp_namespace", "tcp_name");
-    List<String> ofShare = List.of("tcp_namespace", "tcp_name", "datastore_name");
+    List<String> ofTenantInStore = List.of("tcp_namespace", "tcp_name", "datastore_name");
     GaugeMetricFamily bytes =
-        new GaugeMetricFamily(PREFIX + "bytes", "Size of a tenant's live values.", ofShare);
+        new GaugeMetricFamily(PREFIX + "bytes", "Size of a tenant's live values.", ofTenantInStore);
     GaugeMetricFamily keys =
-        new GaugeMetricFamily(PREFIX + "keys", "Number of a tenant's live keys.", ofShare);
+        new GaugeMetricFamily(PREFIX + "keys", "Number of a tenant's live keys.", ofTenantInStore);
     GaugeMetricFamily times =
         new GaugeMetricFamily(
-            PREFIX + "scan_timestamp_seconds", "When they were last counted.", ofShare);
+            PREFIX + "scan_timestamp_seconds", "When they were last counted.", ofTenantInStore);
     GaugeMetricFamily quotaBytes =
         new GaugeMetricFamily(
             PREFIX + "quota_bytes", "The size that a tenant's quota allows.", ofTenant);
@@ -110,10 +110,10 @@ public final class Usages {
             PREFIX + "quota_keys", "The keys that a tenant's quota allows.", ofTenant);
     for (TenantControlPlane tenant : caches.tenants.values().toList()) {
       ObjectMeta metadata = tenant.getMetadata();
-      List<Share> shares = sharesOf(tenant);
-      for (Share share : shares) {
-        List<String> labels = List.of(metadata.getNamespace(), metadata.getName(), share.store());
-        find(share)
+      List<TenantInStore> stores = storesOf(tenant);
+      for (TenantInStore inStore : stores) {
+        List<String> labels = List.of(metadata.getNamespace(), metadata.getName(), inStore.store());
+        find(inStore)
             .ifPresent(
                 found -> {
                   bytes.addMetric(labels, (double) found.usage().bytes());
@@ -121,7 +121,7 @@ public final class Usages {
                   times.addMetric(labels, (double) found.time().getEpochSecond());
                 });
       }
-      if (shares.stream().anyMatch(measurements::containsKey)) {
+      if (stores.stream().anyMatch(measurements::containsKey)) {
         List<String> labels = List.of(metadata.getNamespace(), metadata.getName());
         Quota quota = new Quota(tenant);
         quota.size().ifPresent(limit -> quotaBytes.addMetric(labels, limit.doubleValue()));
