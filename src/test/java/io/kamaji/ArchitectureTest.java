@@ -1,20 +1,29 @@
 package io.kamaji;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.theClass;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.controller.shared.keys.KeySource;
+import io.kamaji.controller.shared.keys.WebhookAuthority;
+import io.kamaji.controller.shared.tenant.RunningImports;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.SpecRules;
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -107,6 +116,47 @@ class ArchitectureTest {
         .should()
         .notDependOnEachOther()
         .ignoreDependency(alwaysTrue(), resideInAPackage("io.kamaji.controller.shared.."))
+        .check(CODE);
+  }
+
+  /** State in a shared class would be a channel that the rule above cannot see. */
+  @Test
+  void sharedClassesHoldNoStateButThatListedHere() {
+    noFields()
+        .that()
+        .areDeclaredInClassesThat(
+            resideInAPackage("io.kamaji.controller.shared..")
+                .and(
+                    not(
+                        belongToAnyOf(
+                            RunningImports.class, KeySource.class, WebhookAuthority.class))))
+        .should()
+        .notBeFinal()
+        .orShould()
+        .haveRawType(
+            assignableTo(Collection.class)
+                .or(assignableTo(Map.class))
+                .or(resideInAPackage("java.util.concurrent..")))
+        .check(CODE);
+  }
+
+  @Test
+  void theOnlyChannelInMemoryRunsFromARestoreToItsTenant() {
+    theClass(RunningImports.class)
+        .should()
+        .onlyHaveDependentClassesThat()
+        .haveNameMatching(".*\\.(RestoreReconciler|RestoreHold|TenantRemoval)")
+        .check(CODE);
+  }
+
+  @Test
+  void theRuntimeKnowsNoKind() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.kamaji.runtime..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.kamaji.controller..").or(assignableTo(CustomResource.class)))
         .check(CODE);
   }
 }

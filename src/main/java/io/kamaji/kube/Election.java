@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** One campaign for a lease. It is over once the lease is lost or given up. */
 public final class Election {
-  /** Starts each of our holders' names, which tells them from Kamaji's. */
+  /** Begins the identity of each of our providers, which tells it from Kamaji's provider. */
   public static final String IDENTITY_PREFIX = Build.PROJECT + "_";
 
   private final CompletableFuture<?> campaign;

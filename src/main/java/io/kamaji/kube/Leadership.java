@@ -7,12 +7,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Whether this replica is the one that acts. All fill their caches and answer admission. */
+/**
+ * Whether this replica is the one that acts. Every replica fills its caches and answers admission.
+ */
 @Singleton
 public final class Leadership {
   private static final Logger LOG = Logger.getLogger(Leadership.class);
 
-  /** Kamaji's own, so that the two operators never act at once. */
+  /** The same Lease as Kamaji's, so that the two operators never act at once. */
   private static final String LEASE = "kamaji.clastix.io";
 
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -27,6 +29,7 @@ public final class Leadership {
     listeners.add(listener);
   }
 
+  /** Leads from now on: after winning the lease, or with no election at all. */
   public void assume() {
     held = true;
     listeners.forEach(Runnable::run);

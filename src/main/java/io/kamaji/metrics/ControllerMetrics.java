@@ -32,7 +32,7 @@ public final class ControllerMetrics {
 
   private final MeterRegistry registry;
 
-  ControllerMetrics(MeterRegistry registry) {
+  public ControllerMetrics(MeterRegistry registry) {
     this.registry = registry;
   }
 

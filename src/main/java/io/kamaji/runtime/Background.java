@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that may hang, done off the reconcilers' threads, one attempt at a time for each key. A pass
- * asks for the result and is woken when there is a new one or when it is time to try again.
+ * Runs calls that may hang away from a controller's workers, one attempt at a time for each key. A
+ * pass polls for the result, and is woken when there is a new one or when it is time to try again.
  */
 public final class Background<K, R> {
   private static final Duration FIRST_RETRY = Duration.ofMillis(500);
@@ -71,9 +71,7 @@ public final class Background<K, R> {
     return same ? Optional.ofNullable(entry.last) : Optional.empty();
   }
 
-  /**
-   * False until an attempt ends; until then, what the last operator reported is the best we know.
-   */
+  /** Until this is true, a pass should leave the status that the previous operator wrote. */
   public synchronized boolean hasFinishedOnce(K key) {
     Entry<R> entry = entries.get(key);
     return entry != null && entry.everFinished;
@@ -118,7 +116,7 @@ public final class Background<K, R> {
     entry.last = attempt;
     entry.running = false;
     entry.everFinished = true;
-    // The timer may outlive the entry by an hour, so it holds only a number.
+    // The timer may outlive the entry by an hour, so it must not keep the entry in memory.
     long number = entry.attempt;
     Threads.after(
         succeeded ? refresh : entry.retry,
@@ -134,7 +132,7 @@ public final class Background<K, R> {
             : Collections.min(List.of(entry.retry.multipliedBy(2), SLOWEST_RETRY));
   }
 
-  /** The timer of work that was forgotten must not touch its successor's. */
+  /** False for the timer of an earlier attempt, or of a key that was forgotten and used again. */
   private synchronized boolean becomesDue(K key, long attempt) {
     Entry<R> entry = entries.get(key);
     if (entry == null || entry.attempt != attempt) {

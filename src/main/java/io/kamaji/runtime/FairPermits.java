@@ -11,24 +11,26 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Lets a fixed number hold a turn at once, and the rest follow in the order that they asked. */
+/**
+ * A fair semaphore that never blocks: a key that gets no permit waits in line, and is called back.
+ */
 public final class FairPermits<K> {
   private final Map<K, Instant> holders = new HashMap<>();
   private final Set<K> waiting = new LinkedHashSet<>();
-  private final int most;
+  private final int limit;
   private final Supplier<Instant> now;
-  private final Consumer<K> onTurn;
+  private final Consumer<K> onGranted;
 
-  /** {@code onTurn} is told of a turn that someone had to wait for, under no lock of ours. */
-  public FairPermits(int most, Supplier<Instant> now, Consumer<K> onTurn) {
-    this.most = most;
+  /** {@code onGranted} is called, under no lock, for each key that got its permit after waiting. */
+  public FairPermits(int limit, Supplier<Instant> now, Consumer<K> onGranted) {
+    this.limit = limit;
     this.now = now;
-    this.onTurn = onTurn;
+    this.onGranted = onGranted;
   }
 
-  /** Whether the key has a turn. If not, it now has a place in the line. */
+  /** Whether the key holds a permit. If not, it now has a place in the line. */
   public synchronized boolean take(K key) {
-    if (!holders.containsKey(key) && holders.size() >= most) {
+    if (!holders.containsKey(key) && holders.size() >= limit) {
       waiting.add(key);
       return false;
     }
@@ -36,29 +38,29 @@ public final class FairPermits<K> {
     return true;
   }
 
-  /** Counts one that is already under way, even beyond the number. */
+  /** Gives a permit to work that is already under way, even if that exceeds the limit. */
   public synchronized void include(K key) {
     holders.putIfAbsent(key, now.get());
   }
 
-  /** Gives up a place in the line, but not a turn. */
+  /** Gives up a place in the line, but keeps a permit. */
   public synchronized void leaveLine(K key) {
     waiting.remove(key);
   }
 
   public void end(K key) {
     leaveLine(key);
-    passOn(holder -> holder.getKey().equals(key)).forEach(onTurn);
+    reassign(holder -> holder.getKey().equals(key)).forEach(onGranted);
   }
 
   public void endOlderThan(Duration age) {
-    Instant limit = now.get().minus(age);
-    passOn(holder -> holder.getValue().isBefore(limit)).forEach(onTurn);
+    Instant cutoff = now.get().minus(age);
+    reassign(holder -> holder.getValue().isBefore(cutoff)).forEach(onGranted);
   }
 
-  private synchronized List<K> passOn(Predicate<Map.Entry<K, Instant>> ended) {
+  private synchronized List<K> reassign(Predicate<Map.Entry<K, Instant>> ended) {
     holders.entrySet().removeIf(ended);
-    List<K> next = waiting.stream().limit(Math.max(0, most - holders.size())).toList();
+    List<K> next = waiting.stream().limit(Math.max(0, limit - holders.size())).toList();
     next.forEach(waiting::remove);
     next.forEach(this::include);
     return next;

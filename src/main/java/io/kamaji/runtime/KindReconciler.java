@@ -1,6 +1,7 @@
 package io.kamaji.runtime;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -43,8 +44,13 @@ public abstract class KindReconciler<T extends HasMetadata> {
    * The threads for a pass that calls a server which may hang, so that it holds up only the passes
    * that need the same server. With none, the pass runs on the controller's own workers.
    */
-  protected Optional<Executor> lane(T resource) {
+  protected Optional<Executor> lane(ResourceID id) {
     return Optional.empty();
+  }
+
+  /** The whole resource, with our own last write. The SDK's copy may be older, or an outline. */
+  protected final Optional<T> find(ResourceID id) {
+    return wakeups.cache.find(id.getNamespace().orElse(null), id.getName());
   }
 
   /** The least time between the starts of two passes over one resource, if there is a limit. */

@@ -107,17 +107,12 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
   }
 
   private Requeue pass(T trigger) {
-    Optional<T> resource = newest(trigger);
+    Optional<T> resource = reconciler.find(ResourceID.fromResource(trigger));
     if (resource.isPresent()) {
       return reconciler.reconcile(resource.get());
     }
     reconciler.deleted(trigger);
     return Requeue.NONE;
-  }
-
-  /** What the SDK hands over may be an outline, or older than our own last write. */
-  private Optional<T> newest(HasMetadata resource) {
-    return cache.find(resource.getMetadata().getNamespace(), resource.getMetadata().getName());
   }
 
   @Override
@@ -250,7 +245,7 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
         HasMetadata resource, @Nullable RetryInfo retry, Map<String, Object> metadata) {
       try {
         if (reconciler.isActive()) {
-          newest(resource).flatMap(reconciler::lane).ifPresent(workers::routeNextTo);
+          reconciler.lane(ResourceID.fromResource(resource)).ifPresent(workers::routeNextTo);
         }
       } catch (RuntimeException e) {
         // If this threw, the SDK would wait for ever for a pass that it never submitted.

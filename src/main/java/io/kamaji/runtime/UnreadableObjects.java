@@ -53,13 +53,13 @@ public final class UnreadableObjects {
     if (after.equals(before)) {
       return;
     }
-    // At the version in which the fault was found, since it may have been corrected since.
+    // The write must fail if the resource was corrected after the fault was found.
     stored.getMetadata().setResourceVersion(metadata.getResourceVersion());
     stored.setAdditionalProperty("status", after);
     try {
       kind.resource(stored).updateStatus();
     } catch (KubernetesClientException e) {
-      // The schema may refuse the odd value that the status still holds. The Event says the same.
+      // The schema may refuse an unreadable value in the status itself. The Event still reports it.
       if (!ApiErrors.isInvalid(e)) {
         throw e;
       }

@@ -34,12 +34,12 @@ import java.util.function.LongConsumer;
  */
 @Singleton
 final class ArchiveExporter {
-  /** Each reads a shared store as fast as it can. */
-  private static final int AT_ONCE = 2;
+  /** Few, since each export reads a store that tenants share as fast as it can. */
+  private static final int CONCURRENT_EXPORTS = 2;
 
   private record Source(Tenant tenant, ArchiveManifest manifest, TenantData data) {}
 
-  private final Semaphore turns = new Semaphore(AT_ONCE, true);
+  private final Semaphore permits = new Semaphore(CONCURRENT_EXPORTS, true);
   private final BackupLookups lookups;
   private final Caches caches;
   private final Spool spool;
@@ -66,9 +66,9 @@ final class ArchiveExporter {
   }
 
   /**
-   * Returns only if the archive could be restored.
+   * Throws unless the archive is one that could be restored.
    *
-   * @param name the archive's, or empty for a file
+   * @param name the archive's name in the bucket, or empty for a file
    * @param progress told the number of keys read, and may throw
    */
   ArchiveEntry spool(TenantBackup backup, String name, LongConsumer progress) {
@@ -76,11 +76,11 @@ final class ArchiveExporter {
     ArchiveKey key = lookups.key(backup.getMetadata().getNamespace(), backup.getSpec().keySecret());
     keptKeys.keep(backup.getMetadata().getNamespace(), backup.getSpec().keySecret(), key);
     Archive.Summary summary;
-    turns.acquireUninterruptibly();
+    permits.acquireUninterruptibly();
     try {
       summary = write(backup, key, progress);
     } finally {
-      turns.release();
+      permits.release();
     }
     return new ArchiveEntry(
         name,

@@ -17,12 +17,12 @@ import org.jboss.logging.Logger;
 /**
  * Why a backup or a restore did not go on.
  *
- * @param lasting whether trying again is of no use
+ * @param permanent whether trying again is of no use
  */
-public record BackupFailure(String message, boolean lasting) {
+public record BackupFailure(String message, boolean permanent) {
   private static final Logger LOG = Logger.getLogger(BackupFailure.class);
 
-  /** Throws again what is no news about the resource: a lost race, or its deletion. */
+  /** Rethrows a lost race or a cancellation, neither of which belongs in the status. */
   static BackupFailure of(RuntimeException error) {
     if (ApiErrors.isConflict(error) || error instanceof CancellationException) {
       throw error;

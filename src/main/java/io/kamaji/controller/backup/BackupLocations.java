@@ -55,11 +55,10 @@ public final class BackupLocations {
   /** Throws what would stop a backup. It goes by the last probe, and does not call the server. */
   void requireUsable(String namespace, String name) {
     specFor(namespace, name, cache.find(null, name));
-    faultOf(name)
-        .ifPresent(
-            fault -> {
-              throw BackupLookups.waiting(fault);
-            });
+    Optional<String> fault = faultOf(name);
+    if (fault.isPresent()) {
+      throw BackupLookups.waiting(fault.get());
+    }
   }
 
   Optional<String> faultOf(String name) {
@@ -107,7 +106,8 @@ public final class BackupLocations {
   private S3Login loginOf(LocationSpec.S3 spec) {
     LocationSpec.WebIdentity identity = spec.webIdentity();
     if (identity != null) {
-      // Never a path from the spec, whose author could have any of the operator's files sent away.
+      // Never a path from the spec, whose author could then have any of the operator's files sent
+      // out.
       return new S3Login.Role(
           identity,
           Text.given(System.getenv(TOKEN_FILE))
@@ -125,24 +125,10 @@ public final class BackupLocations {
           "The BackupLocation needs spec.s3.credentialsSecret or webIdentity.");
     }
     String secret = reference.namespace() + "/" + reference.name();
-    SecretData data =
-        Optional.ofNullable(
-                client
-                    .secrets()
-                    .inNamespace(reference.namespace())
-                    .withName(reference.name())
-                    .get())
-            .map(SecretData::of)
-            .orElseThrow(() -> BackupLookups.waiting("Waiting for Secret " + secret + "."));
+    SecretData data = BackupLookups.secret(client, reference.namespace(), reference.name());
     return new S3Login.Keys(
-        entry(data, secret, "AWS_ACCESS_KEY_ID"),
-        entry(data, secret, "AWS_SECRET_ACCESS_KEY"),
+        BackupLookups.entry(data, secret, "AWS_ACCESS_KEY_ID"),
+        BackupLookups.entry(data, secret, "AWS_SECRET_ACCESS_KEY"),
         Text.given(data.text("AWS_SESSION_TOKEN")));
-  }
-
-  private static String entry(SecretData data, String secret, String key) {
-    return Text.given(data.text(key))
-        .orElseThrow(
-            () -> BackupLookups.waiting("Secret " + secret + " has no entry \"" + key + "\"."));
   }
 }

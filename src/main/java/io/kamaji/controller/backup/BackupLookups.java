@@ -38,7 +38,7 @@ public final class BackupLookups {
 
   public ArchiveKey key(String namespace, KeySecret reference) {
     return ArchiveKey.of(
-            entry(secret(namespace, reference.name()), reference.name(), reference.key()))
+            entry(secret(client, namespace, reference.name()), reference.name(), reference.key()))
         .orElseThrow(
             () ->
                 waiting(
@@ -63,7 +63,9 @@ public final class BackupLookups {
     }
   }
 
-  /** Empty unless it has our labels, which every key in use has. */
+  /**
+   * Read from the cache, so empty unless the Secret has our labels. Every Secret in use has them.
+   */
   public SecretData secretOf(TenantControlPlane tenant, TenantSecret secret) {
     return caches
         .secrets
@@ -80,13 +82,13 @@ public final class BackupLookups {
     return new Blocked("Waiting", message);
   }
 
-  private SecretData secret(String namespace, String name) {
+  static SecretData secret(KubernetesClient client, String namespace, String name) {
     return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get())
         .map(SecretData::of)
         .orElseThrow(() -> waiting("Waiting for Secret " + namespace + "/" + name + "."));
   }
 
-  private static String entry(SecretData data, String secret, String key) {
+  static String entry(SecretData data, String secret, String key) {
     return Text.given(data.text(key))
         .orElseThrow(() -> waiting("Secret " + secret + " has no entry \"" + key + "\"."));
   }

@@ -33,9 +33,9 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
   private static final Logger LOG = Logger.getLogger(BackupReconciler.class);
 
   /** A backup that ran much later would not hold the state that was asked for. */
-  private static final Duration PATIENCE = Duration.ofHours(1);
+  private static final Duration DEADLINE = Duration.ofHours(1);
 
-  private static final int MOST_NAMESAKES = 10;
+  private static final int MAX_EARLIER_ARCHIVES = 10;
   private static final String HANDED_OVER = "Handed the archive to kubectl kamaji.";
 
   private final Executor acknowledger = Threads.pool("backup-acknowledger", 1);
@@ -45,7 +45,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
   private final ArchiveExporter exports;
   private final KeptBackupKeys keptKeys;
   private final Spool spool;
-  private final ArchiveTransferEndpoint desk;
+  private final ArchiveTransferEndpoint transfers;
   private final Clock clock;
 
   BackupReconciler(
@@ -56,7 +56,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
       ArchiveExporter exports,
       KeptBackupKeys keptKeys,
       Spool spool,
-      ArchiveTransferEndpoint desk,
+      ArchiveTransferEndpoint transfers,
       Clock clock) {
     super(TenantBackup.class, TenantBackup::new, caches.backups, support);
     this.caches = caches;
@@ -65,7 +65,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
     this.exports = exports;
     this.keptKeys = keptKeys;
     this.spool = spool;
-    this.desk = desk;
+    this.transfers = transfers;
     this.clock = clock;
   }
 
@@ -75,7 +75,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
     caches.backups.onChange(
         change -> {
           if (change.after().isEmpty()) {
-            desk.close(change.object().getMetadata().getUid());
+            transfers.close(change.object().getMetadata().getUid());
           }
         });
     revisions.watch();
@@ -88,23 +88,22 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
 
   /** Gives a new backup a status before it queues behind others, which may hang. */
   @Override
-  protected Optional<Executor> lane(TenantBackup backup) {
-    Executor lane = super.lane(backup).orElseThrow();
+  Executor laneOf(TenantBackup backup) {
+    Executor lane = super.laneOf(backup);
     if (backup.getStatus() != null || Unreadable.in(backup).isPresent()) {
-      return Optional.of(lane);
+      return lane;
     }
-    return Optional.of(
-        pass ->
-            acknowledger.execute(
-                () -> {
-                  try {
-                    acknowledge(jobFor(backup));
-                  } catch (CancellationException | KubernetesClientException e) {
-                    LOG.debugf(e, "the pass will report on %s", backup.getMetadata().getName());
-                  } finally {
-                    lane.execute(pass);
-                  }
-                }));
+    return pass ->
+        acknowledger.execute(
+            () -> {
+              try {
+                acknowledge(jobFor(backup));
+              } catch (CancellationException | KubernetesClientException e) {
+                LOG.debugf(e, "the pass will report on %s", backup.getMetadata().getName());
+              } finally {
+                lane.execute(pass);
+              }
+            });
   }
 
   private void acknowledge(JobContext<BackupStatus, TenantBackup> job) {
@@ -131,20 +130,20 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
         backup.written().isEmpty()
             && clock
                 .instant()
-                .isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(PATIENCE));
+                .isAfter(Instant.parse(backup.getMetadata().getCreationTimestamp()).plus(DEADLINE));
     try {
       FileTransfer file = backup.getSpec().file();
       return file == null
           ? toBucket(job, String.valueOf(backup.getSpec().location()))
           : toFile(job, file, late);
     } catch (RuntimeException e) {
-      desk.close(job.uid());
-      BackupFailure setback = job.setback(e);
-      if (!setback.lasting() && !late) {
-        job.report(status(job, Phase.Pending, setback.message(), 0));
+      transfers.close(job.uid());
+      BackupFailure failure = job.explain(e);
+      if (!failure.permanent() && !late) {
+        job.report(status(job, Phase.Pending, failure.message(), 0));
         return Requeue.BACKOFF;
       }
-      String message = (setback.lasting() ? "" : "Given up after an hour. ") + setback.message();
+      String message = (failure.permanent() ? "" : "Given up after an hour. ") + failure.message();
       job.end(status(job, Phase.Failed, message, 0), true, message);
       return Requeue.NONE;
     }
@@ -187,7 +186,9 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
             backup,
             bucket
                 .list(
-                    written.orElse(backup.archiveStem()), backup::couldHaveWritten, MOST_NAMESAKES)
+                    written.orElse(backup.archiveStem()),
+                    backup::couldHaveWritten,
+                    MAX_EARLIER_ARCHIVES)
                 .stream()
                 .filter(entry -> EarlierArchive.belongsTo(backup, entry))
                 .toList());
@@ -235,8 +236,8 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
   private Requeue toFile(
       JobContext<BackupStatus, TenantBackup> job, FileTransfer transfer, boolean late) {
     TenantBackup backup = job.resource();
-    boolean offered = backup.phase() == Phase.AwaitingTransfer && desk.isOpen(job.uid());
-    if (backup.written().isPresent() || (offered && desk.isDone(job.uid()))) {
+    boolean offered = backup.phase() == Phase.AwaitingTransfer && transfers.isOpen(job.uid());
+    if (backup.written().isPresent() || (offered && transfers.isDone(job.uid()))) {
       job.annotate(TenantBackup.WRITTEN, backup.written().orElse(backup.archive()));
       job.end(
           backup.getStatus() == null
@@ -245,7 +246,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
               : backup.getStatus().in(Phase.Completed, HANDED_OVER, null, now()),
           false,
           HANDED_OVER);
-      desk.close(job.uid());
+      transfers.close(job.uid());
       return Requeue.NONE;
     }
     if (late) {
@@ -258,7 +259,7 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
               .in(
                   Phase.AwaitingTransfer,
                   message,
-                  desk.offer(job.uid(), transfer, job::wake),
+                  transfers.offer(job.uid(), transfer, job::wake),
                   now()));
     }
     return Requeue.POLL;

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Where a tenant's data is. */
 public record DataLocation(String dataStore, StoreNames names) {
-  /** From status, which only an operator writes. */
+  /** Read from the tenant's status, which a user cannot point at another tenant's data. */
   public static Optional<DataLocation> of(TenantControlPlane tenant) {
     TenantStorageState identity = new TenantStorageState(tenant);
     return identity

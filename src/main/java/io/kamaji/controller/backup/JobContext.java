@@ -85,12 +85,12 @@ public final class JobContext<S, T extends CustomResource<?, S>> {
   }
 
   /** Explains an error that the pass has caught, and counts it unless it is a refusal or a wait. */
-  public BackupFailure setback(RuntimeException error) {
-    BackupFailure setback = BackupFailure.of(error);
-    if (!setback.lasting() && !(error instanceof Blocked)) {
+  public BackupFailure explain(RuntimeException error) {
+    BackupFailure failure = BackupFailure.of(error);
+    if (!failure.permanent() && !(error instanceof Blocked)) {
       support.metrics().error(original.getSingular());
     }
-    return setback;
+    return failure;
   }
 
   public void end(S status, boolean failed, String message) {

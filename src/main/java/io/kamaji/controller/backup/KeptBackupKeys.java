@@ -39,7 +39,7 @@ public final class KeptBackupKeys {
 
   private final KubernetesClient client;
   private final Caches caches;
-  private final String home;
+  private final String operatorNamespace;
   private final PeriodicTask copier =
       new PeriodicTask("backup keys", Duration.ofMinutes(10), this::keepThoseInUse);
 
@@ -49,7 +49,7 @@ public final class KeptBackupKeys {
   KeptBackupKeys(KubernetesClient client, Caches caches, Settings settings) {
     this.client = client;
     this.caches = caches;
-    this.home = settings.namespace();
+    this.operatorNamespace = settings.namespace();
   }
 
   /** Takes a change of a schedule or a backup, either of which may name a key with no copy yet. */
@@ -61,8 +61,8 @@ public final class KeptBackupKeys {
   }
 
   /**
-   * Comes before an archive is written with the key, so that none exists without its copy. A
-   * namespace that has the key of an earlier one takes that copy over, which tells it nothing new.
+   * Call before writing an archive, so that none exists without a copy of its key. A Namespace that
+   * shows the key of an earlier one of its name takes over that copy, since it has the key already.
    */
   void keep(String namespace, KeySecret reference, ArchiveKey key) {
     BackupKeyCopy copy = new BackupKeyCopy(namespace, key.id());
@@ -71,7 +71,7 @@ public final class KeptBackupKeys {
     Optional<Secret> stored = read(copy);
     try {
       if (stored.isEmpty()) {
-        client.resource(copy.secret(home, uid, reference, key.text())).create();
+        client.resource(copy.secret(operatorNamespace, uid, reference, key.text())).create();
       } else if (!BackupKeyCopy.serves(stored.get(), owner)) {
         stored.get().getMetadata().getLabels().put(BackupKeyCopy.OWNER, uid);
         client.resource(stored.get()).update();
@@ -105,7 +105,7 @@ public final class KeptBackupKeys {
     return new FormerNamespaces(
         client
             .secrets()
-            .inNamespace(home)
+            .inNamespace(operatorNamespace)
             .withLabels(BackupKeyCopy.labelsFor(namespace))
             .list()
             .getItems()
@@ -150,6 +150,7 @@ public final class KeptBackupKeys {
   }
 
   private Optional<Secret> read(BackupKeyCopy key) {
-    return Optional.ofNullable(client.secrets().inNamespace(home).withName(key.name()).get());
+    return Optional.ofNullable(
+        client.secrets().inNamespace(operatorNamespace).withName(key.name()).get());
   }
 }

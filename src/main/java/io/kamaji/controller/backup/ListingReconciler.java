@@ -84,7 +84,7 @@ public final class ListingReconciler
                   + FormerNamespaces.REMEDY,
           shown);
     } catch (RuntimeException e) {
-      return new ListingStatus(ListingStatus.Phase.Failed, job.setback(e).message(), List.of());
+      return new ListingStatus(ListingStatus.Phase.Failed, job.explain(e).message(), List.of());
     }
   }
 }

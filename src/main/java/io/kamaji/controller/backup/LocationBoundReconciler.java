@@ -61,14 +61,17 @@ public abstract class LocationBoundReconciler<S, T extends CustomResource<?, S>>
   }
 
   @Override
-  protected Optional<Executor> lane(T resource) {
+  protected final Optional<Executor> lane(ResourceID id) {
+    return find(id).map(this::laneOf);
+  }
+
+  Executor laneOf(T resource) {
     Optional<String> location =
         Unreadable.in(resource).isPresent() ? Optional.empty() : locationOf(resource);
     // Work that names no existing location shares one lane, so that users cannot add threads.
-    return Optional.of(
-        lanes.computeIfAbsent(
-            location.filter(support.locations()::exists).orElse(""),
-            unused -> Threads.pool(name, THREADS_PER_LOCATION)));
+    return lanes.computeIfAbsent(
+        location.filter(support.locations()::exists).orElse(""),
+        unused -> Threads.pool(name, THREADS_PER_LOCATION));
   }
 
   final JobContext<S, T> jobFor(T resource) {

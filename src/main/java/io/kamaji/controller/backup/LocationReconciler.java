@@ -49,7 +49,7 @@ public final class LocationReconciler
     try {
       verdict = probe(locations.connect(location.getMetadata().getName(), location.getSpec().s3()));
     } catch (RuntimeException e) {
-      verdict = Verdict.no("Unusable", job.setback(e).message());
+      verdict = Verdict.no("Unusable", job.explain(e).message());
     }
     job.report(
         new LocationStatus(

@@ -38,8 +38,9 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Follows the revision of each tenant that has been backed up, for the day when its store is lost.
- * A record is written again only when half of its margin is used up.
+ * Records how far the revision of each backed-up tenant has risen. If its store is lost, a restore
+ * must start above every revision that a client has seen, or watches would miss events. A stored
+ * record holds a margin above the true revision, and is rewritten only when half of that is used.
  */
 @Singleton
 public final class RevisionTracker {
@@ -50,7 +51,7 @@ public final class RevisionTracker {
   /** A record is made when a backup begins, so it may be a little younger than that archive. */
   private static final Duration SLACK = Duration.ofMinutes(1);
 
-  /** Exact, where the stored records lag. Both are found by the tenant's namespace and name. */
+  /** The exact revisions, which the stored records only bound. Keyed by NAMESPACE/NAME. */
   private final Map<String, SeenRevision> latest = new ConcurrentHashMap<>();
 
   private final Map<String, Executor> lanes = new ConcurrentHashMap<>();
@@ -76,7 +77,7 @@ public final class RevisionTracker {
   }
 
   void watch() {
-    leadership.onAcquired(new PeriodicTask("revision watch", INTERVAL, this::round)::nudge);
+    leadership.onAcquired(new PeriodicTask("revision watch", INTERVAL, this::queueAll)::nudge);
     caches.tenants.onChange(change -> change.after().ifPresent(this::queue));
     caches.backups.onChange(this::onBackupChange);
   }
@@ -117,8 +118,9 @@ public final class RevisionTracker {
             .mapToLong(record -> record.bound(time, etcdNow(record.dataStore())))
             .max()
             .orElse(0);
-    // A younger record is a namesake's, or came from a backup and has missed what followed it.
-    boolean followed =
+    // A record that is younger than the archive may have missed revisions: it belongs to another
+    // tenant of this name, or was itself restored from a backup of the management cluster.
+    boolean tracked =
         records
                 .find(COMPONENT, id(original))
                 .filter(
@@ -127,7 +129,7 @@ public final class RevisionTracker {
                             .isBefore(time.plus(SLACK)))
                 .isPresent()
             || survivor.isPresent();
-    if (followed && seen >= archived) {
+    if (tracked && seen >= archived) {
       return new RevisionGoal(seen, true);
     }
     long witnessed =
@@ -136,35 +138,33 @@ public final class RevisionTracker {
         target, archived, witnessed, Duration.between(time, clock.instant()));
   }
 
-  /** Reads the tenant's revision now, if its store answers. Its record begins here. */
+  /** Reads the tenant's revision now, if its store answers. The first call creates its record. */
   public void observe(TenantControlPlane tenant) {
     String key = caches.tenants.getKey(tenant);
+    Optional<DataLocation> location = DataLocation.of(tenant);
+    if (location.isEmpty()) {
+      return;
+    }
+    String store = location.get().dataStore();
     try {
-      DataLocation.of(tenant)
-          .ifPresent(
-              place -> {
-                TenantData data = lookups.store(place.dataStore()).driver().data(place.names());
-                note(
-                    key,
-                    SeenRevision.first(
-                        tenant.getMetadata().getUid(),
-                        place.dataStore(),
-                        data.epoch().orElse(""),
-                        data.revision()));
-              });
+      TenantData data = lookups.store(store).driver().data(location.get().names());
+      record(
+          key,
+          SeenRevision.first(
+              tenant.getMetadata().getUid(), store, data.epoch().orElse(""), data.revision()));
     } catch (Blocked | StoreException | KubernetesClientException e) {
       LOG.debugf("TenantControlPlane %s: cannot record its revision: %s", key, e.getMessage());
     }
   }
 
-  /** For what concerns a whole etcd, such as its revision and its limits. */
+  /** A handle for questions about a whole etcd, such as its revision, where any schema will do. */
   public static TenantData anySchema(StoreConnection store, String name) {
     return store.driver().data(new StoreNames(name, name));
   }
 
-  private synchronized void note(String key, SeenRevision sighting) {
+  private synchronized void record(String key, SeenRevision observed) {
     SeenRevision next =
-        find(key).map(last -> last.then(sighting, clock.instant())).orElse(sighting);
+        find(key).map(last -> last.then(observed, clock.instant())).orElse(observed);
     latest.put(key, next);
     if (stored(key).filter(next::isCoveredBy).isEmpty()) {
       Map<String, String> data = new HashMap<>(next.data());
@@ -191,7 +191,7 @@ public final class RevisionTracker {
     }
   }
 
-  private void round() {
+  private void queueAll() {
     lanes.keySet().removeIf(store -> caches.dataStores.find(null, store).isEmpty());
     caches.tenants.values().forEach(this::queue);
   }
@@ -200,7 +200,7 @@ public final class RevisionTracker {
   private void queue(TenantControlPlane tenant) {
     String key = caches.tenants.getKey(tenant);
     ObjectMeta metadata = tenant.getMetadata();
-    if (isFollowed(tenant) && queued.add(key)) {
+    if (isTracked(tenant) && queued.add(key)) {
       lanes
           .computeIfAbsent(
               DataLocation.of(tenant).orElseThrow().dataStore(),
@@ -211,13 +211,13 @@ public final class RevisionTracker {
                 caches
                     .tenants
                     .find(metadata.getNamespace(), metadata.getName())
-                    .filter(this::isFollowed)
+                    .filter(this::isTracked)
                     .ifPresent(this::observe);
               });
     }
   }
 
-  private boolean isFollowed(TenantControlPlane tenant) {
+  private boolean isTracked(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
     return leadership.isHeld()
         && !tenant.isMarkedForDeletion()

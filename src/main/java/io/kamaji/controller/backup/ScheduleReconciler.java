@@ -102,7 +102,7 @@ public final class ScheduleReconciler
     } catch (InvalidField e) {
       verdict = Verdict.no("InvalidSpec", e.getMessage());
     } catch (RuntimeException e) {
-      verdict = Verdict.no("Blocked", job.setback(e).message());
+      verdict = Verdict.no("Blocked", job.explain(e).message());
     }
     job.report(
         new ScheduleStatus(

@@ -62,7 +62,7 @@ final class ControlPlanePass {
       return;
     }
     Optional<Verdict> applied =
-        judge(
+        runStep(
             progress,
             Step.TenantControlPlaneCreated,
             () -> Optional.of(tenants.ensure(progress, cluster.get(), host.orElseThrow())));
@@ -70,7 +70,7 @@ final class ControlPlanePass {
       return;
     }
     boolean addressed =
-        judge(
+        runStep(
                 progress,
                 Step.TenantControlPlaneAddressReady,
                 () -> Optional.of(exposure(progress, cluster.get()).addressVerdict()))
@@ -78,16 +78,16 @@ final class ControlPlanePass {
             .isPresent();
     // An endpoint that follows from a spec that the tenant refused would lead nowhere.
     if (addressed && applied.isPresent()) {
-      judge(
+      runStep(
           progress,
           Step.ControlPlaneEndpointPatched,
           () -> Optional.of(publish(progress, cluster.get())));
     }
-    judge(
+    runStep(
         progress,
         Step.InfrastructureClusterPatched,
         () -> infrastructure.ensure(cluster.get(), exposure(progress, cluster.get()).written()));
-    judge(
+    runStep(
         progress,
         Step.KubeadmResourcesCreated,
         () ->
@@ -107,21 +107,21 @@ final class ControlPlanePass {
       removal.prepare(progress);
       return paused;
     }
-    // Letting a local tenant go changes nothing, as it is paused too; a remote one must be written
-    // to.
+    // A paused control plane may be released if its tenant is local, since that is paused too and
+    // stays as it is. A remote tenant would have to be written to, so the deletion waits.
     if (paused && controlPlane.hasFinalizer(Finalizers.REMOTE_TENANT)) {
-      removal.judge(progress);
+      removal.causeOf(progress);
       return true;
     }
     return false;
   }
 
-  /** True once nothing of ours holds a control plane that is being deleted. */
+  /** Takes the deletion one step on. True once none of our finalizers is left. */
   boolean remove(ControlPlaneProgress progress) {
     if (!removal.isHeld(progress.controlPlane())) {
       return true;
     }
-    attempt(progress, Step.TenantControlPlaneCreated, () -> removal.judge(progress))
+    attempt(progress, Step.TenantControlPlaneCreated, () -> removal.causeOf(progress))
         .ifPresent(deletion -> removeTenant(progress, deletion));
     if (!progress.verdicts.isEmpty()) {
       return false;
@@ -132,10 +132,10 @@ final class ControlPlanePass {
 
   private void removeTenant(ControlPlaneProgress progress, DeletionCause deletion) {
     if (!progress.link().isRemote()) {
-      // Otherwise the garbage collector deletes it, and with no control plane to show an order it
-      // retains.
+      // A tenant that is to keep its data is left to the garbage collector: once its control plane
+      // has gone, nothing shows an order to destroy, so it retains.
       if (!deletion.retains()) {
-        perform(progress, () -> removal.destroyLocal(progress));
+        runRemoval(progress, () -> removal.destroyLocal(progress));
       }
     } else if (deletion != DeletionCause.Moved && deletion != DeletionCause.Orphaned) {
       attempt(
@@ -143,12 +143,12 @@ final class ControlPlanePass {
               Step.FoundExternalReferenceClient,
               () -> remotes.open(progress.controlPlane()))
           .ifPresent(
-              host -> perform(progress, () -> removal.removeRemote(progress, host, deletion)));
+              host -> runRemoval(progress, () -> removal.removeRemote(progress, host, deletion)));
     }
   }
 
-  private void perform(ControlPlaneProgress progress, Runnable work) {
-    judge(
+  private void runRemoval(ControlPlaneProgress progress, Runnable work) {
+    runStep(
         progress,
         Step.TenantControlPlaneCreated,
         () -> {
@@ -174,7 +174,7 @@ final class ControlPlanePass {
 
   private Cluster prepare(ControlPlaneProgress progress, HostingCluster host) {
     ControlPlaneRules.requireSpec(progress.controlPlane());
-    // First, so that one that runs is still reported while its Cluster is away.
+    // Before the Cluster is looked up, so that status shows a running tenant even without one.
     tenants.find(progress, host);
     return clusterApi
         .clusterOf(progress.controlPlane())
@@ -207,7 +207,7 @@ final class ControlPlanePass {
   }
 
   /** Records the step's verdict; gives it only if the step ran to its end. */
-  private Optional<Verdict> judge(
+  private Optional<Verdict> runStep(
       ControlPlaneProgress progress, Step step, Supplier<Optional<Verdict>> work) {
     Optional<Verdict> verdict = attempt(progress, step, work).flatMap(Function.identity());
     verdict.ifPresent(found -> progress.verdicts.put(step, found));

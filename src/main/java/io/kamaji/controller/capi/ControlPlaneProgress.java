@@ -63,7 +63,7 @@ final class ControlPlaneProgress {
   }
 
   private ObjectNode change(Consumer<ObjectNode> edit) {
-    // Through text, where a long and an int of one value are the same.
+    // Both sides go through text, since JSON trees tell a long from an int of the same value.
     JsonNode before = Json.parse(Json.write(stored));
     ObjectNode after = before.deepCopy();
     edit.accept(after);

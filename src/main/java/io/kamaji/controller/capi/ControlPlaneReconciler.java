@@ -108,14 +108,13 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
   }
 
   @Override
-  protected Optional<Executor> lane(GenericKubernetesResource stored) {
-    if (!isRemote(stored)) {
-      return Optional.of(localLane);
-    }
-    return Optional.of(
-        RemoteClusters.Key.of(ControlPlaneProgress.read(stored))
-            .map(remotes::lane)
-            .orElse(localLane));
+  protected Optional<Executor> lane(ResourceID id) {
+    return find(id)
+        .filter(ControlPlaneReconciler::isRemote)
+        .map(ControlPlaneProgress::read)
+        .flatMap(RemoteClusters.Key::of)
+        .map(remotes::lane)
+        .or(() -> Optional.of(localLane));
   }
 
   /** Stops the passes, and closes every connection to a remote cluster. */
@@ -125,7 +124,7 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
   }
 
   /** Adds one condition to the status that another provider keeps. */
-  void sayWaiting(GenericKubernetesResource stored, String message) {
+  void reportWaiting(GenericKubernetesResource stored, String message) {
     ControlPlaneProgress progress = new ControlPlaneProgress(clusterApi.controlPlanes, stored);
     if (Unreadable.in(progress.controlPlane()).isPresent()) {
       return;
@@ -135,11 +134,11 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
     try {
       report(progress, "/status/conditions", conditions);
     } catch (KubernetesClientException e) {
-      // That provider's CRD takes no status that lacks its own fields.
+      // That provider's CRD refuses a status without its required fields, so only an Event is left.
       if (!ApiErrors.isInvalid(e)) {
         throw e;
       }
-      announce(
+      recordEvents(
           progress.controlPlane(),
           progress.controlPlane().statusOrEmpty().conditions(),
           conditions);
@@ -188,10 +187,11 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
   private void report(ControlPlaneProgress progress, String pointer, Object value) {
     List<Condition> before = progress.controlPlane().statusOrEmpty().conditions();
     progress.editStatus(pointer, value);
-    announce(progress.controlPlane(), before, progress.controlPlane().statusOrEmpty().conditions());
+    recordEvents(
+        progress.controlPlane(), before, progress.controlPlane().statusOrEmpty().conditions());
   }
 
-  private void announce(
+  private void recordEvents(
       KamajiControlPlane controlPlane, List<Condition> before, List<Condition> after) {
     ControlPlaneReport.news(before, after)
         .forEach(

@@ -19,7 +19,9 @@ interface HostingCluster {
   /** One of a tenant's own Secrets. */
   Optional<Secret> secret(String namespace, String name);
 
-  /** Notes what the API server returned, and returns it. */
+  /**
+   * Takes what the API server returned for a write, so that the next read shows it, and returns it.
+   */
   TenantControlPlane wrote(TenantControlPlane tenant);
 
   /** What a failed request means for the control plane. */

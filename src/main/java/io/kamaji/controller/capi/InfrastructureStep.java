@@ -38,7 +38,7 @@ final class InfrastructureStep {
   private final KubernetesClient client;
   private final ClusterApiKinds clusterApi;
   private final ProviderSettings settings;
-  private volatile boolean newCore;
+  private volatile boolean clusterApiIsV1beta2;
 
   InfrastructureStep(
       KubernetesClient client, ClusterApiKinds clusterApi, ProviderSettings settings) {
@@ -47,24 +47,25 @@ final class InfrastructureStep {
     this.settings = settings;
   }
 
-  /** Tells of each control plane whose infrastructure has changed. */
+  /** Calls the listener for each control plane whose infrastructure cluster has changed. */
   void onChange(Consumer<ResourceID> listener) {
     listeners.add(listener);
   }
 
-  /** Empty if it needs the endpoint and there is none yet. */
+  /** Empty if the infrastructure needs the endpoint and there is none yet. */
   Optional<Verdict> ensure(Cluster cluster, Optional<HostPort> endpoint) {
     Optional<Infrastructure> infrastructure = Infrastructure.of(cluster, settings);
     if (infrastructure.isEmpty()) {
       return Optional.of(Infrastructure.notRequired(cluster, settings));
     }
-    newCore = clusterApi.clusters.open().equals(Optional.of(ClusterApiKinds.NEW_CLUSTER_VERSION));
+    clusterApiIsV1beta2 =
+        clusterApi.clusters.open().equals(Optional.of(ClusterApiKinds.NEW_CLUSTER_VERSION));
     return endpoint.map(
-        known -> tell(infrastructure.get(), cluster.metadata().getNamespace(), known));
+        known -> setEndpoint(infrastructure.get(), cluster.metadata().getNamespace(), known));
   }
 
-  private Verdict tell(Infrastructure infrastructure, String namespace, HostPort endpoint) {
-    ForeignKind kind = kinds.computeIfAbsent(infrastructure.reference().kind(), this::follow);
+  private Verdict setEndpoint(Infrastructure infrastructure, String namespace, HostPort endpoint) {
+    ForeignKind kind = kinds.computeIfAbsent(infrastructure.reference().kind(), this::watchKind);
     GenericKubernetesResource live =
         kind.find(namespace, infrastructure.reference().name())
             .orElseThrow(
@@ -73,7 +74,7 @@ final class InfrastructureStep {
                         "InfrastructureNotFound",
                         "Waiting for " + infrastructure.title() + ", which the Cluster names."));
     boolean newContract =
-        newCore
+        clusterApiIsV1beta2
             && kind.definition()
                 .flatMap(crd -> Infrastructure.versionFor(ClusterApi.CONTRACT, crd))
                 .isPresent();
@@ -94,18 +95,18 @@ final class InfrastructureStep {
   }
 
   // The API server drops in silence a field that a CRD does not have.
-  private static void requireKept(Infrastructure infrastructure, ObjectNode stillLacking) {
-    if (!stillLacking.isEmpty()) {
+  private static void requireKept(Infrastructure infrastructure, ObjectNode unapplied) {
+    if (!unapplied.isEmpty()) {
       throw new Blocked(
           "PatchDropped",
           infrastructure.title()
               + " did not keep "
-              + Json.writeSorted(stillLacking)
+              + Json.writeSorted(unapplied)
               + ". Its CRD may lack these fields.");
     }
   }
 
-  private ForeignKind follow(String name) {
+  private ForeignKind watchKind(String name) {
     ForeignKind kind =
         new ForeignKind(
             client, ClusterApi.INFRASTRUCTURE_GROUP, name, this::versions, new Cache<>());
@@ -128,7 +129,7 @@ final class InfrastructureStep {
   /** The version that Cluster API's own manager reads; for a CRD with no label, the stored one. */
   private List<String> versions(CustomResourceDefinition crd) {
     return Stream.concat(
-            (newCore
+            (clusterApiIsV1beta2
                     ? Stream.of(ClusterApi.CONTRACT, ClusterApi.OLD_CONTRACT)
                     : Stream.of(ClusterApi.OLD_CONTRACT))
                 .flatMap(contract -> Infrastructure.versionFor(contract, crd).stream()),

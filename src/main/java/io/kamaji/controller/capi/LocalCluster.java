@@ -14,7 +14,7 @@ import io.kamaji.model.tenant.Adoption;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** This cluster, read from the caches. */
+/** The management cluster, which is read from the caches. */
 @Singleton
 final class LocalCluster implements HostingCluster {
   private final KubernetesClient client;
@@ -65,7 +65,10 @@ final class LocalCluster implements HostingCluster {
             + ApiErrors.describe(error));
   }
 
-  /** An edit now would make the tenants' controller take a tenant of Kamaji's for out of date. */
+  /**
+   * Whether the tenants' controller has still to take this tenant over from Kamaji. An edit before
+   * that would make it treat what Kamaji deployed as out of date.
+   */
   boolean hasYetToAdopt(TenantControlPlane tenant) {
     return !alone && new Adoption(tenant).hasKamajisStatus();
   }

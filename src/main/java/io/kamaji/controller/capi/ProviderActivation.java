@@ -32,27 +32,30 @@ public final class ProviderActivation {
   private static final Logger LOG = Logger.getLogger(ProviderActivation.class);
 
   /** How long a separate provider may ignore a new control plane before its status says so. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration UNATTENDED_AFTER = Duration.ofSeconds(30);
 
-  private final PeriodicTask chore =
+  private final PeriodicTask task =
       new PeriodicTask("the Cluster API provider", Duration.ofSeconds(10), this::decide);
   private final ForeignKind controlPlanes;
   private final Controllers controllers;
   private final ControlPlaneReconciler reconciler;
   private final ProviderLease lease;
   private final SeparateProvider separate;
-  private final UpstreamProvider kamajis;
+  private final UpstreamProvider upstream;
   private final ProviderCrds crds;
   private final ProviderSettings provider;
   private final boolean installCrds;
   private final Clock clock;
 
-  /** The UIDs of those that have been told of the wait: the other provider may erase it. */
-  private final Set<String> told = new HashSet<>();
+  /**
+   * The UIDs of the control planes whose status says that we wait. Each is told only once, since
+   * the other provider may erase the condition and the two would then fight.
+   */
+  private final Set<String> informed = new HashSet<>();
 
   private Optional<Boolean> crdsCurrent = Optional.empty();
   private boolean acting;
-  private String lastWords = "";
+  private String lastLogged = "";
   private volatile boolean stopped;
 
   ProviderActivation(
@@ -61,7 +64,7 @@ public final class ProviderActivation {
       ControlPlaneReconciler reconciler,
       ProviderLease lease,
       SeparateProvider separate,
-      UpstreamProvider kamajis,
+      UpstreamProvider upstream,
       ProviderCrds crds,
       ProviderSettings provider,
       Settings settings,
@@ -72,7 +75,7 @@ public final class ProviderActivation {
     this.reconciler = reconciler;
     this.lease = lease;
     this.separate = separate;
-    this.kamajis = kamajis;
+    this.upstream = upstream;
     this.crds = crds;
     this.provider = provider;
     this.installCrds = settings.installCrds();
@@ -86,28 +89,30 @@ public final class ProviderActivation {
     controllers.attach(reconciler, controlPlanes.kind);
   }
 
-  /** Comes before readiness, so that a manifest can be applied as soon as the install has ended. */
+  /**
+   * Called before readiness, so that a manifest can be applied as soon as the install has ended.
+   */
   public void createCrds() {
     try {
       if (installCrds && !crds.areServed()) {
         crds.createMissing();
       }
     } catch (KubernetesClientException e) {
-      // Tenants need none of this, and the loop reports it.
+      // Tenants do not need these CRDs, so the start goes on. decide() tries again and reports it.
       LOG.debug("cannot create the provider's CRDs", e);
     }
   }
 
   /** Returns at once. */
   public void start() {
-    controlPlanes.onDefinitionChange(chore::nudge);
+    controlPlanes.onDefinitionChange(task::nudge);
     controlPlanes.cache.onChange(
         change -> {
           if (change.before().isEmpty()) {
-            chore.nudge();
+            task.nudge();
           }
         });
-    chore.runWithin(Controllers.AFTER_READINESS);
+    task.runWithin(Controllers.AFTER_READINESS);
   }
 
   public void stop() {
@@ -120,10 +125,10 @@ public final class ProviderActivation {
     if (stopped) {
       return;
     }
-    if (!provider.alone() && separate.isInstalled(chore::nudge)) {
+    if (!provider.alone() && separate.isInstalled(task::nudge)) {
       crdsCurrent = Optional.empty();
       withdraw("leaving the KamajiControlPlanes to the provider that is installed apart");
-      tellTheNeglected();
+      reportUnattended();
       return;
     }
     controlPlanes.open();
@@ -138,20 +143,20 @@ public final class ProviderActivation {
     boolean outdated =
         installCrds
             && (!crdsCurrent.orElseThrow() || (!ours && controlPlanes.definition().isPresent()));
-    // Those who do not use Cluster API pay for no lease.
+    // Without a control plane, no lease is sought, so that an idle operator renews none.
     if (!outdated && controlPlanes.cache.size() == 0 && !lease.isSought()) {
       return;
     }
-    Optional<String> objection = kamajis.objection(chore::nudge);
+    Optional<String> objection = upstream.objection(task::nudge);
     if (objection.isPresent()) {
       withdraw(objection.get());
-      sayWaiting(objection.get());
+      reportWaiting(objection.get());
       return;
     }
-    lease.seek(chore::nudge);
+    lease.seek(task::nudge);
     if (!lease.isHeld()) {
-      rest();
-      lease.foreignHolder().ifPresent(this::sayWaiting);
+      stopActing();
+      lease.foreignHolder().ifPresent(this::reportWaiting);
       return;
     }
     if (outdated) {
@@ -160,32 +165,32 @@ public final class ProviderActivation {
     }
     if (ours && !acting) {
       acting = true;
-      told.clear();
-      say("this process now reconciles the KamajiControlPlanes");
+      informed.clear();
+      logOnce("this process now reconciles the KamajiControlPlanes");
       reconciler.activateWhile(lease::isHeld);
     }
   }
 
-  private void sayWaiting(String message) {
-    say(message);
+  private void reportWaiting(String message) {
+    logOnce(message);
     controlPlanes
         .cache
         .values()
         .filter(
             found ->
                 provider.covers(found.getMetadata().getNamespace())
-                    && !told.contains(found.getMetadata().getUid()))
+                    && !informed.contains(found.getMetadata().getUid()))
         .forEach(
             found -> {
-              reconciler.sayWaiting(found, message);
-              told.add(found.getMetadata().getUid());
+              reconciler.reportWaiting(found, message);
+              informed.add(found.getMetadata().getUid());
             });
   }
 
-  /** That provider may be down, or limited to another namespace. */
-  private void tellTheNeglected() {
+  /** The separate provider may be down, or limited to another namespace. */
+  private void reportUnattended() {
     controlPlanes.open();
-    Instant limit = clock.instant().minus(PATIENCE);
+    Instant limit = clock.instant().minus(UNATTENDED_AFTER);
     controlPlanes
         .cache
         .values()
@@ -195,7 +200,7 @@ public final class ProviderActivation {
                     && Instant.parse(found.getMetadata().getCreationTimestamp()).isBefore(limit))
         .forEach(
             found ->
-                reconciler.sayWaiting(
+                reconciler.reportWaiting(
                     found,
                     "The provider of ValidatingWebhookConfiguration "
                         + ProviderSettings.OWN_WEBHOOKS
@@ -204,23 +209,23 @@ public final class ProviderActivation {
   }
 
   private void withdraw(String cause) {
-    rest();
+    stopActing();
     lease.resign();
-    say(cause);
+    logOnce(cause);
   }
 
-  private void rest() {
+  private void stopActing() {
     if (acting) {
       acting = false;
       reconciler.standDown();
-      say("this process no longer reconciles the KamajiControlPlanes");
+      logOnce("this process no longer reconciles the KamajiControlPlanes");
     }
   }
 
-  private void say(String words) {
-    if (!words.equals(lastWords)) {
-      LOG.info(words);
+  private void logOnce(String message) {
+    if (!message.equals(lastLogged)) {
+      LOG.info(message);
     }
-    lastWords = words;
+    lastLogged = message;
   }
 }

@@ -32,7 +32,10 @@ final class ProviderCrds {
             .containsAll(ClusterApi.PROVIDER_CRDS);
   }
 
-  /** Gives whether both are now this build's. One that exists may be a running provider's. */
+  /**
+   * Gives whether both are now this build's. An outdated one is left, since a running provider may
+   * rely on it.
+   */
   boolean createMissing() {
     boolean current = true;
     for (String name : ClusterApi.PROVIDER_CRDS) {
@@ -49,7 +52,7 @@ final class ProviderCrds {
     ClusterApi.PROVIDER_CRDS.forEach(installer::install);
   }
 
-  /** Kamaji's provider never served both versions. */
+  /** Our CRD serves two versions, which no release of Kamaji's provider did. */
   static boolean isOurs(CustomResourceDefinition crd) {
     return crd.getSpec().getVersions().stream()
             .filter(CustomResourceDefinitionVersion::getServed)

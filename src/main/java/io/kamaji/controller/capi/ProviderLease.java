@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lease that one provider holds, be it Kamaji's or one of ours. While its namespace does not
  * exist, ours agree on kube-system, which always does and in which no ordinary user can take it.
- * Only the loop's thread calls the methods that change it.
+ * Only {@link ProviderActivation} starts and ends a campaign.
  */
 @Singleton
 final class ProviderLease {
@@ -26,11 +26,11 @@ final class ProviderLease {
 
   private record Campaign(String namespace, Election election) {}
 
-  private final Cache<Namespace> home = new Cache<>();
+  private final Cache<Namespace> leaseNamespace = new Cache<>();
   private final String identity = Election.IDENTITY_PREFIX + Election.newIdentity();
   private final KubernetesClient client;
   private final ProviderSettings provider;
-  private final boolean elected;
+  private final boolean electionEnabled;
   private final Clock clock;
   private boolean watching;
   private volatile @Nullable Campaign campaign;
@@ -39,13 +39,13 @@ final class ProviderLease {
       KubernetesClient client, Settings settings, ProviderSettings provider, Clock clock) {
     this.client = client;
     this.provider = provider;
-    this.elected = settings.leaderElection();
+    this.electionEnabled = settings.leaderElection();
     this.clock = clock;
   }
 
   boolean isHeld() {
     Campaign running = campaign;
-    return !elected || (running != null && running.election().isHeld());
+    return !electionEnabled || (running != null && running.election().isHeld());
   }
 
   boolean isSought() {
@@ -54,17 +54,18 @@ final class ProviderLease {
 
   /** Keeps a campaign going in the right namespace, and calls back when its outcome may differ. */
   void seek(Runnable onChange) {
-    if (!elected) {
+    if (!electionEnabled) {
       return;
     }
     if (!watching) {
       Informers.runChecked(
-          client.namespaces().withField("metadata.name", provider.leaseNamespace()), home);
-      home.onChange(change -> onChange.run());
+          client.namespaces().withField("metadata.name", provider.leaseNamespace()),
+          leaseNamespace);
+      leaseNamespace.onChange(change -> onChange.run());
       watching = true;
     }
     String namespace =
-        home.values().anyMatch(found -> !found.isMarkedForDeletion())
+        leaseNamespace.values().anyMatch(found -> !found.isMarkedForDeletion())
             ? provider.leaseNamespace()
             : "kube-system";
     Campaign running = campaign;
@@ -84,7 +85,7 @@ final class ProviderLease {
     }
   }
 
-  /** What to say if a provider that is not ours holds the lease. */
+  /** Why this process must wait, if a provider that is not ours holds the lease. */
   Optional<String> foreignHolder() {
     return Optional.ofNullable(campaign)
         .map(running -> client.leases().inNamespace(running.namespace()).withName(NAME).get())

@@ -27,8 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Another cluster. It is read live, so that one that has stopped answering is noticed; its watches
- * only start passes.
+ * A cluster other than the management cluster. It is read live, so that one that has stopped
+ * answering is noticed; its watches only start passes.
  */
 final class RemoteCluster implements HostingCluster, AutoCloseable {
   static final String UNREACHABLE = "RemoteUnreachable";
@@ -78,7 +78,7 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
         });
   }
 
-  /** A proxy that has lost its route also says "not found". */
+  /** Call before believing a "not found", which a proxy that has lost its route also answers. */
   void requireApiServer() {
     if (call(() -> Optional.ofNullable(client.raw("/api"))).isEmpty()) {
       throw new Blocked(unreachable());
@@ -121,7 +121,8 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
     return tenant;
   }
 
-  // Only an API server's own words are passed on: the address may be that of anything.
+  // A user chose the address, so only an API server's own message is quoted. Anything else would
+  // let them read the answers of other services that the operator can reach.
   @Override
   public Verdict explain(KubernetesClientException error) {
     Status status = error.getStatus();
@@ -149,7 +150,7 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
     tenant.setStatus(null);
   }
 
-  // Any other start would pick up the operator's own credentials.
+  // Starts from Config.empty(), since any other Config picks up the operator's own credentials.
   private static Config config(RemoteAccess access) {
     Config config = Config.empty();
     config.setMasterUrl(URI.create(access.server().replaceFirst("/*$", "/")).toString());

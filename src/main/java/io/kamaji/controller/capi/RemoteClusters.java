@@ -26,9 +26,10 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** The other clusters: one client for each key of a Secret, for as long as it is referred to. */
+/** The remote clusters: one client for each kubeconfig, for as long as a control plane names it. */
 @Singleton
 final class RemoteClusters {
+  /** Where a kubeconfig is stored. */
   record Key(WatchedSecrets.Name secret, String key) {
     static Optional<Key> of(KamajiControlPlane controlPlane) {
       return controlPlane
@@ -55,7 +56,7 @@ final class RemoteClusters {
   private final Vertx vertx;
   private final ProviderSettings settings;
 
-  /** Not the DataStores' instance, which drops whatever they do not name. */
+  /** Not the shared bean, which stops watching every Secret that no DataStore names. */
   final WatchedSecrets secrets;
 
   RemoteClusters(KubernetesClient client, Vertx vertx, ProviderSettings settings) {
@@ -69,7 +70,10 @@ final class RemoteClusters {
     listeners.add(listener);
   }
 
-  /** Passes that use a key run here, one at a time, so a cluster that hangs holds up no other. */
+  /**
+   * Passes that use a kubeconfig run here, one at a time, so a cluster that hangs holds up no
+   * other.
+   */
   Executor lane(Key key) {
     return lanes.computeIfAbsent(key, unused -> Threads.pool("remote-cluster", 1));
   }

@@ -22,7 +22,10 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 
-/** Passes the deletion of a control plane on to its tenant, which keeps its data unless ordered. */
+/**
+ * Passes the deletion of a control plane on to its tenant. The tenant's data is destroyed only if
+ * someone deleted the control plane or its Cluster directly.
+ */
 @Singleton
 final class RemovalStep {
   private static final List<String> FINALIZERS =
@@ -72,7 +75,7 @@ final class RemovalStep {
   }
 
   /** Why it is being deleted. A cause whose evidence may vanish is written on it. */
-  DeletionCause judge(ControlPlaneProgress progress) {
+  DeletionCause causeOf(ControlPlaneProgress progress) {
     DeletionCause deletion = deletions.of(progress.controlPlane());
     if (deletion.mustBeRecorded()) {
       progress.edit(
@@ -85,7 +88,8 @@ final class RemovalStep {
 
   /**
    * Returns when the tenant has gone, and throws what it waits for until then. The tenant's
-   * operator destroys data only while it can still see this control plane, and so the order.
+   * operator destroys data only while it can still see this control plane, which is the evidence of
+   * the order.
    */
   void destroyLocal(ControlPlaneProgress progress) {
     TenantLink link = progress.link();
@@ -125,7 +129,10 @@ final class RemovalStep {
                 .removeIf(name -> FINALIZERS.contains(name.asText())));
   }
 
-  /** By the policy, which the other cluster's operator knows whatever its release. */
+  /**
+   * Makes a remote tenant keep its data by its deletion policy, which every release of the other
+   * cluster's operator understands.
+   */
   private static TenantControlPlane retaining(HostingCluster host, TenantControlPlane tenant) {
     if (tenant.retainsData()) {
       return tenant;

@@ -3,6 +3,7 @@ package io.kamaji.controller.capi;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.kamaji.api.Labels;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
@@ -48,12 +49,12 @@ final class SecretStep {
       Cluster cluster,
       TenantControlPlane tenant,
       HostingCluster host) {
-    watch();
+    openCache();
     List<ClusterSecret> secrets =
         Arrays.stream(ClusterSecret.Kind.values())
             .map(kind -> new ClusterSecret(kind, controlPlane, cluster, tenant))
             .toList();
-    // A fault of one must not stop the other from following a rotation.
+    // A fault in one Secret must not stop the other from following a rotation.
     List<Verdict> faults = new ArrayList<>();
     for (ClusterSecret secret : secrets) {
       try {
@@ -75,11 +76,11 @@ final class SecretStep {
 
   private void ensure(ClusterSecret secret, HostingCluster host) {
     // Until the tenant has keys, a Secret of that name may be one that an earlier tenant left.
+    if (!new TenantStorageState(secret.tenant()).hasKeys()) {
+      throw secret.waiting();
+    }
     Secret source =
-        Optional.of(secret.tenant())
-            .filter(tenant -> new TenantStorageState(tenant).hasKeys())
-            .flatMap(
-                tenant -> host.secret(tenant.getMetadata().getNamespace(), secret.sourceName()))
+        host.secret(secret.tenant().getMetadata().getNamespace(), secret.sourceName())
             .orElseThrow(secret::waiting);
     String namespace = secret.cluster().metadata().getNamespace();
     Optional<Secret> live =
@@ -88,10 +89,7 @@ final class SecretStep {
             : copies
                 .find(namespace, secret.name())
                 .filter(cached -> SecretCreator.recordedOn(cached).isPresent())
-                .or(
-                    () ->
-                        Optional.ofNullable(
-                            client.secrets().inNamespace(namespace).withName(secret.name()).get()));
+                .or(() -> readLive(namespace, secret.name()));
     Secret wanted = secret.wanted(source, live);
     KamajiControlPlane owner = secret.controlPlane();
     if (wanted.hasOwnerReferenceFor(owner)
@@ -108,34 +106,21 @@ final class SecretStep {
 
   private void ensureMarker(String namespace, OwnerReference cluster) {
     String name = OrphanMarker.nameFor(cluster.getName());
-    Optional<Secret> stored =
-        copies
-            .find(namespace, name)
-            .or(
-                () ->
-                    Optional.ofNullable(
-                        client.secrets().inNamespace(namespace).withName(name).get()));
-    OrphanMarker.repair(namespace, cluster, stored)
-        // Read live, so that the owner which a deletion has just removed is not put back.
-        .filter(
-            unused ->
-                clusterApi
-                    .clusters
-                    .readLive(namespace, cluster.getName())
-                    .filter(
-                        live ->
-                            live.getMetadata().getUid().equals(cluster.getUid())
-                                && !live.isMarkedForDeletion())
-                    .isPresent())
-        .ifPresent(
-            marker ->
-                copies.remember(
-                    stored.isEmpty()
-                        ? client.resource(marker).create()
-                        : client.resource(marker).update()));
+    Optional<Secret> stored = copies.find(namespace, name).or(() -> readLive(namespace, name));
+    Optional<Secret> repaired = OrphanMarker.repair(namespace, cluster, stored);
+    // Checked live, so that an owner which a deletion has just removed is not put back.
+    if (repaired.isPresent()
+        && clusterApi.clusters.isAlive(namespace, cluster.getName(), cluster.getUid())) {
+      Resource<Secret> marker = client.resource(repaired.get());
+      copies.remember(stored.isEmpty() ? marker.create() : marker.update());
+    }
   }
 
-  private synchronized void watch() {
+  private Optional<Secret> readLive(String namespace, String name) {
+    return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get());
+  }
+
+  private synchronized void openCache() {
     if (!watching) {
       Informers.run(
           client.secrets().inAnyNamespace().withLabel(Labels.COMPONENT, ClusterSecret.COMPONENT),

@@ -14,12 +14,13 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a provider of ours is installed beside the manager. That one acts, so that its feature
- * gates hold. Its webhook configuration is the sign, as only an administrator can make one.
+ * Whether a provider of ours is installed beside the manager. The manager then leaves the control
+ * planes to it, so that its feature gates apply. It is known by its webhook configuration, which
+ * only an administrator can create.
  */
 @Singleton
 final class SeparateProvider {
-  /** An upgrade by clusterctl removes the provider and installs it again. */
+  /** How long it may be absent: an upgrade by clusterctl removes it and installs it again. */
   private static final Duration GRACE = Duration.ofSeconds(15);
 
   private final Cache<ValidatingWebhookConfiguration> configuration = new Cache<>();

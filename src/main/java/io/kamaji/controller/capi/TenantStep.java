@@ -27,7 +27,7 @@ import io.kamaji.model.condition.Verdict;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Creates a control plane's TenantControlPlane and keeps its mapped fields, or deletes it. */
+/** Creates a control plane's TenantControlPlane and keeps its mapped fields up to date. */
 @Singleton
 final class TenantStep {
   // A cluster whose CRD lacks a field would otherwise drop it in silence.
@@ -60,11 +60,10 @@ final class TenantStep {
     TenantLink link = progress.link();
     String title = "TenantControlPlane " + link.namespace() + "/" + link.name();
     Optional<TenantControlPlane> live = progress.tenant;
-    live.flatMap(Unreadable::in)
-        .ifPresent(
-            fault -> {
-              throw new Blocked("TenantUnreadable", title + " cannot be read: " + fault + ".");
-            });
+    Optional<String> fault = live.flatMap(Unreadable::in);
+    if (fault.isPresent()) {
+      throw new Blocked("TenantUnreadable", title + " cannot be read: " + fault.get() + ".");
+    }
     if (live.filter(HasMetadata::isMarkedForDeletion).isPresent()) {
       throw new Blocked("TenantDeleting", title + " is being deleted.");
     }
@@ -81,7 +80,7 @@ final class TenantStep {
         && !clusterApi.isStillAlive(controlPlane)) {
       throw new Blocked("Deleting", "This control plane is being deleted.");
     }
-    record(progress, cluster);
+    markControlPlane(progress, cluster);
     TenantPlan plan =
         TenantPlan.of(new ControlPlaneEndpoints(progress.controlPlane(), cluster, live));
     progress.tenant = Optional.of(host.call(() -> write(host, plan, live)));
@@ -104,8 +103,11 @@ final class TenantStep {
         });
   }
 
-  /** What must be on the control plane before its tenant is written, whatever happens between. */
-  private static void record(ControlPlaneProgress progress, Cluster cluster) {
+  /**
+   * Writes the finalizer and annotations before the tenant, so that a crash between the two leaves
+   * no tenant that nothing tracks.
+   */
+  private static void markControlPlane(ControlPlaneProgress progress, Cluster cluster) {
     TenantLink link = progress.link();
     KamajiControlPlane controlPlane = progress.controlPlane();
     progress.edit(

@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 @Singleton
 final class UpstreamProvider {
-  /** On its Deployment: an administrator's word that it may be replaced. */
+  /** An administrator puts this annotation on that provider's Deployment to allow the takeover. */
   private static final String REPLACE = "kamaji.clastix.io/replace-provider";
 
   private final Cache<Deployment> deployments = new Cache<>();
@@ -29,7 +29,7 @@ final class UpstreamProvider {
     this.namespace = provider.leaseNamespace();
   }
 
-  /** What to say while it is to be waited for. Calls back when the answer may differ. */
+  /** Why this process must wait, if it must. Calls back when the answer may have changed. */
   Optional<String> objection(Runnable onChange) {
     if (!watching) {
       Informers.runChecked(

@@ -38,7 +38,9 @@ import org.jboss.logging.Logger;
 final class AdoptedEtcd {
   private static final Logger LOG = Logger.getLogger(AdoptedEtcd.class);
 
-  /** Well inside cert-manager's 90 days, so that a takeover as a rule changes no certificate. */
+  /**
+   * Well below the 90 days of cert-manager's leaves, so that a takeover rarely has to renew one.
+   */
   private static final Duration LEAF_DEADLINE = Duration.ofDays(30);
 
   private static final Duration AUTHORITY_WARNING = Duration.ofDays(365);
@@ -62,7 +64,7 @@ final class AdoptedEtcd {
   private record Leaf(Slot slot, Profile profile) {}
 
   /**
-   * The kept CA.
+   * The CA that Kamaji's chart made.
    *
    * @param chain what follows a leaf, for those that trust only the root above an intermediate CA
    * @param trusted what the members are told to trust
@@ -150,7 +152,8 @@ final class AdoptedEtcd {
     if (!rotate && old.filter(new Renewal(issuer.now(), LEAF_DEADLINE)::isCurrent).isPresent()) {
       return stored;
     }
-    Profile profile = old.map(present -> like(present, leaf.profile())).orElse(leaf.profile());
+    Profile profile =
+        old.map(present -> keepingNamesOf(present, leaf.profile())).orElse(leaf.profile());
     Credential made = issuer.leaf(profile, ca.credential());
     return stored
         .with(slot.certificate(), made.certificatePem() + ca.chain())
@@ -158,7 +161,9 @@ final class AdoptedEtcd {
         .withIfAbsent("ca.crt", ca.trusted());
   }
 
-  /** The annotation outlives the Certificate, so only the Certificate itself can tell. */
+  /**
+   * cert-manager leaves its annotation when a Certificate is deleted, so the Certificate is read.
+   */
   private boolean isRenewedByCertManager(Secret secret) {
     String folder =
         "/apis/cert-manager.io/v1/namespaces/%s/certificates/"
@@ -176,8 +181,10 @@ final class AdoptedEtcd {
     }
   }
 
-  /** Users may have added names, and etcd may be told to accept only one common name. */
-  private static Profile like(Credential old, Profile wanted) {
+  /**
+   * Keeps the old leaf's names: users may have added hosts, and etcd may require its common name.
+   */
+  private static Profile keepingNamesOf(Credential old, Profile wanted) {
     return new Profile(
         old.commonName().isEmpty() ? wanted.commonName() : old.commonName(),
         wanted.groups(),

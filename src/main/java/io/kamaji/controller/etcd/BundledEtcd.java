@@ -30,7 +30,7 @@ public final class BundledEtcd {
   private static final Logger LOG = Logger.getLogger(BundledEtcd.class);
 
   private final OperatorSecrets secrets;
-  private final AdoptedEtcd kept;
+  private final AdoptedEtcd adopted;
   private final EtcdHistory history;
   private final Settings settings;
   private final Leadership leadership;
@@ -39,13 +39,13 @@ public final class BundledEtcd {
 
   BundledEtcd(
       OperatorSecrets secrets,
-      AdoptedEtcd kept,
+      AdoptedEtcd adopted,
       EtcdHistory history,
       Settings settings,
       Leadership leadership,
       Caches caches) {
     this.secrets = secrets;
-    this.kept = kept;
+    this.adopted = adopted;
     this.history = history;
     this.settings = settings;
     this.leadership = leadership;
@@ -53,43 +53,38 @@ public final class BundledEtcd {
   }
 
   public void start() {
-    settings
-        .bundledEtcd()
-        .ifPresent(
-            etcd -> {
-              PeriodicTask chore =
-                  new PeriodicTask(
-                      "bundled etcd",
-                      Duration.ofMinutes(1),
-                      () -> {
-                        if (leadership.isHeld()) {
-                          converge(etcd);
-                        }
-                      });
-              leadership.onAcquired(chore::nudge);
-              caches.secrets.onChange(
-                  change -> {
-                    if (COMPONENT.equals(
-                        change.object().getMetadata().getLabels().get(Labels.COMPONENT))) {
-                      chore.nudge();
-                    }
-                  });
-            });
+    settings.bundledEtcd().ifPresent(this::watch);
+  }
+
+  private void watch(Settings.BundledEtcd etcd) {
+    PeriodicTask task =
+        new PeriodicTask("bundled etcd", Duration.ofMinutes(1), () -> converge(etcd));
+    leadership.onAcquired(task::nudge);
+    caches.secrets.onChange(
+        change -> {
+          if (COMPONENT.equals(change.object().getMetadata().getLabels().get(Labels.COMPONENT))) {
+            task.nudge();
+          }
+        });
   }
 
   private void converge(Settings.BundledEtcd etcd) {
+    if (!leadership.isHeld()) {
+      return;
+    }
     EtcdProfiles profiles = new EtcdProfiles(etcd, settings.namespace());
     etcd.kept()
         .ifPresentOrElse(
-            names -> kept.renew(names, profiles), () -> issue(etcd, atFirstSize(profiles)));
+            names -> adopted.renew(names, profiles), () -> issue(etcd, atOriginalSize(profiles)));
   }
 
   /**
-   * Members that are added later would elect a leader among themselves, as a second, empty cluster.
-   * A chart that is rendered without sight of the cluster cannot refuse them, so they get no name
-   * in a certificate, without which neither a peer nor a tenant talks to them.
+   * Keeps the number of members that the first certificates named. Members that are added later
+   * would elect a leader among themselves, as a second, empty cluster. A chart that is rendered
+   * offline cannot refuse them, so they get no name in a certificate, without which neither a peer
+   * nor a tenant talks to them.
    */
-  private EtcdProfiles atFirstSize(EtcdProfiles asked) {
+  private EtcdProfiles atOriginalSize(EtcdProfiles asked) {
     String name = asked.etcd().name();
     int size =
         Stream.of(name + "-server-certs", name + "-peer-certs")
@@ -117,8 +112,8 @@ public final class BundledEtcd {
 
   private void issue(Settings.BundledEtcd etcd, EtcdProfiles profiles) {
     String name = etcd.name();
-    // A chart rendered without sight of the cluster cannot know. A second CA would reach every
-    // tenant through the DataStore, and cut it off.
+    // A chart that is rendered offline cannot see that Kamaji's etcd is here. A second CA would
+    // reach every tenant through the DataStore, and cut it off from that etcd.
     if (!secrets.exists(name + "-ca") && secrets.exists(name + "-certs")) {
       throw new Blocked(
           "KeyMissing",
@@ -127,7 +122,8 @@ public final class BundledEtcd {
     }
     // The peer port has no users or roles, so it must not trust the CA that signs for tenants.
     Authority ca =
-        authority(name + "-ca", name + "-server-certs", () -> history.signOfEarlierCa(profiles));
+        authority(
+            name + "-ca", name + "-server-certs", () -> history.evidenceOfEarlierCa(profiles));
     Authority peerCa = authority(name + "-peer-ca", name + "-peer-certs", Optional::empty);
     leaf(name + "-server-certs", profiles.server(), ca);
     leaf(name + "-peer-certs", profiles.peer(), peerCa);
@@ -147,23 +143,23 @@ public final class BundledEtcd {
   }
 
   private Authority authority(
-      String name, String signed, Supplier<Optional<String>> signOfEarlier) {
+      String name, String signed, Supplier<Optional<String>> otherEvidence) {
     return Authority.of(
         secrets.ensure(
             name,
             COMPONENT,
             (stored, rotate) -> {
               if (!stored.has("tls.key") && !rotate) {
-                Optional.of("Secret " + signed + " exists")
-                    .filter(unused -> secrets.exists(signed))
-                    .or(signOfEarlier)
-                    .ifPresent(
-                        sign -> {
-                          throw new Blocked(
-                              "KeyMissing",
-                              "Secret %s is missing, but this etcd has had a CA (%s), and a new one would cut its clients off. Restore the Secret. If it is lost, create it empty with the annotation %s=\"\", then restart the members."
-                                  .formatted(name, sign, Annotations.ROTATE));
-                        });
+                Optional<String> evidence =
+                    secrets.exists(signed)
+                        ? Optional.of("Secret " + signed + " exists")
+                        : otherEvidence.get();
+                if (evidence.isPresent()) {
+                  throw new Blocked(
+                      "KeyMissing",
+                      "Secret %s is missing, but this etcd has had a CA (%s), and a new one would cut its clients off. Restore the Secret. If it is lost, create it empty with the annotation %s=\"\", then restart the members."
+                          .formatted(name, evidence.get(), Annotations.ROTATE));
+                }
               }
               return secrets.withAuthority(stored, "tls", name);
             }),

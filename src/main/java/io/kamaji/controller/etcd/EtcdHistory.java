@@ -26,7 +26,7 @@ final class EtcdHistory {
   }
 
   /** What shows that the etcd has had a CA, if anything does. */
-  Optional<String> signOfEarlierCa(EtcdProfiles profiles) {
+  Optional<String> evidenceOfEarlierCa(EtcdProfiles profiles) {
     // No member starts without its certificates.
     return hasRunningMembers(profiles)
         ? Optional.of("its members are running")
@@ -47,13 +47,16 @@ final class EtcdHistory {
         .isPresent();
   }
 
-  /** A tenant that is older than the volumes has lost its data with them, and awaits a restore. */
+  /**
+   * A tenant with data in this etcd. One that is older than etcd's volumes does not count: it lost
+   * its data with the previous volumes, and awaits a restore.
+   */
   private Optional<String> tenantIn(EtcdProfiles profiles) {
     List<String> stores =
         caches
             .dataStores
             .values()
-            .filter(store -> leadsTo(profiles, store))
+            .filter(store -> isServedBy(profiles, store))
             .map(store -> store.getMetadata().getName())
             .toList();
     if (stores.isEmpty()) {
@@ -79,7 +82,7 @@ final class EtcdHistory {
         .findFirst();
   }
 
-  private static boolean leadsTo(EtcdProfiles profiles, DataStore store) {
+  private static boolean isServedBy(EtcdProfiles profiles, DataStore store) {
     return store.getSpec() != null
         && store.getSpec().endpoints().stream()
             .flatMap(endpoint -> HostPort.parse(endpoint).stream())

@@ -41,13 +41,13 @@ record EtcdProfiles(Settings.BundledEtcd etcd, String namespace) {
   }
 
   Profile server() {
-    return both(
+    return serverAndClient(
         "etcd",
         Stream.concat(serviceHosts().stream(), Stream.of("localhost", "127.0.0.1")).toList());
   }
 
   Profile peer() {
-    return both("etcd-peer", members());
+    return serverAndClient("etcd-peer", members());
   }
 
   Profile root() {
@@ -58,7 +58,7 @@ record EtcdProfiles(Settings.BundledEtcd etcd, String namespace) {
     return service + "." + namespace + ".svc." + etcd.clusterDomain();
   }
 
-  private static Profile both(String commonName, List<String> hosts) {
+  private static Profile serverAndClient(String commonName, List<String> hosts) {
     return new Profile(commonName, List.of(), Profile.Usage.BOTH, hosts, Profile.YEAR);
   }
 }

@@ -27,8 +27,8 @@ import java.util.Optional;
 import org.jboss.logging.Logger;
 
 /**
- * Writes generated Secrets, always at the version whose label was checked, so that neither a user's
- * Secret nor one that Kamaji's generator has just made is replaced unseen.
+ * Writes generated Secrets. Each write names the resource version whose owner was checked, so it
+ * cannot replace a Secret that a user or Kamaji's generator has made meanwhile.
  */
 @Singleton
 final class GeneratedSecrets {

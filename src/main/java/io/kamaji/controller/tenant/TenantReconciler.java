@@ -10,6 +10,7 @@ import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
 import io.kamaji.controller.tenant.deletion.OrphanedSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.storage.InactiveClaims;
 import io.kamaji.controller.tenant.storage.StoreJobs;
 import io.kamaji.controller.tenant.storage.UsageScans;
 import io.kamaji.datastore.connection.StoreConnections;
@@ -40,6 +41,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
   private final StoreJobs storage;
   private final OrphanedSecrets orphans;
   private final UsageScans scans;
+  private final InactiveClaims inactiveClaims;
   private final Caches caches;
   private final PassCaches passCaches;
   private final StoreConnections connections;
@@ -55,6 +57,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
       StoreJobs storage,
       OrphanedSecrets orphans,
       UsageScans scans,
+      InactiveClaims inactiveClaims,
       Caches caches,
       PassCaches passCaches,
       StoreConnections connections,
@@ -69,6 +72,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
     this.storage = storage;
     this.orphans = orphans;
     this.scans = scans;
+    this.inactiveClaims = inactiveClaims;
     this.caches = caches;
     this.passCaches = passCaches;
     this.connections = connections;
@@ -99,6 +103,8 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
     clusterApi.onClusterChange(tenants::wakeTenantsOfCluster);
     clusterApi.onChange(tenants::wake);
 
+    // These do their work outside the passes.
+    inactiveClaims.watch();
     orphans.watch();
     scans.watch();
   }

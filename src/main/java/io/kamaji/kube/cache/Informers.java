@@ -33,14 +33,8 @@ public final class Informers {
    */
   public static <T extends HasMetadata> SharedIndexInformer<T> runChecked(
       FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source, Cache<T> cache) {
-    return run(checked(source), cache);
-  }
-
-  public static <T extends HasMetadata>
-      FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> checked(
-          FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source) {
     source.list(new ListOptionsBuilder().withLimit(1L).build());
-    return source;
+    return run(source, cache);
   }
 
   /** Returns when the first list is in the cache, and throws if that list fails. */

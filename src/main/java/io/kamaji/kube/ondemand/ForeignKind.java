@@ -58,7 +58,9 @@ public final class ForeignKind {
     kind.onDefinitionChange(listener);
   }
 
-  /** An object that another refers to may be ahead of its event, so a miss is read live. */
+  /**
+   * A miss in the cache is read live, since an object can be referred to before its event arrives.
+   */
   public Optional<GenericKubernetesResource> find(String namespace, String name) {
     return open()
         .flatMap(version -> cache.find(namespace, name).or(() -> readLive(namespace, name)));
@@ -66,6 +68,13 @@ public final class ForeignKind {
 
   public Optional<GenericKubernetesResource> readLive(String namespace, String name) {
     return open().map(version -> in(version).inNamespace(namespace).withName(name).get());
+  }
+
+  /** Reads live whether the object with this UID exists and is not being deleted. */
+  public boolean isAlive(String namespace, String name, String uid) {
+    return readLive(namespace, name)
+        .filter(live -> live.getMetadata().getUid().equals(uid) && !live.isMarkedForDeletion())
+        .isPresent();
   }
 
   /** Sends a merge patch, if it changes anything, at the version that was read. */

@@ -39,9 +39,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * Knows a finished restore when GitOps or a backup of the management cluster creates it again.
- * There are three records, since each accident spares another: in the tenant's data, on the tenant,
- * and in the operator's namespace.
+ * Recognises a finished restore when GitOps or a backup of the management cluster creates it again,
+ * so that it does not overwrite newer data. It is recorded in three places, since an accident may
+ * destroy any one: in the tenant's data, on the tenant, and in the operator's namespace.
  */
 @Singleton
 final class FinishedRestores {
@@ -56,7 +56,10 @@ final class FinishedRestores {
   private final Caches caches;
   private final TenantModes modes;
 
-  /** A key that has been written. A later restore replaces every key, and changes the history. */
+  /**
+   * A mark that is known to be in a tenant's data. A later restore erases it, but also changes the
+   * history, so the mark is then written again.
+   */
   private record Mark(String tenantUid, String key, RestoreHistory history) {}
 
   private final Set<Mark> marked = ConcurrentHashMap.newKeySet();
@@ -77,7 +80,8 @@ final class FinishedRestores {
   }
 
   /**
-   * Called at each sight of it, which covers an earlier release's, and a tenant that comes later.
+   * Called in every pass over a finished restore, so that it also covers one that an earlier
+   * release finished, and a tenant that is created later.
    */
   void record(TenantRestore restore, Phase outcome) {
     Optional<TenantControlPlane> found =
@@ -89,7 +93,7 @@ final class FinishedRestores {
     boolean completed = outcome == Phase.Completed;
     DataLocation.of(tenant)
         .ifPresent(
-            place ->
+            location ->
                 records.put(
                     COMPONENT,
                     completed
@@ -97,9 +101,9 @@ final class FinishedRestores {
                         : RestoreHistory.fingerprintOfAttempt(restore),
                     Map.of(
                         "restore", caches.restores.getKey(restore),
-                        "dataStore", place.dataStore(),
-                        "schema", place.names().schema(),
-                        "user", place.names().user())));
+                        "dataStore", location.dataStore(),
+                        "schema", location.names().schema(),
+                        "user", location.names().user())));
     RestoreHistory history = RestoreHistory.on(tenant);
     if (completed && !history.isFull() && !Annotations.isPaused(tenant)) {
       writer.annotate(
@@ -121,9 +125,9 @@ final class FinishedRestores {
             && restore.getSpec().overwrite()
             && !restore.getSpec().keysOnly();
     Optional<TenantControlPlane> found =
-        targets.find(restore).filter(tenant -> (failed || leftNoMark(restore)) && isAtRest(tenant));
-    Optional<DataLocation> place = found.flatMap(DataLocation::of);
-    if (place.isEmpty()) {
+        targets.find(restore).filter(tenant -> (failed || leftNoMark(restore)) && isIdle(tenant));
+    Optional<DataLocation> location = found.flatMap(DataLocation::of);
+    if (location.isEmpty()) {
       return true;
     }
     TenantControlPlane tenant = found.orElseThrow();
@@ -133,8 +137,9 @@ final class FinishedRestores {
       return true;
     }
     try {
-      TenantData data = lookups.store(place.get().dataStore()).driver().data(place.get().names());
-      // A schema that is empty must go on looking so.
+      TenantData data =
+          lookups.store(location.get().dataStore()).driver().data(location.get().names());
+      // An empty schema must stay empty, or the loss of its data would go unnoticed.
       if (data.find(StoredKey.PREFIX + "namespaces/kube-system").isPresent()) {
         data.create(
             key,
@@ -148,7 +153,7 @@ final class FinishedRestores {
     }
   }
 
-  private boolean isAtRest(TenantControlPlane tenant) {
+  private boolean isIdle(TenantControlPlane tenant) {
     return modes.of(tenant).allows(Operation.BACKUP)
         && Stage.DataStoreReady.of(tenant).map(Verdict::of).filter(Verdict::holds).isPresent();
   }
@@ -164,7 +169,7 @@ final class FinishedRestores {
         .reduce(RestoreHistory.NONE, RestoreHistory::and);
   }
 
-  /** Only this release says how it found the tenant that it held. */
+  /** Earlier releases wrote no mark, and can be told by their not setting {@code status.found}. */
   private static boolean leftNoMark(TenantRestore restore) {
     RestoreStatus status = restore.statusOrEmpty();
     return status.phase() == Phase.Completed && status.pki() != null && status.found() == null;
@@ -175,7 +180,7 @@ final class FinishedRestores {
     Optional<TenantControlPlane> tenant = targets.find(restore);
     tenant
         .flatMap(DataLocation::of)
-        .ifPresent(place -> lookIn(place.dataStore(), place.names(), restore));
+        .ifPresent(location -> lookIn(location.dataStore(), location.names(), restore));
     List<DataLocation> recorded =
         Stream.of(RestoreHistory.fingerprint(restore), RestoreHistory.fingerprintOfAttempt(restore))
             .flatMap(id -> records.find(COMPONENT, id).stream())
@@ -187,9 +192,9 @@ final class FinishedRestores {
                         new StoreNames(
                             data.getOrDefault("schema", ""), data.getOrDefault("user", ""))))
             .toList();
-    recorded.forEach(place -> lookIn(place.dataStore(), place.names(), restore));
+    recorded.forEach(location -> lookIn(location.dataStore(), location.names(), restore));
     if (tenant.filter(found -> RestoreHistory.on(found).has(restore)).isPresent()
-        || recorded.stream().anyMatch(place -> stillExists(place, tenant))) {
+        || recorded.stream().anyMatch(location -> stillExists(location, tenant))) {
       throw new Refused("A restore of this name and spec has finished before. " + REMEDY);
     }
     if (restore.getMetadata().getLabels().containsKey(PUT_BACK_BY_VELERO)) {
@@ -219,7 +224,7 @@ final class FinishedRestores {
     }
   }
 
-  /** The last word, for a tenant that is held on the data that is about to be replaced. */
+  /** The deciding check, made on the very data that is about to be replaced. */
   void requireFirstRun(TenantRestore restore, TenantData data) {
     if (historyIn(data).has(restore)) {
       throw new Repeated(
@@ -235,7 +240,7 @@ final class FinishedRestores {
         data.find(RestoreHistory.KEY).map(ByteString::toStringUtf8).orElse(""));
   }
 
-  /** The names may be a user's word, so a schema is opened only if its claim is this tenant's. */
+  /** The names may come from a user, so a schema is opened only if its claim is this tenant's. */
   private void lookIn(String store, StoreNames names, TenantRestore restore) {
     try {
       Driver driver = lookups.store(store).driver();
@@ -250,20 +255,21 @@ final class FinishedRestores {
                   requireFirstRun(
                       restore, driver.data(new StoreNames(claim.schema(), claim.user()))));
     } catch (Blocked | StoreException lostOrDown) {
-      // That may be why the restore is made. Data that it would replace is asked again when held.
+      // A lost store may be the very reason for the restore. The data that it would replace is
+      // checked again once the tenant is held.
     }
   }
 
-  private boolean stillExists(DataLocation place, Optional<TenantControlPlane> tenant) {
+  private boolean stillExists(DataLocation location, Optional<TenantControlPlane> tenant) {
     return tenant
             .flatMap(DataLocation::of)
             .map(DataLocation::names)
-            .equals(Optional.of(place.names()))
-        || (caches.dataStores.find(null, place.dataStore()).isPresent()
-            && lookups.store(place.dataStore()).driver().knows(place.names()));
+            .equals(Optional.of(location.names()))
+        || (caches.dataStores.find(null, location.dataStore()).isPresent()
+            && lookups.store(location.dataStore()).driver().knows(location.names()));
   }
 
-  /** The tenant's data remembers this very restore. */
+  /** Thrown when the tenant's data records that this very restore has run. */
   static final class Repeated extends RuntimeException {
     private final Phase outcome;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.backup.BackupStatus;
+import io.kamaji.api.backup.FileTransfer;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.RestoreStatus;
@@ -41,7 +42,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** Brings each restore's archive to the disk and reads it to its end, once for each operator. */
+/**
+ * Downloads each restore's archive to the spool and verifies all of it. The result is kept in
+ * memory, so another process does both again.
+ */
 @Singleton
 final class RestoreArchives {
   /** An archive that is whole and authentic. */
@@ -52,7 +56,7 @@ final class RestoreArchives {
   private final Map<String, Checked> checked = new ConcurrentHashMap<>();
   private final Map<String, Measured> measured = new ConcurrentHashMap<>();
 
-  /** Those that wait for their key, and need not be fetched again meanwhile. */
+  /** The restores whose archive is in the spool while they wait for its key. */
   private final Set<String> downloaded = ConcurrentHashMap.newKeySet();
 
   private final KubernetesClient client;
@@ -60,7 +64,7 @@ final class RestoreArchives {
   private final BackupLookups lookups;
   private final Caches caches;
   private final Spool spool;
-  private final ArchiveTransferEndpoint desk;
+  private final ArchiveTransferEndpoint transfers;
 
   RestoreArchives(
       KubernetesClient client,
@@ -68,21 +72,22 @@ final class RestoreArchives {
       BackupLookups lookups,
       Caches caches,
       Spool spool,
-      ArchiveTransferEndpoint desk) {
+      ArchiveTransferEndpoint transfers) {
     this.client = client;
     this.keptKeys = keptKeys;
     this.lookups = lookups;
     this.caches = caches;
     this.spool = spool;
-    this.desk = desk;
+    this.transfers = transfers;
   }
 
   /** Gives the path to which the file must still be sent, if it must. */
-  Optional<String> awaited(TenantRestore restore, Runnable wake) {
+  Optional<String> awaitedUploadPath(TenantRestore restore, Runnable wake) {
     String uid = restore.getMetadata().getUid();
-    return Optional.ofNullable(restore.getSpec().file())
-        .filter(unused -> !desk.isDone(uid))
-        .map(file -> desk.expect(uid, file, wake));
+    FileTransfer file = restore.getSpec().file();
+    return file == null || transfers.isDone(uid)
+        ? Optional.empty()
+        : Optional.of(transfers.expect(uid, file, wake));
   }
 
   Checked check(JobContext<RestoreStatus, TenantRestore> job) {
@@ -139,7 +144,7 @@ final class RestoreArchives {
     checked.remove(uid);
     measured.remove(uid);
     downloaded.remove(uid);
-    desk.close(uid);
+    transfers.close(uid);
   }
 
   private Checked read(JobContext<RestoreStatus, TenantRestore> job) {
@@ -189,25 +194,27 @@ final class RestoreArchives {
   private ArchiveKey keyOf(TenantRestore restore) {
     KeySecret reference = restore.getSpec().keySecret();
     Optional<String> id = spool.keyIdOf(restore.getMetadata().getUid());
+    boolean mayUseKept = id.isPresent() && !restore.crossesNamespaces();
     Optional<ArchiveKey> kept =
-        id.filter(unused -> !restore.crossesNamespaces())
-            .flatMap(needed -> keptKeys.find(restore.getMetadata().getNamespace(), needed));
+        mayUseKept
+            ? keptKeys.find(restore.getMetadata().getNamespace(), id.get())
+            : Optional.empty();
     ArchiveKey named;
     try {
       named = lookups.key(restore.sourceNamespace(), reference);
     } catch (Blocked missing) {
-      return kept.orElseThrow(
-          () ->
-              !restore.crossesNamespaces()
-                      && id.filter(
-                              keptKeys.predecessorOf(restore.sourceNamespace()).keyIds()::contains)
-                          .isPresent()
-                  ? BackupLookups.waiting(
-                      missing.getMessage()
-                          + " The operator has kept the archive's key, but for an earlier namespace"
-                          + " of this name. "
-                          + FormerNamespaces.REMEDY)
-                  : missing);
+      if (kept.isPresent()) {
+        return kept.get();
+      }
+      if (mayUseKept
+          && keptKeys.predecessorOf(restore.sourceNamespace()).keyIds().contains(id.get())) {
+        throw BackupLookups.waiting(
+            missing.getMessage()
+                + " The operator has kept the archive's key, but for an earlier namespace"
+                + " of this name. "
+                + FormerNamespaces.REMEDY);
+      }
+      throw missing;
     }
     if (kept.isPresent() && !kept.get().id().equals(named.id())) {
       throw new Refused(
@@ -218,8 +225,8 @@ final class RestoreArchives {
   }
 
   /**
-   * Whoever can annotate the key's Secret can read it, and so open the archive themselves. The
-   * answer is the same whether or not the Secret exists.
+   * A copy across namespaces needs an annotation on the key's Secret: whoever can write that could
+   * open the archive themselves. The message does not reveal whether the Secret exists.
    */
   private void requireConsent(TenantRestore restore) {
     String secret = restore.getSpec().keySecret().name();

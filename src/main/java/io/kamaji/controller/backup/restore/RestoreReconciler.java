@@ -47,7 +47,7 @@ import java.util.Optional;
 @Singleton
 public final class RestoreReconciler extends LocationBoundReconciler<RestoreStatus, TenantRestore> {
   /** A restore that began much later would replace data that its user has gone on to rely on. */
-  private static final Duration PATIENCE = Duration.ofHours(1);
+  private static final Duration DEADLINE = Duration.ofHours(1);
 
   private final Caches caches;
   private final RestoreArchives archives;
@@ -120,13 +120,13 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     } catch (FinishedRestores.Repeated e) {
       return endRepeated(job, e.outcome(), String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
-      BackupFailure setback = job.setback(e);
+      BackupFailure failure = job.explain(e);
 
-      if (setback.lasting() && canGoBack(job.resource())) {
-        letGo(job);
-        return end(job, Phase.Failed, setback.message() + " Nothing was changed.");
+      if (failure.permanent() && canAbort(job.resource())) {
+        releaseTenant(job);
+        return end(job, Phase.Failed, failure.message() + " Nothing was changed.");
       }
-      job.report(status(job).saying(setback.message()));
+      job.report(status(job).saying(failure.message()));
       return Requeue.BACKOFF;
     }
   }
@@ -151,7 +151,7 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     if (status.phase() == Phase.Verifying && !keysOnly) {
       finished.requireFirstRun(job.resource());
     }
-    Optional<String> path = archives.awaited(job.resource(), job::wake);
+    Optional<String> path = archives.awaitedUploadPath(job.resource(), job::wake);
     if (path.isPresent()) {
       job.report(
           status
@@ -166,15 +166,15 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     return switch (status.phase()) {
       case Verifying -> keysOnly ? recoverKeys(job, archive) : verify(job, archive);
       case Stopping -> stop(job, archive);
-      default -> refill(job, archive);
+      default -> importData(job, archive);
     };
   }
 
-  /** A verification that began in time gets as long again to end. */
+  /** A restore that was verified in time gets as long again to stop its tenant. */
   private boolean isLate(TenantRestore restore) {
     Duration allowed =
-        restore.statusOrEmpty().phase() == Phase.Verifying ? PATIENCE : PATIENCE.multipliedBy(2);
-    return canGoBack(restore)
+        restore.statusOrEmpty().phase() == Phase.Verifying ? DEADLINE : DEADLINE.multipliedBy(2);
+    return canAbort(restore)
         && clock
             .instant()
             .isAfter(Instant.parse(restore.getMetadata().getCreationTimestamp()).plus(allowed));
@@ -226,7 +226,7 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     RestorePlan plan = archive.plan();
     Pki pki = requireNonNull(status(job).pki());
     if (status(job).tenantUID() == null) {
-      // The tenant may have come or changed since the archive was judged.
+      // The tenant may have been created or edited since the archive was verified.
       Optional<TenantControlPlane> existing = targets.find(job.resource());
       existing.ifPresent(
           tenant ->
@@ -251,7 +251,7 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     return Requeue.SOON;
   }
 
-  private Requeue refill(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
+  private Requeue importData(JobContext<RestoreStatus, TenantRestore> job, Checked archive) {
     RestorePlan plan = archive.plan();
     Pki pki = requireNonNull(status(job).pki());
     boolean created = status(job).found() == Found.Absent;
@@ -264,7 +264,9 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
         tenant.resource(),
         () -> {
           targets.held(job.resource());
-          // Now, since a backup that begins before the tenant's next full pass must include them.
+          // The encryption keys go first: a backup that begins before the tenant's next full pass
+          // must
+          // include them.
           if (keys.writeRing(plan, pki, tenant)) {
             targets.annotate(targets.held(job.resource()), Map.of(Annotations.ENCRYPTED, "true"));
           }
@@ -336,11 +338,14 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
         .orElseGet(plan::dataStoreOfNewTenant);
   }
 
-  /** A tenant that an earlier restore has left stopped may still lack that restore's keys. */
+  /**
+   * Ends a restore that has run before. A tenant that the earlier run left stopped stays so, since
+   * it may still lack that run's keys.
+   */
   private Requeue endRepeated(
       JobContext<RestoreStatus, TenantRestore> job, Phase outcome, String message) {
     if (status(job).found() != Found.Incomplete) {
-      letGo(job);
+      releaseTenant(job);
     }
     boolean stopped =
         targets
@@ -355,14 +360,16 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
         : end(job, outcome, message);
   }
 
-  /** Whether it has changed nothing but to stop a tenant whose own data is still there. */
-  private boolean canGoBack(TenantRestore restore) {
+  /**
+   * Whether the restore has changed nothing yet, or has only stopped a tenant whose data is whole.
+   */
+  private boolean canAbort(TenantRestore restore) {
     RestoreStatus status = restore.statusOrEmpty();
     return !targets.wasTouched(restore)
         || (status.phase() == Phase.Stopping && status.found() == Found.Whole);
   }
 
-  private void letGo(JobContext<RestoreStatus, TenantRestore> job) {
+  private void releaseTenant(JobContext<RestoreStatus, TenantRestore> job) {
     targets.find(job.resource()).ifPresent(tenant -> targets.release(job.resource(), tenant));
   }
 

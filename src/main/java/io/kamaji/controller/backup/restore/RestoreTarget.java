@@ -36,7 +36,10 @@ import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Optional;
 
-/** The tenant that a restore writes to: finding it, holding it, and letting it go. */
+/**
+ * Finds, holds and releases the tenant that a restore writes to. A held tenant has an annotation
+ * that makes its own controller stop its pods.
+ */
 @Singleton
 final class RestoreTarget {
   private final KubernetesClient client;
@@ -68,7 +71,7 @@ final class RestoreTarget {
     return caches.tenants.find(restore.getMetadata().getNamespace(), restore.getSpec().tenant());
   }
 
-  /** Throws {@link Blocked} while something else has the tenant's data in hand. */
+  /** Throws {@link Blocked} while another operation works on the tenant's data. */
   void requireFree(TenantRestore restore, TenantControlPlane tenant) {
     if (!tenant.isMarkedForDeletion()
         && !restore.getSpec().overwrite()
@@ -88,37 +91,37 @@ final class RestoreTarget {
     if (objection.isPresent()) {
       throw BackupLookups.waiting(objection.get());
     }
-    caches
-        .restores
-        .withNamePrefix(restore.getMetadata().getNamespace(), "")
-        .filter(
-            other ->
-                !other.hold().equals(restore.hold())
-                    && !other.statusOrEmpty().phase().isOver()
-                    && isHeld(other, tenant))
-        .findFirst()
-        .ifPresent(
-            other -> {
-              throw BackupLookups.waiting(
-                  "Waiting for TenantRestore "
-                      + other.getMetadata().getName()
-                      + ", which holds the tenant.");
-            });
+    Optional<TenantRestore> holder =
+        caches
+            .restores
+            .withNamePrefix(restore.getMetadata().getNamespace(), "")
+            .filter(
+                other ->
+                    !other.hold().equals(restore.hold())
+                        && !other.statusOrEmpty().phase().isOver()
+                        && isHeld(other, tenant))
+            .findFirst();
+    if (holder.isPresent()) {
+      throw BackupLookups.waiting(
+          "Waiting for TenantRestore "
+              + holder.get().getMetadata().getName()
+              + ", which holds the tenant.");
+    }
   }
 
   /**
-   * The tenant to create. An earlier one's data may have outlived it: that is replaced only on an
-   * order, and otherwise left where it is, while the new tenant gets a schema of its own.
+   * The tenant to create. An earlier one's data may have outlived it: that data is replaced only
+   * with {@code spec.overwrite}, and otherwise left where it is, while the new tenant gets a schema
+   * of its own.
    */
   TenantControlPlane toCreate(RestorePlan plan, RestoreStatus.Pki pki) {
     TenantRestore restore = plan.restore();
     String storeName = plan.dataStoreOfNewTenant();
     // Admission would say the same, but only after the store had been prepared for the archive.
-    exclusion(restore, storeName)
-        .ifPresent(
-            cause -> {
-              throw new Refused(cause);
-            });
+    Optional<String> exclusion = exclusion(restore, storeName);
+    if (exclusion.isPresent()) {
+      throw new Refused(exclusion.get());
+    }
     StoreConnection store = lookups.store(storeName);
     Driver driver = store.driver();
     TenantControlPlane named = plan.newTenant(pki, true);
@@ -137,8 +140,8 @@ final class RestoreTarget {
     }
     Optional<String> schema = Text.given(named.getSpec().dataStoreSchema());
     Optional<String> user = Text.given(named.getSpec().dataStoreUsername());
-    String unused = restore.getMetadata().getUid();
-    StoreNames names = new StoreNames(schema.orElse(unused), user.orElse(unused));
+    String freshName = restore.getMetadata().getUid();
+    StoreNames names = new StoreNames(schema.orElse(freshName), user.orElse(freshName));
     if (inherited.isPresent() && configured.equals(schema)) {
       return named;
     }
@@ -148,7 +151,7 @@ final class RestoreTarget {
               names,
               restore.getMetadata().getNamespace(),
               restore.getSpec().tenant(),
-              unused,
+              freshName,
               "",
               Claim.Takes.NOTHING);
       return siblings.of(storeName, store).wouldGive(trial) ? named : plan.newTenant(pki, false);
@@ -196,7 +199,7 @@ final class RestoreTarget {
         || find(restore).filter(tenant -> isHeld(restore, tenant)).isPresent();
   }
 
-  /** The tenant that was held, or {@link Lost}. */
+  /** The tenant that the restore took hold of. Throws {@link Lost} if it was deleted. */
   TenantControlPlane same(TenantRestore restore) {
     return find(restore)
         .filter(
@@ -206,19 +209,18 @@ final class RestoreTarget {
         .orElseThrow(() -> new Lost("The tenant was deleted."));
   }
 
-  /** The same, which must still be held. */
+  /** As {@link #same}, but also throws if the hold was taken off the tenant. */
   TenantControlPlane held(TenantRestore restore) {
-    return Optional.of(same(restore))
-        .filter(tenant -> isHeld(restore, tenant))
-        .orElseThrow(
-            () ->
-                new Lost(
-                    "Annotation "
-                        + Annotations.RESTORING
-                        + " was taken off the tenant"
-                        + (restore.statusOrEmpty().phase() == RestoreStatus.Phase.Importing
-                            ? ", which may have only a part of the data."
-                            : ".")));
+    TenantControlPlane tenant = same(restore);
+    if (!isHeld(restore, tenant)) {
+      boolean importing = restore.statusOrEmpty().phase() == RestoreStatus.Phase.Importing;
+      throw new Lost(
+          "Annotation "
+              + Annotations.RESTORING
+              + " was taken off the tenant"
+              + (importing ? ", which may have only a part of the data." : "."));
+    }
+    return tenant;
   }
 
   /** Whether the tenant's own controller has stopped the pods, and says so in status. */

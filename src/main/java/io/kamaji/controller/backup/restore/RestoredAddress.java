@@ -58,12 +58,13 @@ final class RestoredAddress {
   /** Takes back the loadBalancerIP that the restore set, so that the tenant gets some address. */
   void withdrawIfOverdue(TenantControlPlane tenant, String previous) {
     String requested = tenant.getSpec().controlPlane().service().loadBalancerIP();
-    if (HostPort.parse(previous).filter(old -> old.host().equals(requested)).isPresent()
-        && caches
-            .services
-            .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
-            .filter(service -> PreviousAddress.isOverdue(service, clock.instant()))
-            .isPresent()) {
+    boolean isPrevious =
+        HostPort.parse(previous).filter(old -> old.host().equals(requested)).isPresent();
+    Optional<Service> service =
+        caches.services.find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName());
+    if (isPrevious
+        && service.isPresent()
+        && PreviousAddress.isOverdue(service.get(), clock.instant())) {
       ObjectNode patch = Json.object();
       patch.putObject("metadata").put("resourceVersion", tenant.getMetadata().getResourceVersion());
       patch.withObject("/spec/controlPlane/service").putNull("loadBalancerIP");

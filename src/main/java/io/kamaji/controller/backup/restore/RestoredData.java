@@ -40,7 +40,7 @@ final class RestoredData {
   /**
    * Throws {@link Refused} if the import would fail. It changes no key, so the tenant may serve.
    *
-   * @param data the tenant's, or any schema if it has none yet
+   * @param data the tenant's schema, or any other if it has none yet
    */
   void prepare(
       JobContext<RestoreStatus, TenantRestore> job,

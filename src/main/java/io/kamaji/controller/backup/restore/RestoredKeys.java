@@ -28,7 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Judges an archive's keys, and gives a held tenant those that it is to run with. */
+/** Chooses between the archive's CAs, the tenant's own and new ones, and writes their Secrets. */
 @Singleton
 final class RestoredKeys {
   private final SecureRandom random = new SecureRandom();
@@ -95,7 +95,7 @@ final class RestoredKeys {
     return lost.stream().map(secret -> secret.nameFor(tenant.name())).toList();
   }
 
-  /** For when the data is in, so that a restore that fails before leaves the old CAs too. */
+  /** Call once the data is written, so that a restore that fails earlier leaves the old CAs too. */
   void writePki(RestorePlan plan, Pki pki, Tenant tenant) {
     RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
     for (TenantSecret secret : ArchiveContents.PKI) {
@@ -117,7 +117,8 @@ final class RestoredKeys {
    * Gives whether it has any.
    */
   boolean writeRing(RestorePlan plan, Pki pki, Tenant tenant) {
-    // A Secret that is another's must stop the restore now, and not once the data is replaced.
+    // A Secret that belongs to someone else must stop the restore now, and not once the data is
+    // replaced.
     ArchiveContents.PKI.forEach(secret -> secrets.read(secret.metadata(tenant)));
     ObjectMeta encryption = TenantSecret.ENCRYPTION.metadata(tenant);
     KeyRing ring = plan.ring(ownRing(encryption), pki, () -> KeyRing.Key.generate(random));

@@ -21,10 +21,10 @@ import java.util.Optional;
 /** The Secrets that the operator keeps for itself, in its namespace, with CAs that never lapse. */
 @Singleton
 public final class OperatorSecrets {
-  /** Long, since nobody is asked before these are renewed and nothing restarts when they are. */
+  /** Leaves are renewed this early because a renewal needs no consent and restarts nothing. */
   private static final Duration LEAF_DEADLINE = Duration.ofDays(120);
 
-  /** Years, since etcd reads its trusted CA only when it starts. */
+  /** A CA is extended years ahead, since etcd reads its trusted CA only when it starts. */
   private static final Duration AUTHORITY_DEADLINE = Duration.ofDays(5 * 365);
 
   private final SecretKeeper keeper;

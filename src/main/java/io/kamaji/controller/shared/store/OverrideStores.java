@@ -9,7 +9,7 @@ import io.kamaji.pki.Keys;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Judges an override's DataStore beside the tenant's own, for admission and for a pass. */
+/** Checks that an override's DataStore may be used beside the tenant's own. */
 @Singleton
 public final class OverrideStores {
   private final StoreConnections connections;
@@ -18,24 +18,25 @@ public final class OverrideStores {
     this.connections = connections;
   }
 
-  /** Throws {@link InvalidField}. A store that is not valid has no CA to judge, and passes. */
+  /** Throws {@link InvalidField}. An invalid store has no CA to compare, and so passes. */
   public void check(DataStore own, DataStore target) {
-    describe(own)
-        .ifPresent(
-            first -> describe(target).ifPresent(second -> OverrideRules.checkPair(first, second)));
+    Optional<OverrideRules.Store> first = describe(own);
+    if (first.isPresent()) {
+      describe(target).ifPresent(second -> OverrideRules.checkPair(first.get(), second));
+    }
   }
 
   private Optional<OverrideRules.Store> describe(DataStore store) {
     try {
-      Optional<String> authority =
-          connections
-              .connect(store)
-              .access()
-              .tls()
-              .flatMap(StoreAccess.Tls::signer)
-              .filter(
-                  unused -> store.getSpec().driver().capabilities().authenticatesByCertificate())
-              .map(signer -> Keys.fingerprint(signer.certificate().getPublicKey()));
+      StoreAccess access = connections.connect(store).access();
+      Optional<String> authority = Optional.empty();
+      if (store.getSpec().driver().capabilities().authenticatesByCertificate()) {
+        authority =
+            access
+                .tls()
+                .flatMap(StoreAccess.Tls::signer)
+                .map(signer -> Keys.fingerprint(signer.certificate().getPublicKey()));
+      }
       return Optional.of(new OverrideRules.Store(store.getMetadata().getName(), authority));
     } catch (InvalidDataStoreException e) {
       return Optional.empty();

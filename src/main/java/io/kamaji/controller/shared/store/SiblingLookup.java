@@ -25,7 +25,7 @@ public final class SiblingLookup {
     this.connections = connections;
   }
 
-  /** It dials nothing. */
+  /** Compares the stores' CAs as configured, and calls none of them. */
   public SiblingStores of(String name, StoreConnection own) {
     List<SiblingStores.Sibling> siblings = new ArrayList<>();
     List<String> unreadable = new ArrayList<>();

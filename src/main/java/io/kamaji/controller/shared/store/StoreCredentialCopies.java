@@ -21,24 +21,24 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * A copy of a DataStore's credentials, kept only while they share a namespace with one of its
- * tenants. Deleting that namespace may take them first, even while no operator runs.
+ * Keeps a copy of a DataStore's credentials while they are in a namespace with one of its tenants.
+ * Deleting that namespace may delete them before the tenant, whose data must still be removed.
  */
 @Singleton
 public final class StoreCredentialCopies {
   private static final String COMPONENT = "datastore-keys";
 
-  private final OperatorSecrets ownSecrets;
+  private final OperatorSecrets operatorSecrets;
   private final WatchedSecrets secrets;
   private final StoreConnections connections;
   private final String ownNamespace;
 
   StoreCredentialCopies(
-      OperatorSecrets ownSecrets,
+      OperatorSecrets operatorSecrets,
       WatchedSecrets secrets,
       StoreConnections connections,
       Settings settings) {
-    this.ownSecrets = ownSecrets;
+    this.operatorSecrets = operatorSecrets;
     this.secrets = secrets;
     this.connections = connections;
     this.ownNamespace = settings.namespace();
@@ -46,24 +46,24 @@ public final class StoreCredentialCopies {
 
   /** The copy stays as it is while the store is not {@code valid}. */
   public void keep(DataStore store, boolean valid, Set<String> tenantNamespaces) {
-    List<JsonNode> exposed =
+    List<JsonNode> atRisk =
         Json.tree(store).findValues("secretReference").stream()
             .filter(
                 reference ->
                     tenantNamespaces.contains(secretOf(reference).namespace())
                         && !secretOf(reference).namespace().equals(ownNamespace))
             .toList();
-    if (exposed.isEmpty()) {
-      ownSecrets.remove(nameOf(store));
+    if (atRisk.isEmpty()) {
+      operatorSecrets.remove(nameOf(store));
     } else if (valid) {
-      ownSecrets.ensure(nameOf(store), COMPONENT, (stored, rotate) -> copy(exposed, stored));
+      operatorSecrets.ensure(nameOf(store), COMPONENT, (stored, rotate) -> copy(atRisk, stored));
     }
   }
 
-  /** Empty if even with the copy the DataStore is not valid. */
+  /** Connects with the copy in place of any Secret that has gone. Empty if that is not enough. */
   public Optional<StoreConnection> connect(DataStore store) {
     try {
-      return ownSecrets
+      return operatorSecrets
           .find(nameOf(store))
           .map(SecretData::of)
           .map(
@@ -82,11 +82,11 @@ public final class StoreCredentialCopies {
     for (JsonNode reference : references) {
       WatchedSecrets.Name secret = secretOf(reference);
       String key = reference.path("keyPath").asText();
-      Optional.of(secret)
-          .filter(named -> Text.isDnsName(named.name()))
-          .flatMap(secrets::read)
+      Optional<SecretData> source =
+          Text.isDnsName(secret.name()) ? secrets.read(secret) : Optional.empty();
+      source
           .map(data -> data.encoded().get(key))
-          // It may have gone since the store was judged.
+          // The Secret may have gone since the store was validated.
           .or(() -> Optional.ofNullable(stored.encoded().get(prefixOf(secret) + key)))
           .ifPresent(value -> copy.put(prefixOf(secret) + key, value));
     }

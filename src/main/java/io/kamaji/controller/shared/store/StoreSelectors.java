@@ -23,7 +23,10 @@ public final class StoreSelectors {
         store, () -> Optional.ofNullable(client.namespaces().withName(namespace).get()));
   }
 
-  /** Whether the tenant is in the store or on its way. An outsider that asks takes no room. */
+  /**
+   * Whether the tenant counts towards the store's capacity: it is in the store, or asks for it from
+   * a namespace that the selector allows.
+   */
   public boolean takesRoom(TenantControlPlane tenant, DataStore store) {
     String name = store.getMetadata().getName();
     return StoreCapacity.isAdmitted(tenant, name)

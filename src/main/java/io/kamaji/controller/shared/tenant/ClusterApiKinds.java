@@ -2,6 +2,7 @@ package io.kamaji.controller.shared.tenant;
 
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -19,7 +20,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The control planes and their Clusters, which are watched from when they are first needed. */
+/**
+ * The KamajiControlPlanes and their Clusters, which are watched from when they are first needed.
+ */
 @Singleton
 public final class ClusterApiKinds {
   public static final String NEW_CLUSTER_VERSION = "v1beta2";
@@ -28,7 +31,7 @@ public final class ClusterApiKinds {
   public final ForeignKind clusters;
 
   ClusterApiKinds(KubernetesClient client) {
-    // Kamaji's provider serves one version or the other, and we wait for it in either.
+    // The CRD of Kamaji's provider serves only one of these, and is read while that provider runs.
     controlPlanes =
         new ForeignKind(
             client,
@@ -56,17 +59,12 @@ public final class ClusterApiKinds {
   }
 
   /**
-   * Asked before a control plane is made the owner of an existing object: a deletion that orphans
-   * may have just removed that very reference.
+   * Reads live whether the control plane is not being deleted. Ask before making it the owner of an
+   * existing object, since an orphaning deletion may have just removed that very reference.
    */
   public boolean isStillAlive(HasMetadata controlPlane) {
-    return controlPlanes
-        .readLive(controlPlane.getMetadata().getNamespace(), controlPlane.getMetadata().getName())
-        .filter(
-            live ->
-                live.getMetadata().getUid().equals(controlPlane.getMetadata().getUid())
-                    && !live.isMarkedForDeletion())
-        .isPresent();
+    ObjectMeta metadata = controlPlane.getMetadata();
+    return controlPlanes.isAlive(metadata.getNamespace(), metadata.getName(), metadata.getUid());
   }
 
   /** Whether the tenant is paused with its control plane. */
@@ -75,20 +73,22 @@ public final class ClusterApiKinds {
         && Annotations.on(tenant, Annotations.MAPPED).isEmpty()) {
       return false;
     }
+    Optional<GenericKubernetesResource> controlPlane =
+        owner(tenant, ClusterApi.controlPlaneOf(tenant), controlPlanes);
+    if (controlPlane.isPresent()) {
+      return isPaused(controlPlane.get());
+    }
     // A control plane can be gone while its Cluster is still paused.
-    return owner(tenant, ClusterApi.controlPlaneOf(tenant), controlPlanes)
-        .map(this::isPaused)
-        .orElseGet(
-            () ->
-                Optional.ofNullable(tenant.getMetadata().getLabels().get(ClusterApi.CLUSTER_NAME))
-                    .filter(name -> !name.isEmpty())
-                    .flatMap(name -> clusters.find(tenant.getMetadata().getNamespace(), name))
-                    .map(ClusterApiKinds::read)
-                    .filter(Cluster::isPaused)
-                    .isPresent());
+    String clusterName = tenant.getMetadata().getLabels().getOrDefault(ClusterApi.CLUSTER_NAME, "");
+    return !clusterName.isEmpty()
+        && clusters
+            .find(tenant.getMetadata().getNamespace(), clusterName)
+            .map(ClusterApiKinds::read)
+            .filter(Cluster::isPaused)
+            .isPresent();
   }
 
-  /** Tells of each control plane whose own or whose Cluster's settings may have changed. */
+  /** Calls the listener for each control plane that has changed, or whose Cluster has. */
   public void onChange(Consumer<ResourceID> listener) {
     controlPlanes.cache.onChange(
         change -> listener.accept(ResourceID.fromResource(change.object())));
@@ -98,10 +98,7 @@ public final class ClusterApiKinds {
   public void onClusterChange(Consumer<HasMetadata> listener) {
     clusters.cache.onChange(
         change -> {
-          if (!change
-              .before()
-              .map(ClusterApiKinds::orders)
-              .equals(change.after().map(ClusterApiKinds::orders))) {
+          if (change.alters(ClusterApiKinds::passInputs)) {
             listener.accept(change.object());
           }
         });
@@ -119,7 +116,7 @@ public final class ClusterApiKinds {
     return Json.read(Json.tree(cluster), Cluster.class);
   }
 
-  private static List<?> orders(GenericKubernetesResource cluster) {
+  private static List<?> passInputs(GenericKubernetesResource cluster) {
     return List.of(
         cluster.getMetadata().getUid(),
         cluster.isMarkedForDeletion(),

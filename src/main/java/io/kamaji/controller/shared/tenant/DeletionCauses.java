@@ -46,7 +46,7 @@ public final class DeletionCauses {
     this.clusterApi = clusterApi;
   }
 
-  /** The Secrets are those for its store, as read live during this pass. */
+  /** The Secrets are the tenant's datastore Secrets, as read live during this pass. */
   public DeletionCause of(TenantControlPlane tenant, List<Secret> secrets) {
     return new TenantDeletion(
             tenant,
@@ -57,7 +57,9 @@ public final class DeletionCauses {
   }
 
   public DeletionCause of(KamajiControlPlane controlPlane) {
-    // The Cluster comes first: once its orphan finalizer has gone, the marker has lost its owner.
+    // The Cluster is read before the marker Secret. The garbage collector takes the marker's owner
+    // off before the Cluster's orphan finalizer, so in this order one of the two shows an
+    // orphaning.
     Optional<Cluster> cluster = clusterOf(controlPlane);
     Optional<Secret> marker =
         clusterName(controlPlane)
@@ -106,8 +108,9 @@ public final class DeletionCauses {
   }
 
   /**
-   * A local tenant shows by its own owner reference whether it was orphaned. Of a remote one's
-   * copies, one orphan is all that the decision needs, and anyone can label any number of Secrets.
+   * A local tenant shows by its own owner reference whether it was orphaned; for a remote one, the
+   * copies of its Secrets do. The search stops at the first orphan, since that decides it and
+   * anyone can label any number of Secrets.
    */
   private List<Secret> orphanedCopyOf(KamajiControlPlane controlPlane) {
     TenantLink link = new TenantLink(controlPlane);

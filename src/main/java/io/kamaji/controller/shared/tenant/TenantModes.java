@@ -9,7 +9,7 @@ import io.kamaji.model.operation.TenantMode;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 
-/** Finds a tenant's mode in the caches. */
+/** Computes a tenant's {@link TenantMode} from the caches. */
 @Singleton
 public final class TenantModes {
   private static final Logger LOG = Logger.getLogger(TenantModes.class);
@@ -26,7 +26,10 @@ public final class TenantModes {
     return TenantMode.of(tenant, caches.deploymentOf(tenant), isPaused(tenant));
   }
 
-  /** By its own annotation, with its KamajiControlPlane, or because it cannot be read. */
+  /**
+   * A tenant is paused by its own annotation, with its KamajiControlPlane, or because it cannot be
+   * read.
+   */
   private boolean isPaused(TenantControlPlane tenant) {
     return Unreadable.in(tenant).isPresent() || isPausedByUser(tenant);
   }
@@ -35,7 +38,7 @@ public final class TenantModes {
     try {
       return Annotations.isPaused(tenant) || clusterApi.pauses(tenant);
     } catch (KubernetesClientException e) {
-      // In doubt, a living tenant is kept up, and a dying one keeps its data.
+      // If its owners cannot be read, a tenant is still reconciled, but its deletion must wait.
       if (tenant.isMarkedForDeletion()) {
         throw e;
       }

@@ -28,7 +28,7 @@ import org.jboss.logging.Logger;
  * move} takes to another management cluster.
  */
 @Singleton
-final class InactiveClaims {
+public final class InactiveClaims {
   private static final Logger LOG = Logger.getLogger(InactiveClaims.class);
 
   private final StoreLookup stores;
@@ -39,6 +39,9 @@ final class InactiveClaims {
     this.stores = stores;
     this.jobs = jobs;
     this.caches = caches;
+  }
+
+  public void watch() {
     Executor releasing = Threads.pool("claim-release", 1);
     // This listens to the cache because clusterctl removes the finalizers, so no pass is sure to
     // see the tenant again.
