@@ -32,7 +32,7 @@ public final class Background<K, R> {
     @Nullable Attempt<R> last;
     boolean running;
     boolean due;
-    boolean everFinished;
+
     long attempt;
     Duration retry = FIRST_RETRY;
   }
@@ -69,12 +69,6 @@ public final class Background<K, R> {
       }
     }
     return same ? Optional.ofNullable(entry.last) : Optional.empty();
-  }
-
-  /** Until this is true, a pass should leave the status that the previous operator wrote. */
-  public synchronized boolean hasFinishedOnce(K key) {
-    Entry<R> entry = entries.get(key);
-    return entry != null && entry.everFinished;
   }
 
   public synchronized void forgetIfIdle(K key) {
@@ -115,7 +109,7 @@ public final class Background<K, R> {
   private synchronized void record(K key, Entry<R> entry, Attempt<R> attempt, boolean succeeded) {
     entry.last = attempt;
     entry.running = false;
-    entry.everFinished = true;
+
     // The timer may outlive the entry by an hour, so it must not keep the entry in memory.
     long number = entry.attempt;
     Threads.after(

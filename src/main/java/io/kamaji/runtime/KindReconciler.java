@@ -1,8 +1,12 @@
 package io.kamaji.runtime;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.json.Unreadable;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -67,6 +71,18 @@ public abstract class KindReconciler<T extends HasMetadata> {
   public void activateWhile(BooleanSupplier condition) {
     active = condition;
     wakeups.wakeAll();
+  }
+
+  /** Changes when the resource is edited or re-created, but not on a status update. */
+  protected static List<?> passInputs(HasMetadata resource) {
+    ObjectMeta metadata = resource.getMetadata();
+    return Arrays.asList(
+        metadata.getUid(),
+        metadata.getGeneration(),
+        metadata.getAnnotations(),
+        metadata.getFinalizers(),
+        metadata.getDeletionTimestamp(),
+        Unreadable.in(resource));
   }
 
   public final void deactivate() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.javaoperatorsdk.operator.api.config.Cloner;
@@ -25,12 +24,10 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
 import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
-import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Informers;
 import io.kamaji.kube.ondemand.KindWatcher;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,7 +114,8 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
 
   @Override
   public Runnable start(
-      MixedOperation<T, KubernetesResourceList<T>, Resource<T>> objects, Runnable onBroken) {
+      MixedOperation<T, ? extends KubernetesResourceList<T>, Resource<T>> objects,
+      Runnable onBroken) {
     @Ignore
     final class ControllerOfObjects extends Controller<T> {
       ControllerOfObjects(ConfigurationService service) {
@@ -126,8 +124,9 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
 
       // The SDK would find them by their class, which an untyped kind does not have.
       @Override
+      @SuppressWarnings("unchecked") // The SDK only reads lists, so a subtype will do.
       public MixedOperation<T, KubernetesResourceList<T>, Resource<T>> getCRClient() {
-        return objects;
+        return (MixedOperation<T, KubernetesResourceList<T>, Resource<T>>) objects;
       }
     }
 
@@ -206,23 +205,13 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
             .withInformerListLimit(Informers.PAGE)
             // Turns off the SDK's record of its own writes, and the thread that tidies it.
             .withComparableResourceVersions(false)
-            .withOnUpdateFilter((now, before) -> !passInputs(now).equals(passInputs(before)))
+            .withOnUpdateFilter(
+                (now, before) ->
+                    !KindReconciler.passInputs(now).equals(KindReconciler.passInputs(before)))
             .buildForController(),
         // Deletions too: finalizers are the reconciler's, since a paused resource must keep them.
         /* triggerReconcilerOnAllEvents= */ true,
         /* workflowSpec= */ null);
-  }
-
-  /** Changes when the resource is edited or re-created, but not on a status update. */
-  private static List<?> passInputs(HasMetadata resource) {
-    ObjectMeta metadata = resource.getMetadata();
-    return Arrays.asList(
-        metadata.getUid(),
-        metadata.getGeneration(),
-        metadata.getAnnotations(),
-        metadata.getFinalizers(),
-        metadata.getDeletionTimestamp(),
-        Unreadable.in(resource));
   }
 
   /**

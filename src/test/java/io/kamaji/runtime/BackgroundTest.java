@@ -28,7 +28,6 @@ class BackgroundTest {
   void workRunsOnceForEachInputAndWakesItsKey() {
     assertThat(poll("a")).isEmpty();
     assertThat(poll("a")).isEmpty();
-    assertThat(jobs.hasFinishedOnce("key")).isFalse();
     queued.remove().run();
 
     assertThat(wakes).hasValue(1);

@@ -32,7 +32,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -229,7 +228,7 @@ public final class GeneratorReconciler extends KindReconciler<KubeconfigGenerato
   }
 
   private void onGeneratorChange(Cache.Change<KubeconfigGenerator> change) {
-    if (!change.alters(GeneratorReconciler::inputs)) {
+    if (!change.alters(GeneratorReconciler::passInputs)) {
       ResourceID id = ResourceID.fromResource(change.object());
       Threads.after(AFTER_STATUS_CHANGE, Runnable::run, () -> wakeups.wake(id));
     }
@@ -253,7 +252,7 @@ public final class GeneratorReconciler extends KindReconciler<KubeconfigGenerato
 
   private boolean isCurrent(KubeconfigGenerator generator) {
     Optional<KubeconfigGenerator> now = generators.find(null, generator.getMetadata().getName());
-    return isActive() && now.isPresent() && inputs(now.get()).equals(inputs(generator));
+    return isActive() && now.isPresent() && passInputs(now.get()).equals(passInputs(generator));
   }
 
   private static boolean isGenerated(Secret secret) {
@@ -270,15 +269,5 @@ public final class GeneratorReconciler extends KindReconciler<KubeconfigGenerato
     } catch (InvalidField reportedByItsOwnPass) {
       return false;
     }
-  }
-
-  /** Changes when the generator is edited, paused or re-created, but not on a status update. */
-  private static List<?> inputs(KubeconfigGenerator generator) {
-    ObjectMeta metadata = generator.getMetadata();
-    return Arrays.asList(
-        metadata.getUid(),
-        metadata.getGeneration(),
-        metadata.getAnnotations(),
-        metadata.getDeletionTimestamp());
   }
 }

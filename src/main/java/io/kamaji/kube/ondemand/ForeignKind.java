@@ -2,7 +2,7 @@ package io.kamaji.kube.ondemand;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
@@ -99,20 +99,13 @@ public final class ForeignKind {
     return in(ApiVersionUtil.trimVersion(read.getApiVersion())).resource(read);
   }
 
-  @SuppressWarnings("unchecked") // The list is a KubernetesResourceList of the same items.
   private MixedOperation<
           GenericKubernetesResource,
-          KubernetesResourceList<GenericKubernetesResource>,
+          GenericKubernetesResourceList,
           Resource<GenericKubernetesResource>>
       in(String version) {
     synchronized (names) {
-      MixedOperation<?, ?, ?> objects =
-          client.genericKubernetesResources(names.withVersion(version).build());
-      return (MixedOperation<
-              GenericKubernetesResource,
-              KubernetesResourceList<GenericKubernetesResource>,
-              Resource<GenericKubernetesResource>>)
-          objects;
+      return client.genericKubernetesResources(names.withVersion(version).build());
     }
   }
 }

@@ -14,5 +14,6 @@ public interface KindWatcher<T extends HasMetadata> {
    * @return what stops the watch
    */
   Runnable start(
-      MixedOperation<T, KubernetesResourceList<T>, Resource<T>> objects, Runnable onBroken);
+      MixedOperation<T, ? extends KubernetesResourceList<T>, Resource<T>> objects,
+      Runnable onBroken);
 }

@@ -41,7 +41,9 @@ public final class OptionalKind<T extends HasMetadata> {
   private final KubernetesClient client;
   private final String crdName;
   private final Function<CustomResourceDefinition, List<String>> versions;
-  private final Function<String, MixedOperation<T, KubernetesResourceList<T>, Resource<T>>> objects;
+  private final Function<
+          String, MixedOperation<T, ? extends KubernetesResourceList<T>, Resource<T>>>
+      objects;
   private volatile KindWatcher<T> watcher;
   private volatile Runnable onOpened = () -> {};
 
@@ -72,7 +74,7 @@ public final class OptionalKind<T extends HasMetadata> {
       KubernetesClient client,
       String crdName,
       Function<CustomResourceDefinition, List<String>> versions,
-      Function<String, MixedOperation<T, KubernetesResourceList<T>, Resource<T>>> objects,
+      Function<String, MixedOperation<T, ? extends KubernetesResourceList<T>, Resource<T>>> objects,
       Cache<T> cache) {
     this.client = client;
     this.crdName = crdName;

@@ -3,9 +3,11 @@ package io.kamaji.controller.tenant.pass;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.config.Settings;
@@ -47,6 +49,10 @@ public final class TenantWakeups extends Wakeups<TenantControlPlane> {
     } else {
       wakeIn(budget.getNamespace(), tenant -> true);
     }
+  }
+
+  public void wakeThoseWithEgressRules() {
+    wakeWhere(tenant -> Annotations.isTrue(tenant, Egress.ANNOTATION));
   }
 
   public void wakeGatewayUsers() {

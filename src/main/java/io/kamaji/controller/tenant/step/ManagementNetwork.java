@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.ServiceCIDR;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.config.Settings;
-import io.kamaji.controller.tenant.pass.EgressWakeups;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Informers;
@@ -46,10 +46,10 @@ final class ManagementNetwork {
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
   private final AtomicBoolean refreshDue = new AtomicBoolean();
   private final List<String> configured;
-  private final EgressWakeups wakeups;
+  private final TenantWakeups wakeups;
   private volatile ManagementRanges ranges = ManagementRanges.UNKNOWN;
 
-  ManagementNetwork(KubernetesClient client, Settings settings, EgressWakeups wakeups) {
+  ManagementNetwork(KubernetesClient client, Settings settings, TenantWakeups wakeups) {
     this.configured = settings.managementCidrs();
     this.wakeups = wakeups;
     unstarted.add(() -> Informers.runChecked(client.nodes(), nodes));
@@ -105,7 +105,7 @@ final class ManagementNetwork {
   private void refresh() {
     refreshDue.set(false);
     if (read()) {
-      wakeups.wakeAll();
+      wakeups.wakeThoseWithEgressRules();
     }
   }
 

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.Labels;
-import io.kamaji.controller.tenant.pass.EgressWakeups;
+import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
@@ -69,9 +69,9 @@ final class StoreRoutes {
   private final Executor threads = Threads.unbounded("store-routes");
   private final KubernetesClient client;
   private final Caches caches;
-  private final EgressWakeups wakeups;
+  private final TenantWakeups wakeups;
 
-  StoreRoutes(KubernetesClient client, Caches caches, EgressWakeups wakeups) {
+  StoreRoutes(KubernetesClient client, Caches caches, TenantWakeups wakeups) {
     this.client = client;
     this.caches = caches;
     this.wakeups = wakeups;
@@ -106,7 +106,7 @@ final class StoreRoutes {
         poll(endpoint).map(attempt -> outcome(attempt, before.map(Found::routes).orElse(Set.of())));
     if (now.isPresent() && !now.equals(before)) {
       known.put(endpoint, now.get());
-      wakeups.wakeAll();
+      wakeups.wakeThoseWithEgressRules();
     }
   }
 
