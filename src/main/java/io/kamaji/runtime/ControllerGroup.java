@@ -51,13 +51,23 @@ final class ControllerGroup {
     task.runWithin(Controllers.AFTER_READINESS);
   }
 
+  /** Called when a kind's watch has started, since every member was waiting for it. */
+  void catchUp() {
+    if (mayAct()) {
+      members.forEach(member -> member.reconciler().catchUp());
+    }
+  }
+
+  /** One stale cache stops them all: a schedule would delete an archive that a restore needs. */
+  private boolean mayAct() {
+    return leadership.isHeld() && members.stream().allMatch(member -> member.kind().isOpen());
+  }
+
   private void open() {
     Optional<String> obstacle = openKinds();
     if (obstacle.isEmpty() && !activated) {
       activated = true;
-      for (Member member : members) {
-        member.reconciler().activateWhile(() -> leadership.isHeld() && member.kind().isOpen());
-      }
+      members.forEach(member -> member.reconciler().activateWhile(this::mayAct));
     }
     if (obstacle.isPresent() && !obstacle.equals(lastObstacle) && leadership.isHeld()) {
       LOG.warnf("%s are waiting: %s", subject, obstacle.get());

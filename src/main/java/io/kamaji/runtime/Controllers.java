@@ -73,7 +73,7 @@ public final class Controllers {
    * the caller decides when it acts, with {@link KindReconciler#activateWhile}.
    */
   public <T extends HasMetadata> void attach(KindReconciler<T> reconciler, OptionalKind<T> kind) {
-    kind.watchWith(register(reconciler, Optional.empty()), reconciler.wakeups::wakeAll);
+    kind.watchWith(register(reconciler, Optional.empty()), reconciler::catchUp);
   }
 
   /** Starts no further pass, and interrupts those that are not running on a lane. */
@@ -90,7 +90,7 @@ public final class Controllers {
 
   private <T extends HasMetadata> void addTo(ControllerGroup group, KindReconciler<T> reconciler) {
     OptionalKind<T> kind = new OptionalKind<>(client, reconciler.type, reconciler.wakeups.cache);
-    attach(reconciler, kind);
+    kind.watchWith(register(reconciler, Optional.empty()), group::catchUp);
     group.add(reconciler, kind);
   }
 

@@ -68,8 +68,13 @@ public abstract class KindReconciler<T extends HasMetadata> {
   }
 
   /** Starts a pass over every resource. From then on, passes run only while the condition holds. */
-  public void activateWhile(BooleanSupplier condition) {
+  public final void activateWhile(BooleanSupplier condition) {
     active = condition;
+    catchUp();
+  }
+
+  /** Makes up for the passes that were skipped while this was inactive or its watch was down. */
+  protected void catchUp() {
     wakeups.wakeAll();
   }
 

@@ -61,6 +61,12 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
    */
   private final Set<String> busy = ConcurrentHashMap.newKeySet();
 
+  /**
+   * Resources whose pass was submitted while the reconciler was inactive, and so got no lane. Such
+   * a pass must not run; the activation asks for another.
+   */
+  private final Set<ResourceID> submittedEarly = ConcurrentHashMap.newKeySet();
+
   SdkController(
       KindReconciler<T> reconciler,
       Passes passes,
@@ -81,7 +87,9 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
   @Override
   public UpdateControl<T> reconcile(T trigger, Context<T> context) {
     UpdateControl<T> control = UpdateControl.noUpdate();
-    if (!reconciler.isActive() || !reconciler.covers(trigger)) {
+    if (submittedEarly.remove(ResourceID.fromResource(trigger))
+        || !reconciler.isActive()
+        || !reconciler.covers(trigger)) {
       return control;
     }
     String key = cache.getKey(trigger);
@@ -232,9 +240,13 @@ final class SdkController<T extends HasMetadata> implements Reconciler<T>, KindW
     @Override
     public void reconciliationSubmitted(
         HasMetadata resource, @Nullable RetryInfo retry, Map<String, Object> metadata) {
+      ResourceID id = ResourceID.fromResource(resource);
       try {
         if (reconciler.isActive()) {
-          reconciler.lane(ResourceID.fromResource(resource)).ifPresent(workers::routeNextTo);
+          submittedEarly.remove(id);
+          reconciler.lane(id).ifPresent(workers::routeNextTo);
+        } else {
+          submittedEarly.add(id);
         }
       } catch (RuntimeException e) {
         // If this threw, the SDK would wait for ever for a pass that it never submitted.

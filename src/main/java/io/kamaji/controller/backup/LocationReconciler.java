@@ -35,7 +35,15 @@ public final class LocationReconciler
   }
 
   @Override
-  protected void watch() {}
+  protected void watch() {
+    // The cache also shows a deletion that happened while the watch was down.
+    locations.cache.onChange(
+        change -> {
+          if (change.after().isEmpty()) {
+            locations.forgetClient(change.object().getMetadata().getName());
+          }
+        });
+  }
 
   @Override
   protected Optional<String> locationOf(BackupLocation location) {
@@ -60,11 +68,6 @@ public final class LocationReconciler
                         clock.instant())
                     .of(Stage.READY, verdict))));
     return verdict.holds() ? Requeue.POLL : Requeue.BACKOFF;
-  }
-
-  @Override
-  protected void deleted(BackupLocation location) {
-    locations.forgetClient(location.getMetadata().getName());
   }
 
   private Verdict probe(S3Location s3) {

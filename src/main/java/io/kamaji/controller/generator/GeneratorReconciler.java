@@ -35,7 +35,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
 /**
  * Keeps a generator's Secrets up to date in one pass over its tenants. A separate sweep deletes the
@@ -99,8 +98,8 @@ public final class GeneratorReconciler extends KindReconciler<KubeconfigGenerato
   }
 
   @Override
-  public void activateWhile(BooleanSupplier condition) {
-    super.activateWhile(condition);
+  protected void catchUp() {
+    super.catchUp();
     sweeper.nudge();
   }
 
