@@ -46,13 +46,15 @@ public final class PassCaches {
     gateways = new OptionalKind<>(client, Gateway.class, new Cache<>());
     unstarted.add(
         () ->
-            Informers.run(
+            Informers.runChecked(
                 client.resources(Ingress.class).inAnyNamespace().withLabels(ours), ingresses));
     unstarted.add(
-        () -> Informers.run(client.resources(PodDisruptionBudget.class).inAnyNamespace(), budgets));
+        () ->
+            Informers.runChecked(
+                client.resources(PodDisruptionBudget.class).inAnyNamespace(), budgets));
     unstarted.add(
         () ->
-            Informers.run(
+            Informers.runChecked(
                 client.resources(NetworkPolicy.class).inAnyNamespace().withLabels(ours), policies));
   }
 
