@@ -91,6 +91,21 @@ class CrdInstallIT {
     }
   }
 
+  @Test
+  void takesTheGeneratorsUpAgainAfterTheirCrdHasGoneAndComeBack() {
+    try (OperatorProcess operator = SANDBOX.start("--leader-elect=false", "--install-crds=false")) {
+      operator.daemon.awaitUntil(() -> TestGenerator.passes(operator) > 0);
+      Crds.remove(Crds.GENERATOR);
+      operator.daemon.awaitUntil(() -> operator.daemon.log().contains("lacks their CRD"));
+
+      Crds.install();
+      TestGenerator generator = TestGenerator.create("again", "{}");
+
+      generator.awaitCounts(0, 0);
+      generator.delete();
+    }
+  }
+
   /** The generators' CRD follows readiness, and precedes the first pass over them. */
   private static void startAndStop(String... flags) {
     String[] all =
