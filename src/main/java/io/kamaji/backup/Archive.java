@@ -100,15 +100,6 @@ public final class Archive {
     }
   }
 
-  /** The {@link ArchiveKey#id} of the key that opens it, unless it is of version 1. */
-  public static Optional<String> keyIdOf(InputStream in) {
-    try {
-      return ArchiveHeader.read(in).keyId();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** Hands over authenticated pages. Only a normal return proves that none was missing. */
   public static Summary read(InputStream in, ArchiveKey key, Consumer<List<StoredKey>> pages) {
     return read(in, key, new ContentLimit(ContentLimit.LARGEST), pages);

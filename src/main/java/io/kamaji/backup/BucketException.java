@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLHandshakeException;
+import org.jboss.logging.Logger;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
@@ -13,6 +14,8 @@ import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 
 /** The storage did not answer, or refused. The message is fit for status. */
 public final class BucketException extends RuntimeException {
+  private static final Logger LOG = Logger.getLogger(BucketException.class);
+
   private final int status;
 
   BucketException(String message) {
@@ -56,12 +59,11 @@ public final class BucketException extends RuntimeException {
             endpoint + " fails the TLS handshake; check s3.certificateAuthority");
       }
     }
-    return new BucketException(
-        causes.stream().anyMatch(BucketException::isSilence)
-            ? endpoint + " does not answer"
-            : "%s does not answer as S3 does when asked to %s (%s)"
-                .formatted(
-                    endpoint, action, causes.get(causes.size() - 1).getClass().getSimpleName()));
+    if (causes.stream().anyMatch(BucketException::isSilence)) {
+      return new BucketException(endpoint + " does not answer");
+    }
+    LOG.debugf("%s, asked to %s: %s", endpoint, action, causes.get(causes.size() - 1).getClass());
+    return new BucketException(endpoint + " does not answer as S3 does when asked to " + action);
   }
 
   private static boolean isSilence(Throwable cause) {

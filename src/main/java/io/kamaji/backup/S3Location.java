@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /** The client of one BackupLocation. Each request throws {@link BucketException}. */
@@ -44,12 +45,11 @@ public final class S3Location {
 
   /** Begins an upload and drops it, which leaves nothing even in a bucket under Object Lock. */
   public void requireWritable() {
-    abort(
-        prefix + PROBE,
-        call(
-                "write",
-                s3 -> s3.createMultipartUpload(start -> start.bucket(bucket).key(prefix + PROBE)))
-            .uploadId());
+    String key = prefix + PROBE;
+    String upload =
+        call("write", s3 -> s3.createMultipartUpload(start -> start.bucket(bucket).key(key)))
+            .uploadId();
+    abort(key, upload);
   }
 
   void abort(String key, String upload) {
@@ -63,16 +63,14 @@ public final class S3Location {
   }
 
   ListObjectsV2Response page(String keyPrefix, @Nullable String token, int most) {
-    ListObjectsV2Response page =
-        call(
-            "list bucket " + bucket,
-            s3 ->
-                s3.listObjectsV2(
-                    list ->
-                        list.bucket(bucket)
-                            .prefix(keyPrefix)
-                            .continuationToken(token)
-                            .maxKeys(most)));
+    ListObjectsV2Request request =
+        ListObjectsV2Request.builder()
+            .bucket(bucket)
+            .prefix(keyPrefix)
+            .continuationToken(token)
+            .maxKeys(most)
+            .build();
+    ListObjectsV2Response page = call("list bucket " + bucket, s3 -> s3.listObjectsV2(request));
     // The SDK takes any empty 200 for an empty folder.
     if (page.isTruncated() == null) {
       throw new BucketException(endpoint + " does not answer as S3 does");

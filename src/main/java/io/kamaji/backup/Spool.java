@@ -113,7 +113,7 @@ public final class Spool {
   /** The {@link ArchiveKey#id} of the key that opens the file, unless it is of version 1. */
   public Optional<String> keyIdOf(String uid) {
     try (InputStream file = Files.newInputStream(fileOf(uid))) {
-      return Archive.keyIdOf(file);
+      return ArchiveHeader.read(file).keyId();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -9,10 +9,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.CreateMultipartUploadRequest;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 import software.amazon.awssdk.utils.FunctionalUtils;
 import software.amazon.awssdk.utils.Md5Utils;
 
@@ -30,36 +36,24 @@ record Upload(S3Location location, String key, String action, Map<String, String
   /** {@code progress} is told the bytes sent before each part, and may throw. */
   void send(ByteSource file, long size, LongConsumer progress) {
     if (size <= PART_BYTES) {
+      PutObjectRequest.Builder put =
+          PutObjectRequest.builder()
+              .bucket(location.bucket)
+              .key(key)
+              .metadata(metadata)
+              .overrideConfiguration(this::withLongDeadline);
       withBody(
-          file,
-          size,
-          (md5, body) ->
-              location.call(
-                  action,
-                  s3 ->
-                      s3.putObject(
-                          put ->
-                              put.bucket(location.bucket)
-                                  .key(key)
-                                  .metadata(metadata)
-                                  .contentMD5(md5)
-                                  .overrideConfiguration(this::withLongDeadline),
-                          body)));
+          file, size, (md5, body) -> call(s3 -> s3.putObject(put.contentMD5(md5).build(), body)));
       return;
     }
-    String id =
-        location
-            .call(
-                action,
-                s3 ->
-                    s3.createMultipartUpload(
-                        start ->
-                            start
-                                .bucket(location.bucket)
-                                .key(key)
-                                .contentType(TYPE)
-                                .metadata(metadata)))
-            .uploadId();
+    CreateMultipartUploadRequest start =
+        CreateMultipartUploadRequest.builder()
+            .bucket(location.bucket)
+            .key(key)
+            .contentType(TYPE)
+            .metadata(metadata)
+            .build();
+    String id = call(s3 -> s3.createMultipartUpload(start)).uploadId();
     try {
       List<CompletedPart> parts = new ArrayList<>();
       for (long sent = 0; sent < size; sent += PART_BYTES) {
@@ -67,16 +61,15 @@ record Upload(S3Location location, String key, String action, Map<String, String
         long length = Math.min(PART_BYTES, size - sent);
         parts.add(sendPart(id, parts.size() + 1, file.slice(sent, length), length));
       }
-      location.call(
-          action,
-          s3 ->
-              s3.completeMultipartUpload(
-                  end ->
-                      end.bucket(location.bucket)
-                          .key(key)
-                          .uploadId(id)
-                          .multipartUpload(list -> list.parts(parts))
-                          .overrideConfiguration(this::withLongDeadline)));
+      CompleteMultipartUploadRequest end =
+          CompleteMultipartUploadRequest.builder()
+              .bucket(location.bucket)
+              .key(key)
+              .uploadId(id)
+              .multipartUpload(list -> list.parts(parts))
+              .overrideConfiguration(this::withLongDeadline)
+              .build();
+      call(s3 -> s3.completeMultipartUpload(end));
     } catch (RuntimeException e) {
       location.abort(key, id);
       throw e;
@@ -84,25 +77,24 @@ record Upload(S3Location location, String key, String action, Map<String, String
   }
 
   private CompletedPart sendPart(String id, int number, ByteSource bytes, long length) {
+    UploadPartRequest.Builder part =
+        UploadPartRequest.builder()
+            .bucket(location.bucket)
+            .key(key)
+            .uploadId(id)
+            .partNumber(number)
+            .overrideConfiguration(this::withLongDeadline);
     String tag =
         withBody(
                 bytes,
                 length,
-                (md5, body) ->
-                    location.call(
-                        action,
-                        s3 ->
-                            s3.uploadPart(
-                                part ->
-                                    part.bucket(location.bucket)
-                                        .key(key)
-                                        .uploadId(id)
-                                        .partNumber(number)
-                                        .contentMD5(md5)
-                                        .overrideConfiguration(this::withLongDeadline),
-                                body)))
+                (md5, body) -> call(s3 -> s3.uploadPart(part.contentMD5(md5).build(), body)))
             .eTag();
     return CompletedPart.builder().partNumber(number).eTag(tag).build();
+  }
+
+  private <T> T call(Function<S3Client, T> request) {
+    return location.call(action, request);
   }
 
   /** The SDK reads a body again to sign it or to retry, and does not close every stream. */

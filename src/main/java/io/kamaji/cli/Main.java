@@ -79,18 +79,16 @@ public final class Main {
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setParameterExceptionHandler(
-            (error, args) -> {
-              CommandLine command = error.getCommandLine();
-              command
-                  .getErr()
-                  .printf(
-                      "%s%nSee: %s --help%n",
-                      error.getMessage(), command.getCommandSpec().qualifiedName());
-              return command.getCommand() instanceof PluginCommand
-                  ? PluginCommand.FAILED
-                  : CommandLine.ExitCode.USAGE;
-            });
+        .setParameterExceptionHandler((error, args) -> explain(error));
+  }
+
+  private static int explain(CommandLine.ParameterException error) {
+    CommandLine command = error.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    command.getErr().printf("%s%nSee: %s --help%n", error.getMessage(), name);
+    return command.getCommand() instanceof PluginCommand
+        ? PluginCommand.FAILED
+        : CommandLine.ExitCode.USAGE;
   }
 
   /**

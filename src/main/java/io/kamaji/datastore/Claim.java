@@ -23,6 +23,10 @@ public record Claim(
     return new Claim(names, namespace, name, uid, tokenHash, other);
   }
 
+  public Claim on(StoreNames other) {
+    return new Claim(other, namespace, name, uid, tokenHash, takes);
+  }
+
   public boolean adopts() {
     return takes != Takes.NOTHING;
   }

@@ -108,15 +108,13 @@ public record StoreAccess(
   /** Whether either store may accept a certificate that the other's CA has signed. */
   public boolean sharesAuthorityWith(StoreAccess other) {
     return authorities()
-        .anyMatch(
-            ours ->
-                other
-                    .authorities()
-                    .anyMatch(
-                        theirs ->
-                            ours.getPublicKey().equals(theirs.getPublicKey())
-                                || isIssuedBy(ours, theirs)
-                                || isIssuedBy(theirs, ours)));
+        .anyMatch(ours -> other.authorities().anyMatch(theirs -> areRelated(ours, theirs)));
+  }
+
+  private static boolean areRelated(X509Certificate ours, X509Certificate theirs) {
+    return ours.getPublicKey().equals(theirs.getPublicKey())
+        || isIssuedBy(ours, theirs)
+        || isIssuedBy(theirs, ours);
   }
 
   private Stream<X509Certificate> authorities() {

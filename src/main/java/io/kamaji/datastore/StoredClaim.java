@@ -98,6 +98,13 @@ public record StoredClaim(
     }
   }
 
+  /** The name that this claim shares with these, for a message: the schema, or else the user. */
+  public String describeOverlap(StoreNames names) {
+    return schema.equals(names.schema())
+        ? "schema \"" + names.schema() + "\""
+        : "user \"" + names.user() + "\"";
+  }
+
   public boolean isOfSameTenant(Claim claim) {
     return objectionTo(claim).isEmpty();
   }
@@ -185,9 +192,7 @@ public record StoredClaim(
         && !tokenSha256.contains(claim.tokenHash())) {
       return Optional.of(
           " belongs to an earlier tenant of this name; to go on with its data, restore its Secrets,"
-              + " "
-              + name
-              + "-datastore-claim among them");
+              + " %s-datastore-claim among them".formatted(name));
     }
     // A claim on NATS names no user, since that is the DataStore's and may change with it.
     StoreNames names = new StoreNames(schema, user.isEmpty() ? claim.names().user() : user);

@@ -30,6 +30,7 @@ import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 
 /** One HTTP/2 connection to a tenant on the shared event loops: no threads or mapper of its own. */
@@ -132,14 +133,9 @@ final class GuestClient implements AutoCloseable {
 
   /** Patches an object if it still exists. It asks for only metadata in the answer. */
   Future<Void> mergeIfPresent(String path, String patch, String action) {
-    return call(
-            request(
-                    HttpMethod.PATCH,
-                    path + "?fieldManager=" + Desired.FIELD_MANAGER,
-                    METADATA.formatted(""))
-                .putHeader("Content-Type", "application/merge-patch+json"),
-            patch,
-            action)
+    String uri = path + "?fieldManager=" + Desired.FIELD_MANAGER;
+    RequestOptions options = request(HttpMethod.PATCH, uri, METADATA.formatted(""));
+    return call(options.putHeader("Content-Type", "application/merge-patch+json"), patch, action)
         .<Void>mapEmpty()
         .recover(
             error -> isGone(error) ? confirmGone(path, action, error) : Future.failedFuture(error));
@@ -161,20 +157,17 @@ final class GuestClient implements AutoCloseable {
         kindPath
             + "?watch=true&resourceVersion=0&allowWatchBookmarks=true&labelSelector="
             + URLEncoder.encode(Labels.PROJECT + "=" + Labels.PROJECT_VALUE, UTF_8);
+    Function<HttpClientResponse, Future<Void>> onResponse =
+        response -> {
+          if (response.statusCode() != HttpURLConnection.HTTP_OK) {
+            return read(response, "watch " + kindPath).mapEmpty();
+          }
+          follow(response, onEvent, onEnd);
+          return Future.succeededFuture();
+        };
     return withDeadline(
         http.request(request(HttpMethod.GET, uri, METADATA.formatted("")))
-            .compose(
-                request ->
-                    request
-                        .send()
-                        .compose(
-                            response -> {
-                              if (response.statusCode() != HttpURLConnection.HTTP_OK) {
-                                return read(response, "watch " + kindPath).mapEmpty();
-                              }
-                              follow(response, onEvent, onEnd);
-                              return Future.succeededFuture();
-                            })));
+            .compose(request -> request.send().compose(onResponse)));
   }
 
   @Override
@@ -256,17 +249,15 @@ final class GuestClient implements AutoCloseable {
   private <T> Future<T> withDeadline(Future<T> answer) {
     return answer
         .timeout(ANSWER_SECONDS, TimeUnit.SECONDS)
-        .recover(
-            error ->
-                Future.failedFuture(
-                    error instanceof GuestException
-                        ? error
-                        : new GuestException(
-                            address
-                                + (error instanceof SSLException
-                                    ? " fails the TLS handshake"
-                                    : " does not answer"),
-                            GuestException.NO_ANSWER)));
+        .recover(error -> Future.failedFuture(explain(error)));
+  }
+
+  private GuestException explain(Throwable error) {
+    if (error instanceof GuestException known) {
+      return known;
+    }
+    String fault = error instanceof SSLException ? " fails the TLS handshake" : " does not answer";
+    return new GuestException(address + fault, GuestException.NO_ANSWER);
   }
 
   private static Future<JsonNode> read(HttpClientResponse response, String action) {

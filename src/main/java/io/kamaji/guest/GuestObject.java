@@ -30,7 +30,7 @@ record GuestObject(
     String handler,
     String body,
     boolean labelled,
-    List<PreservedField> keeps) {
+    List<PreservedField> preservedFields) {
   /** Interns the objects, since most are the same in every tenant. */
   private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
 

@@ -76,11 +76,9 @@ public final class GuestOperations {
                   uri -> client.listMetadata(uri, "list Secrets"),
                   item -> paths.add(pathOfSecret(item)));
           for (String path : paths) {
-            patches.forEach(
-                patch ->
-                    await(
-                        client.mergeIfPresent(
-                            "/api/v1/namespaces/" + path, patch, "rewrite " + path)));
+            for (String patch : patches) {
+              await(client.mergeIfPresent("/api/v1/namespaces/" + path, patch, "rewrite " + path));
+            }
           }
           return paths.size();
         });
@@ -178,11 +176,9 @@ public final class GuestOperations {
               List<String> columns = table.path("columnDefinitions").findValuesAsText("name");
               for (JsonNode row : table.path("rows")) {
                 JsonNode cells = row.path("cells");
-                workers.add(
-                    new Worker(
-                        name(cells.path(columns.indexOf("Name"))),
-                        OneLine.of(
-                            cells.path(columns.indexOf("Version")).asText(), LONGEST_VERSION)));
+                String name = name(cells.path(columns.indexOf("Name")));
+                String version = cells.path(columns.indexOf("Version")).asText();
+                workers.add(new Worker(name, OneLine.of(version, LONGEST_VERSION)));
               }
             });
     return workers;

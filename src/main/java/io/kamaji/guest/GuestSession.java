@@ -266,7 +266,6 @@ final class GuestSession {
     }
     LOG.error("cannot repair an object inside a tenant", error);
     return new GuestException(
-        "failed with " + error.getClass().getSimpleName() + "; its log has the details",
-        HttpURLConnection.HTTP_INTERNAL_ERROR);
+        "failed; its log has the details", HttpURLConnection.HTTP_INTERNAL_ERROR);
   }
 }

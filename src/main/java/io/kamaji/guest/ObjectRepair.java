@@ -25,7 +25,7 @@ record ObjectRepair(GuestClient client, GuestObject object) {
       return client.apply(object, wanted);
     }
     JsonNode live = found.get();
-    object.keeps().forEach(keep -> keep.carry(live, wanted));
+    object.preservedFields().forEach(field -> field.carry(live, wanted));
     if (Desired.isMetBy(wanted, live)) {
       return Future.succeededFuture(live);
     }

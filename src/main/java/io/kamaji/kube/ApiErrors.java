@@ -35,4 +35,10 @@ public final class ApiErrors {
         .map(message -> message.replaceAll(",? +regex used for validation is '[^']*'", ""))
         .orElse("the management cluster's API server did not answer");
   }
+
+  /** The message for the status of a resource whose pass will repeat the request. */
+  public static String describeRetried(KubernetesClientException error) {
+    return "A request to the management cluster failed, and will be tried again: "
+        + describe(error);
+  }
 }

@@ -7,16 +7,15 @@ import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Cron;
 import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * When the last good backup of each tenant and schedule completed, and when a schedule is overdue.
@@ -54,9 +53,10 @@ final class BackupGauges extends Collector {
                 schedule.getMetadata().getNamespace(),
                 schedule.getSpec().tenant(),
                 schedule.getMetadata().getName());
-        Optional<Instant> last = time(schedule.statusOrEmpty().lastCompleted());
+        // A time that cannot be read is left out: one odd status must not fail the whole scrape.
+        Optional<Instant> last = Text.time(schedule.statusOrEmpty().lastCompleted());
         last.ifPresent(time -> add(completed, labels, time));
-        last.or(() -> time(schedule.getMetadata().getCreationTimestamp()))
+        last.or(() -> Text.time(schedule.getMetadata().getCreationTimestamp()))
             .flatMap(since -> overdueAt(schedule, since))
             .ifPresent(time -> add(overdue, labels, time));
       }
@@ -70,7 +70,7 @@ final class BackupGauges extends Collector {
       if (Unreadable.in(backup).isEmpty() && backup.phase() == BackupStatus.Phase.Completed) {
         List<String> tenant =
             List.of(backup.getMetadata().getNamespace(), backup.getSpec().tenant());
-        time(backup.getStatus().since())
+        Text.time(backup.getStatus().since())
             .ifPresent(time -> newest.merge(tenant, time, (a, b) -> a.isAfter(b) ? a : b));
       }
     }
@@ -95,15 +95,6 @@ final class BackupGauges extends Collector {
       Cron times = Cron.parse(schedule.getSpec().schedule());
       return times.after(since).flatMap(times::after);
     } catch (InvalidField reportedInItsCondition) {
-      return Optional.empty();
-    }
-  }
-
-  /** One odd status must not fail the whole scrape. */
-  private static Optional<Instant> time(@Nullable String text) {
-    try {
-      return Optional.ofNullable(text).map(Instant::parse);
-    } catch (DateTimeParseException e) {
       return Optional.empty();
     }
   }

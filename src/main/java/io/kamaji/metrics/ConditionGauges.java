@@ -3,10 +3,15 @@ package io.kamaji.metrics;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.backup.ScheduleSpec;
+import io.kamaji.api.backup.TenantBackupSchedule;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.cache.Caches;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -32,21 +37,19 @@ final class ConditionGauges extends Collector {
     }
     GaugeMetricFamily tenants =
         conditions("kamaji_tenant_control_plane_condition", "tenant", "tcp_namespace", "tcp_name");
-    caches
-        .tenants
-        .values()
-        .forEach(
-            tenant ->
-                add(
-                    tenants,
-                    tenant.statusOrEmpty().conditions(),
-                    List.of(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())));
+    for (TenantControlPlane tenant : caches.tenants.values().toList()) {
+      ObjectMeta metadata = tenant.getMetadata();
+      add(
+          tenants,
+          tenant.statusOrEmpty().conditions(),
+          metadata.getNamespace(),
+          metadata.getName());
+    }
     GaugeMetricFamily stores =
         conditions("kamaji_datastore_condition", "DataStore", "datastore_name");
-    caches
-        .dataStores
-        .values()
-        .forEach(store -> add(stores, store.conditions(), List.of(store.getMetadata().getName())));
+    for (DataStore store : caches.dataStores.values().toList()) {
+      add(stores, store.conditions(), store.getMetadata().getName());
+    }
     GaugeMetricFamily schedules =
         conditions(
             "kamaji_backup_schedule_condition",
@@ -54,20 +57,12 @@ final class ConditionGauges extends Collector {
             "tcp_namespace",
             "tcp_name",
             "schedule");
-    caches
-        .schedules
-        .values()
-        .forEach(
-            schedule ->
-                add(
-                    schedules,
-                    schedule.statusOrEmpty().conditions(),
-                    List.of(
-                        schedule.getMetadata().getNamespace(),
-                        Optional.ofNullable(schedule.getSpec())
-                            .map(ScheduleSpec::tenant)
-                            .orElse(""),
-                        schedule.getMetadata().getName())));
+    for (TenantBackupSchedule schedule : caches.schedules.values().toList()) {
+      ObjectMeta metadata = schedule.getMetadata();
+      String tenant = Optional.ofNullable(schedule.getSpec()).map(ScheduleSpec::tenant).orElse("");
+      List<Condition> conditions = schedule.statusOrEmpty().conditions();
+      add(schedules, conditions, metadata.getNamespace(), tenant, metadata.getName());
+    }
     return List.of(tenants, stores, schedules);
   }
 
@@ -78,18 +73,13 @@ final class ConditionGauges extends Collector {
         Stream.concat(Stream.of(labels), Stream.of("condition", "status", "reason")).toList());
   }
 
-  private static void add(
-      GaugeMetricFamily gauge, List<Condition> conditions, List<String> labels) {
-    conditions.forEach(
-        condition ->
-            gauge.addMetric(
-                Stream.concat(
-                        labels.stream(),
-                        Stream.of(
-                            condition.getType().replace("kamaji.clastix.io/", ""),
-                            condition.getStatus(),
-                            requireNonNullElse(condition.getReason(), "")))
-                    .toList(),
-                1));
+  private static void add(GaugeMetricFamily gauge, List<Condition> conditions, String... subject) {
+    for (Condition condition : conditions) {
+      List<String> labels = new ArrayList<>(List.of(subject));
+      labels.add(condition.getType().replace("kamaji.clastix.io/", ""));
+      labels.add(condition.getStatus());
+      labels.add(requireNonNullElse(condition.getReason(), ""));
+      gauge.addMetric(labels, 1);
+    }
   }
 }

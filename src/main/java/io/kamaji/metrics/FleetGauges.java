@@ -1,9 +1,9 @@
 package io.kamaji.metrics;
 
 import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Labels;
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
@@ -77,13 +77,14 @@ final class FleetGauges extends Collector {
             "ready");
     int ready = 0;
     for (TenantControlPlane tenant : tenants) {
-      ObjectMeta metadata = tenant.getMetadata();
+      String namespace = tenant.getMetadata().getNamespace();
+      String name = tenant.getMetadata().getName();
       TenantStatus status = tenant.statusOrEmpty();
       Optional<TenantSpec> spec = Optional.ofNullable(tenant.getSpec());
       info.addMetric(
           List.of(
-              metadata.getNamespace(),
-              metadata.getName(),
+              namespace,
+              name,
               spec.flatMap(found -> Text.given(found.kubernetes().version())).orElse("unknown"),
               Optional.ofNullable(status.storage())
                   .flatMap(storage -> Text.given(storage.driver()))
@@ -96,14 +97,9 @@ final class FleetGauges extends Collector {
                   : "service"),
           1);
       TenantState state = status.state().orElse(TenantState.Unknown);
-      states.addMetric(
-          List.of(
-              metadata.getNamespace(),
-              metadata.getName(),
-              state.name(),
-              String.valueOf(state == TenantState.Ready)),
-          1);
-      ready += state == TenantState.Ready ? 1 : 0;
+      boolean isReady = state == TenantState.Ready;
+      states.addMetric(List.of(namespace, name, state.name(), String.valueOf(isReady)), 1);
+      ready += isReady ? 1 : 0;
     }
     return List.of(
         info,
@@ -130,27 +126,19 @@ final class FleetGauges extends Collector {
             "datastore_name",
             "ready",
             "driver");
-    caches
-        .dataStores
-        .values()
-        .forEach(
-            store -> {
-              String name = store.getMetadata().getName();
-              String driver = store.getSpec() == null ? "unknown" : store.getSpec().driver().name();
-              boolean ready = store.getStatus() != null && store.getStatus().ready();
-              info.addMetric(List.of(name, driver), 1);
-              states.addMetric(
-                  List.of(
-                      name,
-                      Conditions.find(store.conditions(), DataStoreStatus.VALIDATION)
-                          .map(Condition::getStatus)
-                          .orElse("Unknown"),
-                      String.valueOf(ready)),
-                  1);
-              current
-                  .addMetric(List.of(name, "true", driver), ready ? 1 : 0)
-                  .addMetric(List.of(name, "false", driver), ready ? 0 : 1);
-            });
+    for (DataStore store : caches.dataStores.values().toList()) {
+      String name = store.getMetadata().getName();
+      String driver = store.getSpec() == null ? "unknown" : store.getSpec().driver().name();
+      boolean ready = store.getStatus() != null && store.getStatus().ready();
+      String valid =
+          Conditions.find(store.conditions(), DataStoreStatus.VALIDATION)
+              .map(Condition::getStatus)
+              .orElse("Unknown");
+      info.addMetric(List.of(name, driver), 1);
+      states.addMetric(List.of(name, valid, String.valueOf(ready)), 1);
+      current.addMetric(List.of(name, "true", driver), ready ? 1 : 0);
+      current.addMetric(List.of(name, "false", driver), ready ? 0 : 1);
+    }
     return List.of(info, states, current);
   }
 
@@ -164,25 +152,24 @@ final class FleetGauges extends Collector {
             "status",
             "strategy");
     for (TenantControlPlane tenant : tenants) {
-      ObjectMeta metadata = tenant.getMetadata();
+      String namespace = tenant.getMetadata().getNamespace();
+      String name = tenant.getMetadata().getName();
       for (CertificateFormat lifecycle : CertificateFormat.values()) {
         Map<String, String> labels =
-            Map.of(
-                Labels.NAME, metadata.getName(), Labels.CERTIFICATE_LIFECYCLE, lifecycle.label());
+            Map.of(Labels.NAME, name, Labels.CERTIFICATE_LIFECYCLE, lifecycle.label());
         List<String> found =
             caches
                 .secrets
-                .withNamePrefix(metadata.getNamespace(), metadata.getName() + "-")
+                .withNamePrefix(namespace, name + "-")
                 .filter(
                     secret ->
                         secret.getMetadata().getLabels().entrySet().containsAll(labels.entrySet()))
                 .map(secret -> stateOf(lifecycle, secret))
                 .toList();
-        CERTIFICATE_STATES.forEach(
-            state ->
-                gauge.addMetric(
-                    List.of(metadata.getNamespace(), metadata.getName(), state, lifecycle.label()),
-                    Collections.frequency(found, state)));
+        for (String state : CERTIFICATE_STATES) {
+          int count = Collections.frequency(found, state);
+          gauge.addMetric(List.of(namespace, name, state, lifecycle.label()), count);
+        }
       }
     }
     return gauge;
@@ -197,19 +184,16 @@ final class FleetGauges extends Collector {
             "tcp_name",
             "component");
     for (TenantControlPlane tenant : tenants) {
-      ObjectMeta metadata = tenant.getMetadata();
+      String namespace = tenant.getMetadata().getNamespace();
+      String name = tenant.getMetadata().getName();
       for (TenantSecret kind : TenantSecret.values()) {
+        CertificateFormat format = kind.certificateFormat().orElse(CertificateFormat.X509);
+        List<String> labels = List.of(namespace, name, kind.component());
         caches
             .secrets
-            .find(metadata.getNamespace(), kind.nameFor(metadata.getName()))
-            .flatMap(
-                secret ->
-                    expiries.of(secret, kind.certificateFormat().orElse(CertificateFormat.X509)))
-            .ifPresent(
-                expiry ->
-                    gauge.addMetric(
-                        List.of(metadata.getNamespace(), metadata.getName(), kind.component()),
-                        (double) expiry.getEpochSecond()));
+            .find(namespace, kind.nameFor(name))
+            .flatMap(secret -> expiries.of(secret, format))
+            .ifPresent(expiry -> gauge.addMetric(labels, (double) expiry.getEpochSecond()));
       }
     }
     return gauge;

@@ -20,29 +20,24 @@ final class ProcessGauges extends Collector {
   public List<MetricFamilySamples> collect() {
     Build build = Build.CURRENT;
     List<MetricFamilySamples> families = new ArrayList<>();
+    List<String> labels = List.of("version", "commit", "dirty", "repo", "build_time");
+    List<String> values =
+        List.of(build.version(), build.commit(), build.dirty(), Build.PROJECT, build.time());
     families.add(
-        new GaugeMetricFamily(
-                "kamaji_build_info",
-                "The running build.",
-                List.of("version", "commit", "dirty", "repo", "build_time"))
-            .addMetric(
-                List.of(
-                    build.version(), build.commit(), build.dirty(), Build.PROJECT, build.time()),
-                1));
+        new GaugeMetricFamily("kamaji_build_info", "The running build.", labels)
+            .addMetric(values, 1));
     ProcessHandle.current()
         .info()
         .totalCpuDuration()
-        .ifPresent(
-            cpu ->
-                families.add(
-                    new CounterMetricFamily(
-                        "process_cpu_seconds_total", "CPU time used.", cpu.toMillis() / 1000.0)));
+        .map(cpu -> cpu.toMillis() / 1000.0)
+        .map(used -> new CounterMetricFamily("process_cpu_seconds_total", "CPU time used.", used))
+        .ifPresent(families::add);
     residentKibibytes()
-        .ifPresent(
+        .map(size -> size * 1024.0)
+        .map(
             size ->
-                families.add(
-                    new GaugeMetricFamily(
-                        "process_resident_memory_bytes", "Resident memory.", size * 1024.0)));
+                new GaugeMetricFamily("process_resident_memory_bytes", "Resident memory.", size))
+        .ifPresent(families::add);
     return families;
   }
 

@@ -2,7 +2,6 @@ package io.kamaji.metrics;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.tenant.TenantControlPlane;
-import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.storage.Quota;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -113,22 +112,18 @@ public final class StorageMeasurements {
       List<TenantInStore> stores = storesOf(tenant);
       for (TenantInStore inStore : stores) {
         List<String> labels = List.of(metadata.getNamespace(), metadata.getName(), inStore.store());
-        find(inStore)
-            .ifPresent(
-                found -> {
-                  bytes.addMetric(labels, (double) found.usage().bytes());
-                  keys.addMetric(labels, (double) found.usage().keys());
-                  times.addMetric(labels, (double) found.time().getEpochSecond());
-                });
+        Measurement found = measurements.get(inStore);
+        if (found != null) {
+          bytes.addMetric(labels, (double) found.usage().bytes());
+          keys.addMetric(labels, (double) found.usage().keys());
+          times.addMetric(labels, (double) found.time().getEpochSecond());
+        }
       }
       if (stores.stream().anyMatch(measurements::containsKey)) {
         List<String> labels = List.of(metadata.getNamespace(), metadata.getName());
         Quota quota = new Quota(tenant);
         quota.size().ifPresent(limit -> quotaBytes.addMetric(labels, limit.doubleValue()));
-        quota
-            .limits()
-            .map(TenantSpec.StoreQuota::keys)
-            .ifPresent(limit -> quotaKeys.addMetric(labels, limit.doubleValue()));
+        quota.keys().ifPresent(limit -> quotaKeys.addMetric(labels, limit.doubleValue()));
       }
     }
     return List.of(bytes, keys, times, quotaBytes, quotaKeys);

@@ -15,10 +15,6 @@ public final class Digests {
     return hex("SHA-256", List.of(data));
   }
 
-  public static String sha256(List<byte[]> parts) {
-    return hex("SHA-256", parts);
-  }
-
   public static String sha256(String text) {
     return sha256(text.getBytes(UTF_8));
   }

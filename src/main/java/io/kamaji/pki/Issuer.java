@@ -50,12 +50,9 @@ public record Issuer(Supplier<KeyPair> keys, SecureRandom random, Instant now) {
 
   public Credential leaf(Profile profile, Credential authority) {
     KeyPair pair = keys.get();
+    X500Name subject = name(profile.commonName(), profile.groups());
     X509v3CertificateBuilder builder =
-        builder(
-            authority.subject(),
-            name(profile.commonName(), profile.groups()),
-            pair,
-            profile.validity());
+        builder(authority.subject(), subject, pair, profile.validity());
     try {
       builder
           .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))

@@ -34,6 +34,15 @@ public final class Pem {
     return CERTIFICATES.of(text);
   }
 
+  /** Like {@link #certificates}, but empty for text that is damaged or has none. */
+  public static List<X509Certificate> certificatesOrNone(String text) {
+    try {
+      return certificates(text);
+    } catch (InvalidPemException e) {
+      return List.of();
+    }
+  }
+
   private static List<X509Certificate> readCertificates(String text) {
     List<X509Certificate> found = new ArrayList<>();
     for (Object block : blocks(text)) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.util.IPAddress;
 
@@ -37,13 +38,11 @@ public record Profile(
   public static List<String> hostsOf(X509Certificate certificate) {
     try {
       Collection<List<?>> names = certificate.getSubjectAlternativeNames();
-      return names == null
-          ? List.of()
-          : names.stream()
-              .filter(
-                  name -> Set.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.get(0)))
-              .map(name -> name.get(1).toString())
-              .toList();
+      return Stream.ofNullable(names)
+          .flatMap(Collection::stream)
+          .filter(name -> Set.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.get(0)))
+          .map(name -> name.get(1).toString())
+          .toList();
     } catch (CertificateParsingException e) {
       throw new InvalidPemException("a certificate's names are malformed");
     }

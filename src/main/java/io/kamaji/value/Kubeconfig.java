@@ -80,14 +80,11 @@ public record Kubeconfig(String server, String authority, String certificate, St
   }
 
   public Config document(String cluster, String user, String context) {
+    AuthInfo credentials = new AuthInfo();
+    credentials.setClientCertificateData(encode(certificate));
+    credentials.setClientKeyData(encode(key));
     return withCluster(cluster, server, authority)
-        .addNewUser()
-        .withName(user)
-        .withNewUser()
-        .withClientCertificateData(encode(certificate))
-        .withClientKeyData(encode(key))
-        .endUser()
-        .endUser()
+        .withUsers(new NamedAuthInfo(user, credentials))
         .addNewContext()
         .withName(context)
         .withNewContext()
@@ -105,16 +102,13 @@ public record Kubeconfig(String server, String authority, String certificate, St
   }
 
   private static ConfigBuilder withCluster(String name, String server, String authority) {
+    Cluster cluster = new Cluster();
+    cluster.setServer(server);
+    cluster.setCertificateAuthorityData(encode(authority));
     return new ConfigBuilder()
         .withApiVersion("v1")
         .withKind("Config")
-        .addNewCluster()
-        .withName(name)
-        .withNewCluster()
-        .withServer(server)
-        .withCertificateAuthorityData(encode(authority))
-        .endCluster()
-        .endCluster();
+        .withClusters(new NamedCluster(cluster, name));
   }
 
   private static <T> Optional<T> first(List<T> entries) {

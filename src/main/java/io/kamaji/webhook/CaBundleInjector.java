@@ -58,24 +58,18 @@ final class CaBundleInjector {
   }
 
   void publish(ServingCertificate.Served served) {
-    mutating
-        .values()
-        .forEach(
-            found ->
-                publish(
-                    served,
-                    found,
-                    mutating,
-                    copy -> copy.getWebhooks().stream().map(MutatingWebhook::getClientConfig)));
+    mutating.values().forEach(found -> publish(served, found, mutating, CaBundleInjector::clients));
     validating
         .values()
-        .forEach(
-            found ->
-                publish(
-                    served,
-                    found,
-                    validating,
-                    copy -> copy.getWebhooks().stream().map(ValidatingWebhook::getClientConfig)));
+        .forEach(found -> publish(served, found, validating, CaBundleInjector::clients));
+  }
+
+  private static Stream<WebhookClientConfig> clients(MutatingWebhookConfiguration hooks) {
+    return hooks.getWebhooks().stream().map(MutatingWebhook::getClientConfig);
+  }
+
+  private static Stream<WebhookClientConfig> clients(ValidatingWebhookConfiguration hooks) {
+    return hooks.getWebhooks().stream().map(ValidatingWebhook::getClientConfig);
   }
 
   private <T extends HasMetadata> void publish(

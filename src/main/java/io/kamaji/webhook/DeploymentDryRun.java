@@ -91,9 +91,10 @@ record DeploymentDryRun(KubernetesClient client, Settings settings, StorageAdmis
           .filter(cause -> Text.given(cause.getField()).isPresent())
           .map(
               cause ->
-                  "spec.controlPlane.deployment: gives pods that the API server refuses: "
-                      + OneLine.of(
-                          cause.getField() + ": " + withoutPattern(cause.getMessage()), 400))
+                  OneLine.of(cause.getField() + ": " + withoutPattern(cause.getMessage()), 400))
+          .map(
+              cause ->
+                  "spec.controlPlane.deployment: gives pods that the API server refuses: " + cause)
           .toList();
     }
   }

@@ -7,6 +7,7 @@ import io.kamaji.controller.shared.store.StoreSelectors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreCapacity;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -14,6 +15,7 @@ import io.kamaji.model.validation.MigrationRules;
 import io.kamaji.model.validation.OverrideRules;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -40,12 +42,7 @@ final class PlacementAdmission {
         old.map(TenantControlPlane::getSpec).flatMap(spec -> Text.given(spec.dataStore()));
     Optional<String> after = Text.given(tenant.spec().dataStore());
     if (after.isPresent() && !after.equals(before)) {
-      DataStore store =
-          find(after.get())
-              .orElseThrow(
-                  () ->
-                      new InvalidField(
-                          DATA_STORE_FIELD, "DataStore \"" + after.get() + "\" does not exist"));
+      DataStore store = find(after.get()).orElseThrow(() -> missing(DATA_STORE_FIELD, after.get()));
       old.ifPresent(stored -> checkMove(new TenantStorageState(stored), tenant, store));
       checkRoom(DATA_STORE_FIELD, old, tenant, store);
     }
@@ -55,6 +52,10 @@ final class PlacementAdmission {
                 old.filter(stored -> StoreCapacity.isAdmittedOrRequesting(stored, name)).isEmpty())
         .flatMap(name -> find(name).stream())
         .forEach(store -> checkRoom("spec.dataStoreOverrides", old, tenant, store));
+  }
+
+  static InvalidField missing(String field, String store) {
+    return new InvalidField(field, "DataStore \"" + store + "\" does not exist");
   }
 
   private void checkMove(TenantStorageState stored, Tenant tenant, DataStore target) {
@@ -78,23 +79,16 @@ final class PlacementAdmission {
         .orElseGet(tenant.storageState()::expectsData)) {
       return;
     }
-    selectors
-        .objection(store, tenant.namespace())
-        .or(
-            () ->
-                StoreCapacity.objection(
-                    store,
-                    () ->
-                        othersThan(tenant)
-                            .filter(other -> selectors.takesRoom(other, store))
-                            .count()))
-        // A reinstall deletes a DataStore and creates it again, so the tenant is admitted and
-        // waits.
-        .filter(objection -> !objection.reason().equals(StoreCapacity.TERMINATING))
-        .ifPresent(
-            objection -> {
-              throw new InvalidField(field, objection.message());
-            });
+    LongSupplier tenants =
+        () -> othersThan(tenant).filter(other -> selectors.takesRoom(other, store)).count();
+    Optional<Verdict> objection =
+        selectors
+            .objection(store, tenant.namespace())
+            .or(() -> StoreCapacity.objection(store, tenants));
+    // A reinstall deletes a DataStore and creates it again, so the tenant is admitted and waits.
+    if (objection.isPresent() && !objection.get().reason().equals(StoreCapacity.TERMINATING)) {
+      throw new InvalidField(field, objection.get().message());
+    }
   }
 
   /**

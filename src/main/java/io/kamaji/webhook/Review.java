@@ -44,10 +44,14 @@ record Review(
           && oldObject.path("spec").equals(object.path("spec"));
     }
 
+    /** Empty for a creation. */
+    JsonNode oldTree() {
+      return requireNonNullElse(oldObject, Json.object());
+    }
+
     /** Throws {@link InvalidField}. */
     void checkSize() {
-      SizeLimits.check(
-          requireNonNullElse(oldObject, Json.object()).path("spec"), object.path("spec"));
+      SizeLimits.check(oldTree().path("spec"), object.path("spec"));
     }
 
     Response allow(List<String> warnings) {
@@ -55,15 +59,10 @@ record Review(
     }
 
     Response patch(List<PatchOperation> patch) {
+      String encoded = Base64.getEncoder().encodeToString(Json.write(patch).getBytes(UTF_8));
       return patch.isEmpty()
           ? allow(List.of())
-          : new Response(
-              uid,
-              true,
-              null,
-              "JSONPatch",
-              Base64.getEncoder().encodeToString(Json.write(patch).getBytes(UTF_8)),
-              List.of());
+          : new Response(uid, true, null, "JSONPatch", encoded, List.of());
     }
 
     Response deny(String message) {

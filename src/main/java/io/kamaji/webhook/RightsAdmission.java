@@ -1,7 +1,5 @@
 package io.kamaji.webhook;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
@@ -59,7 +57,8 @@ final class RightsAdmission {
 
   private static Review.Response tenant(Right lacking, Review.Request request) {
     List<String> fields =
-        GuardedFields.changed(lacking, old(request).path("spec"), request.object().path("spec"));
+        GuardedFields.changed(
+            lacking, request.oldTree().path("spec"), request.object().path("spec"));
     if (!fields.isEmpty()) {
       return request.deny(lacking.neededFor(prefixed("spec", fields)));
     }
@@ -93,7 +92,7 @@ final class RightsAdmission {
   private static Review.Response kubeconfig(Review.Request request) {
     String remote = Json.pointer(specPath(request) + "." + REMOTE_FIELD);
     List<String> fields = new ArrayList<>();
-    if (!request.object().at(remote).equals(old(request).at(remote))) {
+    if (!request.object().at(remote).equals(request.oldTree().at(remote))) {
       fields.add(REMOTE_FIELD);
     }
     Arrays.stream(Right.values())
@@ -111,15 +110,13 @@ final class RightsAdmission {
     JsonNode annotations =
         (present instanceof ObjectNode given ? given.deepCopy() : Json.object())
             .put(annotation, "true");
-    return request.patch(
-        List.of(
-            new PatchOperation(PatchOperation.Op.ADD, "/metadata/annotations", null, annotations)));
+    return request.patch(List.of(PatchOperation.add("/metadata/annotations", annotations)));
   }
 
   private static List<String> controlPlaneFields(Right right, Review.Request request) {
     String spec = Json.pointer(specPath(request));
     return GuardedFields.changed(
-        right, old(request).at(spec), request.object().at(spec), Mapping::sourceOf);
+        right, request.oldTree().at(spec), request.object().at(spec), Mapping::sourceOf);
   }
 
   /**
@@ -135,10 +132,6 @@ final class RightsAdmission {
     return request.object().path("kind").asText().equals("KamajiControlPlaneTemplate")
         ? "spec.template.spec"
         : "spec";
-  }
-
-  private static JsonNode old(Review.Request request) {
-    return requireNonNullElse(request.oldObject(), Json.object());
   }
 
   private static List<String> prefixed(String path, List<String> fields) {

@@ -45,11 +45,7 @@ final class StorageAdmission {
       for (String name : OverrideRules.targets(tenant)) {
         DataStore target =
             find(name)
-                .orElseThrow(
-                    () ->
-                        new InvalidField(
-                            "spec.dataStoreOverrides",
-                            "DataStore \"" + name + "\" does not exist"));
+                .orElseThrow(() -> PlacementAdmission.missing("spec.dataStoreOverrides", name));
         own(tenant).ifPresent(own -> overrides.check(own, target));
       }
     }

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Defaults and checks a TenantControlPlane: the pure rules, then those that need the cluster.
@@ -96,20 +95,16 @@ final class TenantAdmission {
           () -> ChangeRules.checkCreate(tenant));
       Optional<TenantSpec> before = old.map(TenantControlPlane::getSpec);
       placement.check(old, tenant);
-      List<String> storedFaults = Preflight.check(old, tenant);
+      List<String> warnings = new ArrayList<>(Preflight.check(old, tenant));
       dryRun.check(old, tenant);
       if (tenant.gateway().isPresent()
           && before.map(spec -> spec.controlPlane().gateway()).isEmpty()) {
         checkGatewayApi();
       }
-      return request.allow(
-          Stream.of(
-                  storedFaults,
-                  ChangeRules.warnings(tenant),
-                  storage.check(before, tenant, isStored),
-                  old.map(stored -> delayWarnings(stored, tenant)).orElse(List.of()))
-              .flatMap(List::stream)
-              .toList());
+      warnings.addAll(ChangeRules.warnings(tenant));
+      warnings.addAll(storage.check(before, tenant, isStored));
+      old.ifPresent(stored -> warnings.addAll(delayWarnings(stored, tenant)));
+      return request.allow(warnings);
     } catch (InvalidField e) {
       return request.deny(e.getMessage());
     }

@@ -15,6 +15,7 @@ import io.kamaji.runtime.PeriodicTask;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /**
@@ -79,14 +81,10 @@ public final class WebhookServer {
     ServingCertificate.Served first = certificate.current();
     keyManager.use(first);
     authority.set(first.authority());
+    HttpServerOptions tls =
+        new HttpServerOptions().setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(keyManager));
     VertxSupport.listen(
-        vertx
-            .createHttpServer(
-                new HttpServerOptions()
-                    .setSsl(true)
-                    .setKeyCertOptions(KeyCertOptions.wrap(keyManager)))
-            .requestHandler(routes()),
-        settings.webhook().address());
+        vertx.createHttpServer(tls).requestHandler(routes()), settings.webhook().address());
     AtomicBoolean watching = new AtomicBoolean();
     PeriodicTask refresh =
         new PeriodicTask(
@@ -122,18 +120,9 @@ public final class WebhookServer {
   private Router routes() {
     Router router = Router.router(vertx);
     router.route(FileTransfer.PATH + ":uid").handler(archives::serve);
-    denials()
-        .forEach(
-            (path, message) ->
-                router.post(path).handler(metrics.measure(path)).handler(new FixedDenial(message)));
-    rules()
-        .forEach(
-            (path, rule) ->
-                router
-                    .post(path)
-                    .handler(metrics.measure(path))
-                    .handler(
-                        context -> bodies.receive(context, body -> answer(context, body, rule))));
+    Function<String, Route> post = path -> router.post(path).handler(metrics.measure(path));
+    denials().forEach((path, message) -> post.apply(path).handler(new FixedDenial(message)));
+    rules().forEach((path, rule) -> post.apply(path).handler(context -> receive(context, rule)));
     return router;
   }
 
@@ -159,10 +148,14 @@ public final class WebhookServer {
     return rules;
   }
 
-  private static void answer(RoutingContext context, String body, Review.Rule rule) {
-    parse(body)
-        .ifPresentOrElse(
-            request -> judge(request, rule).send(context), () -> Review.refuseMalformed(context));
+  private void receive(RoutingContext context, Review.Rule rule) {
+    bodies.receive(
+        context,
+        body ->
+            parse(body)
+                .ifPresentOrElse(
+                    request -> judge(request, rule).send(context),
+                    () -> Review.refuseMalformed(context)));
   }
 
   private static Review.Response judge(Review.Request request, Review.Rule rule) {

@@ -68,7 +68,7 @@ class ArchiveTest {
 
     Archive.Summary summary = Archive.read(new ByteArrayInputStream(whole), KEY, found::addAll);
 
-    assertThat(Archive.keyIdOf(new ByteArrayInputStream(whole))).contains(KEY.id());
+    assertThat(ArchiveHeader.read(new ByteArrayInputStream(whole)).keyId()).contains(KEY.id());
     assertThat(summary.cluster()).isEqualTo("7b0e7d2c-5a41-4c0b-9f3e-2d6a8c1e4b90");
     assertThat(summary.manifest().annotations()).isEqualTo(Map.of("c", "d"));
     assertThat(summary.manifest().endpoint()).isEqualTo("alpha.example.com:6443");

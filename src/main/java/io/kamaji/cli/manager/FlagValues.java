@@ -1,8 +1,11 @@
 package io.kamaji.cli.manager;
 
+import io.kamaji.model.condition.Text;
 import io.kamaji.value.GoDuration;
 import io.kamaji.value.HostPort;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -14,11 +17,8 @@ public final class FlagValues {
   private FlagValues() {}
 
   public static Duration duration(String text) {
-    return GoDuration.parse(text)
-        .orElseThrow(
-            () ->
-                new TypeConversionException(
-                    "'" + text + "' is not a duration such as 30s or 1h30m"));
+    String fault = "'" + text + "' is not a duration such as 30s or 1h30m";
+    return GoDuration.parse(text).orElseThrow(() -> new TypeConversionException(fault));
   }
 
   /** {@code :8080} is every interface. */
@@ -31,5 +31,9 @@ public final class FlagValues {
     return text.isEmpty() || text.equals("0")
         ? Optional.empty()
         : Optional.of(address(command, flag, text));
+  }
+
+  static List<String> items(String list) {
+    return Arrays.stream(list.split(",", -1)).flatMap(item -> Text.given(item).stream()).toList();
   }
 }

@@ -2,12 +2,15 @@ package io.kamaji.cli.manager;
 
 import io.kamaji.kube.VertxSupport;
 import io.kamaji.value.HostPort;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -67,19 +70,18 @@ public final class GeneratorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Optional<HostPort> metrics =
-        FlagValues.optionalAddress(spec.commandLine(), METRICS, metricsAddress);
-    Optional<HostPort> probes =
-        FlagValues.optionalAddress(spec.commandLine(), PROBES, probeAddress);
+    CommandLine command = spec.commandLine();
+    Optional<HostPort> metrics = FlagValues.optionalAddress(command, METRICS, metricsAddress);
+    Optional<HostPort> probes = FlagValues.optionalAddress(command, PROBES, probeAddress);
     Vertx vertx = VertxSupport.standalone();
     try {
       metrics.ifPresent(address -> answer(vertx, address, Set.of("/metrics")));
       probes.ifPresent(address -> answer(vertx, address, Set.of("/healthz", "/readyz")));
     } catch (IllegalStateException e) {
-      spec.commandLine().getErr().println(e.getMessage());
+      command.getErr().println(e.getMessage());
       return ExitCode.SOFTWARE;
     }
-    spec.commandLine()
+    command
         .getErr()
         .println(
             "This process does nothing and can be removed: the manager serves"
@@ -90,16 +92,13 @@ public final class GeneratorCommand implements Callable<Integer> {
 
   /** Answers these paths with an empty 200, and all others with 404. */
   private static void answer(Vertx vertx, HostPort address, Set<String> paths) {
-    VertxSupport.listen(
-        vertx
-            .createHttpServer()
-            .requestHandler(
-                request ->
-                    request
-                        .response()
-                        .setStatusCode(paths.contains(request.path()) ? 200 : 404)
-                        .putHeader("Content-Type", "text/plain; version=0.0.4")
-                        .end()),
-        address);
+    Handler<HttpServerRequest> handler =
+        request ->
+            request
+                .response()
+                .setStatusCode(paths.contains(request.path()) ? 200 : 404)
+                .putHeader("Content-Type", "text/plain; version=0.0.4")
+                .end();
+    VertxSupport.listen(vertx.createHttpServer().requestHandler(handler), address);
   }
 }

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
@@ -129,7 +128,19 @@ public final class ManagerCommand implements Runnable {
 
   @Mixin EtcdOptions etcd;
 
-  @Mixin PlatformOptions platform;
+  @Option(
+      names = "--host-network",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "The operator is in its node's network, so tenants may call it at any address.")
+  boolean hostNetwork;
+
+  @Option(
+      names = "--openshift",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "Tenants' pods take their user and group from their namespace's ranges.")
+  boolean openShift;
 
   @Option(
       names = "--kine-image",
@@ -191,8 +202,7 @@ public final class ManagerCommand implements Runnable {
         expiryDeadline.toHours() >= 24 && expiryDeadline.toDays() < 364,
         "--certificate-expiration-deadline must be at least 24h, and less than the 364 days after"
             + " which a new certificate would be due at once");
-    List<String> ranges =
-        Stream.of(managementCidrs.split(",")).flatMap(item -> Text.given(item).stream()).toList();
+    List<String> ranges = FlagValues.items(managementCidrs);
     for (String range : ranges) {
       process.require(
           ManagementRanges.isCidr(range), "--management-cidrs: '" + range + "' is not a CIDR");
@@ -213,7 +223,7 @@ public final class ManagerCommand implements Runnable {
         ranges,
         Path.of(tmpDirectory),
         process.webhook(webhookService, webhookSecret),
-        platform.settings(),
+        new Settings.Platform(hostNetwork, openShift),
         etcd.settings(spec.commandLine()),
         clusterApi ? Optional.of(providerSettings) : Optional.empty());
   }

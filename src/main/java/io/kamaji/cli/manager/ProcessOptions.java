@@ -1,5 +1,6 @@
 package io.kamaji.cli.manager;
 
+import com.google.common.collect.Iterables;
 import io.kamaji.config.Settings;
 import io.kamaji.kube.KubeconfigFiles;
 import io.quarkus.runtime.Quarkus;
@@ -9,7 +10,7 @@ import java.security.Security;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,6 +21,8 @@ import picocli.CommandLine.Spec;
 /** The flags that the manager and the provider share, and how either is started. */
 final class ProcessOptions {
   static final String CERTIFICATES = "/tmp/k8s-webhook-server/serving-certs";
+  private static final List<String> WEBHOOK_FLAGS =
+      List.of("--webhook-service-name", "--webhook-secret-name", "--webhook-ca-path");
 
   @Spec(Spec.Target.MIXEE)
   CommandSpec spec;
@@ -82,11 +85,8 @@ final class ProcessOptions {
 
   void launch(Settings settings, Class<? extends QuarkusApplication> application) {
     quarkusProperties().forEach(System::setProperty);
-    KubeconfigFiles.fault(System.getenv("KUBECONFIG"))
-        .ifPresent(
-            fault -> {
-              throw new ParameterException(spec.commandLine(), fault);
-            });
+    Optional<String> fault = KubeconfigFiles.fault(System.getenv("KUBECONFIG"));
+    require(fault.isEmpty(), fault.orElse(""));
     // Keep the JVM's DNS cache short: pods change their addresses, and a store's name may not
     // resolve until its pod exists.
     Security.setProperty("networkaddress.cache.ttl", "5");
@@ -97,14 +97,10 @@ final class ProcessOptions {
 
   void requireValues(List<String> flags) {
     require(!namespace.isEmpty(), "expecting a value for --pod-namespace arg");
-    Stream.concat(
-            flags.stream(),
-            Stream.of("--webhook-service-name", "--webhook-secret-name", "--webhook-ca-path"))
-        .forEach(
-            flag ->
-                require(
-                    !spec.findOption(flag).stringValues().contains(""),
-                    "expecting a value for " + flag + " arg"));
+    for (String flag : Iterables.concat(flags, WEBHOOK_FLAGS)) {
+      boolean empty = spec.findOption(flag).stringValues().contains("");
+      require(!empty, "expecting a value for " + flag + " arg");
+    }
   }
 
   /** The flags that Quarkus acts on itself, as its configuration properties. */
@@ -117,13 +113,7 @@ final class ProcessOptions {
 
   private Map<String, String> listener(String prefix, String flag, String value) {
     return FlagValues.optionalAddress(spec.commandLine(), flag, value)
-        .map(
-            address ->
-                Map.of(
-                    prefix + ".host",
-                    address.host(),
-                    prefix + ".port",
-                    String.valueOf(address.port())))
+        .map(at -> Map.of(prefix + ".host", at.host(), prefix + ".port", String.valueOf(at.port())))
         .orElse(Map.of(prefix + ".host-enabled", "false"));
   }
 

@@ -1,7 +1,7 @@
 package io.kamaji.cli.manager;
 
 import io.kamaji.config.ProviderSettings;
-import io.kamaji.model.condition.Text;
+import io.kamaji.config.ProviderSettings.Gate;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -40,20 +40,18 @@ final class ProviderOptions {
   String leaseNamespace;
 
   ProviderSettings settings(CommandLine command, boolean alone, Optional<String> watched) {
-    Set<ProviderSettings.Gate> enabled = EnumSet.noneOf(ProviderSettings.Gate.class);
-    for (String entry : items(gates)) {
+    Set<Gate> enabled = EnumSet.noneOf(Gate.class);
+    for (String entry : FlagValues.items(gates)) {
       String[] parts = entry.split("\\s*=\\s*", -1);
-      Optional<ProviderSettings.Gate> gate =
-          Arrays.stream(ProviderSettings.Gate.values())
-              .filter(known -> known.name().equals(parts[0]))
-              .findFirst();
+      Optional<Gate> gate =
+          Arrays.stream(Gate.values()).filter(known -> known.name().equals(parts[0])).findFirst();
       if (gate.isEmpty() || parts.length != 2 || !parts[1].matches("(?i)true|false")) {
         throw new ParameterException(
             command,
             "--feature-gates: '"
                 + entry
                 + "' is not GATE=true or GATE=false for one of "
-                + List.of(ProviderSettings.Gate.values()));
+                + List.of(Gate.values()));
       }
       if (Boolean.parseBoolean(parts[1])) {
         enabled.add(gate.get());
@@ -61,26 +59,21 @@ final class ProviderOptions {
         enabled.remove(gate.get());
       }
     }
-    if (!items(kinds).isEmpty()
-        && !enabled.contains(ProviderSettings.Gate.DynamicInfrastructureClusterPatch)) {
+    if (!FlagValues.items(kinds).isEmpty()
+        && !enabled.contains(Gate.DynamicInfrastructureClusterPatch)) {
       throw new ParameterException(
           command,
           "--dynamic-infrastructure-clusters needs"
               + " --feature-gates=DynamicInfrastructureClusterPatch=true");
     }
+    if (leaseNamespace.isBlank()) {
+      throw new ParameterException(command, "expecting a value for --provider-lease-namespace arg");
+    }
     return new ProviderSettings(
         alone,
         Set.copyOf(enabled),
-        Set.copyOf(items(kinds)),
-        Text.given(leaseNamespace)
-            .orElseThrow(
-                () ->
-                    new ParameterException(
-                        command, "expecting a value for --provider-lease-namespace arg")),
+        Set.copyOf(FlagValues.items(kinds)),
+        leaseNamespace.strip(),
         watched);
-  }
-
-  private static List<String> items(String list) {
-    return Arrays.stream(list.split(",", -1)).flatMap(item -> Text.given(item).stream()).toList();
   }
 }

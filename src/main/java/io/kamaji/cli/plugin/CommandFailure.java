@@ -8,7 +8,6 @@ import java.nio.file.Path;
 
 /** Ends a command with one line for the user, and no stack trace. */
 public final class CommandFailure extends RuntimeException {
-  private static final long serialVersionUID = 1L;
 
   public CommandFailure(String message) {
     super(message);

@@ -1,11 +1,11 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.datastore.DataStore;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -37,14 +37,12 @@ public final class CompleteCommand extends PluginCommand {
       CommandLine subcommand = command.subcommands().get(word);
       command = subcommand == null ? command : subcommand.getCommandSpec();
     }
-    Optional<OptionSpec> awaitingValue =
-        before.isEmpty()
-            ? Optional.empty()
-            : Optional.ofNullable(command.optionsMap().get(before.get(before.size() - 1)))
-                .filter(option -> option.arity().min() > 0);
+    OptionSpec option =
+        before.isEmpty() ? null : command.optionsMap().get(before.get(before.size() - 1));
+    String awaited = option != null && option.arity().min() > 0 ? option.paramLabel() : null;
     Stream<String> candidates;
-    if (awaitingValue.isPresent()) {
-      candidates = values(awaitingValue.orElseThrow().paramLabel(), before);
+    if (awaited != null) {
+      candidates = values(awaited, before);
     } else if (typed.startsWith("-")) {
       candidates = command.optionsMap().keySet().stream();
     } else if (command.userObject() instanceof TenantCommand) {
@@ -59,10 +57,7 @@ public final class CompleteCommand extends PluginCommand {
               .map(CommandLine::getCommandName);
     }
     candidates.filter(candidate -> candidate.startsWith(typed)).sorted().forEach(this::print);
-    print(
-        awaitingValue.filter(option -> option.paramLabel().equals("FILE")).isPresent()
-            ? FILES
-            : NO_FILES);
+    print("FILE".equals(awaited) ? FILES : NO_FILES);
   }
 
   private static Stream<String> values(String label, List<String> before) {
@@ -73,9 +68,7 @@ public final class CompleteCommand extends PluginCommand {
           names(before, cluster -> cluster.client.resources(DataStore.class).list().getItems());
       case "CONTEXT" ->
           orNothing(
-              () ->
-                  options(before).config().getContexts().stream()
-                      .map(context -> context.getName()));
+              () -> options(before).config().getContexts().stream().map(NamedContext::getName));
       default -> Stream.empty();
     };
   }

@@ -1,5 +1,6 @@
 package io.kamaji.cli.plugin;
 
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -51,39 +52,33 @@ public final class JoinCommand extends TenantCommand {
       throw new CommandFailure("--ttl must be more than 0");
     }
     Kubeconfig admin =
-        Kubeconfig.parse(KubeconfigCommand.read(cluster, name, "admin.conf"))
-            .orElseThrow(
-                () ->
-                    new CommandFailure(
-                        "the admin.conf of tenant " + name + " is not a kubeconfig"));
+        Kubeconfig.parse(KubeconfigCommand.read(cluster, name, "admin.conf")).orElse(null);
+    if (admin == null) {
+      throw new CommandFailure("the admin.conf of tenant " + name + " is not a kubeconfig");
+    }
     String id = randomText(6);
     String secret = randomText(16);
     String expires = Conditions.timestamp(Instant.now().plus(lifetime));
+    Secret token =
+        new SecretBuilder()
+            .withNewMetadata()
+            .withNamespace("kube-system")
+            .withName("bootstrap-token-" + id)
+            .endMetadata()
+            .withType("bootstrap.kubernetes.io/token")
+            .addToStringData("token-id", id)
+            .addToStringData("token-secret", secret)
+            .addToStringData("expiration", expires)
+            .addToStringData("usage-bootstrap-authentication", "true")
+            .addToStringData("usage-bootstrap-signing", "true")
+            .addToStringData("auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
+            .build();
     try (KubernetesClient tenantClient = cluster.tenantClient(admin)) {
       try {
-        tenantClient
-            .resource(
-                new SecretBuilder()
-                    .withNewMetadata()
-                    .withNamespace("kube-system")
-                    .withName("bootstrap-token-" + id)
-                    .endMetadata()
-                    .withType("bootstrap.kubernetes.io/token")
-                    .addToStringData("token-id", id)
-                    .addToStringData("token-secret", secret)
-                    .addToStringData("expiration", expires)
-                    .addToStringData("usage-bootstrap-authentication", "true")
-                    .addToStringData("usage-bootstrap-signing", "true")
-                    .addToStringData(
-                        "auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
-                    .build())
-            .create();
+        tenantClient.resource(token).create();
       } catch (KubernetesClientException e) {
-        throw new CommandFailure(
-            "cannot make a token in tenant "
-                + name
-                + ": "
-                + ManagementCluster.describe(e, tenantClient));
+        String cause = ManagementCluster.describe(e, tenantClient);
+        throw new CommandFailure("cannot make a token in tenant " + name + ": " + cause);
       }
     }
     JoinDetails details =

@@ -20,11 +20,8 @@ public final class KubeconfigCommand extends TenantCommand {
 
   @Override
   public void run(ManagementCluster cluster) {
-    print(
-        read(
-            cluster,
-            name,
-            (superAdmin ? "super-admin" : "admin") + (inCluster ? ".svc" : ".conf")));
+    String entry = (superAdmin ? "super-admin" : "admin") + (inCluster ? ".svc" : ".conf");
+    print(read(cluster, name, entry));
   }
 
   static String read(ManagementCluster cluster, String name, String entry) {

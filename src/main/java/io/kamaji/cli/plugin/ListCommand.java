@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,10 +38,7 @@ public final class ListCommand extends ClusterCommand {
             .list(new ListOptionsBuilder().withLabelSelector(selector).build())
             .getItems();
     if (tenants.isEmpty() && output.format == null) {
-      say(
-          allNamespaces
-              ? "No tenants found."
-              : "No tenants found in namespace " + cluster.namespace + ".");
+      say("No tenants found" + (allNamespaces ? "." : " in namespace " + cluster.namespace + "."));
       return;
     }
     print(output.write(new OutputOption.Items(tenants), () -> table(tenants)));
@@ -58,12 +55,9 @@ public final class ListCommand extends ClusterCommand {
             "DATASTORE",
             "AGE",
             "WAITING FOR");
-    return String.join(
-        "\n",
-        TerminalText.columns(
-            Stream.concat(Stream.of(headings), tenants.stream().map(ListCommand::row))
-                .map(row -> row.subList(allNamespaces ? 0 : 1, row.size()))
-                .toList()));
+    UnaryOperator<List<String>> shown = row -> row.subList(allNamespaces ? 0 : 1, row.size());
+    return TerminalText.table(
+        shown.apply(headings), tenants.stream().map(ListCommand::row).map(shown));
   }
 
   private static List<String> row(TenantControlPlane tenant) {

@@ -3,6 +3,7 @@ package io.kamaji.cli.plugin;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -49,17 +50,10 @@ public final class ManagementCluster implements AutoCloseable {
   }
 
   public <T extends HasMetadata> T require(Class<T> type, String name) {
+    String kind = HasMetadata.getKind(type);
+    String where = Namespaced.class.isAssignableFrom(type) ? " in namespace " + namespace : "";
     return find(type, name)
-        .orElseThrow(
-            () ->
-                new CommandFailure(
-                    "%s \"%s\" not found%s"
-                        .formatted(
-                            HasMetadata.getKind(type),
-                            name,
-                            Namespaced.class.isAssignableFrom(type)
-                                ? " in namespace " + namespace
-                                : "")));
+        .orElseThrow(() -> new CommandFailure(kind + " \"" + name + "\" not found" + where));
   }
 
   public <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
@@ -129,10 +123,7 @@ public final class ManagementCluster implements AutoCloseable {
   }
 
   static String describe(KubernetesClientException error, KubernetesClient source) {
-    Throwable cause = error;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = Throwables.getRootCause(error);
     return error.getStatus() == null
         ? "no answer from " + source.getMasterUrl() + ": " + cause.getMessage()
         : ApiErrors.describe(error);

@@ -34,13 +34,7 @@ final class ManifestFile {
   /** Each document, or its items if it is a list. The file {@code -} is the standard input. */
   static Stream<JsonNode> read(Path file) {
     try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-      return new Documents(in)
-          .all().stream()
-              .flatMap(
-                  document ->
-                      document.has("items")
-                          ? document.path("items").valueStream()
-                          : Stream.of(document));
+      return new Documents(in).all().stream().flatMap(ManifestFile::items);
     } catch (MarkedYAMLException e) {
       throw new CommandFailure(describe(file, e));
     } catch (YAMLException e) {
@@ -58,6 +52,10 @@ final class ManifestFile {
     } catch (IOException e) {
       throw CommandFailure.of(file, e);
     }
+  }
+
+  private static Stream<JsonNode> items(JsonNode document) {
+    return document.has("items") ? document.path("items").valueStream() : Stream.of(document);
   }
 
   /**

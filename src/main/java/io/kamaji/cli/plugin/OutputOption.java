@@ -33,6 +33,6 @@ public final class OutputOption {
     if (format == null) {
       return plain.get();
     }
-    return format == Format.json ? Json.tree(value).toPrettyString() : Yaml.write(Json.tree(value));
+    return format == Format.json ? Json.tree(value).toPrettyString() : Yaml.write(value);
   }
 }

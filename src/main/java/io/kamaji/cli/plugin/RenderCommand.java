@@ -1,13 +1,13 @@
 package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.kamaji.json.Json;
 import io.kamaji.json.Yaml;
 import io.kamaji.model.view.ManifestSet;
 import io.kamaji.model.view.Rendering;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,12 +49,9 @@ public final class RenderCommand extends PluginCommand {
     if (objects.isEmpty()) {
       throw new CommandFailure("the manifests hold no TenantControlPlane or KamajiControlPlane");
     }
+    Stream<String> documents = objects.stream().map(Yaml::write);
     print(
         output.write(
-            new OutputOption.Items(objects),
-            () ->
-                objects.stream()
-                    .map(object -> Yaml.write(Json.tree(object)))
-                    .collect(Collectors.joining("---\n"))));
+            new OutputOption.Items(objects), () -> documents.collect(Collectors.joining("---\n"))));
   }
 }

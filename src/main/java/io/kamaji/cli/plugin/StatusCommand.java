@@ -9,12 +9,12 @@ import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.view.TenantReport;
 import java.net.HttpURLConnection;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -30,33 +30,21 @@ public final class StatusCommand extends TenantCommand {
   @Override
   public void run(ManagementCluster cluster) {
     TenantControlPlane tenant = cluster.tenant(name);
-    List<TenantReport.Expiry> certificates =
-        Stream.of(TenantSecret.values())
-            .filter(
-                kind ->
-                    kind.certificateFormat().isPresent()
-                        || kind == TenantSecret.CA
-                        || kind == TenantSecret.FRONT_PROXY_CA)
-            .flatMap(
-                kind ->
-                    ifAllowed("Secrets", () -> cluster.find(Secret.class, kind.nameFor(name)))
-                        .flatMap(secret -> TenantReport.Expiry.of(kind, secret))
-                        .stream())
-            .toList();
+    List<TenantReport.Expiry> certificates = new ArrayList<>();
+    for (TenantSecret kind : TenantSecret.values()) {
+      boolean isAuthority = kind == TenantSecret.CA || kind == TenantSecret.FRONT_PROXY_CA;
+      if (isAuthority || kind.certificateFormat().isPresent()) {
+        ifAllowed("Secrets", () -> cluster.find(Secret.class, kind.nameFor(name)))
+            .flatMap(secret -> TenantReport.Expiry.of(kind, secret))
+            .ifPresent(certificates::add);
+      }
+    }
+    var stores = cluster.client.resources(DataStore.class);
     Optional<DataStore> store =
         new TenantStorageState(tenant)
             .boundOrRequestedStore()
-            .flatMap(
-                storeName ->
-                    ifAllowed(
-                        "DataStores",
-                        () ->
-                            Optional.ofNullable(
-                                cluster
-                                    .client
-                                    .resources(DataStore.class)
-                                    .withName(storeName)
-                                    .get())));
+            .map(stores::withName)
+            .flatMap(found -> ifAllowed("DataStores", () -> Optional.ofNullable(found.get())));
     TenantReport report = TenantReport.of(tenant, certificates, store, List.copyOf(unreadable));
     print(output.write(report, () -> TerminalText.tree(StatusTree.of(report, Instant.now()))));
   }

@@ -24,26 +24,21 @@ final class StatusTree {
       parts.add(Branch.leaf("Blocked by " + blocker.reason() + ": " + blocker.message()));
     }
     parts.add(new Branch("Conditions", conditions(report.conditions())));
-    parts.add(
-        new Branch(
-            "Certificates", rows(report.certificates().stream().map(expiry -> row(expiry, now)))));
+    List<Branch> expiries = rows(report.certificates().stream().map(expiry -> row(expiry, now)));
+    parts.add(new Branch("Certificates", expiries));
     if (report.dataStore() != null) {
       parts.add(store(report.dataStore()));
     }
     if (!report.unreadable().isEmpty()) {
-      parts.add(
-          Branch.leaf(
-              "Left out, as you may not read them: " + String.join(", ", report.unreadable())));
+      String kinds = String.join(", ", report.unreadable());
+      parts.add(Branch.leaf("Left out, as you may not read them: " + kinds));
     }
-    return new Branch(
-        Stream.of(
-                report.namespace() + "/" + report.name(),
-                report.state(),
-                report.version(),
-                report.endpoint())
+    String name = report.namespace() + "/" + report.name();
+    String title =
+        Stream.of(name, report.state(), report.version(), report.endpoint())
             .flatMap(part -> Text.given(part).stream())
-            .collect(Collectors.joining("   ")),
-        parts);
+            .collect(Collectors.joining("   "));
+    return new Branch(title, parts);
   }
 
   private static List<String> row(TenantReport.Expiry expiry, Instant now) {
@@ -54,40 +49,26 @@ final class StatusTree {
         left.isNegative() ? "EXPIRED" : "expires in " + TerminalText.age(left));
   }
 
+  private static List<String> row(Condition condition) {
+    Verdict verdict = Verdict.of(condition);
+    String type = condition.getType().replace("kamaji.clastix.io/", "");
+    return List.of(type, verdict.status(), verdict.reason(), verdict.message());
+  }
+
   private static Branch store(TenantReport.Store store) {
     Long bytes = store.bytes();
-    return new Branch(
-        "DataStore "
-            + store.name()
-            + Text.given(store.driver()).map(driver -> " (" + driver + ")").orElse(""),
-        Stream.concat(
-                Stream.of(
-                    Branch.leaf(
-                        bytes == null
-                            ? "Usage: not measured yet"
-                            : "Usage: " + store.keys() + " keys, " + TerminalText.size(bytes))),
-                conditions(
-                    store.conditions().stream()
-                        .filter(
-                            condition ->
-                                !condition.getType().equals(DataStoreStatus.ALLOWED_DELETION))
-                        .toList())
-                    .stream())
-            .toList());
+    String usage =
+        bytes == null ? "not measured yet" : store.keys() + " keys, " + TerminalText.size(bytes);
+    List<Condition> shown = new ArrayList<>(store.conditions());
+    shown.removeIf(condition -> condition.getType().equals(DataStoreStatus.ALLOWED_DELETION));
+    List<Branch> parts = new ArrayList<>(List.of(Branch.leaf("Usage: " + usage)));
+    parts.addAll(conditions(shown));
+    String driver = Text.given(store.driver()).map(name -> " (" + name + ")").orElse("");
+    return new Branch("DataStore " + store.name() + driver, parts);
   }
 
   private static List<Branch> conditions(List<Condition> conditions) {
-    return rows(
-        conditions.stream()
-            .map(
-                condition -> {
-                  Verdict verdict = Verdict.of(condition);
-                  return List.of(
-                      condition.getType().replace("kamaji.clastix.io/", ""),
-                      verdict.status(),
-                      verdict.reason(),
-                      verdict.message());
-                }));
+    return rows(conditions.stream().map(StatusTree::row));
   }
 
   private static List<Branch> rows(Stream<List<String>> rows) {

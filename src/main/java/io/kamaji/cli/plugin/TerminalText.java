@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Formats tables, trees, ages and sizes for a terminal. */
 public final class TerminalText {
@@ -24,7 +25,11 @@ public final class TerminalText {
     return text.replaceAll("\\p{Cc}+", " ");
   }
 
-  public static List<String> columns(List<List<String>> rows) {
+  public static String table(List<String> headings, Stream<List<String>> rows) {
+    return String.join("\n", columns(Stream.concat(Stream.of(headings), rows).toList()));
+  }
+
+  static List<String> columns(List<List<String>> rows) {
     List<String> lines = new ArrayList<>();
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();

@@ -10,22 +10,21 @@ import io.kamaji.backup.Spool;
 import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.ArchiveContents;
-import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.SpecRules;
-import io.kamaji.pki.Issuer;
-import io.kamaji.pki.Renewal;
 import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /**
@@ -96,26 +95,18 @@ final class ArchiveExporter {
     Source source = source(backup);
     LongAdder read = new LongAdder();
     Set<String> keysInUse = new HashSet<>();
+    Consumer<List<StoredKey>> tally =
+        page -> {
+          read.add(page.size());
+          page.forEach(entry -> entry.secretboxKey().ifPresent(keysInUse::add));
+          progress.accept(read.sum());
+        };
+    Consumer<Consumer<List<StoredKey>>> export =
+        pages -> source.data().export(pages.andThen(tally));
     Archive.Summary summary =
         spool.write(
             backup.getMetadata().getUid(),
-            file ->
-                Archive.write(
-                    file,
-                    key,
-                    source.manifest(),
-                    pages ->
-                        source
-                            .data()
-                            .export(
-                                page -> {
-                                  pages.accept(page);
-                                  read.add(page.size());
-                                  page.forEach(
-                                      entry -> entry.secretboxKey().ifPresent(keysInUse::add));
-                                  progress.accept(read.sum());
-                                }),
-                    source.data()::revision));
+            file -> Archive.write(file, key, source.manifest(), export, source.data()::revision));
     ArchiveContents.requireCluster(
         source.tenant(), summary.keys(), summary.systemUid().isPresent());
     ArchiveContents.requireReadable(source.tenant(), source.manifest(), keysInUse);
@@ -144,13 +135,10 @@ final class ArchiveExporter {
         ArchiveContents.of(
             tenant,
             store.access().kind(),
-            secret -> lookups.secretOf(tenant.resource(), secret),
+            secret -> caches.dataOf(tenant.resource(), secret),
             clock.instant());
-    Issuer issuer = keys.issuer(tenant.keyAlgorithm());
     ArchiveContents.requireUsableKeys(
-        manifest,
-        new RootKeys(
-            tenant.name(), false, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa));
+        manifest, keys.rootKeys(tenant.name(), tenant.keyAlgorithm(), false));
     StoreNames names = tenant.storageState().provisionedNames().orElseThrow();
     if (!store.driver().holdsLiveData(names, manifest.uid())) {
       throw BackupLookups.waiting(

@@ -58,10 +58,6 @@ public record BackupFailure(String message, boolean permanent) {
           "Waiting for the management cluster: " + ApiErrors.describe(refusal), false);
     }
     LOG.error("a backup or restore failed", error);
-    return new BackupFailure(
-        "The operator failed with "
-            + error.getClass().getSimpleName()
-            + "; its log has the details.",
-        false);
+    return new BackupFailure("The operator failed; its log has the details.", false);
   }
 }

@@ -47,7 +47,7 @@ public final class BackupLocations {
   }
 
   /** Reads the location live, so that a namespace that was just removed from it gets no access. */
-  Bucket bucket(String namespace, String name) {
+  public Bucket bucket(String namespace, String name) {
     BackupLocation live = client.resources(BackupLocation.class).withName(name).get();
     return connect(name, specFor(namespace, name, Optional.ofNullable(live))).folderOf(namespace);
   }
@@ -108,16 +108,12 @@ public final class BackupLocations {
     if (identity != null) {
       // Never a path from the spec, whose author could then have any of the operator's files sent
       // out.
-      return new S3Login.Role(
-          identity,
-          Text.given(System.getenv(TOKEN_FILE))
-              .map(Path::of)
-              .orElseThrow(
-                  () ->
-                      BackupLookups.waiting(
-                          "spec.s3.webIdentity needs a token, but the operator's pod has no "
-                              + TOKEN_FILE
-                              + ".")));
+      Optional<String> tokenFile = Text.given(System.getenv(TOKEN_FILE));
+      if (tokenFile.isEmpty()) {
+        throw BackupLookups.waiting(
+            "spec.s3.webIdentity needs a token, but the operator's pod has no " + TOKEN_FILE + ".");
+      }
+      return new S3Login.Role(identity, Path.of(tokenFile.get()));
     }
     LocationSpec.Credentials reference = spec.credentialsSecret();
     if (reference == null) {

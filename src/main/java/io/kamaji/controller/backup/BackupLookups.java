@@ -2,17 +2,16 @@ package io.kamaji.controller.backup;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.backup.KeySecret;
-import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.backup.ArchiveKey;
-import io.kamaji.backup.Bucket;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
+import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.connection.StoreConnections;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
-import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -22,17 +21,11 @@ import java.util.Optional;
 public final class BackupLookups {
   private final KubernetesClient client;
   private final Caches caches;
-  private final BackupLocations locations;
   private final StoreConnections connections;
 
-  BackupLookups(
-      KubernetesClient client,
-      Caches caches,
-      BackupLocations locations,
-      StoreConnections connections) {
+  BackupLookups(KubernetesClient client, Caches caches, StoreConnections connections) {
     this.client = client;
     this.caches = caches;
-    this.locations = locations;
     this.connections = connections;
   }
 
@@ -46,32 +39,21 @@ public final class BackupLookups {
                         .formatted(reference.key(), reference.name())));
   }
 
-  public Bucket bucket(String namespace, String name) {
-    return locations.bucket(namespace, name);
-  }
-
   public StoreConnection store(String name) {
+    DataStore store =
+        caches
+            .dataStore(name)
+            .orElseThrow(
+                () -> waiting("Waiting for DataStore " + name + ", which does not exist."));
     try {
-      return connections.connect(
-          caches
-              .dataStores
-              .find(null, name)
-              .orElseThrow(
-                  () -> waiting("Waiting for DataStore " + name + ", which does not exist.")));
+      return connections.connect(store);
     } catch (InvalidDataStoreException e) {
       throw waiting("DataStore " + name + " must be corrected: " + e.getMessage());
     }
   }
 
-  /**
-   * Read from the cache, so empty unless the Secret has our labels. Every Secret in use has them.
-   */
-  public SecretData secretOf(TenantControlPlane tenant, TenantSecret secret) {
-    return caches
-        .secrets
-        .find(tenant.getMetadata().getNamespace(), secret.nameFor(tenant.getMetadata().getName()))
-        .map(SecretData::of)
-        .orElse(SecretData.EMPTY);
+  public TenantData data(DataLocation location) {
+    return store(location.dataStore()).driver().data(location.names());
   }
 
   static Blocked missingTenant(String name) {

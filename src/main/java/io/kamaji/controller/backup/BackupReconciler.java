@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
+import java.util.function.LongFunction;
 import org.jboss.logging.Logger;
 
 /** Writes a backup from start to end in one pass. A backup that was interrupted starts again. */
@@ -110,12 +111,8 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
     String location = job.resource().getSpec().location();
     if (job.resource().getStatus() == null && location != null) {
       String fault = locations.faultOf(location).map(text -> " " + text).orElse("");
-      job.report(
-          status(
-              job,
-              Phase.Pending,
-              "Waiting for its turn at BackupLocation " + location + "." + fault,
-              0));
+      String message = "Waiting for its turn at BackupLocation " + location + "." + fault;
+      job.report(status(job, Phase.Pending, message, 0));
     }
   }
 
@@ -166,13 +163,11 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
     long keys = Optional.ofNullable(entry.keys()).orElse(0L);
     String sending = "Sending the archive to BackupLocation " + location;
     job.report(status(job, Phase.Running, sending + ".", keys));
+    LongFunction<String> share = sent -> sending + ": " + 100 * sent / entry.bytes() + "%.";
     bucket.upload(
         entry,
         spool.fileOf(job.uid()),
-        sent ->
-            job.progress(
-                status(
-                    job, Phase.Running, sending + ": " + 100 * sent / entry.bytes() + "%.", keys)));
+        sent -> job.progress(status(job, Phase.Running, share.apply(sent), keys)));
     spool.drop(job.uid());
     return complete(
         job, entry, "Wrote " + entry.archive() + " to BackupLocation " + location + ".", now());
@@ -181,17 +176,12 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
   private Optional<ArchiveEntry> earlierArchive(
       TenantBackup backup, Bucket bucket, String location) {
     Optional<String> written = backup.written();
-    Optional<ArchiveEntry> found =
-        firstOfThisNamespace(
-            backup,
-            bucket
-                .list(
-                    written.orElse(backup.archiveStem()),
-                    backup::couldHaveWritten,
-                    MAX_EARLIER_ARCHIVES)
-                .stream()
-                .filter(entry -> EarlierArchive.belongsTo(backup, entry))
-                .toList());
+    String stem = written.orElse(backup.archiveStem());
+    List<ArchiveEntry> candidates =
+        bucket.list(stem, backup::couldHaveWritten, MAX_EARLIER_ARCHIVES).stream()
+            .filter(entry -> EarlierArchive.belongsTo(backup, entry))
+            .toList();
+    Optional<ArchiveEntry> found = firstOfThisNamespace(backup, candidates);
     if (written.isPresent() && found.isEmpty()) {
       throw new Refused(
           "This backup has run before, and BackupLocation %s no longer has its archive %s."
@@ -254,13 +244,9 @@ public final class BackupReconciler extends LocationBoundReconciler<BackupStatus
     }
     if (!offered) {
       String message = "Waiting for kubectl kamaji to take the archive.";
-      job.report(
-          BackupStatus.of(Phase.Running, message, export(job, ""), now())
-              .in(
-                  Phase.AwaitingTransfer,
-                  message,
-                  transfers.offer(job.uid(), transfer, job::wake),
-                  now()));
+      BackupStatus exported = BackupStatus.of(Phase.Running, message, export(job, ""), now());
+      String path = transfers.offer(job.uid(), transfer, job::wake);
+      job.report(exported.in(Phase.AwaitingTransfer, message, path, now()));
     }
     return Requeue.POLL;
   }

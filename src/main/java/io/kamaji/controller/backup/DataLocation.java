@@ -9,9 +9,9 @@ import java.util.Optional;
 public record DataLocation(String dataStore, StoreNames names) {
   /** Read from the tenant's status, which a user cannot point at another tenant's data. */
   public static Optional<DataLocation> of(TenantControlPlane tenant) {
-    TenantStorageState identity = new TenantStorageState(tenant);
-    return identity
+    TenantStorageState storage = new TenantStorageState(tenant);
+    return storage
         .boundStore()
-        .flatMap(store -> identity.provisionedNames().map(names -> new DataLocation(store, names)));
+        .flatMap(store -> storage.provisionedNames().map(names -> new DataLocation(store, names)));
   }
 }

@@ -41,7 +41,7 @@ public final class JobContext<S, T extends CustomResource<?, S>> {
    */
   public T resource() {
     return cache
-        .find(namespace(), original.getMetadata().getName())
+        .findNamesake(original)
         .filter(
             now ->
                 now.getMetadata().getUid().equals(uid())

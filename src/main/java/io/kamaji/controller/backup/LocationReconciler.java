@@ -59,14 +59,10 @@ public final class LocationReconciler
     } catch (RuntimeException e) {
       verdict = Verdict.no("Unusable", job.explain(e).message());
     }
-    job.report(
-        new LocationStatus(
-            List.of(
-                new Conditions(
-                        location.statusOrEmpty().conditions(),
-                        location.getMetadata().getGeneration(),
-                        clock.instant())
-                    .of(Stage.READY, verdict))));
+    Long generation = location.getMetadata().getGeneration();
+    Conditions conditions =
+        new Conditions(location.statusOrEmpty().conditions(), generation, clock.instant());
+    job.report(new LocationStatus(List.of(conditions.of(Stage.READY, verdict))));
     return verdict.holds() ? Requeue.POLL : Requeue.BACKOFF;
   }
 

@@ -147,7 +147,7 @@ public final class RevisionTracker {
     }
     String store = location.get().dataStore();
     try {
-      TenantData data = lookups.store(store).driver().data(location.get().names());
+      TenantData data = lookups.data(location.get());
       record(
           key,
           SeenRevision.first(
@@ -192,14 +192,13 @@ public final class RevisionTracker {
   }
 
   private void queueAll() {
-    lanes.keySet().removeIf(store -> caches.dataStores.find(null, store).isEmpty());
+    lanes.keySet().removeIf(store -> caches.dataStore(store).isEmpty());
     caches.tenants.values().forEach(this::queue);
   }
 
   /** Each store has a thread, so that one that hangs holds up no other. */
   private void queue(TenantControlPlane tenant) {
     String key = caches.tenants.getKey(tenant);
-    ObjectMeta metadata = tenant.getMetadata();
     if (isTracked(tenant) && queued.add(key)) {
       lanes
           .computeIfAbsent(
@@ -210,7 +209,7 @@ public final class RevisionTracker {
                 queued.remove(key);
                 caches
                     .tenants
-                    .find(metadata.getNamespace(), metadata.getName())
+                    .findNamesake(tenant)
                     .filter(this::isTracked)
                     .ifPresent(this::observe);
               });

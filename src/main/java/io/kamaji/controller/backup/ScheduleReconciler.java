@@ -171,7 +171,7 @@ public final class ScheduleReconciler
   private void delete(TenantBackup backup) {
     String location = backup.getSpec().location();
     if (location != null && backup.phase() == BackupStatus.Phase.Completed) {
-      lookups.bucket(backup.getMetadata().getNamespace(), location).delete(backup.archive());
+      locations.bucket(backup.getMetadata().getNamespace(), location).delete(backup.archive());
     }
     client.resource(backup).delete();
   }

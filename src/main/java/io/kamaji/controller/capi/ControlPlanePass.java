@@ -54,18 +54,18 @@ final class ControlPlanePass {
         progress.link().isRemote()
             ? attempt(progress, Step.FoundExternalReferenceClient, () -> connect(progress))
             : Optional.of(local);
-    Optional<Cluster> cluster =
-        host.flatMap(
-            found ->
-                attempt(progress, Step.TenantControlPlaneCreated, () -> prepare(progress, found)));
-    if (cluster.isEmpty()) {
-      return;
-    }
+    host.ifPresent(
+        found ->
+            attempt(progress, Step.TenantControlPlaneCreated, () -> prepare(progress, found))
+                .ifPresent(cluster -> run(progress, found, cluster)));
+  }
+
+  private void run(ControlPlaneProgress progress, HostingCluster host, Cluster cluster) {
     Optional<Verdict> applied =
         runStep(
             progress,
             Step.TenantControlPlaneCreated,
-            () -> Optional.of(tenants.ensure(progress, cluster.get(), host.orElseThrow())));
+            () -> tenants.ensure(progress, cluster, host));
     if (progress.tenant.isEmpty()) {
       return;
     }
@@ -73,30 +73,25 @@ final class ControlPlanePass {
         runStep(
                 progress,
                 Step.TenantControlPlaneAddressReady,
-                () -> Optional.of(exposure(progress, cluster.get()).addressVerdict()))
+                () -> exposure(progress, cluster).addressVerdict())
             .filter(Verdict::holds)
             .isPresent();
     // An endpoint that follows from a spec that the tenant refused would lead nowhere.
     if (addressed && applied.isPresent()) {
-      runStep(
-          progress,
-          Step.ControlPlaneEndpointPatched,
-          () -> Optional.of(publish(progress, cluster.get())));
+      runStep(progress, Step.ControlPlaneEndpointPatched, () -> publish(progress, cluster));
     }
-    runStep(
-        progress,
-        Step.InfrastructureClusterPatched,
-        () -> infrastructure.ensure(cluster.get(), exposure(progress, cluster.get()).written()));
+    Step patched = Step.InfrastructureClusterPatched;
+    attempt(
+            progress,
+            patched,
+            () -> infrastructure.ensure(cluster, exposure(progress, cluster).written()))
+        .flatMap(Function.identity())
+        .ifPresent(verdict -> progress.verdicts.put(patched, verdict));
     runStep(
         progress,
         Step.KubeadmResourcesCreated,
         () ->
-            Optional.of(
-                secrets.ensure(
-                    progress.controlPlane(),
-                    cluster.get(),
-                    progress.tenant.orElseThrow(),
-                    host.orElseThrow())));
+            secrets.ensure(progress.controlPlane(), cluster, progress.tenant.orElseThrow(), host));
   }
 
   /** Returns whether the control plane is paused, in which case the pass ends here. */
@@ -148,12 +143,12 @@ final class ControlPlanePass {
   }
 
   private void runRemoval(ControlPlaneProgress progress, Runnable work) {
-    runStep(
+    attempt(
         progress,
         Step.TenantControlPlaneCreated,
         () -> {
           work.run();
-          return Optional.empty();
+          return true;
         });
   }
 
@@ -208,8 +203,8 @@ final class ControlPlanePass {
 
   /** Records the step's verdict; gives it only if the step ran to its end. */
   private Optional<Verdict> runStep(
-      ControlPlaneProgress progress, Step step, Supplier<Optional<Verdict>> work) {
-    Optional<Verdict> verdict = attempt(progress, step, work).flatMap(Function.identity());
+      ControlPlaneProgress progress, Step step, Supplier<Verdict> work) {
+    Optional<Verdict> verdict = attempt(progress, step, work);
     verdict.ifPresent(found -> progress.verdicts.put(step, found));
     return verdict;
   }

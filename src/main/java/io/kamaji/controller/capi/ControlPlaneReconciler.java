@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs a pass over a control plane and writes its status once, however the pass ends. */
 @Singleton
 final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResource> {
+  private static final String CONDITIONS = "/status/conditions";
+
   /** Apart from the controller's workers, whose interruption a pass would report as a fault. */
   private final Executor localLane = Threads.pool("control-planes", 4);
 
@@ -132,7 +134,7 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
     List<Condition> conditions =
         ControlPlaneReport.awaitingLease(progress.controlPlane(), message, clock.instant());
     try {
-      report(progress, "/status/conditions", conditions);
+      report(progress, CONDITIONS, conditions);
     } catch (KubernetesClientException e) {
       // That provider's CRD refuses a status without its required fields, so only an Event is left.
       if (!ApiErrors.isInvalid(e)) {
@@ -155,14 +157,14 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
       if (local.call(() -> pass.begin(progress))) {
         report(
             progress,
-            "/status/conditions",
+            CONDITIONS,
             ControlPlaneReport.paused(progress.controlPlane(), clock.instant()));
         return Requeue.NONE;
       }
     } catch (Blocked e) {
       report(
           progress,
-          "/status/conditions",
+          CONDITIONS,
           ControlPlaneReport.perhapsPaused(progress.controlPlane(), e.verdict(), clock.instant()));
       return Requeue.BACKOFF;
     }
@@ -193,14 +195,10 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
 
   private void recordEvents(
       KamajiControlPlane controlPlane, List<Condition> before, List<Condition> after) {
-    ControlPlaneReport.news(before, after)
-        .forEach(
-            verdict ->
-                writer.event(
-                    controlPlane,
-                    !ControlPlaneReport.isRoutine(verdict),
-                    verdict.reason(),
-                    verdict.message()));
+    for (Verdict verdict : ControlPlaneReport.news(before, after)) {
+      boolean warning = !ControlPlaneReport.isRoutine(verdict);
+      writer.event(controlPlane, warning, verdict.reason(), verdict.message());
+    }
   }
 
   private void wakeIfCopied(ObjectMeta tenantSecret) {
@@ -229,17 +227,13 @@ final class ControlPlaneReconciler extends KindReconciler<GenericKubernetesResou
   private void closeUnusedRemotes(Cache.Change<GenericKubernetesResource> change) {
     if (change.before().filter(ControlPlaneReconciler::isRemote).isPresent()
         && change.alters(ControlPlaneReconciler::remoteReference)) {
-      localLane.execute(
-          () ->
-              remotes.keepOnly(
-                  clusterApi
-                      .controlPlanes
-                      .cache
-                      .values()
-                      .filter(ControlPlaneReconciler::isRemote)
-                      .map(ControlPlaneProgress::read)
-                      .toList()));
+      localLane.execute(() -> remotes.keepOnly(remoteControlPlanes()));
     }
+  }
+
+  private List<KamajiControlPlane> remoteControlPlanes() {
+    Stream<GenericKubernetesResource> all = clusterApi.controlPlanes.cache.values();
+    return all.filter(ControlPlaneReconciler::isRemote).map(ControlPlaneProgress::read).toList();
   }
 
   private static boolean isRemote(GenericKubernetesResource stored) {

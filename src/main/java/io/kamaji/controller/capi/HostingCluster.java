@@ -16,6 +16,11 @@ interface HostingCluster {
 
   Optional<TenantControlPlane> tenant(String namespace, String name);
 
+  default Optional<TenantControlPlane> liveTenant(String namespace, String name) {
+    return Optional.ofNullable(
+        client().resources(TenantControlPlane.class).inNamespace(namespace).withName(name).get());
+  }
+
   /** One of a tenant's own Secrets. */
   Optional<Secret> secret(String namespace, String name);
 

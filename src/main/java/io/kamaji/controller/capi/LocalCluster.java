@@ -59,10 +59,7 @@ final class LocalCluster implements HostingCluster {
 
   @Override
   public Verdict explain(KubernetesClientException error) {
-    return Verdict.no(
-        "RequestFailed",
-        "A request to the management cluster failed, and will be tried again: "
-            + ApiErrors.describe(error));
+    return Verdict.no("RequestFailed", ApiErrors.describeRetried(error));
   }
 
   /**

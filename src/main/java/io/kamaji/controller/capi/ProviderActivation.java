@@ -1,5 +1,7 @@
 package io.kamaji.controller.capi;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.config.ProviderSettings;
 import io.kamaji.config.Settings;
@@ -173,39 +175,30 @@ public final class ProviderActivation {
 
   private void reportWaiting(String message) {
     logOnce(message);
-    controlPlanes
-        .cache
-        .values()
-        .filter(
-            found ->
-                provider.covers(found.getMetadata().getNamespace())
-                    && !informed.contains(found.getMetadata().getUid()))
-        .forEach(
-            found -> {
-              reconciler.reportWaiting(found, message);
-              informed.add(found.getMetadata().getUid());
-            });
+    for (GenericKubernetesResource found : controlPlanes.cache.values().toList()) {
+      ObjectMeta metadata = found.getMetadata();
+      if (provider.covers(metadata.getNamespace()) && !informed.contains(metadata.getUid())) {
+        reconciler.reportWaiting(found, message);
+        informed.add(metadata.getUid());
+      }
+    }
   }
 
   /** The separate provider may be down, or limited to another namespace. */
   private void reportUnattended() {
     controlPlanes.open();
     Instant limit = clock.instant().minus(UNATTENDED_AFTER);
-    controlPlanes
-        .cache
-        .values()
-        .filter(
-            found ->
-                found.get("status") == null
-                    && Instant.parse(found.getMetadata().getCreationTimestamp()).isBefore(limit))
-        .forEach(
-            found ->
-                reconciler.reportWaiting(
-                    found,
-                    "The provider of ValidatingWebhookConfiguration "
-                        + ProviderSettings.OWN_WEBHOOKS
-                        + " has not taken this control plane up. Check that it runs and that its"
-                        + " --namespace covers this one, or uninstall it."));
+    for (GenericKubernetesResource found : controlPlanes.cache.values().toList()) {
+      if (found.get("status") == null
+          && Instant.parse(found.getMetadata().getCreationTimestamp()).isBefore(limit)) {
+        reconciler.reportWaiting(
+            found,
+            "The provider of ValidatingWebhookConfiguration "
+                + ProviderSettings.OWN_WEBHOOKS
+                + " has not taken this control plane up. Check that it runs and that its"
+                + " --namespace covers this one, or uninstall it.");
+      }
+    }
   }
 
   private void withdraw(String cause) {

@@ -100,14 +100,7 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
 
   @Override
   public Optional<TenantControlPlane> tenant(String namespace, String name) {
-    return call(
-        () ->
-            Optional.ofNullable(
-                client
-                    .resources(TenantControlPlane.class)
-                    .inNamespace(namespace)
-                    .withName(name)
-                    .get()));
+    return call(() -> liveTenant(namespace, name));
   }
 
   @Override
@@ -163,15 +156,12 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
     access.authorityData().ifPresent(config::setCaCertData);
     access.certificateData().ifPresent(config::setClientCertData);
     access.token().ifPresent(config::setOauthToken);
-    access
-        .keyData()
-        .ifPresent(
-            data -> {
-              PrivateKey key =
-                  Pem.privateKey(new String(Base64.getMimeDecoder().decode(data), UTF_8));
-              config.setClientKeyData(data);
-              config.setClientKeyAlgo(key.getAlgorithm());
-            });
+    if (access.keyData().isPresent()) {
+      String data = access.keyData().get();
+      PrivateKey key = Pem.privateKey(new String(Base64.getMimeDecoder().decode(data), UTF_8));
+      config.setClientKeyData(data);
+      config.setClientKeyAlgo(key.getAlgorithm());
+    }
     return config;
   }
 }

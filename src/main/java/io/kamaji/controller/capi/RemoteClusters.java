@@ -32,16 +32,16 @@ final class RemoteClusters {
   /** Where a kubeconfig is stored. */
   record Key(WatchedSecrets.Name secret, String key) {
     static Optional<Key> of(KamajiControlPlane controlPlane) {
-      return controlPlane
-          .remote()
-          .map(
-              remote ->
-                  new Key(
-                      new WatchedSecrets.Name(
-                          Text.given(remote.kubeconfigSecretNamespace())
-                              .orElse(controlPlane.getMetadata().getNamespace()),
-                          remote.kubeconfigSecretName()),
-                      remote.kubeconfigSecretKey()));
+      var remote = controlPlane.remote().orElse(null);
+      if (remote == null) {
+        return Optional.empty();
+      }
+      String namespace =
+          Text.given(remote.kubeconfigSecretNamespace())
+              .orElse(controlPlane.getMetadata().getNamespace());
+      WatchedSecrets.Name secret =
+          new WatchedSecrets.Name(namespace, remote.kubeconfigSecretName());
+      return Optional.of(new Key(secret, remote.kubeconfigSecretKey()));
     }
 
     String title() {
@@ -122,13 +122,11 @@ final class RemoteClusters {
   /** Closes what none of these control planes uses. */
   void keepOnly(List<KamajiControlPlane> controlPlanes) {
     Map<Key, Set<String>> used = new HashMap<>();
-    controlPlanes.forEach(
-        controlPlane ->
-            Key.of(controlPlane)
-                .ifPresent(
-                    key ->
-                        used.computeIfAbsent(key, unused -> new HashSet<>())
-                            .add(new TenantLink(controlPlane).namespace())));
+    for (KamajiControlPlane controlPlane : controlPlanes) {
+      Key.of(controlPlane)
+          .map(key -> used.computeIfAbsent(key, unused -> new HashSet<>()))
+          .ifPresent(namespaces -> namespaces.add(new TenantLink(controlPlane).namespace()));
+    }
     lanes.keySet().retainAll(used.keySet());
     secrets.keepOnly(used.keySet().stream().map(Key::secret).collect(Collectors.toSet()));
     hosts.forEach(

@@ -1,5 +1,8 @@
 package io.kamaji.controller.capi;
 
+import static io.kamaji.controller.capi.ControlPlaneProgress.annotate;
+import static io.kamaji.controller.capi.ControlPlaneProgress.removeAnnotation;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.kamaji.api.DeletionAnnotations;
@@ -12,7 +15,6 @@ import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.controller.shared.tenant.ClusterApiKinds;
 import io.kamaji.controller.shared.tenant.DeletionCauses;
 import io.kamaji.json.Json;
-import io.kamaji.json.MergePatch;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.capi.TenantLink;
 import io.kamaji.model.condition.Blocked;
@@ -53,15 +55,14 @@ final class RemovalStep {
     progress.edit(
         tree -> {
           if (!cluster.isBeingDeleted()) {
-            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
+            removeAnnotation(tree, DeletionAnnotations.RETAINED_BECAUSE);
           } else if (ClusterApi.isPaused(controlPlane, owner)) {
-            ControlPlaneProgress.annotate(
-                tree, DeletionAnnotations.RETAINED_BECAUSE, DeletionCause.Paused.name());
+            annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, DeletionCause.Paused.name());
           }
           if (ClusterApi.isPaused(controlPlane, owner)) {
-            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
+            removeAnnotation(tree, DeletionAnnotations.OWNER_SEEN);
           } else {
-            ControlPlaneProgress.annotate(
+            annotate(
                 tree,
                 DeletionAnnotations.OWNER_SEEN,
                 SeenOwners.ofControlPlane(
@@ -78,10 +79,7 @@ final class RemovalStep {
   DeletionCause causeOf(ControlPlaneProgress progress) {
     DeletionCause deletion = deletions.of(progress.controlPlane());
     if (deletion.mustBeRecorded()) {
-      progress.edit(
-          tree ->
-              ControlPlaneProgress.annotate(
-                  tree, DeletionAnnotations.RETAINED_BECAUSE, deletion.name()));
+      progress.edit(tree -> annotate(tree, DeletionAnnotations.RETAINED_BECAUSE, deletion.name()));
     }
     return deletion;
   }
@@ -95,13 +93,8 @@ final class RemovalStep {
     TenantLink link = progress.link();
     // Read live: a cache may still show the owner reference that an orphaning deletion removed.
     progress.tenant =
-        Optional.ofNullable(
-                local
-                    .client()
-                    .resources(TenantControlPlane.class)
-                    .inNamespace(link.namespace())
-                    .withName(link.name())
-                    .get())
+        local
+            .liveTenant(link.namespace(), link.name())
             .filter(tenant -> tenant.hasOwnerReferenceFor(progress.controlPlane()));
     progress.tenant.ifPresent(tenant -> deleteAndWait(local, tenant, ""));
   }
@@ -113,12 +106,10 @@ final class RemovalStep {
         host.watch(link.namespace())
             ? host.tenant(link.namespace(), link.name()).filter(link::owns)
             : Optional.empty();
+    String place = " from the cluster at " + host.access.server();
     progress.tenant.ifPresent(
         tenant ->
-            deleteAndWait(
-                host,
-                deletion.retains() ? retaining(host, tenant) : tenant,
-                " from the cluster at " + host.access.server()));
+            deleteAndWait(host, deletion.retains() ? retaining(host, tenant) : tenant, place));
     host.requireApiServer();
   }
 
@@ -140,11 +131,7 @@ final class RemovalStep {
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStoreDeletionPolicy", TenantSpec.DeletionPolicy.Retain.name());
     TenantControlPlane patched =
-        host.call(
-            () ->
-                host.client()
-                    .resource(tenant)
-                    .patch(ResourceWriter.MERGE, MergePatch.atVersionOf(tenant, patch).toString()));
+        host.call(() -> ResourceWriter.merge(host.client(), tenant, patch));
     if (!patched.retainsData()) {
       throw new Blocked(
           "TenantRefused",

@@ -1,5 +1,8 @@
 package io.kamaji.controller.capi;
 
+import static io.kamaji.controller.capi.ControlPlaneProgress.annotate;
+import static io.kamaji.controller.capi.ControlPlaneProgress.removeAnnotation;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -93,12 +96,12 @@ final class TenantStep {
     progress.edit(
         tree -> {
           if (replacement.hasServed(progress.tenant)) {
-            ControlPlaneProgress.annotate(tree, DeletionAnnotations.SERVED, "true");
+            annotate(tree, DeletionAnnotations.SERVED, "true");
           }
           if (replacement.isRequestSpent(progress.tenant)) {
-            ControlPlaneProgress.annotate(tree, DeletionAnnotations.REPLACEMENT_SPENT, "true");
+            annotate(tree, DeletionAnnotations.REPLACEMENT_SPENT, "true");
           } else {
-            ControlPlaneProgress.removeAnnotation(tree, DeletionAnnotations.REPLACEMENT_SPENT);
+            removeAnnotation(tree, DeletionAnnotations.REPLACEMENT_SPENT);
           }
         });
   }
@@ -113,7 +116,7 @@ final class TenantStep {
     progress.edit(
         tree -> {
           if (link.isRemote()) {
-            ControlPlaneProgress.annotate(tree, Annotations.REMOTE_NAME, link.name());
+            annotate(tree, Annotations.REMOTE_NAME, link.name());
           }
           String finalizer = link.isRemote() ? Finalizers.REMOTE_TENANT : Finalizers.LOCAL_TENANT;
           if (!controlPlane.hasFinalizer(finalizer)) {
@@ -125,9 +128,7 @@ final class TenantStep {
             new ControlPlaneEndpoints(controlPlane, cluster, progress.tenant)
                 .written()
                 .ifPresent(
-                    endpoint ->
-                        ControlPlaneProgress.annotate(
-                            tree, Annotations.FILLED_ENDPOINT, endpoint.toString()));
+                    endpoint -> annotate(tree, Annotations.FILLED_ENDPOINT, endpoint.toString()));
           }
         });
   }

@@ -103,15 +103,14 @@ final class AdoptedEtcd {
   }
 
   private Signer signer(Slot slot, Issuer issuer) {
-    SecretData data = secrets.find(slot.secret()).map(SecretData::of).orElse(SecretData.EMPTY);
-    Credential ca =
-        slot.readFrom(data)
-            .orElseThrow(
-                () ->
-                    new Blocked(
-                        "KeyMissing",
-                        "Secret %s has no CA in %s and %s, and the running members trust no other. Restore it."
-                            .formatted(slot.secret(), slot.certificate(), slot.key())));
+    SecretData data = secrets.read(slot.secret());
+    Credential ca = slot.readFrom(data).orElse(null);
+    if (ca == null) {
+      throw new Blocked(
+          "KeyMissing",
+          "Secret %s has no CA in %s and %s, and the running members trust no other. Restore it."
+              .formatted(slot.secret(), slot.certificate(), slot.key()));
+    }
     if (!new Renewal(issuer.now(), AUTHORITY_WARNING).isCurrent(ca)) {
       warn(
           "etcd's CA in Secret %s expires at %s. Extend it as docs/tasks/maintain-kept-etcd.md says."

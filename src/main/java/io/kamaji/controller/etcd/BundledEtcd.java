@@ -88,13 +88,7 @@ public final class BundledEtcd {
     String name = asked.etcd().name();
     int size =
         Stream.of(name + "-server-certs", name + "-peer-certs")
-            .flatMap(
-                secret ->
-                    secrets
-                        .find(secret)
-                        .flatMap(
-                            found -> AdoptedEtcd.Slot.tls(secret).readFrom(SecretData.of(found)))
-                        .stream())
+            .flatMap(secret -> AdoptedEtcd.Slot.tls(secret).readFrom(secrets.read(secret)).stream())
             .map(leaf -> asked.membersAmong(AdoptedEtcd.hostsOf(leaf)))
             .filter(members -> members > 0)
             .findFirst()

@@ -9,7 +9,6 @@ import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.keys.KeySource;
 import io.kamaji.json.Json;
 import io.kamaji.kube.ApiErrors;
-import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.generator.GeneratedKubeconfig;
@@ -35,7 +34,7 @@ final class GeneratedSecrets {
   private static final Logger LOG = Logger.getLogger(GeneratedSecrets.class);
 
   private final KubernetesClient client;
-  private final Cache<Secret> cache;
+  private final Caches caches;
   private final KeySource keys;
   private final Settings settings;
   private final Clock clock;
@@ -43,7 +42,7 @@ final class GeneratedSecrets {
   GeneratedSecrets(
       KubernetesClient client, Caches caches, KeySource keys, Settings settings, Clock clock) {
     this.client = client;
-    this.cache = caches.secrets;
+    this.caches = caches;
     this.keys = keys;
     this.settings = settings;
     this.clock = clock;
@@ -59,13 +58,16 @@ final class GeneratedSecrets {
             KubeconfigTemplate.of(
                 tenant,
                 generator.spec().controlPlaneEndpointFrom(),
-                cached(tenant, TenantSecret.ADMIN_KUBECONFIG),
-                cached(tenant, TenantSecret.CA)),
+                caches.secretOf(tenant, TenantSecret.ADMIN_KUBECONFIG),
+                caches.secretOf(tenant, TenantSecret.CA)),
             generator.profileFor(tenant),
             GeneratedKubeconfig.renewalFor(tenant, clock.instant(), settings.expiryDeadline()));
     // Kamaji's Secrets lack the label that the cache selects, so a miss proves nothing.
     Optional<Secret> stored =
-        cache.find(tenant.getMetadata().getNamespace(), secret.name()).or(() -> live(secret));
+        caches
+            .secrets
+            .find(tenant.getMetadata().getNamespace(), secret.name())
+            .or(() -> live(secret));
     try {
       return converge(secret, kubeconfig, stored);
     } catch (KubernetesClientException e) {
@@ -83,7 +85,7 @@ final class GeneratedSecrets {
             .lockResourceVersion(secret.getMetadata().getResourceVersion())
             .delete()
             .isEmpty()) {
-      LOG.infof("deleted Secret %s, which no generator asks for", cache.getKey(secret));
+      LOG.infof("deleted Secret %s, which no generator asks for", caches.secrets.getKey(secret));
     }
   }
 
@@ -96,31 +98,26 @@ final class GeneratedSecrets {
             ? Optional.empty()
             : kubeconfig.keep(data);
     if (Annotations.isPaused(secret.tenant())) {
-      return kept.filter(content -> content.data().equals(data))
-          .orElseThrow(
-              () ->
-                  new Blocked(
-                      "Paused", "The tenant is paused, so its kubeconfig is not written for now."))
-          .dueAt();
+      if (kept.isEmpty() || !kept.get().data().equals(data)) {
+        throw new Blocked(
+            "Paused", "The tenant is paused, so its kubeconfig is not written for now.");
+      }
+      return kept.get().dueAt();
     }
     Content content =
         kept.orElseGet(
             () -> kubeconfig.issue(data, keys.issuer(new KeyPolicy(secret.tenant()).algorithm())));
     Secret next = secret.holding(content.data(), stored, clock.instant());
     if (stored.isEmpty()) {
-      cache.remember(client.resource(next).create());
+      caches.secrets.remember(client.resource(next).create());
     } else if (!Json.tree(next).equals(Json.tree(stored.get()))) {
-      cache.remember(client.resource(next).update());
+      caches.secrets.remember(client.resource(next).update());
     }
     if (kept.isEmpty()) {
-      LOG.infof("KubeconfigGenerator %s: issued %s", secret.generator(), cache.getKey(next));
+      LOG.infof(
+          "KubeconfigGenerator %s: issued %s", secret.generator(), caches.secrets.getKey(next));
     }
     return content.dueAt();
-  }
-
-  private Optional<Secret> cached(TenantControlPlane tenant, TenantSecret kind) {
-    return cache.find(
-        tenant.getMetadata().getNamespace(), kind.nameFor(tenant.getMetadata().getName()));
   }
 
   private Optional<Secret> live(GeneratedSecret secret) {

@@ -19,7 +19,6 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.generator.GeneratedSecret;
 import io.kamaji.model.generator.Generator;
 import io.kamaji.model.generator.GeneratorReport;
-import io.kamaji.model.generator.StaleSecrets;
 import io.kamaji.model.generator.TenantSelection;
 import io.kamaji.runtime.KindReconciler;
 import io.kamaji.runtime.Passes;
@@ -222,7 +221,7 @@ public final class GeneratorReconciler extends KindReconciler<KubeconfigGenerato
     String namespace = secret.getMetadata().getNamespace();
     Optional<TenantControlPlane> tenant = caches.tenants.find(namespace, origin.tenant());
     return tenant.isPresent()
-        && StaleSecrets.isLeftover(
+        && TenantSelection.isLeftover(
             generators.find(null, origin.generator()), tenant.get(), namespaces.find(namespace));
   }
 

@@ -69,11 +69,7 @@ final class TenantOutcomes {
   /** Brings the tenant's Secret up to date, unless it is known to be. */
   Outcome ensure(Generator generator, TenantControlPlane selected) {
     // The tenant may have been paused while those before it were served.
-    TenantControlPlane tenant =
-        caches
-            .tenants
-            .find(selected.getMetadata().getNamespace(), selected.getMetadata().getName())
-            .orElse(selected);
+    TenantControlPlane tenant = caches.tenants.findNamesake(selected).orElse(selected);
     Map<String, Known> known = knownOf(generator);
     String uid = tenant.getMetadata().getUid();
     Versions versions = versions(generator, tenant);
@@ -124,10 +120,7 @@ final class TenantOutcomes {
       return failed(e.verdict().message(), unwatched ? GeneratorReconciler.RETRY : resync);
     } catch (KubernetesClientException e) {
       metrics.error(GeneratorReconciler.NAME);
-      return failed(
-          "A request to the management cluster failed, and will be tried again: "
-              + ApiErrors.describe(e),
-          GeneratorReconciler.RETRY);
+      return failed(ApiErrors.describeRetried(e), GeneratorReconciler.RETRY);
     } catch (RuntimeException e) {
       metrics.error(GeneratorReconciler.NAME);
       LOG.errorf(
@@ -135,9 +128,7 @@ final class TenantOutcomes {
           "KubeconfigGenerator %s failed on %s",
           generator.name(),
           caches.tenants.getKey(tenant));
-      return failed(
-          "The operator failed with " + e.getClass().getSimpleName() + "; its log has the details.",
-          GeneratorReconciler.RETRY);
+      return failed("The operator failed; its log has the details.", GeneratorReconciler.RETRY);
     }
   }
 

@@ -153,10 +153,6 @@ final class PassRunner {
       return refusal.get();
     }
     LOG.errorf(error, "TenantControlPlane %s: the pass failed", caches.tenants.getKey(tenant));
-    return Verdict.no(
-        "InternalError",
-        "The operator failed with "
-            + error.getClass().getSimpleName()
-            + "; its log has the details.");
+    return Verdict.no("InternalError", "The operator failed; its log has the details.");
   }
 }

@@ -134,16 +134,11 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
    * data.
    */
   public void markIfLeftByMove(StoredClaim live, String liveStore) {
-    driver
-        .claimOn(names())
-        .filter(stored -> stored.isOfSameTenant(claim) && isLeftByMove(stored))
-        .ifPresent(
-            stored ->
-                replace(
-                    stored,
-                    stored
-                        .takenBy(claim, live.silentUids())
-                        .marked(stored.data().as(Role.Copy, liveStore))));
+    StoredClaim stored = driver.claimOn(names()).orElse(null);
+    if (stored != null && stored.isOfSameTenant(claim) && isLeftByMove(stored)) {
+      DataMark copy = stored.data().as(Role.Copy, liveStore);
+      replace(stored, stored.takenBy(claim, live.silentUids()).marked(copy));
+    }
   }
 
   /** Says that this incarnation is gone for good, so that its successor owns the data outright. */
@@ -190,7 +185,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   /** The claim on the names, if any. Throws {@link NameRefusedException} if it is another's. */
   Optional<StoredClaim> find() {
     Optional<StoredClaim> found = driver.claimOn(names());
-    found.ifPresent(stored -> stored.requireSameTenant(claim, nameIn(stored)));
+    found.ifPresent(stored -> stored.requireSameTenant(claim, stored.describeOverlap(names())));
     return found;
   }
 
@@ -232,7 +227,7 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
       StoredClaim stored, Request request, BooleanSupplier isOriginalSilent) {
     boolean holds = stored.isHeldBy(claim);
     if (!request.takeOver()) {
-      stored.requireHeldBy(claim, nameIn(stored));
+      stored.requireHeldBy(claim, stored.describeOverlap(names()));
     }
     Role role = stored.data().role();
     // The holder's own status names this store, so only an explicit Copy mark can overrule it.
@@ -255,12 +250,6 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   /** Whether unclaimed names have lost their data. The driver adopts or refuses any that exists. */
   private boolean hasVanished() {
     return claim.adopts() ? !driver.knows(names()) : !driver.hasUser(names());
-  }
-
-  private String nameIn(StoredClaim stored) {
-    return stored.schema().equals(names().schema())
-        ? "schema \"" + names().schema() + "\""
-        : "user \"" + names().user() + "\"";
   }
 
   private StoreNames names() {

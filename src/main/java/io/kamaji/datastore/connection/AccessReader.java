@@ -34,18 +34,7 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
     if (spec == null) {
       throw new InvalidDataStoreException("SpecMissing", "spec", "is missing");
     }
-    List<HostPort> endpoints =
-        spec.endpoints().stream()
-            .map(
-                text ->
-                    HostPort.parse(text)
-                        .orElseThrow(
-                            () ->
-                                new InvalidDataStoreException(
-                                    "EndpointValidationFailed",
-                                    "spec.endpoints",
-                                    "each must be HOST:PORT, with no scheme and IPv6 in brackets")))
-            .toList();
+    List<HostPort> endpoints = spec.endpoints().stream().map(AccessReader::endpoint).toList();
     boolean byCertificate = spec.driver().capabilities().authenticatesByCertificate();
     StoreAccess access =
         new StoreAccess(
@@ -63,11 +52,15 @@ record AccessReader(Function<WatchedSecrets.Name, Optional<SecretData>> secrets)
 
   /** The Secrets that the DataStore refers to. */
   static Stream<WatchedSecrets.Name> references(DataStore store) {
-    return Json.tree(store).findValues("secretReference").stream()
-        .map(
-            reference ->
-                new WatchedSecrets.Name(
-                    reference.path("namespace").asText(), reference.path("name").asText()));
+    return Json.tree(store).findValues("secretReference").stream().map(WatchedSecrets.Name::in);
+  }
+
+  private static HostPort endpoint(String text) {
+    String form = "each must be HOST:PORT, with no scheme and IPv6 in brackets";
+    return HostPort.parse(text)
+        .orElseThrow(
+            () ->
+                new InvalidDataStoreException("EndpointValidationFailed", "spec.endpoints", form));
   }
 
   private Login login(DataStoreSpec.BasicAuth auth) {

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Users, roles and the auth switch. It reads before it writes: a change slows every tenant. */
-final class EtcdAccounts {
+record EtcdAccounts(EtcdMembers etcd) {
   static final String ROOT = "root";
 
   private static final String NO_USER = "user name not found";
@@ -39,12 +39,6 @@ final class EtcdAccounts {
       AuthGrpc.getAuthEnableMethod().toBuilder()
           .setFullMethodName("etcdserverpb.Auth/AuthStatus")
           .build();
-
-  private final EtcdMembers etcd;
-
-  EtcdAccounts(EtcdMembers etcd) {
-    this.etcd = etcd;
-  }
 
   /** The user's roles, or empty if there is no such user. */
   Optional<List<String>> rolesOf(String user) {
@@ -81,9 +75,7 @@ final class EtcdAccounts {
     List<Permission> held = ensureRole(role);
     Permission wanted = readWrite(range);
     if (!held.contains(wanted)) {
-      etcd.call(
-          AuthGrpc.getRoleGrantPermissionMethod(),
-          AuthRoleGrantPermissionRequest.newBuilder().setName(role).setPerm(wanted).build());
+      grant(role, wanted);
     }
     for (Permission permission : held) {
       if (!new KeyRange(permission.getKey(), permission.getRangeEnd()).equals(range)) {
@@ -122,9 +114,7 @@ final class EtcdAccounts {
   void makeReadOnly(String role, KeyRange range) {
     Permission read = readOnly(range);
     if (permissionsOf(role).filter(held -> !held.contains(read)).isPresent()) {
-      etcd.call(
-          AuthGrpc.getRoleGrantPermissionMethod(),
-          AuthRoleGrantPermissionRequest.newBuilder().setName(role).setPerm(read).build());
+      grant(role, read);
     }
   }
 
@@ -164,6 +154,12 @@ final class EtcdAccounts {
     } catch (EtcdMembers.Refusal e) {
       return !e.says("not enabled");
     }
+  }
+
+  private void grant(String role, Permission permission) {
+    etcd.call(
+        AuthGrpc.getRoleGrantPermissionMethod(),
+        AuthRoleGrantPermissionRequest.newBuilder().setName(role).setPerm(permission).build());
   }
 
   private List<Permission> ensureRole(String role) {

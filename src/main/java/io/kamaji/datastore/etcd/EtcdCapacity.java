@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.KVGrpc;
-import io.etcd.jetcd.api.MaintenanceGrpc;
-import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.TxnRequest;
 import io.kamaji.datastore.Footprint;
@@ -67,9 +65,7 @@ record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
   private Optional<Long> freeBytes(EtcdMembers.Member member) {
     StatusResponse status;
     try {
-      status =
-          EtcdMembers.call(
-              member, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
+      status = member.status();
     } catch (StoreException e) {
       return Optional.empty();
     }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Who owns each schema and user. A claim is two keys, written together, that start with no '/' and
  * so lie outside every tenant's prefix.
  */
-final class EtcdClaims {
+record EtcdClaims(EtcdMembers etcd) {
   private static final String SCHEMAS = "kamaji/claims/schema";
   private static final String RETIRED_SCHEMAS = "kamaji/retired-schemas";
 
@@ -77,9 +77,8 @@ final class EtcdClaims {
       }
       if (schema.isEmpty() && isAnothers(retiredSchema, claim)) {
         throw new NameRefusedException(
-            "schema \""
-                + names.schema()
-                + "\" was a deleted tenant's in another namespace, and stays with that namespace");
+            "schema \"%s\" was a deleted tenant's in another namespace, and stays with that namespace"
+                .formatted(names.schema()));
       }
     }
 
@@ -88,20 +87,12 @@ final class EtcdClaims {
     }
   }
 
-  private final EtcdMembers etcd;
-
-  EtcdClaims(EtcdMembers etcd) {
-    this.etcd = etcd;
-  }
-
   Entries read(StoreNames names) {
     TxnRequest.Builder all = TxnRequest.newBuilder();
     Stream.of(
             schemaKey(names), userKey(names), retiredUserKey(names.user()), retiredSchemaKey(names))
-        .forEach(
-            key ->
-                all.addSuccess(
-                    RequestOp.newBuilder().setRequestRange(RangeRequest.newBuilder().setKey(key))));
+        .map(key -> RangeRequest.newBuilder().setKey(key))
+        .forEach(read -> all.addSuccess(RequestOp.newBuilder().setRequestRange(read)));
     List<Optional<KeyValue>> found =
         etcd.call(KVGrpc.getTxnMethod(), all.build()).getResponsesList().stream()
             .map(answer -> answer.getResponseRange().getKvsList().stream().findFirst())
@@ -165,11 +156,8 @@ final class EtcdClaims {
       return;
     }
     List<RequestOp> steps =
-        new ArrayList<>(
-            List.of(
-                delete(schemaKey(names)),
-                delete(userKey(names)),
-                put(retiredSchemaKey(names), claim.namespace())));
+        new ArrayList<>(List.of(delete(schemaKey(names)), delete(userKey(names))));
+    steps.add(put(retiredSchemaKey(names), claim.namespace()));
     // No other tenant gets the same UID, so the default user needs no record.
     if (!names.user().equals(claim.uid())) {
       steps.add(put(retiredUserKey(names.user()), claim.namespace()));

@@ -46,9 +46,7 @@ final class EtcdClusterIds {
   }
 
   StatusResponse status(Member member) {
-    StatusResponse status =
-        EtcdMembers.call(
-            member, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
+    StatusResponse status = member.status();
     recordId(member, status);
     return status;
   }

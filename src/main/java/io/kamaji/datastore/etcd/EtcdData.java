@@ -23,7 +23,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The keys under one tenant's prefix. */
-final class EtcdData implements TenantData {
+record EtcdData(StoreAccess access, EtcdMembers etcd, StoreNames names, KeyRange range)
+    implements TenantData {
   /** Raises the revision by one. Like the claims, its key is outside every tenant's prefix. */
   private static final PutRequest REVISION_BUMP =
       PutRequest.newBuilder().setKey(ByteString.copyFromUtf8("kamaji/revision")).build();
@@ -32,16 +33,8 @@ final class EtcdData implements TenantData {
 
   private static final int BUMPS_AT_ONCE = 1000;
 
-  private final StoreAccess access;
-  private final EtcdMembers etcd;
-  private final StoreNames names;
-  private final KeyRange range;
-
   EtcdData(StoreAccess access, EtcdMembers etcd, StoreNames names) {
-    this.access = access;
-    this.etcd = etcd;
-    this.names = names;
-    this.range = KeyRange.of(names.schema());
+    this(access, etcd, names, KeyRange.of(names.schema()));
   }
 
   // etcd checks a write's rights as it applies it, in the same log as this change.
@@ -62,13 +55,8 @@ final class EtcdData implements TenantData {
 
   @Override
   public long revision() {
-    return etcd.reporting(
-        () ->
-            etcd.call(
-                    KVGrpc.getRangeMethod(),
-                    RangeRequest.newBuilder().setKey(REVISION_BUMP.getKey()).build())
-                .getHeader()
-                .getRevision());
+    RangeRequest.Builder request = RangeRequest.newBuilder().setKey(REVISION_BUMP.getKey());
+    return etcd.reporting(() -> etcd.range(request)).getHeader().getRevision();
   }
 
   /** A random value in a key, as members that lose their volumes get the same cluster ID again. */
@@ -117,32 +105,21 @@ final class EtcdData implements TenantData {
                 range.nameOf(entry.getKey()),
                 entry.getValue(),
                 expiries.secondsLeft(entry.getLease()));
-    EtcdScan scan = new EtcdScan(etcd, range);
-    etcd.run(() -> scan.read(() -> {}, page -> pages.accept(page.stream().map(exported).toList())));
+    scan().read(() -> {}, page -> pages.accept(page.stream().map(exported).toList()));
   }
 
   @Override
   public long lastingKeys() {
     LongAdder count = new LongAdder();
-    etcd.run(
-        () ->
-            new EtcdScan(etcd, range)
-                .readNames(
-                    page ->
-                        count.add(page.stream().filter(entry -> entry.getLease() == 0).count())));
+    scan().readNames(page -> count.add(page.stream().filter(key -> key.getLease() == 0).count()));
     return count.sum();
   }
 
   @Override
   public void clear() {
-    etcd.run(
-        () ->
-            etcd.call(
-                KVGrpc.getDeleteRangeMethod(),
-                DeleteRangeRequest.newBuilder()
-                    .setKey(range.start())
-                    .setRangeEnd(range.end())
-                    .build()));
+    DeleteRangeRequest request =
+        DeleteRangeRequest.newBuilder().setKey(range.start()).setRangeEnd(range.end()).build();
+    etcd.run(() -> etcd.call(KVGrpc.getDeleteRangeMethod(), request));
   }
 
   @Override
@@ -168,22 +145,17 @@ final class EtcdData implements TenantData {
   @Override
   public StoreUsage usage(Runnable pace) {
     LongSummaryStatistics sizes = new LongSummaryStatistics();
-    etcd.run(
-        () ->
-            new EtcdScan(etcd, range)
-                .read(pace, page -> page.forEach(entry -> sizes.accept(entry.getValue().size()))));
+    scan().read(pace, page -> page.forEach(entry -> sizes.accept(entry.getValue().size())));
     return new StoreUsage(sizes.getCount(), sizes.getSum());
   }
 
+  private EtcdScan scan() {
+    return new EtcdScan(etcd, range);
+  }
+
   private Optional<ByteString> value(ByteString key) {
-    return etcd.reporting(
-        () ->
-            etcd
-                .call(KVGrpc.getRangeMethod(), RangeRequest.newBuilder().setKey(key).build())
-                .getKvsList()
-                .stream()
-                .findFirst()
-                .map(KeyValue::getValue));
+    return etcd.reporting(() -> etcd.first(RangeRequest.newBuilder().setKey(key)))
+        .map(KeyValue::getValue);
   }
 
   private Optional<ByteString> startEpoch() {

@@ -40,7 +40,7 @@ public final class EtcdDriver implements Driver {
     etcd = new EtcdMembers(access, access.client().orElseThrow());
     accounts = new EtcdAccounts(etcd);
     claims = new EtcdClaims(etcd);
-    admin = access.client().orElseThrow().credential().commonName();
+    admin = access.clientName().orElseThrow();
   }
 
   @Override
@@ -283,9 +283,8 @@ public final class EtcdDriver implements Driver {
         claim.takes() == Claim.Takes.LEFTOVERS && !names.schema().equals("registry");
     if (permissions.isPresent() || (!takesKeys && holdsData(names))) {
       throw new NameRefusedException(
-          "schema \""
-              + names.schema()
-              + "\" has a role or keys in the store that were not made for this tenant");
+          "schema \"%s\" has a role or keys in the store that were not made for this tenant"
+              .formatted(names.schema()));
     }
   }
 

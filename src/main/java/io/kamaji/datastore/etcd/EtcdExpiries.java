@@ -26,16 +26,13 @@ final class EtcdExpiries {
     if (ends.size() == MOST_REMEMBERED) {
       ends.clear();
     }
-    Instant end =
-        ends.computeIfAbsent(
-            lease,
-            id ->
-                Instant.now()
-                    .plusSeconds(
-                        etcd.call(
-                                LeaseGrpc.getLeaseTimeToLiveMethod(),
-                                LeaseTimeToLiveRequest.newBuilder().setID(id).build())
-                            .getTTL()));
+    Instant end = ends.computeIfAbsent(lease, this::endOf);
     return Math.max(1, Duration.between(Instant.now(), end).toSeconds() + 1);
+  }
+
+  private Instant endOf(long lease) {
+    LeaseTimeToLiveRequest request = LeaseTimeToLiveRequest.newBuilder().setID(lease).build();
+    return Instant.now()
+        .plusSeconds(etcd.call(LeaseGrpc.getLeaseTimeToLiveMethod(), request).getTTL());
   }
 }

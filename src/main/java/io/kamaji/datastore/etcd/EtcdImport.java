@@ -89,12 +89,8 @@ final class EtcdImport implements TenantData.Import {
     long end =
         ((now + Math.max(seconds, LEASE_SPAN_SECONDS)) / LEASE_SPAN_SECONDS + 1)
             * LEASE_SPAN_SECONDS;
+    LeaseGrantRequest grant = LeaseGrantRequest.newBuilder().setTTL(end - now).build();
     return leasesByEnd.computeIfAbsent(
-        end,
-        unused ->
-            etcd.call(
-                    LeaseGrpc.getLeaseGrantMethod(),
-                    LeaseGrantRequest.newBuilder().setTTL(end - now).build())
-                .getID());
+        end, unused -> etcd.call(LeaseGrpc.getLeaseGrantMethod(), grant).getID());
   }
 }

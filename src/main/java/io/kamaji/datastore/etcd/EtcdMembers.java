@@ -5,7 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import io.etcd.jetcd.api.AlarmRequest;
+import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.MaintenanceGrpc;
+import io.etcd.jetcd.api.RangeRequest;
+import io.etcd.jetcd.api.RangeResponse;
+import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
@@ -48,6 +53,10 @@ final class EtcdMembers implements AutoCloseable {
   private static final int STALE_AUTH_ATTEMPTS = 400;
 
   record Member(HostPort address, ManagedChannel channel) {
+    StatusResponse status() {
+      return call(this, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
+    }
+
     /** Starts a call, whose result is empty if it fails. */
     <Q, A> CompletableFuture<Optional<A>> tryCall(
         MethodDescriptor<Q, A> method, Q request, int deadlineSeconds) {
@@ -63,15 +72,12 @@ final class EtcdMembers implements AutoCloseable {
 
   /** A member answered with an error, so another would say the same. */
   static final class Refusal extends RuntimeException {
-    private final String answer;
-
     Refusal(String answer) {
       super(answer);
-      this.answer = answer;
     }
 
     boolean says(String text) {
-      return answer.contains(text);
+      return String.valueOf(getMessage()).contains(text);
     }
   }
 
@@ -83,19 +89,18 @@ final class EtcdMembers implements AutoCloseable {
   EtcdMembers(StoreAccess access, StoreAccess.Client client) {
     user = client.credential().commonName();
     SslContext tls = tls(access, client);
-    members =
-        access.endpoints().stream()
-            .map(
-                address ->
-                    new Member(
-                        address,
-                        NettyChannelBuilder.forAddress(address.host(), address.port())
-                            .sslContext(tls)
-                            .maxInboundMessageSize(EtcdScan.LARGEST_REPLY)
-                            .directExecutor()
-                            .build()))
-            .toList();
+    members = access.endpoints().stream().map(address -> member(address, tls)).toList();
     clusters = new EtcdClusterIds(members);
+  }
+
+  private static Member member(HostPort address, SslContext tls) {
+    return new Member(
+        address,
+        NettyChannelBuilder.forAddress(address.host(), address.port())
+            .sslContext(tls)
+            .maxInboundMessageSize(EtcdScan.LARGEST_REPLY)
+            .directExecutor()
+            .build());
   }
 
   List<Member> all() {
@@ -133,6 +138,14 @@ final class EtcdMembers implements AutoCloseable {
       }
     }
     throw new StoreException(String.join("; ", faults));
+  }
+
+  RangeResponse range(RangeRequest.Builder request) {
+    return call(KVGrpc.getRangeMethod(), request.build());
+  }
+
+  Optional<KeyValue> first(RangeRequest.Builder request) {
+    return range(request).getKvsList().stream().findFirst();
   }
 
   /** Like {@link #call}, but empty when etcd's error holds the expected words. */
@@ -207,17 +220,14 @@ final class EtcdMembers implements AutoCloseable {
     try {
       return work.get();
     } catch (Refusal e) {
-      boolean aboutUs = e.says("permission denied") || e.says("user name");
-      throw new StoreException(
-          aboutUs ? StoreFailure.LoginRefused : StoreFailure.Unreachable,
-          "etcd answers \""
-              + e.getMessage()
-              + "\""
-              + (aboutUs
-                  ? "; the client certificate's name, \""
-                      + user
-                      + "\", must be a user with the role root"
-                  : ""));
+      String answer = "etcd answers \"" + e.getMessage() + "\"";
+      if (e.says("permission denied") || e.says("user name")) {
+        throw new StoreException(
+            StoreFailure.LoginRefused,
+            "%s; the client certificate's name, \"%s\", must be a user with the role root"
+                .formatted(answer, user));
+      }
+      throw new StoreException(answer);
     }
   }
 

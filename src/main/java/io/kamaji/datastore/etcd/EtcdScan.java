@@ -21,12 +21,12 @@ record EtcdScan(EtcdMembers etcd, KeyRange range) {
   private static final ByteString NEXT = ByteString.copyFrom(new byte[] {0});
 
   void read(Runnable pace, Consumer<List<KeyValue>> pages) {
-    read(RangeRequest.newBuilder(), MOST_KEYS, pace, pages);
+    etcd.run(() -> read(RangeRequest.newBuilder(), MOST_KEYS, pace, pages));
   }
 
   /** Like {@link #read}, but leaves out the values. */
   void readNames(Consumer<List<KeyValue>> pages) {
-    read(RangeRequest.newBuilder().setKeysOnly(true), MOST_NAMES, () -> {}, pages);
+    etcd.run(() -> read(RangeRequest.newBuilder().setKeysOnly(true), MOST_NAMES, () -> {}, pages));
   }
 
   private void read(
@@ -36,7 +36,7 @@ record EtcdScan(EtcdMembers etcd, KeyRange range) {
       pace.run();
       Optional<RangeResponse> reply =
           request.getLimit() == 1
-              ? Optional.of(etcd.call(KVGrpc.getRangeMethod(), request.build()))
+              ? Optional.of(etcd.range(request))
               : etcd.callUnless(EtcdMembers.TOO_LARGE, KVGrpc.getRangeMethod(), request.build());
       if (reply.isEmpty()) {
         request.setLimit(Math.max(1, request.getLimit() / 8));

@@ -1,7 +1,6 @@
 package io.kamaji.datastore.etcd;
 
 import com.google.protobuf.ByteString;
-import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.Permission;
 import io.etcd.jetcd.api.RangeRequest;
@@ -9,17 +8,14 @@ import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.SchemaState;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads the {@link SchemaState} of a prefix, with a few small requests. */
 record EtcdState(EtcdMembers etcd, String schema) {
   SchemaState read() {
     Optional<List<Permission>> rights = new EtcdAccounts(etcd).permissionsOf(schema);
+    ByteString namespace = ByteString.copyFromUtf8("/" + schema + "/" + ClusterId.KEY);
     Optional<String> clusterId =
-        first(
-                RangeRequest.newBuilder()
-                    .setKey(ByteString.copyFromUtf8("/" + schema + "/" + ClusterId.KEY)))
-            .map(entry -> ClusterId.of(entry.getValue()));
+        first(RangeRequest.newBuilder().setKey(namespace)).map(key -> ClusterId.of(key.getValue()));
     return new SchemaState(
         rights.orElse(List.of()).contains(EtcdAccounts.readOnly(KeyRange.of(schema))),
         rights.isEmpty(),
@@ -36,17 +32,15 @@ record EtcdState(EtcdMembers etcd, String schema) {
    * ten seconds. Either can be turned off.
    */
   long lastRenewal() {
-    return Stream.of("/leases/kube-system", "/masterleases")
-        .flatMap(
-            folder ->
-                first(
-                    namesIn(KeyRange.of(schema + folder))
-                        .setSortTarget(RangeRequest.SortTarget.MOD)
-                        .setSortOrder(RangeRequest.SortOrder.DESCEND))
-                    .stream())
-        .mapToLong(KeyValue::getModRevision)
-        .max()
-        .orElse(0);
+    return Math.max(lastWriteIn("/leases/kube-system"), lastWriteIn("/masterleases"));
+  }
+
+  private long lastWriteIn(String folder) {
+    RangeRequest.Builder newestFirst =
+        namesIn(KeyRange.of(schema + folder))
+            .setSortTarget(RangeRequest.SortTarget.MOD)
+            .setSortOrder(RangeRequest.SortOrder.DESCEND);
+    return first(newestFirst).map(KeyValue::getModRevision).orElse(0L);
   }
 
   private static RangeRequest.Builder namesIn(KeyRange range) {
@@ -57,7 +51,6 @@ record EtcdState(EtcdMembers etcd, String schema) {
   }
 
   private Optional<KeyValue> first(RangeRequest.Builder request) {
-    return etcd.call(KVGrpc.getRangeMethod(), request.setLimit(1).build()).getKvsList().stream()
-        .findFirst();
+    return etcd.first(request.setLimit(1));
   }
 }

@@ -133,13 +133,9 @@ record NatsBucket(NatsClient nats, String name) {
   void publish(List<Message> messages) {
     nats.call(
         connection -> {
+          Duration deadline = NatsClient.DEADLINE.multipliedBy(6);
           List<CompletableFuture<Message>> replies =
-              messages.stream()
-                  .map(
-                      message ->
-                          connection.requestWithTimeout(
-                              message, NatsClient.DEADLINE.multipliedBy(6)))
-                  .toList();
+              messages.stream().map(sent -> connection.requestWithTimeout(sent, deadline)).toList();
           for (CompletableFuture<Message> reply : replies) {
             try {
               new PublishAck(reply.get()).throwOnHasError();

@@ -69,8 +69,7 @@ record NatsCapacity(NatsBucket bucket) {
           "key %s takes %d bytes, and the server's max_payload and the bucket allow %d"
               .formatted(footprint.largestKey(), footprint.largestBytes(), largest));
     }
-    AccountStatistics account =
-        bucket.nats().call(connection -> NatsBucket.streams(connection).getAccountStatistics());
+    AccountStatistics account = bucket.nats().account();
     int replicas = settings.map(StreamConfiguration::getReplicas).orElse(1);
     long held = stream.map(info -> info.getStreamState().getByteCount()).orElse(0L);
     OptionalLong free = freeBytesPerReplica(account, replicas);

@@ -11,6 +11,7 @@ import io.nats.client.ErrorListener;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.Nats;
 import io.nats.client.Options;
+import io.nats.client.api.AccountStatistics;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -87,6 +88,10 @@ final class NatsClient implements AutoCloseable {
     } catch (InterruptedException e) {
       throw interrupted();
     }
+  }
+
+  AccountStatistics account() {
+    return call(connection -> NatsBucket.streams(connection).getAccountStatistics());
   }
 
   /** One sentence for each endpoint that refuses us, if there are several endpoints. */

@@ -1,5 +1,6 @@
 package io.kamaji.datastore.nats;
 
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreException;
@@ -22,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The bucket that kine keeps a tenant in. A message's number in the stream is its revision. */
-final class NatsData implements TenantData {
+record NatsData(NatsBucket bucket) implements TenantData {
   // kine refuses a bucket whose settings differ from its own, even in the description.
   private static final String DESCRIPTION = "Holds kine key/values";
   private static final int HISTORY = 10;
@@ -37,12 +38,6 @@ final class NatsData implements TenantData {
 
   /** With the bucket's name and a reply subject, it fits the default {@code max_control_line}. */
   private static final int LONGEST_SUBJECT = 3700;
-
-  private final NatsBucket bucket;
-
-  NatsData(NatsBucket bucket) {
-    this.bucket = bucket;
-  }
 
   /** Whether kine or Kamaji may have made this bucket. Kamaji's have no description. */
   static boolean couldBeKines(StreamInfo stream) {
@@ -85,8 +80,7 @@ final class NatsData implements TenantData {
   @Override
   public void fence() {
     bucket.configure(settings -> settings.maximumMessageSize(FENCED));
-    // A stream takes its messages in order, so this one's refusal comes after every write in
-    // flight.
+    // A stream takes messages in order, so this one's refusal comes after every write in flight.
     if (acceptsWrites("")) {
       throw new StoreException("bucket \"" + bucket.name() + "\" still accepts writes");
     }
@@ -174,11 +168,8 @@ final class NatsData implements TenantData {
   public Import startImport() {
     return page -> {
       long largest = bucket.nats().call(Connection::getMaxPayload);
-      for (int from = 0; from < page.size(); from += MOST_IN_FLIGHT) {
-        bucket.publish(
-            page.subList(from, Math.min(from + MOST_IN_FLIGHT, page.size())).stream()
-                .map(key -> put(key, largest))
-                .toList());
+      for (List<StoredKey> batch : Lists.partition(page, MOST_IN_FLIGHT)) {
+        bucket.publish(batch.stream().map(key -> put(key, largest)).toList());
       }
     };
   }

@@ -35,8 +35,7 @@ public final class NatsDriver implements Driver {
 
   @Override
   public StoreHealth probe() {
-    AccountStatistics account =
-        nats.call(connection -> NatsBucket.streams(connection).getAccountStatistics());
+    AccountStatistics account = nats.account();
     // With one tenant there is nobody for authentication to keep apart.
     return new StoreHealth(
         nats.faults(),
@@ -162,14 +161,7 @@ public final class NatsDriver implements Driver {
               + NatsClaims.BUCKET);
     }
     // The user is the DataStore's, and may change with it.
-    Claim claim =
-        new Claim(
-            new StoreNames(schema, ""),
-            asked.namespace(),
-            asked.name(),
-            asked.uid(),
-            asked.tokenHash(),
-            asked.takes());
+    Claim claim = asked.on(new StoreNames(schema, ""));
     NatsClaims.Held held;
     do {
       // Read the bucket before the claims: a rival claims before it creates, so we see its claim.
@@ -186,9 +178,8 @@ public final class NatsDriver implements Driver {
   private static void requireFree(Claim claim, Optional<StreamInfo> bucket, NatsClaims.Held held) {
     if (bucket.isPresent() && !(claim.adopts() && NatsData.couldBeKines(bucket.get()))) {
       throw new NameRefusedException(
-          "schema \""
-              + claim.names().schema()
-              + "\" is a bucket in the store that was not made for this tenant");
+          "schema \"%s\" is a bucket in the store that was not made for this tenant"
+              .formatted(claim.names().schema()));
     }
     // Kamaji lets several DataStores name one account, and their tenants must keep running.
     boolean running = bucket.isPresent() && claim.takes() == Claim.Takes.KAMAJIS;

@@ -20,7 +20,7 @@ import java.util.UUID;
  *
  * @param count how many keys the bucket had when this was opened
  */
-record NatsReader(NatsBucket bucket, JetStreamSubscription messages, long count)
+record NatsReader(NatsClient nats, String stream, JetStreamSubscription messages, long count)
     implements AutoCloseable {
   private static final int BATCH_BYTES = 16 << 20;
 
@@ -35,55 +35,47 @@ record NatsReader(NatsBucket bucket, JetStreamSubscription messages, long count)
             .numReplicas(1)
             .inactiveThreshold(Duration.ofMinutes(5))
             .build();
-    return bucket
-        .nats()
-        .call(
-            connection -> {
-              ConsumerInfo made =
-                  NatsBucket.streams(connection).addOrUpdateConsumer(bucket.stream(), latest);
-              JetStreamSubscription messages =
-                  connection
-                      .jetStream(NatsBucket.OPTIONS)
-                      .subscribe(
-                          null, PullSubscribeOptions.fastBind(bucket.stream(), made.getName()));
-              return new NatsReader(bucket, messages, made.getNumPending());
-            });
+    NatsClient nats = bucket.nats();
+    String stream = bucket.stream();
+    return nats.call(
+        connection -> {
+          ConsumerInfo made = NatsBucket.streams(connection).addOrUpdateConsumer(stream, latest);
+          PullSubscribeOptions bound = PullSubscribeOptions.fastBind(stream, made.getName());
+          JetStreamSubscription messages =
+              connection.jetStream(NatsBucket.OPTIONS).subscribe(null, bound);
+          return new NatsReader(nats, stream, messages, made.getNumPending());
+        });
   }
 
   /** The next batch. It is bounded by count, as a server may skip a message at a limit in bytes. */
   List<Message> next(long most) {
-    return bucket
-        .nats()
-        .call(
-            connection -> {
-              int size =
-                  (int) Math.min(most, Math.max(1, BATCH_BYTES / connection.getMaxPayload()));
-              messages.pull(size);
-              List<Message> batch = new ArrayList<>();
-              while (batch.size() < size) {
-                Message next = messages.nextMessage(NatsClient.DEADLINE);
-                if (next == null) {
-                  throw new IOException("no message came");
-                }
-                batch.add(next);
-              }
-              return batch;
-            });
+    return nats.call(
+        connection -> {
+          int size = (int) Math.min(most, Math.max(1, BATCH_BYTES / connection.getMaxPayload()));
+          messages.pull(size);
+          List<Message> batch = new ArrayList<>();
+          while (batch.size() < size) {
+            Message next = messages.nextMessage(NatsClient.DEADLINE);
+            if (next == null) {
+              throw new IOException("no message came");
+            }
+            batch.add(next);
+          }
+          return batch;
+        });
   }
 
   @Override
   public void close() {
     try {
-      bucket
-          .nats()
-          .call(
-              connection -> {
-                if (messages.isActive()) {
-                  messages.unsubscribe();
-                }
-                return NatsBucket.streams(connection)
-                    .deleteConsumer(bucket.stream(), messages.getConsumerName());
-              });
+      nats.call(
+          connection -> {
+            if (messages.isActive()) {
+              messages.unsubscribe();
+            }
+            return NatsBucket.streams(connection)
+                .deleteConsumer(stream, messages.getConsumerName());
+          });
     } catch (StoreException e) {
       // The server drops an idle consumer by itself, and this must not hide why a scan failed.
     }

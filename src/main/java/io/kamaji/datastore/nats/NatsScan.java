@@ -98,12 +98,10 @@ record NatsScan(NatsBucket bucket) {
 
   private void removeIfExpired(Message message) {
     long revision = message.metaData().streamSequence();
+    Headers marker = new Headers().put(NatsBucket.OPERATION, "DEL");
     KineRecord.tombstoneIfExpired(message.getData(), revision, age(message))
         .flatMap(tombstone -> publishAfter(revision, message, new Headers(), tombstone))
-        .ifPresent(
-            written ->
-                publishAfter(
-                    written, message, new Headers().put(NatsBucket.OPERATION, "DEL"), new byte[0]));
+        .ifPresent(written -> publishAfter(written, message, marker, new byte[0]));
   }
 
   /** Writes the message's key if it is still at this revision, and returns the new revision. */

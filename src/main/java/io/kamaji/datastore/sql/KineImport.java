@@ -79,11 +79,7 @@ final class KineImport implements TenantData.Import {
             KineRows.setRevision(session, tableName, lastId);
             table.swap(session, lastId);
           } else {
-            session.inTransaction(
-                () -> {
-                  KineRows.setRevision(session, tableName, lastId);
-                  table.continueAfter(session, lastId);
-                });
+            table.raiseRevision(session, lastId);
           }
         });
     finished = true;
@@ -104,12 +100,8 @@ final class KineImport implements TenantData.Import {
     List<Object> values = new ArrayList<>();
     for (StoredKey key : keys) {
       lastId++;
-      values.addAll(
-          List.of(
-              lastId,
-              key.name(),
-              (int) Math.min(key.secondsLeft(), Integer.MAX_VALUE),
-              key.value().toByteArray()));
+      int lease = (int) Math.min(key.secondsLeft(), Integer.MAX_VALUE);
+      values.addAll(List.of(lastId, key.name(), lease, key.value().toByteArray()));
     }
     String rows =
         String.join(",", Collections.nCopies(keys.size(), "(?, ?, 1, 0, 0, 0, ?, ?, '')"));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
 import io.kamaji.datastore.StoreException;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -37,7 +38,7 @@ final class KineRows {
     // SUBSTR bounds the answer, since a tenant can alter its table to hold larger values.
     Optional<ByteString> value =
         session.first(
-            row -> ByteString.copyFrom(requireNonNullElse(row.getBytes(1), new byte[0])),
+            row -> value(row, 1),
             "SELECT SUBSTR(value, 1, ?) FROM kine WHERE deleted = 0 AND id = (SELECT MAX(id) FROM"
                 + " kine WHERE name = ?) LIMIT 1",
             KineScan.LARGEST_VALUE + 1,
@@ -46,6 +47,10 @@ final class KineRows {
       throw new StoreException("the value of " + name + " has 16 MiB or more");
     }
     return value;
+  }
+
+  static ByteString value(ResultSet row, int column) throws SQLException {
+    return ByteString.copyFrom(requireNonNullElse(row.getBytes(column), new byte[0]));
   }
 
   /** The row takes the next id, as one from a second kine would. */

@@ -1,12 +1,11 @@
 package io.kamaji.datastore.sql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.google.protobuf.ByteString;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.value.StoreUsage;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Reads the live keys of kine's table in pages. */
-final class KineScan {
+record KineScan(SqlSession session) {
   private static final int PAGE_KEYS = 1000;
   private static final int PAGE_BYTES = 2 << 20;
 
@@ -37,16 +36,15 @@ final class KineScan {
           .formatted(LONGEST_NAME + 1, PAGE_KEYS);
 
   /** A key's last row without its value. */
-  private record Head(long id, String name, boolean deleted, long lease, long bytes) {}
+  private record Head(long id, String name, boolean deleted, long lease, long bytes) {
+    static Head of(ResultSet row) throws SQLException {
+      return new Head(
+          row.getLong(1), row.getString(2), row.getInt(3) != 0, row.getLong(4), row.getLong(5));
+    }
+  }
 
   private interface Heads {
     void accept(List<Head> live) throws SQLException;
-  }
-
-  private final SqlSession session;
-
-  KineScan(SqlSession session) {
-    this.session = session;
   }
 
   /** Counts without a snapshot, which would keep the server from freeing old rows meanwhile. */
@@ -63,44 +61,32 @@ final class KineScan {
   }
 
   void export(Consumer<List<StoredKey>> pages) throws SQLException {
-    session.inSnapshot(
-        () ->
-            walk(
-                () -> {},
-                live -> {
-                  List<Head> page = new ArrayList<>();
-                  long bytes = 0;
-                  for (Head head : live) {
-                    requireExportable(head);
-                    if (!page.isEmpty() && bytes + head.bytes() > PAGE_BYTES) {
-                      pages.accept(withValues(page));
-                      page.clear();
-                      bytes = 0;
-                    }
-                    page.add(head);
-                    bytes += head.bytes();
-                  }
-                  if (!page.isEmpty()) {
-                    pages.accept(withValues(page));
-                  }
-                }));
+    session.inSnapshot(() -> walk(() -> {}, live -> exportInPages(live, pages)));
+  }
+
+  private void exportInPages(List<Head> live, Consumer<List<StoredKey>> pages) throws SQLException {
+    List<Head> page = new ArrayList<>();
+    long bytes = 0;
+    for (Head head : live) {
+      requireExportable(head);
+      if (!page.isEmpty() && bytes + head.bytes() > PAGE_BYTES) {
+        pages.accept(withValues(page));
+        page.clear();
+        bytes = 0;
+      }
+      page.add(head);
+      bytes += head.bytes();
+    }
+    if (!page.isEmpty()) {
+      pages.accept(withValues(page));
+    }
   }
 
   private void walk(Runnable pace, Heads pages) throws SQLException {
     String after = "";
     while (true) {
       pace.run();
-      List<Head> heads =
-          session.rows(
-              row ->
-                  new Head(
-                      row.getLong(1),
-                      row.getString(2),
-                      row.getInt(3) != 0,
-                      row.getLong(4),
-                      row.getLong(5)),
-              LAST_ROWS,
-              after);
+      List<Head> heads = session.rows(Head::of, LAST_ROWS, after);
       heads.forEach(KineScan::requireShortName);
       pages.accept(
           heads.stream()
@@ -127,10 +113,7 @@ final class KineScan {
     return session.rows(
         row -> {
           Head head = requireNonNull(byId.get(row.getLong(1)));
-          return new StoredKey(
-              head.name(),
-              ByteString.copyFrom(requireNonNullElse(row.getBytes(2), new byte[0])),
-              Math.max(0, head.lease()));
+          return new StoredKey(head.name(), KineRows.value(row, 2), Math.max(0, head.lease()));
         },
         "SELECT id, value" + rows);
   }

@@ -38,6 +38,15 @@ interface KineTable {
     swap(session, revision);
   }
 
+  /** Raises the revision of the table in place, in one step. */
+  default void raiseRevision(SqlSession session, long revision) throws SQLException {
+    session.inTransaction(
+        () -> {
+          KineRows.setRevision(session, "kine", revision);
+          continueAfter(session, revision);
+        });
+  }
+
   /** Makes the next row get the id after this one. InnoDB does that by itself. */
   default void continueAfter(SqlSession session, long id) throws SQLException {}
 

@@ -4,7 +4,6 @@ import static io.kamaji.datastore.sql.MySqlSessions.quoted;
 
 import io.kamaji.api.Annotations;
 import io.kamaji.datastore.StoreException;
-import io.kamaji.value.Login;
 import io.kamaji.value.StoreFailure;
 import io.kamaji.value.StoreNames;
 import java.sql.SQLException;
@@ -35,26 +34,6 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
   private static final Pattern OLD_MARIADB = Pattern.compile("(5\\.[0-9]|10\\.[0-3])\\.");
   private static final Pattern SYSTEM_USERS =
       Pattern.compile("(?i)(mysql|mariadb)(\\..*)?|public|");
-
-  @Override
-  public SqlSession asAdmin() throws SQLException {
-    return sessions.asAdmin("");
-  }
-
-  @Override
-  public SqlSession asAdminInClaims() throws SQLException {
-    return sessions.asAdmin(CLAIMS_DATABASE);
-  }
-
-  @Override
-  public Optional<SqlSession> asTenant(StoreNames names, String password) throws SQLException {
-    return sessions.tryConnect(new Login(names.user(), password), names.schema());
-  }
-
-  @Override
-  public SqlSession connect(Login login, String database) throws SQLException {
-    return sessions.connect(login, database);
-  }
 
   @Override
   public void requireAdministrable(SqlSession admin) throws SQLException {
@@ -180,8 +159,7 @@ record MySqlAccounts(MySqlSessions sessions) implements SqlAccounts {
 
   @Override
   public Optional<String> tableIn(SqlSession admin, String database) throws SQLException {
-    return admin.first(
-        row -> row.getString(1),
+    return admin.firstText(
         "SELECT table_name FROM information_schema.tables WHERE table_schema = ? ORDER BY"
             + " table_name <> 'kine' LIMIT 1",
         database);

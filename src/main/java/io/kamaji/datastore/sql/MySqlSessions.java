@@ -9,32 +9,37 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Signs in to MySQL or MariaDB, and ends the sessions of others. */
-record MySqlSessions(SqlEndpoint endpoint) {
+record MySqlSessions(SqlEndpoint endpoint) implements SqlSessions {
   /** No right to the database, wrong password, no such database, and each server's "locked". */
   private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1045, 1049, 1698, 3118, 4151);
 
   private static final int NO_SUCH_SESSION = 1094;
   private static final int MAY_NOT_KILL = 1095;
 
+  @Override
+  public SqlSession asAdmin() throws SQLException {
+    return asAdmin("");
+  }
+
+  @Override
+  public SqlSession asAdminInClaims() throws SQLException {
+    return asAdmin(SqlAccounts.CLAIMS_DATABASE);
+  }
+
   SqlSession asAdmin(String database) throws SQLException {
     return connect(endpoint.admin(), database);
   }
 
-  Optional<SqlSession> tryConnect(Login login, String database) throws SQLException {
-    try {
-      return Optional.of(connect(login, database));
-    } catch (SQLException e) {
-      if (ACCESS_DENIED.contains(e.getErrorCode())) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+  @Override
+  public boolean isAccessDenied(SQLException failure) {
+    return ACCESS_DENIED.contains(failure.getErrorCode());
   }
 
   /**
    * @param database empty for none
    */
-  SqlSession connect(Login login, String database) throws SQLException {
+  @Override
+  public SqlSession connect(Login login, String database) throws SQLException {
     SqlSession session =
         endpoint.open(
             new org.mariadb.jdbc.Driver(),
@@ -94,18 +99,16 @@ record MySqlSessions(SqlEndpoint endpoint) {
       if (e.getErrorCode() != MAY_NOT_KILL) {
         throw e;
       }
-      String procedure =
-          admin
-              .first(
-                  row -> row.getString(1),
-                  "SELECT routine_name FROM information_schema.routines WHERE routine_schema ="
-                      + " 'mysql' AND routine_name IN ('rds_kill', 'az_kill')")
-              .orElseThrow(
-                  () ->
-                      new SQLException(
-                          "the administrator may not end other users' sessions; grant it"
-                              + " CONNECTION_ADMIN, or on MariaDB CONNECTION ADMIN"));
-      admin.execute("CALL mysql." + quoted(procedure) + "(?)", id);
+      Optional<String> procedure =
+          admin.firstText(
+              "SELECT routine_name FROM information_schema.routines WHERE routine_schema ="
+                  + " 'mysql' AND routine_name IN ('rds_kill', 'az_kill')");
+      if (procedure.isEmpty()) {
+        throw new SQLException(
+            "the administrator may not end other users' sessions; grant it"
+                + " CONNECTION_ADMIN, or on MariaDB CONNECTION ADMIN");
+      }
+      admin.execute("CALL mysql." + quoted(procedure.get()) + "(?)", id);
     }
   }
 

@@ -89,7 +89,7 @@ record MySqlTable(MySqlSessions sessions) implements KineTable {
 
   @Override
   public void fence(StoreNames names) throws SQLException {
-    try (SqlSession admin = sessions.asAdmin("")) {
+    try (SqlSession admin = sessions.asAdmin()) {
       new MySqlGrant(admin, names).revokeWrites();
     }
   }

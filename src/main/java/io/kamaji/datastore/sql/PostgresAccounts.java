@@ -39,26 +39,6 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
       String owner, boolean isAdmins, boolean isOpen, boolean isPublic, boolean isTemplate) {}
 
   @Override
-  public SqlSession asAdmin() throws SQLException {
-    return sessions.asAdmin();
-  }
-
-  @Override
-  public SqlSession asAdminInClaims() throws SQLException {
-    return sessions.asAdmin(CLAIMS_DATABASE, "public");
-  }
-
-  @Override
-  public Optional<SqlSession> asTenant(StoreNames names, String password) throws SQLException {
-    return sessions.tryConnect(new Login(names.user(), password), names.schema());
-  }
-
-  @Override
-  public SqlSession connect(Login login, String database) throws SQLException {
-    return sessions.connect(login, database);
-  }
-
-  @Override
   public void requireAdministrable(SqlSession admin) throws SQLException {
     if (admin.finds("SELECT 1 WHERE pg_is_in_recovery()")) {
       throw new StoreException(
@@ -134,7 +114,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
       createDatabase(admin, CLAIMS_DATABASE, "");
     }
     makePrivate(admin, CLAIMS_DATABASE);
-    try (SqlSession session = asAdminInClaims()) {
+    try (SqlSession session = sessions.asAdminInClaims()) {
       session.execute(
           "CREATE TABLE IF NOT EXISTS claims (schema_name text PRIMARY KEY, user_name text NOT NULL"
               + " UNIQUE, claim text NOT NULL)");
@@ -144,13 +124,13 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   @Override
   public Found find(SqlSession admin, StoreNames names) throws SQLException {
     if (!hasRole(admin, names.user())) {
-      return database(admin, names.schema())
-          .map(
-              found ->
-                  found.isAdmins() && found.isOpen() && !found.isTemplate()
-                      ? Found.DATABASE_ALONE
-                      : Found.OTHER_DATABASE)
-          .orElse(Found.NOTHING);
+      Database found = database(admin, names.schema()).orElse(null);
+      if (found == null) {
+        return Found.NOTHING;
+      }
+      return found.isAdmins() && found.isOpen() && !found.isTemplate()
+          ? Found.DATABASE_ALONE
+          : Found.OTHER_DATABASE;
     }
     boolean hasMore =
         admin.finds(
@@ -169,8 +149,7 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   @Override
   public Optional<String> tableIn(SqlSession admin, String database) throws SQLException {
     try (SqlSession session = sessions.asAdmin(database, "pg_catalog")) {
-      return session.first(
-          row -> row.getString(1),
+      return session.firstText(
           """
           SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
           WHERE relkind IN ('r', 'p') AND nspname <> 'information_schema' AND nspname !~ '^pg_'
@@ -261,11 +240,8 @@ record PostgresAccounts(PostgresSessions sessions) implements SqlAccounts {
   private void handOver(Database found, StoreNames names) throws SQLException {
     if (!found.isAdmins()) {
       throw new StoreException(
-          "database \""
-              + names.schema()
-              + "\" has been given to another role than \""
-              + names.user()
-              + "\"");
+          "database \"%s\" has been given to another role than \"%s\""
+              .formatted(names.schema(), names.user()));
     }
     try (SqlSession session = sessions.asAdmin(names.schema(), "pg_catalog")) {
       session.inTransaction(

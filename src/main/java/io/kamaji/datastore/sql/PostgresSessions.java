@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.postgresql.PGConnection;
 
 /** Signs in to PostgreSQL: as the administrator, as a tenant, or as a tenant's proxy role. */
-final class PostgresSessions {
+final class PostgresSessions implements SqlSessions {
   /** No such database, no right to connect. */
   private static final Set<String> ACCESS_DENIED = Set.of("3D000", "42501");
 
@@ -28,8 +28,14 @@ final class PostgresSessions {
     this.endpoint = endpoint;
   }
 
-  SqlSession asAdmin() throws SQLException {
+  @Override
+  public SqlSession asAdmin() throws SQLException {
     return asAdmin("postgres", "pg_catalog");
+  }
+
+  @Override
+  public SqlSession asAdminInClaims() throws SQLException {
+    return asAdmin(SqlAccounts.CLAIMS_DATABASE, "public");
   }
 
   /** The search path is fixed, since a tenant can put its own functions in a schema. */
@@ -69,19 +75,14 @@ final class PostgresSessions {
     }
   }
 
-  Optional<SqlSession> tryConnect(Login login, String database) throws SQLException {
-    try {
-      return Optional.of(connect(login, database));
-    } catch (SQLException e) {
-      if (SqlEndpoint.isLoginRefusal(e)
-          || ACCESS_DENIED.contains(String.valueOf(e.getSQLState()))) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+  @Override
+  public boolean isAccessDenied(SQLException failure) {
+    return SqlEndpoint.isLoginRefusal(failure)
+        || ACCESS_DENIED.contains(String.valueOf(failure.getSQLState()));
   }
 
-  SqlSession connect(Login login, String database) throws SQLException {
+  @Override
+  public SqlSession connect(Login login, String database) throws SQLException {
     String seconds = Integer.toString(SqlEndpoint.CONNECT_SECONDS);
     SqlSession session =
         endpoint.open(

@@ -21,16 +21,12 @@ interface SqlAccounts {
     OTHER_DATABASE
   }
 
-  /** An administrator's session outside every tenant's database. */
-  SqlSession asAdmin() throws SQLException;
-
-  /** An administrator's session in the database of the claims. */
-  SqlSession asAdminInClaims() throws SQLException;
-
-  SqlSession connect(Login login, String database) throws SQLException;
+  SqlSessions sessions();
 
   /** A session of the tenant's user, or empty if the server refuses the login. */
-  Optional<SqlSession> asTenant(StoreNames names, String password) throws SQLException;
+  default Optional<SqlSession> asTenant(StoreNames names, String password) throws SQLException {
+    return sessions().tryConnect(new Login(names.user(), password), names.schema());
+  }
 
   /** Throws {@link StoreException} if this account cannot make tenants here. */
   void requireAdministrable(SqlSession admin) throws SQLException;

@@ -10,24 +10,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** Who owns each schema and user: one row for both, in a database that no tenant can open. */
-final class SqlClaims {
+record SqlClaims(SqlAccounts accounts, SqlSession admin) {
   /** A claim with the exact text of its row, which an update compares with. */
   record Held(StoredClaim claim, String text) {}
-
-  private final SqlAccounts accounts;
-  private final SqlSession admin;
-
-  SqlClaims(SqlAccounts accounts, SqlSession admin) {
-    this.accounts = accounts;
-    this.admin = admin;
-  }
 
   /** The claims on either name. */
   List<Held> on(StoreNames names) throws SQLException {
     if (!accounts.hasClaimsDatabase(admin)) {
       return List.of();
     }
-    try (SqlSession session = accounts.asAdminInClaims()) {
+    try (SqlSession session = accounts.sessions().asAdminInClaims()) {
       return session.rows(
           row -> parse(row.getString(1)),
           "SELECT claim FROM claims WHERE schema_name = ? OR user_name = ?",
@@ -53,19 +45,14 @@ final class SqlClaims {
     if (held.isEmpty()) {
       accounts.createClaims(admin);
     }
-    try (SqlSession session = accounts.asAdminInClaims()) {
-      return 1
-          == (held.isEmpty()
-              ? session.execute(
-                  "INSERT INTO claims (schema_name, user_name, claim) VALUES (?, ?, ?)",
-                  wanted.schema(),
-                  wanted.user(),
-                  Json.write(wanted))
-              : session.execute(
-                  "UPDATE claims SET claim = ? WHERE schema_name = ? AND claim = ?",
-                  Json.write(wanted),
-                  wanted.schema(),
-                  held.get().text()));
+    try (SqlSession session = accounts.sessions().asAdminInClaims()) {
+      String text = Json.write(wanted);
+      if (held.isEmpty()) {
+        String insert = "INSERT INTO claims (schema_name, user_name, claim) VALUES (?, ?, ?)";
+        return session.execute(insert, wanted.schema(), wanted.user(), text) == 1;
+      }
+      String update = "UPDATE claims SET claim = ? WHERE schema_name = ? AND claim = ?";
+      return session.execute(update, text, wanted.schema(), held.get().text()) == 1;
     } catch (SQLException e) {
       if (SqlSession.isDuplicate(e)) {
         return false;
@@ -75,7 +62,7 @@ final class SqlClaims {
   }
 
   void release(StoreNames names) throws SQLException {
-    try (SqlSession session = accounts.asAdminInClaims()) {
+    try (SqlSession session = accounts.sessions().asAdminInClaims()) {
       session.execute("DELETE FROM claims WHERE schema_name = ?", names.schema());
     }
   }
@@ -85,9 +72,8 @@ final class SqlClaims {
       return new Held(StoredClaim.read(Json.parse(text)), text);
     } catch (IllegalArgumentException e) {
       throw new StoreException(
-          "a row of table claims in database "
-              + SqlAccounts.CLAIMS_DATABASE
-              + " does not hold a claim");
+          "a row of table claims in database %s does not hold a claim"
+              .formatted(SqlAccounts.CLAIMS_DATABASE));
     }
   }
 }

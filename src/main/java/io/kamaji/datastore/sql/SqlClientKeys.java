@@ -84,7 +84,7 @@ final class SqlClientKeys {
   private boolean signsInAsAdministrator(StoreAccess.Client key) throws SQLException {
     for (String user : access.administrators()) {
       try {
-        accounts.apply(access.as(new Login(user, ""), key)).asAdmin().close();
+        accounts.apply(access.as(new Login(user, ""), key)).sessions().asAdmin().close();
         return true;
       } catch (SQLException e) {
         if (!isRefusal(e)) {

@@ -62,11 +62,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
           if (revision > revision(session)) {
             table.create(session);
             table.widen(session);
-            session.inTransaction(
-                () -> {
-                  KineRows.setRevision(session, "kine", revision);
-                  table.continueAfter(session, revision);
-                });
+            table.raiseRevision(session, revision);
           }
         });
   }
@@ -116,13 +112,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
   /** Checks only the largest row, since no query tells how full the server's disk is. */
   @Override
   public Optional<String> objectionTo(Footprint footprint, long revision) {
-    long largest =
-        endpoint.call(
-            () -> {
-              try (SqlSession admin = accounts.asAdmin()) {
-                return table.largestRow(admin);
-              }
-            });
+    long largest = endpoint.callIn(accounts.sessions()::asAdmin, table::largestRow);
     return footprint.largestBytes() > largest
         ? Optional.of(
             "key %s has %d bytes, and the server takes at most %d"
@@ -155,12 +145,7 @@ record SqlData(SqlEndpoint endpoint, SqlAccounts accounts, KineTable table, Stor
   }
 
   private <T> T query(SqlSession.Query<T> work) {
-    return endpoint.call(
-        () -> {
-          try (SqlSession session = table.open(names)) {
-            return work.on(session);
-          }
-        });
+    return endpoint.callIn(() -> table.open(names), work);
   }
 
   private void run(SqlSession.Update work) {

@@ -96,22 +96,15 @@ public final class SqlDriver implements Driver {
 
   @Override
   public boolean hasUser(StoreNames names) {
-    return asAdmin(
-        admin -> {
-          SqlAccounts.Found found = accounts.find(admin, names);
-          return found == SqlAccounts.Found.USER_WITH_DATABASE
-              || found == SqlAccounts.Found.OTHER_USER;
-        });
+    SqlAccounts.Found found = asAdmin(admin -> accounts.find(admin, names));
+    return found == SqlAccounts.Found.USER_WITH_DATABASE || found == SqlAccounts.Found.OTHER_USER;
   }
 
   @Override
   public Optional<StoredClaim> claimOn(StoreNames names) {
-    return asAdmin(
-        admin ->
-            new SqlClaims(accounts, admin)
-                .on(names).stream()
-                    .map(SqlClaims.Held::claim)
-                    .max(Comparator.comparing(claim -> claim.schema().equals(names.schema()))));
+    return asAdmin(admin -> new SqlClaims(accounts, admin).on(names)).stream()
+        .map(SqlClaims.Held::claim)
+        .max(Comparator.comparing(claim -> claim.schema().equals(names.schema())));
   }
 
   @Override
@@ -187,12 +180,7 @@ public final class SqlDriver implements Driver {
   public void close() {}
 
   private <T> T asAdmin(SqlSession.Query<T> work) {
-    return endpoint.call(
-        () -> {
-          try (SqlSession admin = accounts.asAdmin()) {
-            return work.on(admin);
-          }
-        });
+    return endpoint.callIn(accounts.sessions()::asAdmin, work);
   }
 
   /** Signs in as the tenant, and sets its password only if that fails. */
@@ -203,7 +191,7 @@ public final class SqlDriver implements Driver {
       return session.get();
     }
     accounts.allowLogin(admin, names, password);
-    return accounts.connect(new Login(names.user(), password), names.schema());
+    return accounts.sessions().connect(new Login(names.user(), password), names.schema());
   }
 
   private boolean ifOwned(Claim claim, SqlSession.Update work) {
@@ -232,9 +220,8 @@ public final class SqlDriver implements Driver {
     if (Stream.of(names.schema(), names.user())
         .anyMatch(name -> name.toLowerCase(Locale.ROOT).startsWith(SqlAccounts.CLAIMS_DATABASE))) {
       throw new NameRefusedException(
-          "a schema or user that starts with "
-              + SqlAccounts.CLAIMS_DATABASE
-              + " is the operator's own");
+          "a schema or user that starts with %s is the operator's own"
+              .formatted(SqlAccounts.CLAIMS_DATABASE));
     }
     refuse(accounts.objectionTo(admin, names));
     SqlClaims claims = new SqlClaims(accounts, admin);
@@ -242,12 +229,7 @@ public final class SqlDriver implements Driver {
     do {
       held = claims.on(names);
       for (SqlClaims.Held each : held) {
-        each.claim()
-            .requireHeldBy(
-                claim,
-                each.claim().schema().equals(names.schema())
-                    ? "schema \"" + names.schema() + "\""
-                    : "user \"" + names.user() + "\"");
+        each.claim().requireHeldBy(claim, each.claim().describeOverlap(names));
       }
       if (held.isEmpty()) {
         requireUnused(admin, claim);

@@ -8,7 +8,9 @@ import io.kamaji.datastore.StoreTls;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.Login;
 import io.kamaji.value.StoreFailure;
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -35,11 +37,7 @@ final class SqlEndpoint {
 
   SqlEndpoint(StoreAccess access) {
     address = access.endpoints().get(0);
-    admin =
-        access
-            .login()
-            .orElseGet(
-                () -> new Login(access.client().orElseThrow().credential().commonName(), ""));
+    admin = access.login().orElseGet(() -> new Login(access.clientName().orElseThrow(), ""));
     tls = access.tls().map(StoreTls::context);
     verifiesCaOnly = access.tls().filter(StoreAccess.Tls::verifiesCaOnly).isPresent();
   }
@@ -81,6 +79,16 @@ final class SqlEndpoint {
     }
   }
 
+  /** Like {@link #call}, in a session that is opened for the work and closed after it. */
+  <T> T callIn(SqlSession.Work<SqlSession> open, SqlSession.Query<T> work) {
+    return call(
+        () -> {
+          try (SqlSession session = open.run()) {
+            return work.on(session);
+          }
+        });
+  }
+
   void run(SqlSession.Step step) {
     call(
         () -> {
@@ -107,9 +115,15 @@ final class SqlEndpoint {
             .replaceAll("\\(conn=-?[0-9]+\\) ", "");
     if (failure.getCause() instanceof IOException cause
         && !message.contains(String.valueOf(cause.getMessage()))) {
-      message +=
-          " (" + requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()) + ")";
+      message += " (" + requireNonNullElse(cause.getMessage(), inWords(cause)) + ")";
     }
     return message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+  }
+
+  private static String inWords(IOException fault) {
+    if (fault instanceof EOFException) {
+      return "the server closed the connection";
+    }
+    return fault instanceof SocketTimeoutException ? "no answer in time" : "the connection failed";
   }
 }

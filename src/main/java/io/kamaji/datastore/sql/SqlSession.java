@@ -86,6 +86,10 @@ final class SqlSession implements AutoCloseable {
     return rows(row -> row.getString(1), sql, values);
   }
 
+  Optional<String> firstText(String sql, Object... values) throws SQLException {
+    return texts(sql, values).stream().findFirst();
+  }
+
   /** Whether the query gives a row. */
   boolean finds(String sql, Object... values) throws SQLException {
     return first(row -> true, sql, values).isPresent();

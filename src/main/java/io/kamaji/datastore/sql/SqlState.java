@@ -1,8 +1,5 @@
 package io.kamaji.datastore.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.protobuf.ByteString;
 import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.SchemaState;
 import io.kamaji.datastore.StoredKey;
@@ -20,7 +17,7 @@ record SqlState(SqlAccounts accounts, KineTable table, StoreNames names) {
       """;
 
   SchemaState read(String password) throws SQLException {
-    try (SqlSession admin = accounts.asAdmin()) {
+    try (SqlSession admin = accounts.sessions().asAdmin()) {
       if (!accounts.hasDatabase(admin, names.schema())) {
         return new SchemaState(false, false, false, Optional.empty());
       }
@@ -36,9 +33,7 @@ record SqlState(SqlAccounts accounts, KineTable table, StoreNames names) {
             lockedOut,
             KineRows.holdsData(session),
             session.first(
-                row ->
-                    ClusterId.of(
-                        ByteString.copyFrom(requireNonNullElse(row.getBytes(1), new byte[0]))),
+                row -> ClusterId.of(KineRows.value(row, 1)),
                 LIVE_VALUE,
                 StoredKey.PREFIX + ClusterId.KEY));
       }

@@ -121,6 +121,11 @@ public final class Cache<T extends HasMetadata> implements ItemStore<T> {
     return newest(key(namespace, name)).flatMap(CacheEntry::whole);
   }
 
+  /** The object that has this one's namespace and name. It may be of another kind. */
+  public Optional<T> findNamesake(HasMetadata object) {
+    return find(object.getMetadata().getNamespace(), object.getMetadata().getName());
+  }
+
   private synchronized Optional<CacheEntry<T>> newest(String key) {
     T own = written.get(key);
     return own != null && version(own) > newestSeen

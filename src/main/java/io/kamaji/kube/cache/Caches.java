@@ -1,10 +1,11 @@
 package io.kamaji.kube.cache;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -17,6 +18,8 @@ import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.Threads;
+import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -83,10 +86,24 @@ public final class Caches {
     Threads.await(secretsListed);
   }
 
+  public Optional<DataStore> dataStore(String name) {
+    return dataStores.find(null, name);
+  }
+
+  /** One of the tenant's Secrets. It is cached only if it has our label, as all in use do. */
+  public Optional<Secret> secretOf(TenantControlPlane tenant, TenantSecret secret) {
+    ObjectMeta metadata = tenant.getMetadata();
+    return secrets.find(metadata.getNamespace(), secret.nameFor(metadata.getName()));
+  }
+
+  public SecretData dataOf(TenantControlPlane tenant, TenantSecret secret) {
+    return secretOf(tenant, secret).map(SecretData::of).orElse(SecretData.EMPTY);
+  }
+
   /** The tenant's Deployment, but not one that an earlier tenant of the same name left behind. */
   public Optional<Deployment> deploymentOf(TenantControlPlane tenant) {
     return deployments
-        .find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName())
+        .findNamesake(tenant)
         .filter(deployment -> deployment.hasOwnerReferenceFor(tenant));
   }
 
@@ -118,17 +135,12 @@ public final class Caches {
               container.setAllocatedResources(Map.of());
               container.setUser(null);
             });
-    pod.setSpec(
-        new PodSpecBuilder()
-            .withContainers(
-                pod.getSpec().getContainers().stream()
-                    .map(
-                        container ->
-                            new ContainerBuilder()
-                                .withName(container.getName())
-                                .withImage(container.getImage())
-                                .build())
-                    .toList())
-            .build());
+    PodSpec images = new PodSpec();
+    for (Container full : pod.getSpec().getContainers()) {
+      images
+          .getContainers()
+          .add(new ContainerBuilder().withName(full.getName()).withImage(full.getImage()).build());
+    }
+    pod.setSpec(images);
   }
 }

@@ -2,6 +2,7 @@ package io.kamaji.kube.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -22,7 +23,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class WatchedSecrets {
   private record Watched(Cache<Secret> cache, SharedIndexInformer<Secret> informer) {}
 
-  public record Name(String namespace, String name) {}
+  public record Name(String namespace, String name) {
+    public static Name in(JsonNode reference) {
+      return new Name(reference.path("namespace").asText(), reference.path("name").asText());
+    }
+  }
 
   private final KubernetesClient client;
   private final Map<Name, Watched> watched = new HashMap<>();

@@ -2,6 +2,7 @@ package io.kamaji.kube.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,6 +15,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.kamaji.api.Annotations;
 import io.kamaji.json.EmptyIfAbsent;
 import io.kamaji.json.Json;
+import io.kamaji.json.MergePatch;
 import io.kamaji.kube.cache.Cache;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -61,13 +63,9 @@ public final class ResourceWriter {
         && resource.getMetadata().getAnnotations().entrySet().containsAll(annotations.entrySet())) {
       return resource;
     }
-    return cache.remember(
-        patch(
-            resource,
-            Stream.concat(resource.getFinalizers().stream(), Stream.of(finalizer))
-                .distinct()
-                .toList(),
-            annotations));
+    List<String> finalizers =
+        Stream.concat(resource.getFinalizers().stream(), Stream.of(finalizer)).distinct().toList();
+    return cache.remember(patch(resource, finalizers, annotations));
   }
 
   /** Removes the finalizer and the annotation, if they are there. */
@@ -76,23 +74,19 @@ public final class ResourceWriter {
     if (!resource.hasFinalizer(finalizer) && Annotations.on(resource, annotation).isEmpty()) {
       return resource;
     }
-    return cache.remember(
-        patch(
-            resource,
-            resource.getFinalizers().stream().filter(name -> !name.equals(finalizer)).toList(),
-            Collections.singletonMap(annotation, null)));
+    List<String> others =
+        resource.getFinalizers().stream().filter(name -> !name.equals(finalizer)).toList();
+    return cache.remember(patch(resource, others, Collections.singletonMap(annotation, null)));
   }
 
   /** Sets the annotation, or removes it if there is no value. */
   public <T extends HasMetadata> T annotate(
       T resource, String key, Optional<String> value, Cache<T> cache) {
-    return Annotations.on(resource, key).equals(value)
-        ? resource
-        : cache.remember(
-            patch(
-                resource,
-                resource.getFinalizers(),
-                Collections.singletonMap(key, value.orElse(null))));
+    if (Annotations.on(resource, key).equals(value)) {
+      return resource;
+    }
+    Map<String, String> change = Collections.singletonMap(key, value.orElse(null));
+    return cache.remember(patch(resource, resource.getFinalizers(), change));
   }
 
   /** Removes the finalizers, if they are there. */
@@ -120,6 +114,11 @@ public final class ResourceWriter {
     blank.setMetadata(resource.getMetadata());
     blank.setStatus(status);
     return cache.remember(client.resource(blank).updateStatus());
+  }
+
+  /** Sends a merge patch that is refused if the object has changed since it was read. */
+  public static <T extends HasMetadata> T merge(KubernetesClient client, T read, ObjectNode patch) {
+    return client.resource(read).patch(MERGE, MergePatch.atVersionOf(read, patch).toString());
   }
 
   public void event(HasMetadata about, boolean warning, String reason, String message) {

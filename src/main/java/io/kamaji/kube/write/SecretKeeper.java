@@ -105,21 +105,20 @@ public final class SecretKeeper {
   /** Removes the owner reference that Kamaji or an earlier release put on a user's own Secret. */
   public void disownIfUsers(HasMetadata owner, String name) {
     String namespace = owner.getMetadata().getNamespace();
-    cache
-        .find(namespace, name)
-        .filter(
-            cached ->
-                cached.hasOwnerReferenceFor(owner) && SecretCreator.recordedOn(cached).isEmpty())
-        .flatMap(unused -> readLive(namespace, name))
-        .filter(live -> SecretCreator.of(live, Labels.PROJECT) == SecretCreator.user)
-        .ifPresent(
-            live -> {
-              live.removeOwnerReference(owner);
-              live.getMetadata()
-                  .getAnnotations()
-                  .put(DeletionAnnotations.MADE_BY, SecretCreator.user.name());
-              cache.remember(client.resource(live).update());
-            });
+    Secret cached = cache.find(namespace, name).orElse(null);
+    if (cached == null
+        || !cached.hasOwnerReferenceFor(owner)
+        || SecretCreator.recordedOn(cached).isPresent()) {
+      return;
+    }
+    Secret live = readLive(namespace, name).orElse(null);
+    if (live != null && SecretCreator.of(live, Labels.PROJECT) == SecretCreator.user) {
+      live.removeOwnerReference(owner);
+      live.getMetadata()
+          .getAnnotations()
+          .put(DeletionAnnotations.MADE_BY, SecretCreator.user.name());
+      cache.remember(client.resource(live).update());
+    }
   }
 
   public void removeFinalizer(Secret secret, String finalizer) {

@@ -76,12 +76,12 @@ public final class ArchiveContents {
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */
   public static void requireAtRest(Tenant tenant, TenantMode mode) {
-    TenantStorageState identity = tenant.storageState();
+    TenantStorageState state = tenant.storageState();
     Optional<String> objection = mode.objectionTo(Operation.BACKUP);
     if (objection.isPresent()) {
       throw new Blocked("Waiting", objection.get());
     }
-    if (identity.provisionedNames().isEmpty() || identity.boundStore().isEmpty()) {
+    if (state.provisionedNames().isEmpty() || state.boundStore().isEmpty()) {
       throw new Blocked("Waiting", "Waiting for the tenant to get its place in a DataStore.");
     }
   }
@@ -89,16 +89,13 @@ public final class ArchiveContents {
   /** Throws {@link Blocked} if a restore would refuse one of the keys. */
   public static void requireUsableKeys(ArchiveManifest manifest, RootKeys roots) {
     PKI.forEach(secret -> roots.content(secret).next(manifest.secret(secret.component()), false));
-    new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component())).ring();
+    ringOf(manifest);
   }
 
   /** Throws {@link Blocked} unless the archive has the keys that its values are encrypted with. */
   public static void requireReadable(
       Tenant tenant, ArchiveManifest manifest, Set<String> keysInUse) {
-    List<String> archived =
-        new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component()))
-            .ring().keys().stream().map(KeyRing.Key::name).toList();
-    if (!archived.containsAll(keysInUse)
+    if (!ringOf(manifest).opens(keysInUse)
         && !ComponentFlags.isGivenToApiServer(tenant, EncryptionSecret.FLAG)) {
       throw new Blocked(
           "KeyMissing",
@@ -123,6 +120,10 @@ public final class ArchiveContents {
           "The tenant's keys in the DataStore lack the Namespace kube-system. Unless the tenant is"
               + " just starting, the store has lost its data: restore it.");
     }
+  }
+
+  static KeyRing ringOf(ArchiveManifest manifest) {
+    return new EncryptionSecret(manifest.secret(TenantSecret.ENCRYPTION.component())).ring();
   }
 
   private static Map<String, String> required(

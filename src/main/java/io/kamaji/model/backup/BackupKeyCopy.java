@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.kamaji.api.Labels;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.json.Json;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.value.SecretData;
 import java.util.Map;
 
@@ -41,10 +42,7 @@ public record BackupKeyCopy(String namespace, String id) {
   public Secret secret(String operatorNamespace, String ownerUid, KeySecret original, String key) {
     Secret manifest =
         new SecretBuilder()
-            .withNewMetadata()
-            .withNamespace(namespace)
-            .withName(original.name())
-            .endMetadata()
+            .withMetadata(HostObjects.named(namespace, original.name()).build())
             .withData(SecretData.EMPTY.with(original.key(), key).encoded())
             .build();
     return new SecretBuilder()

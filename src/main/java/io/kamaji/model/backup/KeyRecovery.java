@@ -7,17 +7,15 @@ import io.kamaji.api.tenant.TenantStatus.StoredSecret;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.storage.EncryptionSecret;
-import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Which of a tenant's lost key Secrets an archive can replace. A key that was changed after the
@@ -36,12 +34,11 @@ public record KeyRecovery(
     boolean encrypted =
         EncryptionSecret.isRecorded(tenant)
             || (!plan.archivedRing().keys().isEmpty() && !new TenantStorageState(tenant).hasKeys());
-    List<TenantSecret> lost =
-        Stream.concat(
-                ArchiveContents.PKI.stream(),
-                encrypted ? Stream.of(TenantSecret.ENCRYPTION) : Stream.empty())
-            .filter(secret -> stored.apply(secret).encoded().isEmpty())
-            .toList();
+    List<TenantSecret> lost = new ArrayList<>(ArchiveContents.PKI);
+    if (encrypted) {
+      lost.add(TenantSecret.ENCRYPTION);
+    }
+    lost.removeIf(secret -> !stored.apply(secret).encoded().isEmpty());
     for (TenantSecret secret : lost) {
       if (!isCurrent(secret, plan.archive().secret(secret.component()))) {
         throw outdated(secret);
@@ -52,9 +49,7 @@ public record KeyRecovery(
 
   /** Throws {@link Refused} unless the archive has the encryption keys of these names. */
   public void requireOpens(Set<String> keysInUse) {
-    Set<String> archived =
-        plan.archivedRing().keys().stream().map(KeyRing.Key::name).collect(Collectors.toSet());
-    if (!archived.containsAll(keysInUse)) {
+    if (!plan.archivedRing().opens(keysInUse)) {
       throw outdated(TenantSecret.ENCRYPTION);
     }
   }

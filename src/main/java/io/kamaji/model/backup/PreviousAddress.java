@@ -1,15 +1,13 @@
 package io.kamaji.model.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.kamaji.api.backup.ArchiveManifest;
+import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.value.HostPort;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +35,7 @@ public final class PreviousAddress {
 
   /** Whether a load balancer that was asked for an address seems unable to give it. */
   public static boolean isOverdue(Service service, Instant now) {
-    return Optional.ofNullable(service.getStatus())
-            .map(ServiceStatus::getLoadBalancer)
-            .map(LoadBalancerStatus::getIngress)
-            .orElse(List.of())
-            .isEmpty()
+    return ControlPlaneService.balancers(service).isEmpty()
         && now.isAfter(
             Instant.parse(service.getMetadata().getCreationTimestamp()).plus(LOAD_BALANCER_WAIT));
   }

@@ -1,13 +1,12 @@
 package io.kamaji.model.backup;
 
+import com.google.common.base.Joiner;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.backup.RestoreSpec;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.pki.Digests;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,10 +90,6 @@ public record RestoreHistory(List<String> fingerprints) {
   }
 
   private static String digest(@Nullable String... parts) {
-    return Digests.sha256(
-            Stream.of(parts)
-                .map(part -> Objects.toString(part, ""))
-                .collect(Collectors.joining("\n")))
-        .substring(0, 16);
+    return Digests.sha256(Joiner.on('\n').useForNull("").join(parts)).substring(0, 16);
   }
 }

@@ -99,9 +99,7 @@ public record RestorePlan(
     }
     try {
       Instant.parse(archive.time());
-      archivedRing();
-      ArchiveContents.PKI.forEach(
-          secret -> roots.content(secret).next(archive.secret(secret.component()), false));
+      ArchiveContents.requireUsableKeys(archive, roots);
     } catch (Blocked | DateTimeException | IllegalArgumentException e) {
       throw new Refused(
           "The archive's keys cannot be used: one is missing or damaged, or a CA has expired.");
@@ -274,7 +272,7 @@ public record RestorePlan(
   }
 
   KeyRing archivedRing() {
-    return new EncryptionSecret(archive.secret(TenantSecret.ENCRYPTION.component())).ring();
+    return ArchiveContents.ringOf(archive);
   }
 
   private boolean hasSamePaths(Tenant target, DataStoreSpec.Kind driver) {

@@ -31,15 +31,14 @@ public final class RestoredAnnotations {
       RestorePlan plan, Pki pki, boolean created, TenantControlPlane tenant) {
     Map<String, String> wanted = new HashMap<>();
     boolean successor = created && plan.replacesOriginal(pki);
-    plan.archive()
-        .annotations()
-        .forEach(
-            (key, value) -> {
-              if (((created || pki == Pki.Archived) && SETTINGS.contains(key))
-                  || (successor && (key.equals(Annotations.MAPPED) || isForeign(key)))) {
-                wanted.put(key, value);
-              }
-            });
+    boolean keepsSettings = created || pki == Pki.Archived;
+    for (Map.Entry<String, String> entry : plan.archive().annotations().entrySet()) {
+      String key = entry.getKey();
+      if ((keepsSettings && SETTINGS.contains(key))
+          || (successor && (key.equals(Annotations.MAPPED) || isForeign(key)))) {
+        wanted.put(key, entry.getValue());
+      }
+    }
     // With Kamaji's defaults, the pods would run as root.
     if (plan.authorLacks(Right.DEPLOYMENTS)) {
       wanted.remove(Annotations.ADOPTED);

@@ -3,7 +3,6 @@ package io.kamaji.model.backup;
 import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.time.ExecutionTime;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
@@ -13,6 +12,7 @@ import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.HostObjects;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -62,7 +62,7 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
 
   /** The latest scheduled time that has had no backup. Empty while a backup is under way. */
   public Optional<Instant> due() {
-    ExecutionTime times = times();
+    ExecutionTime times = cron().times();
     Instant lastScheduled =
         Instant.parse(
             requireNonNullElse(
@@ -86,12 +86,11 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   /** The backup to create. If its name is taken, it gets a random suffix, so that it still runs. */
   public TenantBackup backupFor(Instant time, Predicate<String> isTaken, RandomGenerator random) {
     String name = nameFor(time);
+    String free = isTaken.test(name) ? "%s-%08x".formatted(name, random.nextInt()) : name;
     ScheduleSpec spec = schedule.getSpec();
     TenantBackup backup = new TenantBackup();
     backup.setMetadata(
-        new ObjectMetaBuilder()
-            .withNamespace(schedule.getMetadata().getNamespace())
-            .withName(isTaken.test(name) ? "%s-%08x".formatted(name, random.nextInt()) : name)
+        HostObjects.named(schedule.getMetadata().getNamespace(), free)
             .addToLabels(TenantBackup.SCHEDULE, schedule.getMetadata().getName())
             .build());
     backup.setSpec(new BackupSpec(spec.tenant(), spec.keySecret(), spec.location(), null));
@@ -132,9 +131,8 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
 
   public Verdict verdict() {
     Instant next =
-        times()
-            .nextExecution(now.atZone(ZoneOffset.UTC))
-            .map(ZonedDateTime::toInstant)
+        cron()
+            .after(now)
             .orElseThrow(() -> new InvalidField("spec.schedule", "names a day that never comes"));
     if (schedule.getSpec().suspend()) {
       return Verdict.no("Suspended", "spec.suspend is true.");
@@ -190,7 +188,7 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
     return backups.stream().filter(backup -> backup.phase() == phase);
   }
 
-  private ExecutionTime times() {
-    return Cron.parse(schedule.getSpec().schedule()).times();
+  private Cron cron() {
+    return Cron.parse(schedule.getSpec().schedule());
   }
 }

@@ -12,6 +12,7 @@ import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.SecretCreator;
 import io.kamaji.value.SecretData;
@@ -80,26 +81,18 @@ public record ClusterSecret(
           .removeMatchingFromOwnerReferences(owner -> owner.getUid().equals(uid))
           .addToAnnotations(DeletionAnnotations.UPDATED_FOR, uid);
     }
-    return before
-        .edit()
-        .withMetadata(metadata.build())
-        .editMetadata()
+    metadata
         .addToLabels(ClusterApi.CLUSTER_NAME, cluster.name())
         .addToLabels(Labels.COMPONENT, COMPONENT)
         .addToLabels(ROLE_LABEL, kind.name())
         .addToLabels("kamaji.clastix.io/cluster", cluster.name())
-        .addToLabels(TENANT_LABEL, tenant.getMetadata().getName())
-        .endMetadata()
-        .addToData(data.encoded())
-        .build();
+        .addToLabels(TENANT_LABEL, tenant.getMetadata().getName());
+    return before.edit().withMetadata(metadata.build()).addToData(data.encoded()).build();
   }
 
   private Secret blank() {
     return new SecretBuilder()
-        .withNewMetadata()
-        .withNamespace(cluster.metadata().getNamespace())
-        .withName(name())
-        .endMetadata()
+        .withMetadata(HostObjects.named(cluster.metadata().getNamespace(), name()).build())
         .withType(ClusterApi.SECRET_TYPE)
         .build();
   }

@@ -122,11 +122,8 @@ public record ControlPlaneReport(
   private static Stream<Verdict> noteworthy(List<Condition> conditions) {
     return conditions.stream()
         .map(Verdict::of)
-        .filter(
-            verdict ->
-                verdict.reason() != null
-                    && !verdict.reason().startsWith("Not")
-                    && !verdict.reason().equals(Step.SUCCEEDED))
+        .filter(verdict -> verdict.reason() != null && !verdict.reason().startsWith("Not"))
+        .filter(verdict -> !verdict.reason().equals(Step.SUCCEEDED))
         .filter(
             verdict ->
                 !verdict.holds()
@@ -135,11 +132,10 @@ public record ControlPlaneReport(
 
   private static List<Condition> with(
       KamajiControlPlane controlPlane, String type, Verdict verdict, Instant now) {
-    return Stream.concat(
-            controlPlane.statusOrEmpty().conditions().stream()
-                .filter(old -> !old.getType().equals(type)),
-            Stream.of(writer(controlPlane, now).of(type, verdict)))
-        .toList();
+    List<Condition> conditions = new ArrayList<>(controlPlane.statusOrEmpty().conditions());
+    conditions.removeIf(old -> old.getType().equals(type));
+    conditions.add(writer(controlPlane, now).of(type, verdict));
+    return conditions;
   }
 
   private static Conditions writer(KamajiControlPlane controlPlane, Instant now) {

@@ -95,9 +95,8 @@ public final class ControlPlaneRules {
 
   /** Repeats rules of the tenant's CRD, which {@link #trial} does not evaluate. */
   private static void checkAddresses(ControlPlaneNetwork network) {
-    if (Text.given(network.advertiseAddress())
-        .filter(address -> Addresses.ip(address).isEmpty())
-        .isPresent()) {
+    Optional<String> advertised = Text.given(network.advertiseAddress());
+    if (advertised.isPresent() && Addresses.ip(advertised.get()).isEmpty()) {
       throw new InvalidField("spec.network.advertiseAddress", "must be an IP address");
     }
     ControlPlaneNetwork.LoadBalancer balancer = network.loadBalancerConfig();

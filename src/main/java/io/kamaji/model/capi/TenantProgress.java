@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.tenant.ResourcesStatus;
+import io.kamaji.api.tenant.ResourcesStatus.DeploymentSummary;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantState;
 import io.kamaji.api.tenant.TenantStatus;
@@ -45,7 +46,7 @@ record TenantProgress(TenantControlPlane tenant) {
   boolean isServing() {
     return !isAsleep()
         && !tenant.isMarkedForDeletion()
-        && count(ResourcesStatus.DeploymentSummary::readyReplicas) > 0;
+        && count(DeploymentSummary::readyReplicas) > 0;
   }
 
   /** Whether the admin has its rights and workers can join. */
@@ -58,8 +59,7 @@ record TenantProgress(TenantControlPlane tenant) {
   }
 
   boolean isRollingOut() {
-    return count(ResourcesStatus.DeploymentSummary::updatedReplicas)
-            < count(ResourcesStatus.DeploymentSummary::replicas)
+    return count(DeploymentSummary::updatedReplicas) < count(DeploymentSummary::replicas)
         || isUpgrading();
   }
 
@@ -84,9 +84,9 @@ record TenantProgress(TenantControlPlane tenant) {
         Optional.ofNullable(tenant.getSpec())
             .flatMap(spec -> KubernetesVersion.parse(spec.kubernetes().version()))
             .filter(version -> isUpgrading() && !version.equals(old));
-    int updated = next.isPresent() ? count(ResourcesStatus.DeploymentSummary::updatedReplicas) : 0;
+    int updated = next.isPresent() ? count(DeploymentSummary::updatedReplicas) : 0;
     Map<KubernetesVersion, Integer> pods = new LinkedHashMap<>();
-    pods.put(old, count(ResourcesStatus.DeploymentSummary::replicas) - updated);
+    pods.put(old, count(DeploymentSummary::replicas) - updated);
     next.ifPresent(version -> pods.put(version, updated));
     return pods.entrySet().stream()
         .sorted(Map.Entry.comparingByKey())
@@ -97,11 +97,11 @@ record TenantProgress(TenantControlPlane tenant) {
         .toList();
   }
 
-  int count(Function<ResourcesStatus.DeploymentSummary, @Nullable Integer> field) {
+  int count(Function<DeploymentSummary, @Nullable Integer> field) {
     return deployment().map(field).orElse(0);
   }
 
-  Optional<ResourcesStatus.DeploymentSummary> deployment() {
+  Optional<DeploymentSummary> deployment() {
     return Optional.ofNullable(tenant.statusOrEmpty().kubernetesResources())
         .map(ResourcesStatus::deployment);
   }

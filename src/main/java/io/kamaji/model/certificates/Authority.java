@@ -1,10 +1,11 @@
 package io.kamaji.model.certificates;
 
 import io.kamaji.pki.Credential;
-import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Keys;
 import io.kamaji.pki.Pem;
 import io.kamaji.value.SecretData;
+import java.security.cert.X509Certificate;
+import java.util.List;
 
 /**
  * A certificate authority, as stored in a Secret.
@@ -35,10 +36,7 @@ public record Authority(Credential signer, String bundle, Credential towardWorke
   }
 
   public static boolean areSame(String text, String bundle) {
-    try {
-      return Pem.certificates(text).equals(Pem.certificates(bundle));
-    } catch (InvalidPemException e) {
-      return false;
-    }
+    List<X509Certificate> found = Pem.certificatesOrNone(text);
+    return !found.isEmpty() && found.equals(Pem.certificatesOrNone(bundle));
   }
 }

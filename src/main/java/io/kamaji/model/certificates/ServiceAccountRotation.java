@@ -9,7 +9,6 @@ import io.kamaji.value.SecretData;
 import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
@@ -64,11 +63,7 @@ public record ServiceAccountRotation(SecretData data) {
 
   /** Since when only the new key has signed, with the API continuously open to kubelets. */
   public Optional<Instant> signingSince() {
-    try {
-      return Optional.of(Instant.parse(data.text(SIGNING_SINCE)));
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
+    return Text.time(data.text(SIGNING_SINCE));
   }
 
   /** The keys that signed before the present one. */

@@ -6,12 +6,10 @@ package io.kamaji.model.condition;
  */
 public final class Blocked extends RuntimeException {
   private final String reason;
-  private final String explanation;
 
   public Blocked(String reason, String explanation) {
     super(explanation, null, false, false);
     this.reason = reason;
-    this.explanation = explanation;
   }
 
   public Blocked(Verdict verdict) {
@@ -19,6 +17,6 @@ public final class Blocked extends RuntimeException {
   }
 
   public Verdict verdict() {
-    return Verdict.no(reason, explanation);
+    return Verdict.no(reason, String.valueOf(getMessage()));
   }
 }

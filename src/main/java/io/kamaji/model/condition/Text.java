@@ -1,5 +1,7 @@
 package io.kamaji.model.condition;
 
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,15 @@ public final class Text {
   /** An empty string means the same as an absent one, as it does in Kamaji. */
   public static Optional<String> given(@Nullable String value) {
     return Optional.ofNullable(value).map(String::strip).filter(text -> !text.isEmpty());
+  }
+
+  /** Empty if the text is absent or is not a time. */
+  public static Optional<Instant> time(@Nullable String text) {
+    try {
+      return Optional.ofNullable(text).map(Instant::parse);
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
   }
 
   public static boolean isDnsName(String name) {

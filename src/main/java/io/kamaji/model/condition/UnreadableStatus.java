@@ -19,6 +19,7 @@ import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.json.Json;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Reports in a resource's status that the resource cannot be read. The status is edited as a JSON
@@ -26,6 +27,13 @@ import java.util.List;
  */
 public final class UnreadableStatus {
   public static final String REASON = "Unreadable";
+
+  /** For the kinds whose status needs a phase, the one to give a resource that has none yet. */
+  private static final Map<Class<?>, Enum<?>> FIRST_PHASES =
+      Map.of(
+          TenantBackup.class, BackupStatus.Phase.Pending,
+          TenantRestore.class, RestoreStatus.Phase.Verifying,
+          ArchiveListing.class, ListingStatus.Phase.Failed);
 
   private UnreadableStatus() {}
 
@@ -39,17 +47,9 @@ public final class UnreadableStatus {
   public static ObjectNode of(HasMetadata resource, JsonNode stored, String fault, Instant now) {
     ObjectNode status = stored instanceof ObjectNode object ? object.deepCopy() : Json.object();
     String message = message(fault);
-    if (resource instanceof TenantBackup || resource instanceof TenantRestore) {
-      status.putIfAbsent(
-          "phase",
-          Json.tree(
-              resource instanceof TenantBackup
-                  ? BackupStatus.Phase.Pending
-                  : RestoreStatus.Phase.Verifying));
-      return status.put("message", message);
-    }
-    if (resource instanceof ArchiveListing) {
-      status.putIfAbsent("phase", Json.tree(ListingStatus.Phase.Failed));
+    Enum<?> phase = FIRST_PHASES.get(resource.getClass());
+    if (phase != null) {
+      status.putIfAbsent("phase", Json.tree(phase));
       return status.put("message", message);
     }
     if (resource instanceof KubeconfigGenerator) {

@@ -62,15 +62,13 @@ public record StoreChoice(
 
   private Optional<String> objection(DataStore store) {
     String title = "DataStore " + nameOf(store) + " ";
+    Optional<String> refusal = Optional.ofNullable(refused.get(nameOf(store)));
     return exclusion
         .apply(store)
         .or(() -> StoreCapacity.objection(store, () -> load.applyAsLong(store)))
         .map(Verdict::message)
         .or(() -> unfitness(store).map(unfitness -> title + unfitness))
-        .or(
-            () ->
-                Optional.ofNullable(refused.get(nameOf(store)))
-                    .map(cause -> title + "does not suit it (" + cause + ")"));
+        .or(() -> refusal.map(cause -> title + "does not suit it (" + cause + ")"));
   }
 
   private Optional<String> unfitness(DataStore store) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -139,12 +140,8 @@ public final class StoreVerdicts {
     found.put(
         DataStoreStatus.WRITABLE,
         health.lackOfRoom().map(cause -> Verdict.no("StorageFull", cause)).orElse(writable));
-    found.put(
-        DataStoreStatus.SUPPORTED,
-        health
-            .tooOld()
-            .map(cause -> Verdict.no("ServerTooOld", cause))
-            .orElse(Verdict.yes("Supported", "")));
+    Optional<Verdict> tooOld = health.tooOld().map(cause -> Verdict.no("ServerTooOld", cause));
+    found.put(DataStoreStatus.SUPPORTED, tooOld.orElse(Verdict.yes("Supported", "")));
     found.put(DataStoreStatus.AUTH_ENABLED, auth);
     found.put(
         DataStoreStatus.ISOLATES_TENANTS,

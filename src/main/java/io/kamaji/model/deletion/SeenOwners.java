@@ -39,11 +39,9 @@ public final class SeenOwners {
     if (stored.filter(value -> value.endsWith(owners(tenant))).isPresent()) {
       return stored;
     }
-    TenantStorageState identity = new TenantStorageState(tenant);
+    TenantStorageState state = new TenantStorageState(tenant);
     boolean restored =
-        stored.isEmpty()
-            && identity.recordedNames().isPresent()
-            && identity.provisionedNames().isEmpty();
+        stored.isEmpty() && state.recordedNames().isPresent() && state.provisionedNames().isEmpty();
     return Optional.of((restored ? "restored" : tenant.getMetadata().getUid()) + owners(tenant));
   }
 

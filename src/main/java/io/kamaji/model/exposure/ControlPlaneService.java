@@ -2,12 +2,15 @@ package io.kamaji.model.exposure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.kamaji.api.tenant.ControlPlane.ServiceSettings;
 import io.kamaji.api.tenant.ControlPlane.ServiceType;
 import io.kamaji.api.tenant.NetworkProfile;
@@ -20,6 +23,7 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.PreservedField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** The Service in front of a tenant's API server. */
@@ -33,6 +37,14 @@ public final class ControlPlaneService {
 
   static boolean isHeadless(Service service) {
     return NO_CLUSTER_IP.equals(service.getSpec().getClusterIP());
+  }
+
+  /** What the Service's load balancer reports; empty until it has an address. */
+  public static List<LoadBalancerIngress> balancers(Service service) {
+    return Optional.ofNullable(service.getStatus())
+        .map(ServiceStatus::getLoadBalancer)
+        .map(LoadBalancerStatus::getIngress)
+        .orElse(List.of());
   }
 
   /** What the Service's name resolves to: its cluster IP or, if it is headless, the ready pods. */

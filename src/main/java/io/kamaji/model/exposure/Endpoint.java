@@ -3,9 +3,7 @@ package io.kamaji.model.exposure;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
-import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
@@ -13,10 +11,10 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,26 +116,20 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
     List<String> addresses = service.getSpec().getClusterIPs();
     List<LoadBalancerIngress> ingress = List.of();
     if ("LoadBalancer".equals(service.getSpec().getType())) {
-      ingress =
-          Optional.ofNullable(service.getStatus())
-              .map(ServiceStatus::getLoadBalancer)
-              .map(LoadBalancerStatus::getIngress)
-              .orElse(List.of());
+      ingress = ControlPlaneService.balancers(service);
       addresses = ingress.stream().flatMap(entry -> Text.given(entry.getIp()).stream()).toList();
     }
-    Optional<String> best =
-        Stream.of(
-                addresses.stream().filter(address -> AdvertisedIp.suits(tenant, address)),
-                addresses.stream(),
-                ingress.stream().flatMap(entry -> Text.given(entry.getHostname()).stream()))
-            .flatMap(Function.identity())
-            .findFirst();
-    String message =
-        "Service %s has no load balancer address yet. If this cluster has no load balancers, choose"
-            + " another serviceType or set spec.networkProfile.address.";
-    return best.orElseThrow(
-        () ->
-            new Blocked(
-                "WaitingForLoadBalancer", message.formatted(service.getMetadata().getName())));
+    List<String> candidates = new ArrayList<>(addresses);
+    candidates.removeIf(address -> !AdvertisedIp.suits(tenant, address));
+    candidates.addAll(addresses);
+    ingress.forEach(entry -> Text.given(entry.getHostname()).ifPresent(candidates::add));
+    if (candidates.isEmpty()) {
+      String message =
+          "Service %s has no load balancer address yet. If this cluster has no load balancers,"
+              + " choose another serviceType or set spec.networkProfile.address.";
+      throw new Blocked(
+          "WaitingForLoadBalancer", message.formatted(service.getMetadata().getName()));
+    }
+    return candidates.get(0);
   }
 }

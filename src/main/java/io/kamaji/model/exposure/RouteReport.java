@@ -62,22 +62,16 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
   private Stream<GatewayStatus.AccessPoint> accessPoints(ParentReference parent) {
     String namespace = requireNonNullElse(parent.namespace(), route.getMetadata().getNamespace());
     return gateways.stream()
-        .filter(
-            gateway ->
-                gateway.getMetadata().getNamespace().equals(namespace)
-                    && gateway.getMetadata().getName().equals(parent.name()))
-        .filter(
-            gateway ->
-                gateway.getSpec() != null
-                    && gateway.getStatus() != null
-                    && Conditions.isTrue(gateway.getStatus().conditions(), "Programmed"))
+        .filter(gateway -> gateway.getMetadata().getNamespace().equals(namespace))
+        .filter(gateway -> gateway.getMetadata().getName().equals(parent.name()))
+        .filter(gateway -> gateway.getSpec() != null && gateway.getStatus() != null)
+        .filter(gateway -> Conditions.isTrue(gateway.getStatus().conditions(), "Programmed"))
         .flatMap(gateway -> gateway.getSpec().listeners().stream())
+        .filter(listener -> listener.protocol().equals("TLS"))
         .filter(
             listener ->
-                listener.protocol().equals("TLS")
-                    && requireNonNullElse(parent.sectionName(), listener.name())
-                        .equals(listener.name())
-                    && requireNonNullElse(parent.port(), listener.port()) == listener.port())
+                parent.sectionName() == null || parent.sectionName().equals(listener.name()))
+        .filter(listener -> requireNonNullElse(parent.port(), listener.port()) == listener.port())
         .map(
             listener ->
                 new GatewayStatus.AccessPoint(

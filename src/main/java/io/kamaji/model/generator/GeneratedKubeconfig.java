@@ -39,16 +39,14 @@ public record GeneratedKubeconfig(
 
   /** The stored content, if its certificate can stay. Edits around the certificate are undone. */
   public Optional<Content> keep(SecretData stored) {
-    return Kubeconfig.parse(stored.text(KEY))
-        .filter(template::isFollowedBy)
-        .flatMap(
-            found ->
-                renewal
-                    .keep(found.certificate(), found.key(), profile, template.signer())
-                    .filter(credential -> Subject.of(credential).equals(Subject.of(profile)))
-                    .map(
-                        credential ->
-                            new Content(repaired(stored, found), renewal.dueAt(credential))));
+    Kubeconfig found = Kubeconfig.parse(stored.text(KEY)).orElse(null);
+    if (found == null || !template.isFollowedBy(found)) {
+      return Optional.empty();
+    }
+    return renewal
+        .keep(found.certificate(), found.key(), profile, template.signer())
+        .filter(credential -> Subject.of(credential).equals(Subject.of(profile)))
+        .map(credential -> new Content(repaired(stored, found), renewal.dueAt(credential)));
   }
 
   public Content issue(SecretData stored, Issuer issuer) {
@@ -61,11 +59,9 @@ public record GeneratedKubeconfig(
   // Compared by meaning, since Kamaji lays the same document out differently.
   private SecretData repaired(SecretData stored, Kubeconfig found) {
     Config wanted = document(found.certificate(), Pem.withPublicHalf(found.key()));
-    return Yaml.read(stored.text(KEY), Config.class)
-            .filter(config -> meaning(config).equals(meaning(wanted)))
-            .isPresent()
-        ? stored
-        : stored.with(KEY, Yaml.write(wanted));
+    Config config = Yaml.read(stored.text(KEY), Config.class).orElse(null);
+    boolean same = config != null && meaning(config).equals(meaning(wanted));
+    return same ? stored : stored.with(KEY, Yaml.write(wanted));
   }
 
   private static List<?> meaning(Config config) {

@@ -9,12 +9,12 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,7 +92,7 @@ public record GeneratedSecret(String generator, TenantControlPlane tenant) {
     metadata.withOwnerReferences(
         owners(stored.map(secret -> secret.getMetadata().getOwnerReferences()).orElse(List.of())));
     if (stored.filter(Annotations::asksForRotation).isPresent()) {
-      metadata.addToAnnotations(Annotations.ROTATE, now.truncatedTo(ChronoUnit.SECONDS).toString());
+      metadata.addToAnnotations(Annotations.ROTATE, Conditions.timestamp(now));
     }
     return stored
         .map(Secret::edit)

@@ -18,8 +18,6 @@ import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Pem;
 import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretData;
-import java.security.cert.X509Certificate;
-import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -42,17 +40,14 @@ public record KubeconfigTemplate(
           "Secret %s has the keys %s, and no \"%s\""
               .formatted(adminName, new TreeSet<>(entries.encoded().keySet()), key));
     }
-    Kubeconfig source =
-        Kubeconfig.parse(entries.text(key))
-            .filter(parsed -> !parsed.server().isEmpty())
-            .orElseThrow(
-                () ->
-                    new Blocked(
-                        "TemplateUnusable",
-                        key + " in Secret " + adminName + " is not a kubeconfig."));
+    Kubeconfig source = Kubeconfig.parse(entries.text(key)).orElse(null);
+    if (source == null || source.server().isEmpty()) {
+      throw new Blocked(
+          "TemplateUnusable", key + " in Secret " + adminName + " is not a kubeconfig.");
+    }
     Credential signer = signer(tenant, own(tenant, TenantSecret.CA, ca));
     // A new CA reaches its own Secret first. A kubeconfig made in between would never work.
-    if (certificates(source.authority()).stream()
+    if (Pem.certificatesOrNone(source.authority()).stream()
         .noneMatch(trusted -> trusted.getPublicKey().equals(signer.certificate().getPublicKey()))) {
       throw new Blocked("Waiting", "Secret " + adminName + " does not trust the tenant's CA yet.");
     }
@@ -67,7 +62,7 @@ public record KubeconfigTemplate(
 
   boolean isFollowedBy(Kubeconfig kubeconfig) {
     return kubeconfig.server().equals(server)
-        && certificates(kubeconfig.authority()).equals(certificates(authority));
+        && Pem.certificatesOrNone(kubeconfig.authority()).equals(Pem.certificatesOrNone(authority));
   }
 
   private static SecretData own(
@@ -92,14 +87,6 @@ public record KubeconfigTemplate(
           "KeyUnusable",
           "Secret %s cannot be used: %s."
               .formatted(TenantSecret.CA.nameFor(tenant.getMetadata().getName()), e.getMessage()));
-    }
-  }
-
-  private static List<X509Certificate> certificates(String pem) {
-    try {
-      return Pem.certificates(pem);
-    } catch (InvalidPemException e) {
-      return List.of();
     }
   }
 }

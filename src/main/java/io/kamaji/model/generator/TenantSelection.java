@@ -3,6 +3,7 @@ package io.kamaji.model.generator;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.generator.GeneratorSpec;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
@@ -25,6 +26,27 @@ public record TenantSelection(LabelSelector namespaces, LabelSelector tenants) {
     return new TenantSelection(
         Selectors.checked("spec.namespaceSelector", spec.namespaceSelector()),
         Selectors.checked("spec.tenantControlPlaneSelector", spec.tenantControlPlaneSelector()));
+  }
+
+  /**
+   * Whether a generated Secret is no longer wanted. In any doubt it is kept. The tenant must exist,
+   * since the garbage collector removes the Secrets of a deleted one.
+   */
+  public static boolean isLeftover(
+      Optional<KubeconfigGenerator> generator,
+      TenantControlPlane tenant,
+      Optional<Namespace> namespace) {
+    if (Annotations.isPaused(tenant) || generator.filter(Annotations::isPaused).isPresent()) {
+      return false;
+    }
+    if (generator.isEmpty() || generator.get().isMarkedForDeletion()) {
+      return true;
+    }
+    try {
+      return of(generator.get()).excludes(tenant, namespace);
+    } catch (InvalidField mistyped) {
+      return false;
+    }
   }
 
   public boolean readsNamespaces() {

@@ -9,8 +9,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
-import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.PodAffinityTermBuilder;
@@ -24,10 +23,9 @@ import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
@@ -39,8 +37,10 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.IpFamily;
+import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.SetOnce;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.PodVolumes;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.PreservedField;
 import java.util.ArrayList;
@@ -161,18 +161,17 @@ public final class CoreDns {
         .withClusterIPs(addresses)
         .withIpFamilies(List.copyOf(byFamily.keySet()))
         .withIpFamilyPolicy(addresses.size() > 1 ? "PreferDualStack" : "SingleStack")
-        .withPorts(
-            ports().stream()
-                .map(
-                    port ->
-                        new ServicePortBuilder()
-                            .withName(port.getName())
-                            .withProtocol(port.getProtocol())
-                            .withPort(port.getContainerPort())
-                            .withNewTargetPort(port.getContainerPort())
-                            .build())
-                .toList())
+        .withPorts(ports().stream().map(CoreDns::servicePort).toList())
         .endSpec()
+        .build();
+  }
+
+  private static ServicePort servicePort(ContainerPort port) {
+    return new ServicePortBuilder()
+        .withName(port.getName())
+        .withProtocol(port.getProtocol())
+        .withPort(port.getContainerPort())
+        .withNewTargetPort(port.getContainerPort())
         .build();
   }
 
@@ -195,19 +194,14 @@ public final class CoreDns {
                     .withEffect("NoSchedule")
                     .build())
             .withVolumes(
-                new VolumeBuilder()
-                    .withName("config-volume")
-                    .withNewConfigMap()
-                    .withName(NAME)
-                    .addNewItem("Corefile", null, "Corefile")
-                    .endConfigMap()
-                    .build())
+                PodVolumes.ofConfigMap(
+                    "config-volume", NAME, new KeyToPath("Corefile", null, "Corefile")))
             .build();
     return new DeploymentBuilder()
         .withMetadata(GuestObjects.inKubeSystem(NAME).withLabels(SELECTOR).build())
         .withNewSpec()
         .withReplicas(replicas)
-        .withSelector(new LabelSelectorBuilder().withMatchLabels(SELECTOR).build())
+        .withSelector(Selectors.matching(SELECTOR))
         // An old pod stays until a new one is ready: kube-proxy may be restarting too, and would go
         // on routing to a stopped pod.
         .withStrategy(
@@ -224,11 +218,7 @@ public final class CoreDns {
     PodAffinityTerm term =
         new PodAffinityTermBuilder()
             .withTopologyKey("kubernetes.io/hostname")
-            .withLabelSelector(
-                new LabelSelectorBuilder()
-                    .withMatchExpressions(
-                        new LabelSelectorRequirement("k8s-app", "In", List.of("kube-dns")))
-                    .build())
+            .withLabelSelector(Selectors.having("k8s-app", "In", "kube-dns"))
             .build();
     return new AffinityBuilder()
         .withPodAntiAffinity(
@@ -242,12 +232,7 @@ public final class CoreDns {
         .withImage(image)
         .withArgs("-conf", "/etc/coredns/Corefile")
         .withPorts(ports())
-        .withVolumeMounts(
-            new VolumeMountBuilder()
-                .withName("config-volume")
-                .withMountPath("/etc/coredns")
-                .withReadOnly(true)
-                .build())
+        .withVolumeMounts(PodVolumes.mount("config-volume", "/etc/coredns"))
         .withResources(
             new ResourceRequirementsBuilder()
                 .addToRequests("cpu", new Quantity("100m"))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.Addons;
+import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Tenant;
@@ -81,6 +83,13 @@ public final class GuestObjects {
     return addon(true, List.of(JoinObjects.adminBinding()));
   }
 
+  /** A ConfigMap that is written after a migration, to prove that the new store accepts writes. */
+  public static GuestPlan migrationRecord(MigrationStatus migration) {
+    Map<String, String> data = Map.of("startedOnNewStore", migration.since());
+    return addon(
+        true, List.of(Item.of("migrate", configMap(inKubeSystem("kamaji-migration"), data))));
+  }
+
   static GuestPlan addon(boolean enabled, List<Item> items) {
     items.forEach(GuestObjects::label);
     return enabled ? new GuestPlan(items, List.of()) : new GuestPlan(List.of(), items);
@@ -95,6 +104,10 @@ public final class GuestObjects {
 
   static ObjectMetaBuilder inKubeSystem(String name) {
     return new ObjectMetaBuilder().withNamespace(KUBE_SYSTEM).withName(name);
+  }
+
+  static ObjectMeta clusterWide(String name) {
+    return new ObjectMetaBuilder().withName(name).build();
   }
 
   static ConfigMap configMap(ObjectMetaBuilder metadata, Map<String, String> data) {

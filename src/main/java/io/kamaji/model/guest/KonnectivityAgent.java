@@ -4,13 +4,11 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
@@ -20,9 +18,11 @@ import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.workload.KonnectivityImage;
 import io.kamaji.model.workload.KonnectivityServer;
+import io.kamaji.model.workload.PodVolumes;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.HostPort;
@@ -44,13 +44,8 @@ final class KonnectivityAgent {
     ClusterRoleBinding binding =
         Rbac.clusterBinding(
             Leaves.KONNECTIVITY_USER, "system:auth-delegator", Rbac.user(Leaves.KONNECTIVITY_USER));
-    binding.setMetadata(
-        binding
-            .getMetadata()
-            .edit()
-            .addToLabels("kubernetes.io/cluster-service", "true")
-            .addToLabels("addonmanager.kubernetes.io/mode", "Reconcile")
-            .build());
+    binding.getMetadata().getLabels().put("kubernetes.io/cluster-service", "true");
+    binding.getMetadata().getLabels().put("addonmanager.kubernetes.io/mode", "Reconcile");
     Item access = item(tenant, "konnectivity-clusterrolebinding", binding);
     Item account = item(tenant, "konnectivity-sa", GuestObjects.serviceAccount(NAME));
     DaemonSetBuilder daemonSet =
@@ -64,7 +59,7 @@ final class KonnectivityAgent {
     }
     Addons.Konnectivity addon = tenant.konnectivity().orElseThrow();
     PodTemplateSpec pod = pod(tenant, addon, endpoint);
-    LabelSelector selector = new LabelSelectorBuilder().withMatchLabels(SELECTOR).build();
+    LabelSelector selector = Selectors.matching(SELECTOR);
     boolean onEveryNode = addon.agent().mode() == Addons.AgentMode.DaemonSet;
     HasMetadata workload =
         onEveryNode
@@ -115,8 +110,7 @@ final class KonnectivityAgent {
             .withCommand("/proxy-agent")
             .withArgs(new Flags(flags, Map.of()).with(agent.extraArgs()))
             .withLivenessProbe(KonnectivityServer.liveness(15, 15))
-            .withVolumeMounts(
-                new VolumeMountBuilder().withName(TOKEN).withMountPath(TOKEN_FOLDER).build())
+            .withVolumeMounts(PodVolumes.writable(TOKEN, TOKEN_FOLDER))
             .build();
     Volume token =
         new VolumeBuilder()

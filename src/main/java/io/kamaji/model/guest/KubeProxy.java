@@ -1,13 +1,18 @@
 package io.kamaji.model.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.ConfigBuilder;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.NamedCluster;
+import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -15,8 +20,8 @@ import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.kamaji.api.Annotations;
@@ -26,7 +31,9 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.PodVolumes;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.PreservedField;
 import io.kamaji.value.SecretData;
@@ -104,31 +111,19 @@ public final class KubeProxy {
 
   private static String kubeconfig(Endpoint endpoint) {
     String name = "default";
+    Cluster cluster = new Cluster();
+    cluster.setServer(endpoint.published().url());
+    cluster.setCertificateAuthority(ACCOUNT_FOLDER + "/ca.crt");
+    AuthInfo user = new AuthInfo();
+    user.setTokenFile(ACCOUNT_FOLDER + "/token");
+    Context context = new Context(name, List.of(), name, name);
     return Yaml.write(
         new ConfigBuilder()
             .withApiVersion("v1")
             .withKind("Config")
-            .addNewCluster()
-            .withName(name)
-            .withNewCluster()
-            .withServer(endpoint.published().url())
-            .withCertificateAuthority(ACCOUNT_FOLDER + "/ca.crt")
-            .endCluster()
-            .endCluster()
-            .addNewUser()
-            .withName(name)
-            .withNewUser()
-            .withTokenFile(ACCOUNT_FOLDER + "/token")
-            .endUser()
-            .endUser()
-            .addNewContext()
-            .withName(name)
-            .withNewContext()
-            .withCluster(name)
-            .withNamespace(name)
-            .withUser(name)
-            .endContext()
-            .endContext()
+            .withClusters(new NamedCluster(cluster, name))
+            .withUsers(new NamedAuthInfo(name, user))
+            .withContexts(new NamedContext(context, name))
             .withCurrentContext(name)
             .build());
   }
@@ -144,20 +139,9 @@ public final class KubeProxy {
             .addToNodeSelector("kubernetes.io/os", "linux")
             .withTolerations(new TolerationBuilder().withOperator("Exists").build())
             .withVolumes(
-                new VolumeBuilder()
-                    .withName(NAME)
-                    .withNewConfigMap()
-                    .withName(NAME)
-                    .endConfigMap()
-                    .build(),
-                new VolumeBuilder()
-                    .withName("xtables-lock")
-                    .withNewHostPath("/run/xtables.lock", "FileOrCreate")
-                    .build(),
-                new VolumeBuilder()
-                    .withName("lib-modules")
-                    .withNewHostPath("/lib/modules", null)
-                    .build())
+                PodVolumes.ofConfigMap(NAME, NAME),
+                hostPath("xtables-lock", "/run/xtables.lock", "FileOrCreate"),
+                hostPath("lib-modules", "/lib/modules", null))
             .build();
     // kube-proxy reads its kubeconfig only at start, so a new endpoint needs new pods.
     ObjectMeta podMetadata =
@@ -168,10 +152,14 @@ public final class KubeProxy {
     return new DaemonSetBuilder()
         .withMetadata(GuestObjects.inKubeSystem(NAME).withLabels(labels).build())
         .withNewSpec()
-        .withSelector(new LabelSelectorBuilder().withMatchLabels(labels).build())
+        .withSelector(Selectors.matching(labels))
         .withTemplate(new PodTemplateSpec(podMetadata, pod))
         .endSpec()
         .build();
+  }
+
+  private static Volume hostPath(String name, String path, @Nullable String type) {
+    return new VolumeBuilder().withName(name).withNewHostPath(path, type).build();
   }
 
   private static Container container(Tenant tenant, Addons.KubeProxy addon) {
@@ -196,16 +184,9 @@ public final class KubeProxy {
                 .build())
         .withSecurityContext(new SecurityContextBuilder().withPrivileged(true).build())
         .withVolumeMounts(
-            new VolumeMountBuilder().withName(NAME).withMountPath(FOLDER).build(),
-            new VolumeMountBuilder()
-                .withName("xtables-lock")
-                .withMountPath("/run/xtables.lock")
-                .build(),
-            new VolumeMountBuilder()
-                .withName("lib-modules")
-                .withMountPath("/lib/modules")
-                .withReadOnly(true)
-                .build())
+            PodVolumes.writable(NAME, FOLDER),
+            PodVolumes.writable("xtables-lock", "/run/xtables.lock"),
+            PodVolumes.mount("lib-modules", "/lib/modules"))
         .build();
   }
 }

@@ -48,21 +48,16 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
   }
 
   private Item endpoints() {
+    var ips =
+        addresses.stream().map(ip -> new EndpointAddressBuilder().withIp(ip).build()).toList();
     return Item.of(
         HANDLER,
         new EndpointsBuilder()
             .withMetadata(
                 named(NAME).addToLabels("endpointslice.kubernetes.io/skip-mirror", "true").build())
             .addNewSubset()
-            .withAddresses(
-                addresses.stream()
-                    .map(ip -> new EndpointAddressBuilder().withIp(ip).build())
-                    .toList())
-            .addNewPort()
-            .withName(PORT_NAME)
-            .withPort(port)
-            .withProtocol(PROTOCOL)
-            .endPort()
+            .withAddresses(ips)
+            .addNewPort(/* appProtocol= */ null, PORT_NAME, port, PROTOCOL)
             .endSubset()
             .build());
   }
@@ -78,11 +73,7 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
                     .build())
             .withAddressType(IpFamily.of(addresses.get(0)).name())
             .withEndpoints(addresses.stream().map(KubernetesEndpoints::ready).toList())
-            .addNewPort()
-            .withName(PORT_NAME)
-            .withPort(port)
-            .withProtocol(PROTOCOL)
-            .endPort()
+            .addNewPort(/* appProtocol= */ null, PORT_NAME, port, PROTOCOL)
             .build());
   }
 

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
+import io.kamaji.model.tenant.HostObjects;
 import java.util.List;
 
 /** Builders for the roles and bindings inside a tenant. */
@@ -45,18 +46,14 @@ final class Rbac {
 
   static ClusterRole clusterRole(String name, PolicyRule... rules) {
     return new ClusterRoleBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .endMetadata()
+        .withMetadata(GuestObjects.clusterWide(name))
         .withRules(rules)
         .build();
   }
 
   static ClusterRoleBinding clusterBinding(String name, String role, Subject subject) {
     return new ClusterRoleBindingBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .endMetadata()
+        .withMetadata(GuestObjects.clusterWide(name))
         .withNewRoleRef(API_GROUP, "ClusterRole", role)
         .withSubjects(subject)
         .build();
@@ -64,10 +61,7 @@ final class Rbac {
 
   /** The ConfigMap, with a Role and a binding of the given name that let the subjects read it. */
   static List<HasMetadata> readable(ConfigMap configMap, String name, Subject... subjects) {
-    ObjectMetaBuilder metadata =
-        new ObjectMetaBuilder()
-            .withNamespace(configMap.getMetadata().getNamespace())
-            .withName(name);
+    ObjectMetaBuilder metadata = HostObjects.named(configMap.getMetadata().getNamespace(), name);
     PolicyRule rule =
         rule("", List.of("configmaps"), "get")
             .edit()

@@ -3,8 +3,6 @@ package io.kamaji.model.guest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
-import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MatchCondition;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperations;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhook;
@@ -13,6 +11,7 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhoo
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfig;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
+import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.Item;
@@ -128,19 +127,15 @@ public final class WriteLimits {
       LabelSelector namespaces,
       List<MatchCondition> conditions) {
     List<String> all = List.of("*");
+    String bundle = Base64.getEncoder().encodeToString(callback.authority().getBytes(UTF_8));
+    String url = callback.address().url() + path;
     return new ValidatingWebhookBuilder()
         .withName(name)
         .withAdmissionReviewVersions("v1")
         .withFailurePolicy("Fail")
         .withMatchPolicy("Equivalent")
         .withSideEffects("NoneOnDryRun")
-        .withClientConfig(
-            new WebhookClientConfig(
-                callback.authority().isEmpty()
-                    ? null
-                    : Base64.getEncoder().encodeToString(callback.authority().getBytes(UTF_8)),
-                null,
-                callback.address().url() + path))
+        .withClientConfig(new WebhookClientConfig(bundle.isEmpty() ? null : bundle, null, url))
         .withRules(new RuleWithOperations(all, all, operations, all, scope))
         .withNamespaceSelector(namespaces)
         .withMatchConditions(conditions)
@@ -163,17 +158,12 @@ public final class WriteLimits {
     return Item.of(
         HANDLER,
         new ValidatingWebhookConfigurationBuilder()
-            .withNewMetadata()
-            .withName(name)
-            .endMetadata()
+            .withMetadata(GuestObjects.clusterWide(name))
             .withWebhooks(hooks)
             .build());
   }
 
   static LabelSelector namespaces(String operator, String... names) {
-    return new LabelSelectorBuilder()
-        .withMatchExpressions(
-            new LabelSelectorRequirement("kubernetes.io/metadata.name", operator, List.of(names)))
-        .build();
+    return Selectors.having("kubernetes.io/metadata.name", operator, names);
   }
 }

@@ -1,5 +1,6 @@
 package io.kamaji.model.network;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import inet.ipaddr.IPAddress;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -15,6 +16,7 @@ import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Tenant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -80,11 +82,8 @@ public record EgressRules(
   public EgressRules keepingStoresOf(NetworkPolicy live) {
     List<NetworkPolicyEgressRule> earlier;
     try {
-      earlier =
-          Json.read(
-                  Json.parse(Annotations.on(live, STORE_RULES).orElse("{}")),
-                  NetworkPolicySpec.class)
-              .getEgress();
+      JsonNode recorded = Json.parse(Annotations.on(live, STORE_RULES).orElse("{}"));
+      earlier = Json.read(recorded, NetworkPolicySpec.class).getEgress();
     } catch (IllegalArgumentException edited) {
       return this;
     }
@@ -116,21 +115,18 @@ public record EgressRules(
   }
 
   List<NetworkPolicyEgressRule> all() {
-    Stream<NetworkPolicyEgressRule> fixed =
-        Stream.of(
-            // DNS may go to any address, because the resolver may be a node's cache or the cloud's.
-            new NetworkPolicyEgressRule(Peers.ports(List.of(53), "UDP", "TCP"), Peers.ANYONE),
-            new NetworkPolicyEgressRule(
-                Peers.ports(List.of(5353), "UDP", "TCP"),
-                List.of(Peers.pods("openshift-dns", Map.of()))),
-            webhook.rule(),
-            new NetworkPolicyEgressRule(
-                List.of(),
-                Stream.concat(Stream.of(Peers.pods(tenant.namespace(), Map.of())), outside())
-                    .toList()));
-    Stream<NetworkPolicyEgressRule> added =
-        new TenantIsolation(tenant).peers().stream().map(EgressRules::rule);
-    return Stream.of(fixed, toStores.stream(), added).flatMap(rules -> rules).toList();
+    List<NetworkPolicyEgressRule> rules = new ArrayList<>();
+    // DNS may go to any address, because the resolver may be a node's cache or the cloud's.
+    rules.add(new NetworkPolicyEgressRule(Peers.ports(List.of(53), "UDP", "TCP"), Peers.ANYONE));
+    List<NetworkPolicyPeer> openShiftDns = List.of(Peers.pods("openshift-dns", Map.of()));
+    rules.add(new NetworkPolicyEgressRule(Peers.ports(List.of(5353), "UDP", "TCP"), openShiftDns));
+    rules.add(webhook.rule());
+    Stream<NetworkPolicyPeer> neighbours = Stream.of(Peers.pods(tenant.namespace(), Map.of()));
+    rules.add(
+        new NetworkPolicyEgressRule(List.of(), Stream.concat(neighbours, outside()).toList()));
+    rules.addAll(toStores);
+    new TenantIsolation(tenant).peers().forEach(peer -> rules.add(rule(peer)));
+    return rules;
   }
 
   private Stream<NetworkPolicyPeer> outside() {

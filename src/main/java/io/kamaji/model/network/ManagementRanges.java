@@ -4,6 +4,7 @@ import inet.ipaddr.IPAddress;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAddress;
 import io.kamaji.model.tenant.Addresses;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -45,14 +46,9 @@ public record ManagementRanges(List<IPAddress> blocks, Set<IPAddress> nodes) {
   }
 
   ManagementRanges plus(List<String> ranges) {
-    return ranges.isEmpty()
-        ? this
-        : new ManagementRanges(
-            merged(
-                Stream.concat(
-                        blocks.stream(), ranges.stream().flatMap(text -> block(text).stream()))
-                    .toList()),
-            nodes);
+    List<IPAddress> all = new ArrayList<>(blocks);
+    ranges.forEach(text -> block(text).ifPresent(all::add));
+    return ranges.isEmpty() ? this : new ManagementRanges(merged(all), nodes);
   }
 
   boolean contains(String address) {

@@ -2,16 +2,15 @@ package io.kamaji.model.network;
 
 import inet.ipaddr.IPAddress;
 import io.fabric8.kubernetes.api.model.IntOrString;
-import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.IPBlock;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.kamaji.api.Labels;
+import io.kamaji.model.tenant.Selectors;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Builders for the peers and ports of a NetworkPolicy's rules. */
 final class Peers {
@@ -27,14 +26,16 @@ final class Peers {
   static NetworkPolicyPeer pods(String namespace, Map<String, String> labels) {
     return new NetworkPolicyPeer(
         null,
-        matching(Map.of(NAMESPACE_LABEL, namespace)),
-        labels.isEmpty() ? null : matching(labels));
+        Selectors.matching(Map.of(NAMESPACE_LABEL, namespace)),
+        labels.isEmpty() ? null : Selectors.matching(labels));
   }
 
   static NetworkPolicyPeer podsOfNoTenant() {
     // Selects every namespace. An empty selector would too, but is dropped on serialisation.
     return new NetworkPolicyPeer(
-        null, having(NAMESPACE_LABEL, "Exists"), having(Labels.NAME, "DoesNotExist"));
+        null,
+        Selectors.having(NAMESPACE_LABEL, "Exists"),
+        Selectors.having(Labels.NAME, "DoesNotExist"));
   }
 
   /** The range minus those excluded blocks that lie inside it; the API server refuses others. */
@@ -61,25 +62,12 @@ final class Peers {
   }
 
   static List<NetworkPolicyPort> ports(List<Integer> numbers, String... protocols) {
-    return numbers.stream()
-        .flatMap(
-            number ->
-                Stream.of(protocols)
-                    .map(
-                        protocol -> new NetworkPolicyPort(null, new IntOrString(number), protocol)))
-        .toList();
-  }
-
-  private static LabelSelector matching(Map<String, String> labels) {
-    return new LabelSelectorBuilder().withMatchLabels(labels).build();
-  }
-
-  private static LabelSelector having(String key, String operator) {
-    return new LabelSelectorBuilder()
-        .addNewMatchExpression()
-        .withKey(key)
-        .withOperator(operator)
-        .endMatchExpression()
-        .build();
+    List<NetworkPolicyPort> ports = new ArrayList<>();
+    for (int number : numbers) {
+      for (String protocol : protocols) {
+        ports.add(new NetworkPolicyPort(null, new IntOrString(number), protocol));
+      }
+    }
+    return ports;
   }
 }

@@ -1,6 +1,7 @@
 package io.kamaji.model.network;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
@@ -12,7 +13,6 @@ import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** A tenant's NetworkPolicy. Other tenants' pods can reach only its published ports. */
@@ -27,16 +27,14 @@ public final class TenantNetworkPolicy {
     NetworkPolicyIngressRule fromPods =
         new NetworkPolicyIngressRule(
             List.of(new NetworkPolicyPeer(null, null, own), Peers.podsOfNoTenant()), List.of());
-    Map<String, String> annotations =
-        egress.map(rules -> Map.of(EgressRules.STORE_RULES, rules.storeRules())).orElse(Map.of());
+    ObjectMetaBuilder metadata =
+        HostObjects.metadata(tenant, tenant.name(), "network-policy", AdditionalMetadata.NONE);
+    egress.ifPresent(
+        rules -> metadata.addToAnnotations(EgressRules.STORE_RULES, rules.storeRules()));
 
     return Optional.of(
         new NetworkPolicyBuilder()
-            .withMetadata(
-                HostObjects.metadata(
-                        tenant, tenant.name(), "network-policy", AdditionalMetadata.NONE)
-                    .addToAnnotations(annotations)
-                    .build())
+            .withMetadata(metadata.build())
             .withNewSpec()
             .withPodSelector(own)
             .withPolicyTypes(egress.isPresent() ? List.of("Ingress", "Egress") : List.of("Ingress"))

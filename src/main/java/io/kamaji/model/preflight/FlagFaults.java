@@ -1,5 +1,6 @@
 package io.kamaji.model.preflight;
 
+import com.google.common.collect.Streams;
 import inet.ipaddr.IPAddress;
 import io.kamaji.limit.OneLine;
 import io.kamaji.model.tenant.Addresses;
@@ -8,7 +9,7 @@ import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.Tenant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Arguments with which a component exits at once, or never passes its probes. */
@@ -20,8 +21,7 @@ final class FlagFaults {
         .map(component -> UserFlags.of(tenant, component))
         .flatMap(
             flags ->
-                Stream.of(malformed(flags), dropped(tenant, flags), unprobed(tenant, flags))
-                    .flatMap(Function.identity())
+                Streams.concat(malformed(flags), dropped(tenant, flags), unprobed(tenant, flags))
                     .map(cause -> flags.path() + ": " + cause));
   }
 
@@ -61,11 +61,8 @@ final class FlagFaults {
         || !tenant.deployment().additionalInitContainers().isEmpty()) {
       return faults.stream();
     }
-    if (flags
-        .value("--bind-address")
-        .flatMap(Addresses::ip)
-        .filter(IPAddress::isLoopback)
-        .isPresent()) {
+    Optional<IPAddress> bound = flags.value("--bind-address").flatMap(Addresses::ip);
+    if (bound.isPresent() && bound.get().isLoopback()) {
       faults.add("--bind-address is a loopback address, which the pod's probes cannot reach");
     }
     int probed = flags.component().port(tenant);

@@ -1,6 +1,7 @@
 package io.kamaji.model.preflight;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.limit.OneLine;
 import io.kamaji.model.condition.Stage;
@@ -59,28 +60,20 @@ public final class PatchFaults {
       return Stream.empty();
     }
     if (!type.get().takes().test(value)) {
+      String found =
+          value.isArray()
+              ? "a list"
+              : value.isObject() ? "a map" : OneLine.of(value.toString(), 40);
       return Stream.of(
           "%s.configurationJSONPatches: %s must be %s, not %s"
-              .formatted(
-                  field,
-                  OneLine.of(pointer, 100),
-                  type.get().name(),
-                  value.isContainerNode()
-                      ? (value.isArray() ? "a list" : "a map")
-                      : OneLine.of(value.toString(), 40)));
+              .formatted(field, OneLine.of(pointer, 100), type.get().name(), found));
     }
     if (value.isArray()) {
       return IntStream.range(0, value.size())
           .boxed()
           .flatMap(index -> in(value.get(index), pointer + "/" + index, place + ConfigSchema.ITEM));
     }
-    return value
-        .propertyStream()
-        .flatMap(
-            entry ->
-                in(
-                    entry.getValue(),
-                    pointer + "/" + entry.getKey(),
-                    schema.placeOf(place, entry.getKey())));
+    return Streams.stream(value.fieldNames())
+        .flatMap(key -> in(value.get(key), pointer + "/" + key, schema.placeOf(place, key)));
   }
 }

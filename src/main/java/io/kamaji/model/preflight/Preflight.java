@@ -1,5 +1,6 @@
 package io.kamaji.model.preflight;
 
+import com.google.common.collect.Streams;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
@@ -64,12 +65,11 @@ public final class Preflight {
 
   /** The faults outside the IP ranges. A KamajiControlPlane's ranges are not known yet. */
   public static List<String> faultsBesideRanges(Tenant tenant) {
-    return Stream.of(
+    return Streams.concat(
             FlagFaults.of(tenant),
             PluginFaults.of(tenant),
             PatchFaults.of(tenant),
             ObjectFaults.of(tenant))
-        .flatMap(Function.identity())
         .distinct()
         .toList();
   }

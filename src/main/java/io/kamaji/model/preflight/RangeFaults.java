@@ -72,13 +72,13 @@ final class RangeFaults {
     List<IPAddress> services =
         ranges(manager, "--service-cluster-ip-range", tenant.networks().serviceCidrs());
     String path = manager.value("--cluster-cidr").isPresent() ? manager.path() : PODS;
-    return maskClash(manager, pods)
-        .map(cause -> Stream.of(manager.path() + ": " + cause))
-        .orElseGet(
-            () ->
-                pods.stream()
-                    .flatMap(range -> podFault(manager, range, services).stream())
-                    .map(cause -> path + ": " + cause));
+    Optional<String> clash = maskClash(manager, pods);
+    if (clash.isPresent()) {
+      return Stream.of(manager.path() + ": " + clash.get());
+    }
+    return pods.stream()
+        .flatMap(range -> podFault(manager, range, services).stream())
+        .map(cause -> path + ": " + cause);
   }
 
   private static Optional<String> maskClash(UserFlags manager, List<IPAddress> pods) {

@@ -32,11 +32,8 @@ record UserFlags(Component component, List<String> args) {
     return Flags.valuesOf(flag, args).stream().reduce((earlier, later) -> later);
   }
 
-  /** The entries of a flag that is a list, whose repeats add up. */
   Stream<String> entries(String flag) {
-    return Flags.valuesOf(flag, args).stream()
-        .flatMap(list -> Stream.of(list.split(",")))
-        .map(String::strip);
+    return Flags.entriesOf(flag, args).map(String::strip);
   }
 
   boolean isOff(String flag) {

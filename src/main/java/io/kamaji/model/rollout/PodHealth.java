@@ -41,10 +41,8 @@ record PodHealth(Pod pod, Instant now) {
     Stream<Verdict> unschedulable =
         pod.getStatus().getConditions().stream()
             .filter(condition -> "Unschedulable".equals(condition.getReason()))
-            .map(
-                condition ->
-                    Verdict.no(
-                        "PodUnschedulable", "No node can run a pod: " + condition.getMessage()));
+            .map(condition -> "No node can run a pod: " + condition.getMessage())
+            .map(message -> Verdict.no("PodUnschedulable", message));
     return Stream.concat(unschedulable, containers().flatMap(found -> fault(found).stream()));
   }
 
@@ -133,13 +131,8 @@ record PodHealth(Pod pod, Instant now) {
         outOfMemory
             ? "ran out of memory; raise its limit"
             : "keeps exiting" + last.map(exit -> ", with code " + exit.getExitCode()).orElse("");
-    String quote =
-        outOfMemory
-            ? ""
-            : last.map(ContainerStateTerminated::getMessage)
-                .flatMap(LastError::in)
-                .map(error -> ": " + error)
-                .orElse("");
+    Optional<String> error = last.map(ContainerStateTerminated::getMessage).flatMap(LastError::in);
+    String quote = outOfMemory || error.isEmpty() ? "" : ": " + error.get();
     return Verdict.no(
         "ContainerFailing",
         "Container %1$s of pod %2$s %3$s%4$s. See: kubectl -n %5$s logs %2$s -c %1$s%6$s"

@@ -24,6 +24,7 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreOutage;
 import io.kamaji.model.exposure.AdvertisedHost;
+import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.guest.CoreDns;
 import io.kamaji.model.rollout.Rollout;
@@ -78,14 +79,12 @@ public record StatusReport(
             .orElse(Verdict.yes("Ready", "The admin kubeconfig works and workers can join."));
     List<Condition> conditions = new ArrayList<>(List.of(writer.of(Stage.READY, ready)));
     for (Stage stage : Stage.values()) {
-      findings
-          .on(stage)
-          .or(
-              () ->
-                  rollout
-                      .filter(unused -> stage == Stage.ControlPlaneReady)
-                      .map(found -> found.verdict(now)))
-          .map(verdict -> writer.of(stage.name(), verdict))
+      Optional<Verdict> verdict = findings.on(stage);
+      if (verdict.isEmpty() && stage == Stage.ControlPlaneReady) {
+        verdict = rollout.map(found -> found.verdict(now));
+      }
+      verdict
+          .map(found -> writer.of(stage.name(), found))
           .or(() -> stage.of(resource))
           .ifPresent(conditions::add);
     }
@@ -148,24 +147,17 @@ public record StatusReport(
                     List.of(Stage.TENANT_REFUSED, Stage.INVALID_PATCH).contains(verdict.reason()))
             .isPresent();
     boolean settled =
-        findings
-            .rollout()
-            .filter(
-                found ->
-                    ofPods == TenantState.Ready
-                        || ofPods == TenantState.Sleeping
-                        || (refused && found.hasSucceeded(now)))
-            .isPresent();
+        findings.rollout().isPresent()
+            && (ofPods == TenantState.Ready
+                || ofPods == TenantState.Sleeping
+                || (refused && findings.rollout().get().hasSucceeded(now)));
     TenantState state =
         ofPods == TenantState.Ready && AdvertisedHost.isObjectionIn(conditions)
             ? TenantState.NotReady
             : ofPods;
     boolean limited =
         (resource.getSpec() != null && !resource.getSpec().blockedOperations().isEmpty())
-            || Conditions.find(conditions, Quota.CONDITION)
-                .map(Verdict::of)
-                .filter(Quota::saysExceeded)
-                .isPresent();
+            || Conditions.isFalse(conditions, Quota.CONDITION);
     return new VersionStatus(
         !settled
             ? installed.orElse(null)
@@ -246,10 +238,7 @@ public record StatusReport(
   static ServiceSummary service(Service service, int port) {
     ServiceStatus status = requireNonNullElse(service.getStatus(), new ServiceStatus());
     List<LoadBalancerIngress> ingress =
-        Optional.ofNullable(status.getLoadBalancer())
-            .map(LoadBalancerStatus::getIngress)
-            .orElse(List.of())
-            .stream()
+        ControlPlaneService.balancers(service).stream()
             .map(entry -> entry.edit().withPorts(List.of()).build())
             .toList();
     return new ServiceSummary(

@@ -18,8 +18,12 @@ import io.kamaji.api.tenant.TenantStatus.Storage;
 import io.kamaji.api.tenant.TenantStatus.StorageConfig;
 import io.kamaji.api.tenant.TenantStatus.StorageSetup;
 import io.kamaji.api.tenant.TenantStatus.StoredSecret;
+import io.kamaji.model.certificates.Leaves;
+import io.kamaji.model.exposure.RouteReport;
+import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import java.util.Optional;
@@ -28,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of status that name a stored object and say when its content last changed. */
 record StoredEntries(TenantControlPlane resource, Findings findings, String now) {
+  private static final AddonsStatus.Konnectivity NO_KONNECTIVITY =
+      new AddonsStatus.Konnectivity(false, null, null, null, null, null, null, null, null);
 
   @Nullable Storage storage() {
     Storage old = old().storage();
@@ -133,14 +139,49 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
     return new AddonsStatus(
         addon(wanted.coreDNS() != null, before.coreDNS()),
         addon(wanted.kubeProxy() != null, before.kubeProxy()),
-        new KonnectivityEntry(this, before.konnectivity()).of(wanted.konnectivity()));
+        konnectivity(wanted.konnectivity(), before.konnectivity()));
+  }
+
+  /** Call it only once the pass has applied the objects in both clusters. */
+  private AddonsStatus.Konnectivity konnectivity(
+      Addons.@Nullable Konnectivity wanted, AddonsStatus.@Nullable Konnectivity old) {
+    if (wanted == null) {
+      return NO_KONNECTIVITY;
+    }
+    ConfigMap egress =
+        findings
+            .last(Finding.WorkloadApplied.class)
+            .flatMap(Finding.WorkloadApplied::egressSelector)
+            .orElseThrow();
+    Optional<Finding.RoutesApplied> routes = findings.last(Finding.RoutesApplied.class);
+    AddonsStatus.Konnectivity before = requireNonNullElse(old, NO_KONNECTIVITY);
+    String mode = wanted.agent().mode().name();
+    AddonsStatus.Agent agent = before.agent();
+    return new AddonsStatus.Konnectivity(
+        true,
+        new AddonsStatus.StoredConfigMap(
+            egress.getMetadata().getName(), SecretData.checksumOfText(egress.getData())),
+        secret(
+            TenantSecret.KONNECTIVITY_CERTIFICATE, before, AddonsStatus.Konnectivity::certificate),
+        secret(TenantSecret.KONNECTIVITY_KUBECONFIG, before, AddonsStatus.Konnectivity::kubeconfig),
+        new AddonsStatus.GuestReference(KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, null),
+        new AddonsStatus.GuestReference(Leaves.KONNECTIVITY_USER, null, null),
+        agent != null && mode.equals(agent.mode())
+            ? agent
+            : new AddonsStatus.Agent(KonnectivityServer.AGENT, GuestObjects.KUBE_SYSTEM, mode, now),
+        StatusReport.service(
+            findings.last(Finding.ServiceApplied.class).orElseThrow().service(),
+            wanted.server().port()),
+        routes.isEmpty()
+            ? before.gateway()
+            : routes.get().tunnelRoute().map(RouteReport::status).orElse(null));
   }
 
   private Addon addon(boolean enabled, @Nullable Addon old) {
     return old != null && old.enabled() == enabled ? old : new Addon(enabled, now);
   }
 
-  <T> @Nullable StoredSecret secret(
+  private <T> @Nullable StoredSecret secret(
       TenantSecret secret, @Nullable T section, Function<T, @Nullable StoredSecret> entry) {
     StoredSecret old = section == null ? null : entry.apply(section);
     SecretData data = findings.secret(secret).orElse(null);

@@ -5,6 +5,7 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -86,6 +87,11 @@ public record KeyRing(
     return step() == Step.SPREAD_KEY
         ? new KeyRing(keys, goal, goal, false)
         : new KeyRing(writersKey(), writer, goal, true);
+  }
+
+  /** Whether it has a key of each of these names. */
+  public boolean opens(Set<String> names) {
+    return keys.stream().map(Key::name).toList().containsAll(names);
   }
 
   List<Key> writersKey() {

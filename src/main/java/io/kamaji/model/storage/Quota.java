@@ -50,8 +50,7 @@ public record Quota(TenantControlPlane resource) {
     }
     StoreUsage last = reported().orElse(new StoreUsage(0, 0));
     return !excess(last).equals(excess(measured))
-        || moved(
-            last.keys(), measured.keys(), NOISE.keys(), limits().map(TenantSpec.StoreQuota::keys))
+        || moved(last.keys(), measured.keys(), NOISE.keys(), keys())
         || moved(last.bytes(), measured.bytes(), NOISE.bytes(), size());
   }
 
@@ -64,6 +63,10 @@ public record Quota(TenantControlPlane resource) {
         storage == null || storage.usage() == null
             ? Verdict.unknown("NotMeasured", "The usage has not been measured yet.")
             : verdict(storage.usage()));
+  }
+
+  public Optional<Long> keys() {
+    return limits().map(TenantSpec.StoreQuota::keys);
   }
 
   /** The quota's size in bytes. */
@@ -88,7 +91,7 @@ public record Quota(TenantControlPlane resource) {
     if (usage.bytes() > size().orElse(Long.MAX_VALUE)) {
       exceeded.add("size");
     }
-    if (usage.keys() > limits().map(TenantSpec.StoreQuota::keys).orElse(Long.MAX_VALUE)) {
+    if (usage.keys() > keys().orElse(Long.MAX_VALUE)) {
       exceeded.add("keys");
     }
     return exceeded;

@@ -14,6 +14,7 @@ import io.kamaji.api.Labels;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.SecretContent;
@@ -121,13 +122,11 @@ public record RetainedData(TenantControlPlane tenant) {
     TenantStorageState state = new TenantStorageState(tenant);
     Map<String, String> annotations = new HashMap<>(tenant.getMetadata().getAnnotations());
     annotations.keySet().removeAll(NOT_RESTORED);
-    state
-        .recordedNames()
-        .ifPresent(
-            names -> {
-              annotations.put(Annotations.DATASTORE_SCHEMA, names.schema());
-              annotations.put(Annotations.DATASTORE_USER, names.user());
-            });
+    StoreNames names = state.recordedNames().orElse(null);
+    if (names != null) {
+      annotations.put(Annotations.DATASTORE_SCHEMA, names.schema());
+      annotations.put(Annotations.DATASTORE_USER, names.user());
+    }
     TenantControlPlane copy = new TenantControlPlane();
     copy.setMetadata(nameAndLabelsOf(tenant).withAnnotations(annotations).build());
     copy.setSpec(tenant.getSpec());
@@ -141,9 +140,7 @@ public record RetainedData(TenantControlPlane tenant) {
 
   private static ObjectMetaBuilder nameAndLabelsOf(HasMetadata object) {
     ObjectMeta metadata = object.getMetadata();
-    return new ObjectMetaBuilder()
-        .withNamespace(metadata.getNamespace())
-        .withName(metadata.getName())
+    return HostObjects.named(metadata.getNamespace(), metadata.getName())
         .withLabels(metadata.getLabels());
   }
 }

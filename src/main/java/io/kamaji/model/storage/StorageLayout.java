@@ -12,7 +12,6 @@ import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +91,7 @@ public record StorageLayout(
 
   private static StorageLayout of(List<String> args, boolean onEtcd) {
     Map<String, Set<String>> overrides = new HashMap<>();
-    Flags.valuesOf(OVERRIDES, args).stream()
-        .flatMap(list -> Arrays.stream(list.split(",")))
+    Flags.entriesOf(OVERRIDES, args)
         .map(entry -> entry.split("#", 2))
         .filter(entry -> entry.length == 2)
         .forEach(entry -> overrides.put(entry[0], Set.copyOf(List.of(entry[1].split(";")))));

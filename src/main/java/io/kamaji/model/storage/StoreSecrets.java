@@ -9,7 +9,6 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.pki.Credential;
-import io.kamaji.pki.InvalidPemException;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Profile;
 import io.kamaji.pki.Renewal;
@@ -70,14 +69,8 @@ public final class StoreSecrets {
     }
     // Kamaji's client certificates for etcd name an organisation; this operator's name none.
     SecretData client = secrets.apply(TenantSecret.DATASTORE_CERTIFICATE);
-    try {
-      return client.has("server.crt")
-          && Pem.certificates(client.text("server.crt")).stream()
-              .anyMatch(
-                  found -> found.getSubjectX500Principal().getName().contains("O=system:masters"));
-    } catch (InvalidPemException e) {
-      return false;
-    }
+    return Pem.certificatesOrNone(client.text("server.crt")).stream()
+        .anyMatch(found -> found.getSubjectX500Principal().getName().contains("O=system:masters"));
   }
 
   /** The configuration Secret on etcd. It keeps a password only for a later migration to SQL. */

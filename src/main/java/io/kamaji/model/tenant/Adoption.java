@@ -6,7 +6,6 @@ import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.Text;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -18,8 +17,8 @@ public record Adoption(TenantControlPlane resource) {
    */
   public Optional<Instant> time() {
     return Annotations.on(resource, Annotations.ADOPTED)
-        .flatMap(Adoption::parse)
-        .or(() -> Text.given(resource.statusOrEmpty().adopted()).flatMap(Adoption::parse));
+        .flatMap(Text::time)
+        .or(() -> Text.given(resource.statusOrEmpty().adopted()).flatMap(Text::time));
   }
 
   /**
@@ -61,13 +60,5 @@ public record Adoption(TenantControlPlane resource) {
     return resource.hasFinalizer(Finalizers.TENANT)
         && Annotations.on(resource, StoreAnnotations.OWN_FINALIZER).isEmpty()
         && resource.statusOrEmpty().conditions().isEmpty();
-  }
-
-  private static Optional<Instant> parse(String time) {
-    try {
-      return Optional.of(Instant.parse(time));
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
   }
 }

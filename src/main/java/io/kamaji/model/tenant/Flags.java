@@ -48,6 +48,11 @@ public record Flags(Map<String, String> overridable, Map<String, String> fixed) 
     return values;
   }
 
+  /** The entries of a flag that is a comma-separated list, whose repeats add up. */
+  public static Stream<String> entriesOf(String name, List<String> args) {
+    return valuesOf(name, args).stream().flatMap(list -> Stream.of(list.split(",")));
+  }
+
   // Kubernetes' programs read '_' in a flag's name as '-'.
   public static String nameOf(String arg) {
     return arg.split("=", 2)[0].replace('_', '-');

@@ -33,6 +33,10 @@ public final class HostObjects {
     return Map.of(Labels.NAME, tenant.name());
   }
 
+  public static ObjectMetaBuilder named(String namespace, String name) {
+    return new ObjectMetaBuilder().withNamespace(namespace).withName(name);
+  }
+
   public static ObjectMetaBuilder metadata(
       Tenant tenant, String name, String component, AdditionalMetadata additional) {
     return metadata(tenant.resource(), name, component, additional);
@@ -41,9 +45,7 @@ public final class HostObjects {
   static ObjectMetaBuilder metadata(
       TenantControlPlane owner, String name, String component, AdditionalMetadata additional) {
     String tenant = owner.getMetadata().getName();
-    return new ObjectMetaBuilder()
-        .withNamespace(owner.getMetadata().getNamespace())
-        .withName(name)
+    return named(owner.getMetadata().getNamespace(), name)
         .addToLabels(labels(tenant, component))
         .addToLabels(additional.labels())
         .addToAnnotations(additional.annotations())

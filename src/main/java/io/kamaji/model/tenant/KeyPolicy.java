@@ -30,10 +30,7 @@ public record KeyPolicy(TenantControlPlane resource) {
   public Renewal renewal(Instant now, Duration deadline) {
     String name = resource.getMetadata().getNamespace() + "/" + resource.getMetadata().getName();
     double position = Integer.parseInt(Digests.sha256(name).substring(0, 6), 16) / 0x1p24;
-    return new Renewal(
-        now,
-        deadline,
-        Optional.of(
-            new Renewal.Early(position, new Adoption(resource).time().orElse(Instant.EPOCH))));
+    Instant since = new Adoption(resource).time().orElse(Instant.EPOCH);
+    return new Renewal(now, deadline, Optional.of(new Renewal.Early(position, since)));
   }
 }

@@ -3,15 +3,25 @@ package io.kamaji.model.tenant;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.kamaji.model.condition.InvalidField;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Validates and evaluates label selectors. An empty selector matches everything. */
+/** Builds, validates and evaluates label selectors. An empty selector matches everything. */
 public final class Selectors {
   private Selectors() {}
+
+  public static LabelSelector matching(Map<String, String> labels) {
+    return new LabelSelectorBuilder().withMatchLabels(labels).build();
+  }
+
+  public static LabelSelector having(String key, String operator, String... values) {
+    var term = new LabelSelectorRequirement(key, operator, List.of(values));
+    return new LabelSelectorBuilder().withMatchExpressions(term).build();
+  }
 
   public static boolean matches(LabelSelector selector, Map<String, String> labels) {
     return labels.entrySet().containsAll(selector.getMatchLabels().entrySet())

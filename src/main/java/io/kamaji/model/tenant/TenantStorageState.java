@@ -169,12 +169,9 @@ public record TenantStorageState(TenantControlPlane resource) {
    * also write. A tenant that has them is never treated as new.
    */
   public Optional<StoreNames> recordedNames() {
-    return provisionedNames()
-        .or(
-            () ->
-                names(
-                    Annotations.on(resource, Annotations.DATASTORE_SCHEMA),
-                    Annotations.on(resource, Annotations.DATASTORE_USER)));
+    Optional<String> schema = Annotations.on(resource, Annotations.DATASTORE_SCHEMA);
+    Optional<String> user = Annotations.on(resource, Annotations.DATASTORE_USER);
+    return provisionedNames().or(() -> names(schema, user));
   }
 
   /**

@@ -82,24 +82,15 @@ public final class SpecRules {
       ComponentFlags.refuseBeside(tenant, "spec.encryption", EncryptionSecret.FLAG::equals);
     }
     ControlPlane plane = tenant.spec().controlPlane();
-    checkLabels(
-        tenant,
-        "service.additionalMetadata",
-        plane.service().additionalMetadata(),
-        HostObjects.SERVICE);
+    Map<String, String> ofService = HostObjects.labels(tenant, HostObjects.SERVICE);
+    checkLabels("service.additionalMetadata", plane.service().additionalMetadata(), ofService);
     if (plane.ingress() != null) {
-      checkLabels(
-          tenant,
-          "ingress.additionalMetadata",
-          plane.ingress().additionalMetadata(),
-          Routes.INGRESS);
+      Map<String, String> ours = HostObjects.labels(tenant, Routes.INGRESS);
+      checkLabels("ingress.additionalMetadata", plane.ingress().additionalMetadata(), ours);
     }
     if (plane.gateway() != null) {
-      checkLabels(
-          tenant,
-          "gateway.additionalMetadata",
-          plane.gateway().additionalMetadata(),
-          Routes.API_ROUTE);
+      Map<String, String> ours = HostObjects.labels(tenant, Routes.API_ROUTE);
+      checkLabels("gateway.additionalMetadata", plane.gateway().additionalMetadata(), ours);
     }
     Optional.ofNullable(tenant.spec().addons().coreDNS())
         .ifPresent(addon -> Corefile.of(tenant, addon));
@@ -133,16 +124,9 @@ public final class SpecRules {
     for (LocalObjectReference secret : deployment.imagePullSecrets()) {
       checkObjectName("imagePullSecrets", Objects.toString(secret.getName(), ""));
     }
-    checkLabels(
-        tenant,
-        "deployment.additionalMetadata",
-        deployment.additionalMetadata(),
-        HostObjects.DEPLOYMENT);
-    checkLabels(
-        tenant,
-        "deployment.podAdditionalMetadata",
-        deployment.podAdditionalMetadata(),
-        HostObjects.DEPLOYMENT);
+    Map<String, String> ours = HostObjects.labels(tenant, HostObjects.DEPLOYMENT);
+    checkLabels("deployment.additionalMetadata", deployment.additionalMetadata(), ours);
+    checkLabels("deployment.podAdditionalMetadata", deployment.podAdditionalMetadata(), ours);
   }
 
   private static void checkObjectName(String field, String name) {
@@ -154,9 +138,9 @@ public final class SpecRules {
   }
 
   private static void checkLabels(
-      Tenant tenant, String field, @Nullable AdditionalMetadata metadata, String component) {
+      String field, @Nullable AdditionalMetadata metadata, Map<String, String> reserved) {
     Map<String, String> labels = requireNonNullElse(metadata, AdditionalMetadata.NONE).labels();
-    for (Map.Entry<String, String> ours : HostObjects.labels(tenant, component).entrySet()) {
+    for (Map.Entry<String, String> ours : reserved.entrySet()) {
       if (!labels.getOrDefault(ours.getKey(), ours.getValue()).equals(ours.getValue())) {
         throw new InvalidField(
             "spec.controlPlane." + field + ".labels",

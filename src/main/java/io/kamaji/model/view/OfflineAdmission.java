@@ -28,12 +28,10 @@ import io.kamaji.model.validation.SpecRules;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A manifest as the API server and the webhook would store it, without asking either. */
@@ -61,15 +59,11 @@ public final class OfflineAdmission {
             created(checked(manifest, ControlPlaneSpec.class), namespace),
             KamajiControlPlane.class);
     ControlPlaneRules.check(Optional.empty(), controlPlane);
-    Cluster owner =
-        new Cluster(
-            controlPlane.getMetadata(),
-            cluster
-                .map(
-                    found ->
-                        bind(
-                            withoutNulls(found.path("spec"), CLUSTER), Cluster.Spec.class, CLUSTER))
-                .orElse(null));
+    Optional<Cluster.Spec> spec =
+        cluster
+            .map(found -> withoutNulls(found.path("spec"), CLUSTER))
+            .map(tree -> bind(tree, Cluster.Spec.class, CLUSTER));
+    Cluster owner = new Cluster(controlPlane.getMetadata(), spec.orElse(null));
     TenantPlan plan =
         TenantPlan.of(new ControlPlaneEndpoints(controlPlane, owner, Optional.empty()));
     return tenant(Json.tree(plan.wanted()), namespace);
@@ -142,10 +136,8 @@ public final class OfflineAdmission {
         checkFields(tree.get(i), list.getActualTypeArguments()[0], path + "[" + i + "]");
       }
     } else if (type instanceof Class<?> plain && plain.isRecord() && tree.isObject()) {
-      Set<String> unknown =
-          tree.properties().stream()
-              .map(Map.Entry::getKey)
-              .collect(Collectors.toCollection(TreeSet::new));
+      Set<String> unknown = new TreeSet<>();
+      tree.fieldNames().forEachRemaining(unknown::add);
       for (RecordComponent field : plain.getRecordComponents()) {
         String name =
             Optional.ofNullable(field.getAccessor().getAnnotation(JsonProperty.class))

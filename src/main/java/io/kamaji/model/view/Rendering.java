@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LoadBalancerIngress;
+import io.fabric8.kubernetes.api.model.LoadBalancerStatus;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServiceStatus;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
@@ -37,6 +39,7 @@ import io.kamaji.model.workload.KineOptions;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.model.workload.PodInputs;
 import io.kamaji.model.workload.StoreWiring;
+import io.kamaji.value.GuestPlan;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
@@ -66,7 +69,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
           new EncryptionSecret(SecretData.EMPTY)
               .with(KeyRing.startingWith(new KeyRing.Key("key", ""))));
     }
-    List<StoreWiring.EtcdOverride> detours =
+    List<StoreWiring.EtcdOverride> overrides =
         tenant.spec().dataStoreOverrides().stream()
             .map(
                 override ->
@@ -84,7 +87,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
                     driver(),
                     endpointsOf(storeName()),
                     names.schema(),
-                    detours,
+                    overrides,
                     Kine.DEFAULT_IMAGE,
                     new KineOptions(
                         store(storeName()).filter(DataStoreSpec::verifiesCaOnly).isPresent(), 1)),
@@ -105,22 +108,14 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   public List<HasMetadata> inside() {
-    return GuestObjects.joined(
-            GuestObjects.plan(
-                tenant,
-                endpoint(),
-                "",
-                endpointsOf(storeName()),
-                new WriteLimits.Callback(WEBHOOK, ""),
-                false),
-            KubernetesEndpoints.plan(
-                tenant,
-                host(),
-                new Rollout(
-                    ControlPlaneDeployment.of(tenant, PodInputs.blank(driver())), List.of())))
-        .present()
-        .stream()
-        .<HasMetadata>map(item -> item.object())
+    var callback = new WriteLimits.Callback(WEBHOOK, "");
+    GuestPlan objects =
+        GuestObjects.plan(tenant, endpoint(), "", endpointsOf(storeName()), callback, false);
+    Deployment deployment = ControlPlaneDeployment.of(tenant, PodInputs.blank(driver()));
+    GuestPlan endpoints =
+        KubernetesEndpoints.plan(tenant, host(), new Rollout(deployment, List.of()));
+    return GuestObjects.joined(objects, endpoints).present().stream()
+        .map(GuestPlan.Item::object)
         .toList();
   }
 
@@ -146,21 +141,14 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
   }
 
   private Service service() {
-    return new ServiceBuilder(ControlPlaneService.of(tenant))
-        .editSpec()
-        .withClusterIPs(ADDRESS, IPV6_ADDRESS)
-        .endSpec()
-        .withNewStatus()
-        .withNewLoadBalancer()
-        .addNewIngress()
-        .withIp(ADDRESS)
-        .endIngress()
-        .addNewIngress()
-        .withIp(IPV6_ADDRESS)
-        .endIngress()
-        .endLoadBalancer()
-        .endStatus()
-        .build();
+    Service service = ControlPlaneService.of(tenant);
+    service.getSpec().setClusterIPs(List.of(ADDRESS, IPV6_ADDRESS));
+    List<LoadBalancerIngress> balancers =
+        Stream.of(ADDRESS, IPV6_ADDRESS)
+            .map(ip -> new LoadBalancerIngress(null, ip, null, List.of()))
+            .toList();
+    service.setStatus(new ServiceStatus(List.of(), new LoadBalancerStatus(balancers)));
+    return service;
   }
 
   private String storeName() {

@@ -16,6 +16,7 @@ import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.SecretData;
+import io.kamaji.value.StoreUsage;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -67,7 +68,15 @@ public record TenantReport(
       List<String> unreadable) {
     TenantStatus status = tenant.statusOrEmpty();
     Optional<TenantStatus.Storage> storage = Optional.ofNullable(status.storage());
-    var usage = storage.map(TenantStatus.Storage::usage);
+    String driver = storage.map(TenantStatus.Storage::driver).orElse(null);
+    Long keys = storage.map(TenantStatus.Storage::usage).map(StoreUsage::keys).orElse(null);
+    Long bytes = storage.map(TenantStatus.Storage::usage).map(StoreUsage::bytes).orElse(null);
+    List<Condition> ofStore =
+        store.map(DataStore::getStatus).map(DataStoreStatus::conditions).orElse(List.of());
+    Optional<Store> dataStore =
+        new TenantStorageState(tenant)
+            .boundOrRequestedStore()
+            .map(name -> new Store(name, driver, keys, bytes, ofStore));
     return new TenantReport(
         tenant.getMetadata().getNamespace(),
         tenant.getMetadata().getName(),
@@ -77,20 +86,7 @@ public record TenantReport(
         obstacle(tenant).orElse(null),
         status.conditions(),
         certificates,
-        new TenantStorageState(tenant)
-            .boundOrRequestedStore()
-            .map(
-                name ->
-                    new Store(
-                        name,
-                        storage.map(TenantStatus.Storage::driver).orElse(null),
-                        usage.map(used -> used.keys()).orElse(null),
-                        usage.map(used -> used.bytes()).orElse(null),
-                        store
-                            .map(DataStore::getStatus)
-                            .map(DataStoreStatus::conditions)
-                            .orElse(List.of())))
-            .orElse(null),
+        dataStore.orElse(null),
         unreadable);
   }
 
@@ -103,12 +99,10 @@ public record TenantReport(
                   + Annotations.PAUSED
                   + "."));
     }
+    Long generation = tenant.getMetadata().getGeneration();
     Optional<Condition> ready =
         Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
-            .filter(
-                condition ->
-                    Objects.equals(
-                        condition.getObservedGeneration(), tenant.getMetadata().getGeneration()));
+            .filter(condition -> Objects.equals(condition.getObservedGeneration(), generation));
     if (ready.isEmpty()) {
       return Optional.of(
           new Obstacle(

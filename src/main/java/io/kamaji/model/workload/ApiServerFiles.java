@@ -2,6 +2,7 @@ package io.kamaji.model.workload;
 
 import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFile;
 import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFileBuilder;
+import io.fabric8.kubernetes.api.model.DownwardAPIVolumeSource;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -43,16 +44,10 @@ enum ApiServerFiles {
   static Optional<Volume> volume(Tenant tenant) {
     List<DownwardAPIVolumeFile> items =
         contents(tenant).keySet().stream().map(ApiServerFiles::item).toList();
-    if (items.isEmpty()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new VolumeBuilder()
-            .withName(VOLUME)
-            .withNewDownwardAPI()
-            .withItems(items)
-            .endDownwardAPI()
-            .build());
+    var source = new DownwardAPIVolumeSource(/* defaultMode= */ null, items);
+    return items.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new VolumeBuilder().withName(VOLUME).withDownwardAPI(source).build());
   }
 
   private DownwardAPIVolumeFile item() {

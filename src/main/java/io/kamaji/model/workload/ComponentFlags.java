@@ -57,9 +57,7 @@ public final class ComponentFlags {
     }
     AdmissionPlugin restriction = AdmissionPlugin.NodeRestriction;
     boolean disabled =
-        Flags.valuesOf("--disable-admission-plugins", extraArgs(tenant, Component.API_SERVER))
-            .stream()
-            .flatMap(names -> Stream.of(names.split(",")))
+        Flags.entriesOf("--disable-admission-plugins", extraArgs(tenant, Component.API_SERVER))
             .anyMatch(restriction.name()::equals);
     // The API server refuses to start with a plugin in both flags.
     return Stream.concat(listed.stream(), Stream.of(restriction))

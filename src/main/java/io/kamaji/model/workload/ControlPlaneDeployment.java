@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -30,6 +29,7 @@ import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Digests;
@@ -177,7 +177,7 @@ public final class ControlPlaneDeployment {
   }
 
   public static LabelSelector selector(Tenant tenant) {
-    return new LabelSelectorBuilder().withMatchLabels(HostObjects.selector(tenant)).build();
+    return Selectors.matching(HostObjects.selector(tenant));
   }
 
   private static DeploymentStrategy strategy(DeploymentStrategy given) {

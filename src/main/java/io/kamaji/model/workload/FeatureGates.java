@@ -5,7 +5,6 @@ import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Turns off ListFromCacheSnapshot for tenants on etcd. An API server drops a snapshot only after it
@@ -27,11 +26,7 @@ final class FeatureGates {
 
   /** A flag to put beside the user's own, since the API server merges repeats of it. */
   static Optional<String> flag(Tenant tenant, StoreWiring store, List<String> extraArgs) {
-    List<String> theirs =
-        Flags.valuesOf(FLAG, extraArgs).stream()
-            .flatMap(list -> Stream.of(list.split(",")))
-            .map(String::strip)
-            .toList();
+    List<String> theirs = Flags.entriesOf(FLAG, extraArgs).map(String::strip).toList();
     if (store.usesKine()
         || tenant.version().minor() > KNOWN_UNTIL
         || emulatedMinor(extraArgs).orElse(tenant.version().minor()) < ON_BY_DEFAULT_SINCE

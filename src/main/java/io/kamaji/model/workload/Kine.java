@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.DeploymentSettings;
@@ -139,11 +138,12 @@ public final class Kine {
   public static List<Volume> volumes(Tenant tenant) {
     return List.of(
         PodVolumes.inMemory(SOCKET_VOLUME),
-        PodVolumes.whole(FILES_VOLUME, TenantSecret.DATASTORE_CERTIFICATE.nameFor(tenant.name())));
+        PodVolumes.ofSecret(
+            FILES_VOLUME, TenantSecret.DATASTORE_CERTIFICATE.nameFor(tenant.name())));
   }
 
   public static VolumeMount socket() {
-    return new VolumeMountBuilder().withName(SOCKET_VOLUME).withMountPath("/uds").build();
+    return PodVolumes.writable(SOCKET_VOLUME, "/uds");
   }
 
   private static Flags flags(Tenant tenant, PodInputs inputs) {

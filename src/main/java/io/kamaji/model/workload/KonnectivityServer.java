@@ -7,9 +7,7 @@ import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.model.certificates.LeafAddresses;
 import io.kamaji.model.certificates.Leaves;
@@ -124,13 +122,8 @@ public final class KonnectivityServer {
   static List<Volume> volumes(Tenant tenant, StoreWiring store) {
     return List.of(
         PodVolumes.inMemory(SOCKET_VOLUME),
-        new VolumeBuilder()
-            .withName(EGRESS_VOLUME)
-            .withNewConfigMap()
-            .withName(tenant.name() + "-" + EGRESS)
-            .endConfigMap()
-            .build(),
-        PodVolumes.whole(
+        PodVolumes.ofConfigMap(EGRESS_VOLUME, tenant.name() + "-" + EGRESS),
+        PodVolumes.ofSecret(
             KUBECONFIG_VOLUME, TenantSecret.KONNECTIVITY_KUBECONFIG.nameFor(tenant.name())),
         tenant.adoption().keepsKamajisDefaults()
             ? PodVolumes.projected(PKI_VOLUME, PodVolumes.pki(tenant.name(), store, "ca.crt"))
@@ -145,6 +138,6 @@ public final class KonnectivityServer {
   }
 
   private static VolumeMount socket() {
-    return new VolumeMountBuilder().withName(SOCKET_VOLUME).withMountPath(SOCKET_FOLDER).build();
+    return PodVolumes.writable(SOCKET_VOLUME, SOCKET_FOLDER);
   }
 }

@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The pod's volumes and each container's mounts. Only the controller manager gets the CA's key. */
-final class PodVolumes {
+public final class PodVolumes {
   private static final String API_SERVER_PKI = "etc-kubernetes-pki";
   private static final String CONTROLLER_MANAGER_PKI = "controller-manager-pki";
   private static final String ENCRYPTION = "encryption-config";
@@ -39,7 +39,7 @@ final class PodVolumes {
     }
     for (TenantSecret kubeconfig :
         List.of(TenantSecret.SCHEDULER_KUBECONFIG, TenantSecret.CONTROLLER_MANAGER_KUBECONFIG)) {
-      volumes.add(whole(kubeconfig.component(), kubeconfig.nameFor(name)));
+      volumes.add(ofSecret(kubeconfig.component(), kubeconfig.nameFor(name)));
     }
     if (inputs.store().usesKine()) {
       volumes.addAll(Kine.volumes(tenant));
@@ -109,13 +109,8 @@ final class PodVolumes {
   }
 
   private static Volume encryptionConfig(String tenant, String entry) {
-    return new VolumeBuilder()
-        .withName(ENCRYPTION)
-        .withNewSecret()
-        .withSecretName(TenantSecret.ENCRYPTION.nameFor(tenant))
-        .withItems(new KeyToPath(entry, null, EncryptionSecret.FILE))
-        .endSecret()
-        .build();
+    KeyToPath file = new KeyToPath(entry, null, EncryptionSecret.FILE);
+    return ofSecret(ENCRYPTION, TenantSecret.ENCRYPTION.nameFor(tenant), file);
   }
 
   private static String volumeOf(String directory) {
@@ -131,16 +126,31 @@ final class PodVolumes {
         .build();
   }
 
-  static Volume whole(String name, String secret) {
+  static Volume ofSecret(String name, String secret, KeyToPath... items) {
     return new VolumeBuilder()
         .withName(name)
         .withNewSecret()
         .withSecretName(secret)
+        .withItems(items)
         .endSecret()
         .build();
   }
 
-  static VolumeMount mount(String volume, String path) {
+  public static Volume ofConfigMap(String name, String configMap, KeyToPath... items) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewConfigMap()
+        .withName(configMap)
+        .withItems(items)
+        .endConfigMap()
+        .build();
+  }
+
+  public static VolumeMount writable(String volume, String path) {
+    return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
+  }
+
+  public static VolumeMount mount(String volume, String path) {
     return new VolumeMountBuilder().withName(volume).withMountPath(path).withReadOnly(true).build();
   }
 

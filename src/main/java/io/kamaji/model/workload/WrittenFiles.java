@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.kamaji.model.tenant.Flags;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -62,7 +61,7 @@ final class WrittenFiles {
       if (mounts.stream().noneMatch(mount -> absolute(mount.getMountPath()).equals(folder))) {
         String name = container.getName() + "-files-" + volumes.size();
         volumes.add(new VolumeBuilder().withName(name).withNewEmptyDir().endEmptyDir().build());
-        mounts.add(new VolumeMountBuilder().withName(name).withMountPath(folder).build());
+        mounts.add(PodVolumes.writable(name, folder));
       }
     }
     container.setArgs(args);

@@ -48,7 +48,7 @@ class TenantSelectionTest {
                         Namespace.class));
 
     assertThat(TenantSelection.of(generator).includes(GOLD, namespace)).isEqualTo(included);
-    assertThat(StaleSecrets.isLeftover(Optional.of(generator), GOLD, namespace))
+    assertThat(TenantSelection.isLeftover(Optional.of(generator), GOLD, namespace))
         .isEqualTo(leftover);
   }
 
@@ -104,6 +104,6 @@ class TenantSelectionTest {
   }
 
   private static boolean isLeftover(KubeconfigGenerator generator, TenantControlPlane tenant) {
-    return StaleSecrets.isLeftover(Optional.ofNullable(generator), tenant, Optional.empty());
+    return TenantSelection.isLeftover(Optional.ofNullable(generator), tenant, Optional.empty());
   }
 }

@@ -18,8 +18,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -51,23 +53,19 @@ final class ArchiveTransferClient {
       Path partial =
           Files.createTempFile(file.toAbsolutePath().getParent(), ".kamaji-", ".partial");
       try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+        AsyncBody.Consumer<List<ByteBuffer>> toFile =
+            (buffers, body) -> {
+              for (ByteBuffer buffer : buffers) {
+                while (buffer.hasRemaining()) {
+                  channel.write(buffer);
+                }
+              }
+              body.consume();
+            };
         HttpResponse<AsyncBody> response =
-            client
-                .getHttpClient()
-                .consumeBytes(
-                    request(path).build(),
-                    (buffers, body) -> {
-                      for (ByteBuffer buffer : buffers) {
-                        while (buffer.hasRemaining()) {
-                          channel.write(buffer);
-                        }
-                      }
-                      body.consume();
-                    })
-                .orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+            await(client.getHttpClient().consumeBytes(request(path).build(), toFile));
         response.body().consume();
-        response.body().done().orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
+        await(response.body().done());
         if (!response.isSuccessful()) {
           return refusal(response.code());
         }
@@ -95,17 +93,12 @@ final class ArchiveTransferClient {
   /** Uploads the archive. Returns what went wrong, if a retry may help. */
   Optional<String> send(Path file, String path) {
     try (InputStream content = Files.newInputStream(file)) {
-      HttpResponse<String> response =
-          client
-              .getHttpClient()
-              .sendAsync(
-                  request(path)
-                      .header("Content-Length", Long.toString(Files.size(file)))
-                      .put("application/octet-stream", content, Files.size(file))
-                      .build(),
-                  String.class)
-              .orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS)
-              .join();
+      HttpRequest upload =
+          request(path)
+              .header("Content-Length", Long.toString(Files.size(file)))
+              .put("application/octet-stream", content, Files.size(file))
+              .build();
+      HttpResponse<String> response = await(client.getHttpClient().sendAsync(upload, String.class));
       return response.isSuccessful() ? Optional.empty() : refusal(response.code());
     } catch (CompletionException e) {
       return fault(e);
@@ -128,6 +121,10 @@ final class ArchiveTransferClient {
         .newHttpRequestBuilder()
         .uri(client.getMasterUrl().toString().replaceFirst("/$", "") + path)
         .header(FileTransfer.HEADER, token);
+  }
+
+  private <T> T await(CompletableFuture<T> work) {
+    return work.orTimeout(timeLeft.get().toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   private static Optional<String> fault(CompletionException error) {

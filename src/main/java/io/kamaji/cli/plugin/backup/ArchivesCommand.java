@@ -13,7 +13,6 @@ import io.kamaji.cli.plugin.TerminalText;
 import io.kamaji.cli.plugin.Waiter;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -77,11 +76,7 @@ public final class ArchivesCommand extends ClusterCommand {
     List<String> headings = List.of("ARCHIVE", "TIME", "SIZE", "KEYS", "CLUSTER", "KEY ID");
     return archives.isEmpty()
         ? ""
-        : String.join(
-            "\n",
-            TerminalText.columns(
-                Stream.concat(Stream.of(headings), archives.stream().map(ArchivesCommand::row))
-                    .toList()));
+        : TerminalText.table(headings, archives.stream().map(ArchivesCommand::row));
   }
 
   private static List<String> row(ArchiveEntry entry) {

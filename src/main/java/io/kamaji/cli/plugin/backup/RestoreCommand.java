@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Booleans;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.backup.ArchiveEntry;
+import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.BackupLocation;
 import io.kamaji.api.backup.KeySecret;
 import io.kamaji.api.backup.RestoreSpec;
@@ -178,12 +180,10 @@ public final class RestoreCommand extends TenantCommand {
 
   private String latestArchive(ManagementCluster cluster) {
     try {
+      ArchiveListing listing =
+          ArchivesCommand.list(cluster, waiter, requireNonNull(location), name);
       ArchiveEntry chosen =
-          LatestArchive.of(
-              ArchivesCommand.list(cluster, waiter, requireNonNull(location), name)
-                  .getStatus()
-                  .archives(),
-              Optional.ofNullable(clusterId));
+          LatestArchive.of(listing.getStatus().archives(), Optional.ofNullable(clusterId));
       say("The latest archive is " + chosen.archive() + ", of " + chosen.time() + ".");
       return chosen.archive();
     } catch (Refused e) {
@@ -192,10 +192,7 @@ public final class RestoreCommand extends TenantCommand {
   }
 
   private void checkFlags() {
-    if (Stream.of(backup != null, archive != null, latest, file != null)
-                .filter(given -> given)
-                .count()
-            != 1
+    if (Booleans.countTrue(backup != null, archive != null, latest, file != null) != 1
         || (location != null) != (archive != null || latest)) {
       throw new CommandFailure(
           "give either --backup, or --location and --archive, or --file; --latest stands for"

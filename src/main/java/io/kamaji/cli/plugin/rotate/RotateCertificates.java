@@ -9,7 +9,6 @@ import io.kamaji.cli.plugin.ManagementCluster;
 import io.kamaji.cli.plugin.TenantCommand;
 import io.kamaji.cli.plugin.Waiter;
 import io.kamaji.model.tenant.TenantSecret;
-import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,17 +25,14 @@ final class RotateCertificates extends TenantCommand {
     cluster.tenant(name);
     long before = cluster.require(Deployment.class, name).getMetadata().getGeneration();
     leaves(cluster).forEach(secret -> cluster.annotate(secret, Annotations.ROTATE, ""));
-    waiter.await(
-        cluster,
-        () -> {
-          boolean issued =
-              leaves(cluster)
-                  .noneMatch(
-                      secret -> Annotations.on(secret, Annotations.ROTATE).equals(Optional.of("")));
-          return issued && hasRolled(cluster.require(Deployment.class, name), before)
-              ? new Waiter.Progress("Every pod runs with new certificates.", true)
-              : new Waiter.Progress(Waiter.readiness(cluster.tenant(name)), false);
-        });
+    waiter.await(cluster, () -> progressOf(cluster, before));
+  }
+
+  private Waiter.Progress progressOf(ManagementCluster cluster, long before) {
+    boolean issued = leaves(cluster).noneMatch(Annotations::asksForRotation);
+    return issued && hasRolled(cluster.require(Deployment.class, name), before)
+        ? new Waiter.Progress("Every pod runs with new certificates.", true)
+        : new Waiter.Progress(Waiter.readiness(cluster.tenant(name)), false);
   }
 
   private Stream<Secret> leaves(ManagementCluster cluster) {

@@ -12,7 +12,6 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantSecret;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -32,25 +31,22 @@ final class RotateEncryptionKey extends TenantCommand {
       throw new CommandFailure("tenant " + name + " has no key: set spec.encryption.enabled");
     }
     String old = goal(cluster);
-    cluster.annotate(
-        cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name)),
-        Annotations.ROTATE,
-        "");
-    waiter.await(
-        cluster,
-        () -> {
-          String goal = goal(cluster);
-          TenantControlPlane tenant = cluster.tenant(name);
-          Optional<Verdict> verdict = Feature.SecretsEncrypted.of(tenant).map(Verdict::of);
-          if (verdict.isPresent()
-              && verdict.get().holds()
-              && !goal.equals(old)
-              && verdict.get().message().contains(goal)) {
-            return new Waiter.Progress(verdict.get().message(), true);
-          }
-          return new Waiter.Progress(
-              RotateCommand.progress(Feature.SecretsEncrypted, tenant), false);
-        });
+    Secret secret = cluster.require(Secret.class, TenantSecret.ENCRYPTION.nameFor(name));
+    cluster.annotate(secret, Annotations.ROTATE, "");
+    waiter.await(cluster, () -> progressOf(cluster, old));
+  }
+
+  private Waiter.Progress progressOf(ManagementCluster cluster, String old) {
+    String goal = goal(cluster);
+    TenantControlPlane tenant = cluster.tenant(name);
+    Verdict verdict = Feature.SecretsEncrypted.of(tenant).map(Verdict::of).orElse(null);
+    if (verdict != null
+        && verdict.holds()
+        && !goal.equals(old)
+        && verdict.message().contains(goal)) {
+      return new Waiter.Progress(verdict.message(), true);
+    }
+    return new Waiter.Progress(RotateCommand.progress(Feature.SecretsEncrypted, tenant), false);
   }
 
   private String goal(ManagementCluster cluster) {

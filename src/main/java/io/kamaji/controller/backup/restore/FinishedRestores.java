@@ -11,8 +11,10 @@ import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
 import io.kamaji.controller.backup.OperatorRecords;
 import io.kamaji.controller.shared.tenant.TenantModes;
+import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.StoredClaim;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.kube.cache.Caches;
@@ -91,19 +93,23 @@ final class FinishedRestores {
     }
     TenantControlPlane tenant = found.get();
     boolean completed = outcome == Phase.Completed;
-    DataLocation.of(tenant)
-        .ifPresent(
-            location ->
-                records.put(
-                    COMPONENT,
-                    completed
-                        ? RestoreHistory.fingerprint(restore)
-                        : RestoreHistory.fingerprintOfAttempt(restore),
-                    Map.of(
-                        "restore", caches.restores.getKey(restore),
-                        "dataStore", location.dataStore(),
-                        "schema", location.names().schema(),
-                        "user", location.names().user())));
+    DataLocation location = DataLocation.of(tenant).orElse(null);
+    if (location != null) {
+      records.put(
+          COMPONENT,
+          completed
+              ? RestoreHistory.fingerprint(restore)
+              : RestoreHistory.fingerprintOfAttempt(restore),
+          Map.of(
+              "restore",
+              caches.restores.getKey(restore),
+              "dataStore",
+              location.dataStore(),
+              "schema",
+              location.names().schema(),
+              "user",
+              location.names().user()));
+    }
     RestoreHistory history = RestoreHistory.on(tenant);
     if (completed && !history.isFull() && !Annotations.isPaused(tenant)) {
       writer.annotate(
@@ -137,14 +143,11 @@ final class FinishedRestores {
       return true;
     }
     try {
-      TenantData data =
-          lookups.store(location.get().dataStore()).driver().data(location.get().names());
+      TenantData data = lookups.data(location.get());
       // An empty schema must stay empty, or the loss of its data would go unnoticed.
-      if (data.find(StoredKey.PREFIX + "namespaces/kube-system").isPresent()) {
-        data.create(
-            key,
-            ByteString.copyFromUtf8(
-                failed ? caches.restores.getKey(restore) : unmarkedHistory(restore).text()));
+      if (data.find(StoredKey.PREFIX + ClusterId.KEY).isPresent()) {
+        String value = failed ? caches.restores.getKey(restore) : unmarkedHistory(restore).text();
+        data.create(key, ByteString.copyFromUtf8(value));
       }
       marked.add(mark);
       return true;
@@ -244,16 +247,12 @@ final class FinishedRestores {
   private void lookIn(String store, StoreNames names, TenantRestore restore) {
     try {
       Driver driver = lookups.store(store).driver();
-      driver
-          .claimOn(names)
-          .filter(
-              claim ->
-                  claim.namespace().equals(restore.getMetadata().getNamespace())
-                      && claim.name().equals(restore.getSpec().tenant()))
-          .ifPresent(
-              claim ->
-                  requireFirstRun(
-                      restore, driver.data(new StoreNames(claim.schema(), claim.user()))));
+      StoredClaim claim = driver.claimOn(names).orElse(null);
+      if (claim != null
+          && claim.namespace().equals(restore.getMetadata().getNamespace())
+          && claim.name().equals(restore.getSpec().tenant())) {
+        requireFirstRun(restore, driver.data(new StoreNames(claim.schema(), claim.user())));
+      }
     } catch (Blocked | StoreException lostOrDown) {
       // A lost store may be the very reason for the restore. The data that it would replace is
       // checked again once the tenant is held.
@@ -265,7 +264,7 @@ final class FinishedRestores {
             .flatMap(DataLocation::of)
             .map(DataLocation::names)
             .equals(Optional.of(location.names()))
-        || (caches.dataStores.find(null, location.dataStore()).isPresent()
+        || (caches.dataStore(location.dataStore()).isPresent()
             && lookups.store(location.dataStore()).driver().knows(location.names()));
   }
 

@@ -15,7 +15,9 @@ import io.kamaji.backup.Archive;
 import io.kamaji.backup.ArchiveException;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.ArchiveTransferEndpoint;
+import io.kamaji.backup.Bucket;
 import io.kamaji.backup.Spool;
+import io.kamaji.controller.backup.BackupLocations;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.JobContext;
 import io.kamaji.controller.backup.KeptBackupKeys;
@@ -23,6 +25,7 @@ import io.kamaji.controller.backup.RevisionTracker;
 import io.kamaji.datastore.DoesNotFitException;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoredKey;
+import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.transfer.ImportCheck;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.FormerNamespaces;
@@ -62,6 +65,7 @@ final class RestoreArchives {
   private final KubernetesClient client;
   private final KeptBackupKeys keptKeys;
   private final BackupLookups lookups;
+  private final BackupLocations locations;
   private final Caches caches;
   private final Spool spool;
   private final ArchiveTransferEndpoint transfers;
@@ -70,12 +74,14 @@ final class RestoreArchives {
       KubernetesClient client,
       KeptBackupKeys keptKeys,
       BackupLookups lookups,
+      BackupLocations locations,
       Caches caches,
       Spool spool,
       ArchiveTransferEndpoint transfers) {
     this.client = client;
     this.keptKeys = keptKeys;
     this.lookups = lookups;
+    this.locations = locations;
     this.caches = caches;
     this.spool = spool;
     this.transfers = transfers;
@@ -103,12 +109,8 @@ final class RestoreArchives {
   Footprint measure(String uid, Checked archive, String store) {
     Measured known = measured.get(uid);
     if (known == null || !known.dataStore().equals(store)) {
-      known =
-          new Measured(
-              store,
-              ImportCheck.of(
-                  pages -> keysOf(uid, archive, pages),
-                  RevisionTracker.anySchema(lookups.store(store), uid)));
+      TenantData target = RevisionTracker.anySchema(lookups.store(store), uid);
+      known = new Measured(store, ImportCheck.of(pages -> keysOf(uid, archive, pages), target));
       measured.put(uid, known);
     }
     return known.footprint();
@@ -156,17 +158,10 @@ final class RestoreArchives {
     Optional<TenantBackup> backup =
         Optional.ofNullable(spec.backup()).map(name -> completed(namespace, name));
     if (spec.file() == null && !downloaded.contains(job.uid())) {
-      spool.fill(
-          job.uid(),
-          lookups
-              .bucket(
-                  namespace,
-                  requireNonNull(
-                      backup.isPresent() ? backup.get().getSpec().location() : spec.location()))
-              .download(
-                  backup
-                      .map(TenantBackup::archive)
-                      .orElseGet(() -> requireNonNull(spec.archive()))));
+      String location = backup.isPresent() ? backup.get().getSpec().location() : spec.location();
+      Bucket bucket = locations.bucket(namespace, requireNonNull(location));
+      String archive = backup.isPresent() ? backup.get().archive() : spec.archive();
+      spool.fill(job.uid(), bucket.download(requireNonNull(archive)));
       downloaded.add(job.uid());
     }
     ArchiveKey key = keyOf(restore);
@@ -247,14 +242,10 @@ final class RestoreArchives {
   }
 
   private TenantBackup completed(String namespace, String name) {
-    TenantBackup backup =
-        caches
-            .backups
-            .find(namespace, name)
-            .orElseThrow(
-                () ->
-                    BackupLookups.waiting(
-                        "Waiting for TenantBackup " + name + ", which does not exist."));
+    TenantBackup backup = caches.backups.find(namespace, name).orElse(null);
+    if (backup == null) {
+      throw BackupLookups.waiting("Waiting for TenantBackup " + name + ", which does not exist.");
+    }
     if (backup.getSpec().location() == null || backup.phase() == BackupStatus.Phase.Failed) {
       throw new Refused("TenantBackup " + name + " has no archive in a BackupLocation.");
     }

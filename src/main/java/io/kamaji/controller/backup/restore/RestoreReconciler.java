@@ -42,6 +42,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 
 /** Takes a restore from phase to phase. A phase is in status before anything acts on it. */
 @Singleton
@@ -98,13 +99,13 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
 
   @Override
   protected Optional<String> locationOf(TenantRestore restore) {
-    return Optional.ofNullable(restore.getSpec().location())
-        .or(
-            () ->
-                Optional.ofNullable(restore.getSpec().backup())
-                    .flatMap(backup -> caches.backups.find(restore.sourceNamespace(), backup))
-                    .map(TenantBackup::getSpec)
-                    .map(BackupSpec::location));
+    if (restore.getSpec().location() != null) {
+      return Optional.of(restore.getSpec().location());
+    }
+    return Optional.ofNullable(restore.getSpec().backup())
+        .flatMap(backup -> caches.backups.find(restore.sourceNamespace(), backup))
+        .map(TenantBackup::getSpec)
+        .map(BackupSpec::location);
   }
 
   @Override
@@ -244,7 +245,7 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     }
     // The last moment at which the old data can be kept. Stopping may have taken long.
     DataLocation place = DataLocation.of(tenant).orElseThrow();
-    TenantData present = lookups.store(place.dataStore()).driver().data(place.names());
+    TenantData present = lookups.data(place);
     finished.requireFirstRun(job.resource(), present);
     data.prepare(job, archive, pki, place.dataStore(), present);
     job.report(status(job).in(Phase.Importing, "Writing the keys."));
@@ -260,31 +261,25 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
         SpecRules.validate(
             targets.annotate(held, RestoredAnnotations.of(plan, pki, created, held)));
     long total = archives.measure(job.uid(), archive, storeOf(plan)).keys();
+    LongConsumer pace =
+        written -> {
+          targets.held(job.resource());
+          job.progress(
+              status(job).saying("Wrote " + Math.min(written, total) + " of " + total + " keys."));
+        };
     imports.run(
         tenant.resource(),
         () -> {
           targets.held(job.resource());
           // The encryption keys go first: a backup that begins before the tenant's next full pass
-          // must
-          // include them.
+          // must include them.
           if (keys.writeRing(plan, pki, tenant)) {
             targets.annotate(targets.held(job.resource()), Map.of(Annotations.ENCRYPTED, "true"));
           }
           if (pki != Pki.New) {
             addresses.requestClusterIp(plan.archive(), tenant);
           }
-          boolean watchersFollow =
-              data.replace(
-                  archive,
-                  pki,
-                  tenant.resource(),
-                  written -> {
-                    targets.held(job.resource());
-                    job.progress(
-                        status(job)
-                            .saying(
-                                "Wrote " + Math.min(written, total) + " of " + total + " keys."));
-                  });
+          boolean watchersFollow = data.replace(archive, pki, tenant.resource(), pace);
           keys.writePki(plan, pki, tenant);
           job.report(
               status(job)
@@ -306,13 +301,11 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     Optional<String> requested =
         clients.filter(Clients::addressRequested).map(Clients::previousEndpoint);
     requested.ifPresent(previous -> addresses.withdrawIfOverdue(tenant, previous));
-    job.report(
-        status(job)
-            .saying(
-                "The data is restored. "
-                    + (Annotations.on(tenant, Annotations.RESTORING).isPresent()
-                        ? "Starting the tenant."
-                        : RestoreTarget.ready(tenant).message())));
+    String state =
+        Annotations.on(tenant, Annotations.RESTORING).isPresent()
+            ? "Starting the tenant."
+            : RestoreTarget.ready(tenant).message();
+    job.report(status(job).saying("The data is restored. " + state));
     return Requeue.POLL;
   }
 
@@ -327,15 +320,13 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
   }
 
   private String storeOf(RestorePlan plan) {
-    return targets
-        .find(plan.restore())
-        .map(
-            tenant ->
-                new TenantStorageState(tenant)
-                    .boundOrRequestedStore()
-                    .orElseThrow(
-                        () -> BackupLookups.waiting("Waiting for the tenant to get a DataStore.")))
-        .orElseGet(plan::dataStoreOfNewTenant);
+    Optional<TenantControlPlane> tenant = targets.find(plan.restore());
+    if (tenant.isEmpty()) {
+      return plan.dataStoreOfNewTenant();
+    }
+    return new TenantStorageState(tenant.get())
+        .boundOrRequestedStore()
+        .orElseThrow(() -> BackupLookups.waiting("Waiting for the tenant to get a DataStore."));
   }
 
   /**

@@ -103,9 +103,8 @@ final class RestoreTarget {
             .findFirst();
     if (holder.isPresent()) {
       throw BackupLookups.waiting(
-          "Waiting for TenantRestore "
-              + holder.get().getMetadata().getName()
-              + ", which holds the tenant.");
+          "Waiting for TenantRestore %s, which holds the tenant."
+              .formatted(holder.get().getMetadata().getName()));
     }
   }
 
@@ -126,8 +125,7 @@ final class RestoreTarget {
     Driver driver = store.driver();
     TenantControlPlane named = plan.newTenant(pki, true);
     Optional<String> configured =
-        Text.given(
-            lookups.secretOf(named, TenantSecret.DATASTORE_CONFIG).text(StoreSecrets.SCHEMA));
+        Text.given(caches.dataOf(named, TenantSecret.DATASTORE_CONFIG).text(StoreSecrets.SCHEMA));
     Optional<StoredClaim> inherited =
         configured
             .filter(schema -> TenantStorageState.objectionToName(schema).isEmpty())
@@ -251,8 +249,7 @@ final class RestoreTarget {
 
   private Optional<String> exclusion(TenantRestore restore, String store) {
     return caches
-        .dataStores
-        .find(null, store)
+        .dataStore(store)
         .flatMap(found -> selectors.objection(found, restore.getMetadata().getNamespace()))
         .map(objection -> objection.message() + ".");
   }

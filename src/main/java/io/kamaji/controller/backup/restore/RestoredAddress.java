@@ -60,16 +60,13 @@ final class RestoredAddress {
     String requested = tenant.getSpec().controlPlane().service().loadBalancerIP();
     boolean isPrevious =
         HostPort.parse(previous).filter(old -> old.host().equals(requested)).isPresent();
-    Optional<Service> service =
-        caches.services.find(tenant.getMetadata().getNamespace(), tenant.getMetadata().getName());
+    Optional<Service> service = caches.services.findNamesake(tenant);
     if (isPrevious
         && service.isPresent()
         && PreviousAddress.isOverdue(service.get(), clock.instant())) {
       ObjectNode patch = Json.object();
-      patch.putObject("metadata").put("resourceVersion", tenant.getMetadata().getResourceVersion());
       patch.withObject("/spec/controlPlane/service").putNull("loadBalancerIP");
-      caches.tenants.remember(
-          client.resource(tenant).patch(ResourceWriter.MERGE, patch.toString()));
+      caches.tenants.remember(ResourceWriter.merge(client, tenant, patch));
     }
   }
 }

@@ -63,14 +63,12 @@ final class RestoredData {
       }
       refill.requireRoom(footprint);
       if (slow) {
+        String preparing =
+            "Preparing DataStore %s so that kubelets miss no changes: %d writes to go.";
         refill.raiseRevision(
             left ->
                 job.progress(
-                    job.resource()
-                        .statusOrEmpty()
-                        .saying(
-                            "Preparing DataStore %s so that kubelets miss no changes: %d writes to go."
-                                .formatted(store, left))));
+                    job.resource().statusOrEmpty().saying(preparing.formatted(store, left))));
       }
     } catch (DoesNotFitException e) {
       throw new Refused(

@@ -18,14 +18,12 @@ import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
-import io.kamaji.pki.Renewal;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Chooses between the archive's CAs, the tenant's own and new ones, and writes their Secrets. */
@@ -47,7 +45,7 @@ final class RestoredKeys {
   Pki choose(RestorePlan plan) {
     TenantRestore restore = plan.restore();
     String target = restore.getSpec().tenant();
-    plan.checkArchive(roots(target, KeyAlgorithm.ECDSA_P256, false));
+    plan.checkArchive(keys.rootKeys(target, KeyAlgorithm.ECDSA_P256, false));
     List<String> originals =
         caches
             .tenants
@@ -55,7 +53,7 @@ final class RestoredKeys {
             .filter(
                 tenant ->
                     !tenant.isMarkedForDeletion()
-                        && plan.isOriginal(tenant, secret -> lookups.secretOf(tenant, secret)))
+                        && plan.isOriginal(tenant, secret -> caches.dataOf(tenant, secret)))
             .map(tenant -> tenant.getMetadata().getName())
             .toList();
     // Another restore that has claimed the archive's keys has no Secrets to show for it yet.
@@ -79,7 +77,7 @@ final class RestoredKeys {
 
   /** Gives the names of the Secrets that it has put back. Nothing else of the tenant changes. */
   List<String> recover(RestorePlan plan, Tenant tenant) {
-    plan.checkArchive(roots(tenant.name(), KeyAlgorithm.ECDSA_P256, false));
+    plan.checkArchive(keys.rootKeys(tenant.name(), KeyAlgorithm.ECDSA_P256, false));
     KeyRecovery recovery =
         new KeyRecovery(plan, tenant.resource(), secret -> secrets.read(secret.metadata(tenant)));
     List<TenantSecret> lost = recovery.lost();
@@ -97,7 +95,7 @@ final class RestoredKeys {
 
   /** Call once the data is written, so that a restore that fails earlier leaves the old CAs too. */
   void writePki(RestorePlan plan, Pki pki, Tenant tenant) {
-    RootKeys roots = roots(tenant.name(), tenant.keyAlgorithm(), true);
+    RootKeys roots = keys.rootKeys(tenant.name(), tenant.keyAlgorithm(), true);
     for (TenantSecret secret : ArchiveContents.PKI) {
       secrets.ensure(
           secret.metadata(tenant),
@@ -130,17 +128,13 @@ final class RestoredKeys {
   }
 
   private Set<String> encryptionKeysInUse(Tenant tenant) {
-    DataLocation place =
-        DataLocation.of(tenant.resource())
-            .orElseThrow(
-                () ->
-                    BackupLookups.waiting(
-                        "Waiting for the tenant to get its place in a DataStore."));
+    Optional<DataLocation> place = DataLocation.of(tenant.resource());
+    if (place.isEmpty()) {
+      throw BackupLookups.waiting("Waiting for the tenant to get its place in a DataStore.");
+    }
     Set<String> names = new HashSet<>();
     lookups
-        .store(place.dataStore())
-        .driver()
-        .data(place.names())
+        .data(place.get())
         .export(page -> page.forEach(key -> key.secretboxKey().ifPresent(names::add)));
     return names;
   }
@@ -152,10 +146,5 @@ final class RestoredKeys {
     } catch (Blocked damaged) {
       return KeyRing.NONE;
     }
-  }
-
-  private RootKeys roots(String tenant, KeyAlgorithm algorithm, boolean isNew) {
-    Issuer issuer = keys.issuer(algorithm);
-    return new RootKeys(tenant, isNew, issuer, new Renewal(issuer.now(), Duration.ZERO), keys::rsa);
   }
 }

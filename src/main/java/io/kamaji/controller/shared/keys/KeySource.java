@@ -2,12 +2,15 @@ package io.kamaji.controller.shared.keys;
 
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
+import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.KeyAlgorithm;
+import io.kamaji.pki.Renewal;
 import jakarta.inject.Singleton;
 import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -37,6 +40,12 @@ public final class KeySource {
         algorithm == KeyAlgorithm.RSA_2048 ? this::rsa : () -> algorithm.generate(random),
         random,
         clock.instant());
+  }
+
+  /** For the keys of an archive, which are judged with no margin before their expiry. */
+  public RootKeys rootKeys(String tenant, KeyAlgorithm algorithm, boolean isNew) {
+    Issuer issuer = issuer(algorithm);
+    return new RootKeys(tenant, isNew, issuer, new Renewal(issuer.now(), Duration.ZERO), this::rsa);
   }
 
   /** A key that no other caller gets. */

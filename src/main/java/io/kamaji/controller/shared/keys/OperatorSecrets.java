@@ -59,6 +59,11 @@ public final class OperatorSecrets {
     return keeper.find(namespace, name);
   }
 
+  /** Empty if there is no such Secret. */
+  public SecretData read(String name) {
+    return find(name).map(SecretData::of).orElse(SecretData.EMPTY);
+  }
+
   public Leaves leaves() {
     Issuer issuer = keys.issuer(KeyAlgorithm.ECDSA_P256);
     return new Leaves(issuer, new Renewal(issuer.now(), LEAF_DEADLINE));

@@ -50,8 +50,8 @@ public final class StoreCredentialCopies {
         Json.tree(store).findValues("secretReference").stream()
             .filter(
                 reference ->
-                    tenantNamespaces.contains(secretOf(reference).namespace())
-                        && !secretOf(reference).namespace().equals(ownNamespace))
+                    tenantNamespaces.contains(WatchedSecrets.Name.in(reference).namespace())
+                        && !WatchedSecrets.Name.in(reference).namespace().equals(ownNamespace))
             .toList();
     if (atRisk.isEmpty()) {
       operatorSecrets.remove(nameOf(store));
@@ -63,24 +63,21 @@ public final class StoreCredentialCopies {
   /** Connects with the copy in place of any Secret that has gone. Empty if that is not enough. */
   public Optional<StoreConnection> connect(DataStore store) {
     try {
-      return operatorSecrets
-          .find(nameOf(store))
-          .map(SecretData::of)
-          .map(
-              copy ->
-                  connections.connect(
-                      store,
-                      secret ->
-                          secrets.read(secret).or(() -> Optional.of(entriesOf(secret, copy)))));
+      return operatorSecrets.find(nameOf(store)).map(copy -> connect(store, SecretData.of(copy)));
     } catch (InvalidDataStoreException e) {
       return Optional.empty();
     }
   }
 
+  private StoreConnection connect(DataStore store, SecretData copy) {
+    return connections.connect(
+        store, secret -> secrets.read(secret).or(() -> Optional.of(entriesOf(secret, copy))));
+  }
+
   private SecretData copy(List<JsonNode> references, SecretData stored) {
     Map<String, String> copy = new HashMap<>();
     for (JsonNode reference : references) {
-      WatchedSecrets.Name secret = secretOf(reference);
+      WatchedSecrets.Name secret = WatchedSecrets.Name.in(reference);
       String key = reference.path("keyPath").asText();
       Optional<SecretData> source =
           Text.isDnsName(secret.name()) ? secrets.read(secret) : Optional.empty();
@@ -105,11 +102,6 @@ public final class StoreCredentialCopies {
 
   private static String prefixOf(WatchedSecrets.Name secret) {
     return Digests.sha256(secret.namespace() + "/" + secret.name()).substring(0, 16) + ".";
-  }
-
-  private static WatchedSecrets.Name secretOf(JsonNode reference) {
-    return new WatchedSecrets.Name(
-        reference.path("namespace").asText(), reference.path("name").asText());
   }
 
   private static String nameOf(DataStore store) {

@@ -58,18 +58,13 @@ public final class DeletionCauses {
 
   public DeletionCause of(KamajiControlPlane controlPlane) {
     // The Cluster is read before the marker Secret. The garbage collector takes the marker's owner
-    // off before the Cluster's orphan finalizer, so in this order one of the two shows an
-    // orphaning.
+    // off before the Cluster's orphan finalizer, so in this order one of them shows an orphaning.
     Optional<Cluster> cluster = clusterOf(controlPlane);
+    String namespace = controlPlane.getMetadata().getNamespace();
     Optional<Secret> marker =
         clusterName(controlPlane)
-            .map(
-                name ->
-                    client
-                        .secrets()
-                        .inNamespace(controlPlane.getMetadata().getNamespace())
-                        .withName(OrphanMarker.nameFor(name))
-                        .get());
+            .map(OrphanMarker::nameFor)
+            .map(name -> client.secrets().inNamespace(namespace).withName(name).get());
     return new ControlPlaneDeletion(
             controlPlane,
             crd(CONTROL_PLANE_CRD),

@@ -80,7 +80,7 @@ final class DataRemoval {
     DataStoreSpec.Kind driver =
         stores
             .nameOf(state)
-            .flatMap(this::find)
+            .flatMap(caches::dataStore)
             .map(DataStore::getSpec)
             .map(DataStoreSpec::driver)
             .orElse(DriverCapabilities.DEFAULT_DRIVER);
@@ -134,12 +134,12 @@ final class DataRemoval {
     boolean mayHaveCalled = state.recordedNames().isPresent() || token.has(StoreSecrets.TOKEN);
     Optional<String> main = state.mainStoreWithData();
     if (main.isEmpty() && mayHaveCalled) {
-      main = stores.nameOf(state).filter(name -> find(name).isPresent());
+      main = stores.nameOf(state).filter(name -> caches.dataStore(name).isPresent());
     }
     return Stream.of(
             main.stream(),
             state.otherClaimedStores().stream(),
-            state.requiredStores().stream().filter(name -> find(name).isPresent()))
+            state.requiredStores().stream().filter(name -> caches.dataStore(name).isPresent()))
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -152,17 +152,14 @@ final class DataRemoval {
       SecretData config,
       SecretData token,
       Consumer<String> foreign) {
-    Optional<DataStore> found = find(name);
+    Optional<DataStore> found = caches.dataStore(name);
     if (found.isEmpty()) {
-      return state.requiredStores().contains(name)
-          ? stuck(
-              state,
-              name,
-              Verdict.no("DataStoreNotFound", "DataStore " + name + " does not exist."))
-          : leave(
-              name,
-              RetainedData.Fate.Unknown,
-              "It held only a copy, and its DataStore had been deleted.");
+      if (state.requiredStores().contains(name)) {
+        String message = "DataStore " + name + " does not exist.";
+        return stuck(state, name, Verdict.no("DataStoreNotFound", message));
+      }
+      String cause = "It held only a copy, and its DataStore had been deleted.";
+      return leave(name, RetainedData.Fate.Unknown, cause);
     }
     DataStore store = found.get();
     // No call is queued for an unreachable store: behind one that hangs, it would delay even a
@@ -174,14 +171,8 @@ final class DataRemoval {
     Optional<ClaimedSchema.Ending> ending;
     try {
       StoreConnection connection = stores.connectOrLastValid(store);
-      ending =
-          jobs.remove(
-              state,
-              name,
-              connection,
-              StoreSecrets.names(state, config, connection.access().kind()),
-              token,
-              retains);
+      StoreNames names = StoreSecrets.names(state, config, connection.access().kind());
+      ending = jobs.remove(state, name, connection, names, token, retains);
     } catch (Blocked invalid) {
       return stuck(state, name, invalid.verdict());
     } catch (StoreException e) {
@@ -223,11 +214,11 @@ final class DataRemoval {
 
   private Outcome leave(String store, RetainedData.Fate fate, String cause) {
     List<String> endpoints =
-        find(store).map(DataStore::getSpec).map(DataStoreSpec::endpoints).orElse(List.of());
+        caches
+            .dataStore(store)
+            .map(DataStore::getSpec)
+            .map(DataStoreSpec::endpoints)
+            .orElse(List.of());
     return Outcome.leave(new RetainedData.Place(store, endpoints, fate, cause));
-  }
-
-  private Optional<DataStore> find(String name) {
-    return caches.dataStores.find(null, name);
   }
 }

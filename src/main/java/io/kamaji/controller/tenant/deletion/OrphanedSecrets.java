@@ -46,9 +46,8 @@ public final class OrphanedSecrets {
           .secrets
           .values()
           .filter(this::isOrphan)
-          .map(Secret::getMetadata)
           // The stream may give an outline, which has no data.
-          .flatMap(found -> caches.secrets.find(found.getNamespace(), found.getName()).stream())
+          .flatMap(found -> caches.secrets.findNamesake(found).stream())
           .filter(this::isOrphan)
           .forEach(secret -> keeper.removeFinalizer(secret, Finalizers.DATASTORE_SECRET));
     }

@@ -104,20 +104,13 @@ public final class TenantRemoval {
       }
       USER_PROVIDED_SECRETS.forEach(
           secret -> secrets.disownIfUsers(tenant, secret.nameFor(tenant.getMetadata().getName())));
+      Optional<String> writing = stopWriters(tenant, deletion);
+      if (writing.isPresent()) {
+        String message = "Waiting for " + writing.get() + " to stop before the data is removed.";
+        return Result.waitFor(current, Verdict.no("Deleting", message));
+      }
       Optional<Verdict> waiting =
-          stopWriters(tenant, deletion)
-              .map(
-                  writer ->
-                      Verdict.no(
-                          "Deleting",
-                          "Waiting for " + writer + " to stop before the data is removed."))
-              .or(
-                  () ->
-                      data.run(
-                          new TenantStorageState(tenant),
-                          deletion,
-                          valuesOf(config),
-                          valuesOf(token)));
+          data.run(new TenantStorageState(tenant), deletion, valuesOf(config), valuesOf(token));
       if (waiting.isPresent()) {
         return Result.waitFor(current, waiting.get());
       }
@@ -145,11 +138,8 @@ public final class TenantRemoval {
   private boolean stopPods(TenantControlPlane tenant) {
     ObjectMeta metadata = tenant.getMetadata();
     caches
-        .deployments
-        .find(metadata.getNamespace(), metadata.getName())
-        .filter(
-            deployment ->
-                deployment.hasOwnerReferenceFor(tenant) && !deployment.isMarkedForDeletion())
+        .deploymentOf(tenant)
+        .filter(deployment -> !deployment.isMarkedForDeletion())
         .ifPresent(deployment -> client.resource(deployment).delete());
     Instant giveUp = Instant.parse(metadata.getDeletionTimestamp()).plus(POD_STOP_TIMEOUT);
     return !clock.instant().isBefore(giveUp) || caches.podsOf(tenant).isEmpty();

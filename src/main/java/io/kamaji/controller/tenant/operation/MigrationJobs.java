@@ -64,11 +64,8 @@ final class MigrationJobs {
       return new State(
           ended.map(Background.Attempt::get), Optional.empty(), copied, transfer.revisionsToGo());
     } catch (Blocked | InvalidField | StoreException e) {
-      return new State(
-          Optional.empty(),
-          Optional.of(String.valueOf(e.getMessage()).replaceFirst("\\.$", "")),
-          copied,
-          0);
+      String failure = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
+      return new State(Optional.empty(), Optional.of(failure), copied, 0);
     }
   }
 
@@ -105,8 +102,7 @@ final class MigrationJobs {
     } catch (RuntimeException | LinkageError e) {
       // Any error must fail the migration, since that is what lets the tenant write again.
       LOG.errorf(e, "TenantControlPlane %s: a step of the migration failed", tenant.getName());
-      throw new StoreException(
-          "the operator failed with " + e.getClass().getSimpleName() + "; its log has the details");
+      throw new StoreException("the operator failed; its log has the details");
     } finally {
       working.remove(tenant);
     }

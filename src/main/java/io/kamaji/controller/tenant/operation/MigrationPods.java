@@ -10,7 +10,7 @@ import io.kamaji.guest.GuestOutcome;
 import io.kamaji.guest.GuestSessions;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.guest.MigrationRecord;
+import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
@@ -86,7 +86,7 @@ final class MigrationPods {
         guests.keep(
             key(id),
             access.asSuperAdmin(),
-            MigrationRecord.plan(migration.status()),
+            GuestObjects.migrationRecord(migration.status()),
             () -> wakeups.wake(id));
     if (outcome.isEmpty()) {
       return Verdict.no("Trying", "Trying a read and a write.");

@@ -39,12 +39,8 @@ public final class RejectedWrites {
   /** Empty for an error that is not a rejected write. */
   public static Optional<Verdict> explain(RuntimeException error) {
     if (error instanceof KubernetesClientException rejection) {
-      return Optional.of(
-          Verdict.no(
-              REQUEST_FAILED,
-              "A request to the management cluster failed, and will be tried again: "
-                  + ApiErrors.describe(rejection)
-                  + (concernsNodePort(rejection) ? NODE_PORTS : "")));
+      String hint = concernsNodePort(rejection) ? NODE_PORTS : "";
+      return Optional.of(Verdict.no(REQUEST_FAILED, ApiErrors.describeRetried(rejection) + hint));
     }
     return error instanceof NameTakenException
         ? Optional.of(Verdict.no(NAME_TAKEN, String.valueOf(error.getMessage())))

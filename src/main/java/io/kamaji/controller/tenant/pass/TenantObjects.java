@@ -30,10 +30,10 @@ public final class TenantObjects {
     this.client = client;
   }
 
-  public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> keeps) {
+  public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> preserved) {
     return metrics.step(
         requireNonNull(wanted.getMetadata().getLabels().get(Labels.COMPONENT)),
-        () -> applier.apply(wanted, cache, keeps));
+        () -> applier.apply(wanted, cache, preserved));
   }
 
   public <T extends HasMetadata> Optional<T> applyOrRemove(

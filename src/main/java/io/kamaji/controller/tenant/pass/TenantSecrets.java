@@ -57,8 +57,7 @@ public final class TenantSecrets {
   public Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {
     String name = tenant.getMetadata().getName();
     return caches
-        .secrets
-        .find(tenant.getMetadata().getNamespace(), secret.nameFor(name))
+        .secretOf(tenant, secret)
         .filter(found -> name.equals(found.getMetadata().getLabels().get(Labels.NAME)));
   }
 
@@ -74,9 +73,6 @@ public final class TenantSecrets {
   }
 
   public Optional<String> annotation(Tenant tenant, TenantSecret secret, String key) {
-    return caches
-        .secrets
-        .find(tenant.namespace(), secret.nameFor(tenant.name()))
-        .flatMap(found -> Annotations.on(found, key));
+    return caches.secretOf(tenant.resource(), secret).flatMap(found -> Annotations.on(found, key));
   }
 }

@@ -3,6 +3,7 @@ package io.kamaji.controller.tenant.phase;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.gateway.Gateway;
 import io.kamaji.api.gateway.TlsRoute;
 import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
@@ -12,6 +13,7 @@ import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
+import io.kamaji.kube.ondemand.OptionalKind;
 import io.kamaji.kube.ondemand.PassCaches;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
@@ -129,15 +131,13 @@ public final class EndpointPhase {
   }
 
   private Optional<RouteReport> route(Tenant tenant, String name, Optional<TlsRoute> wanted) {
+    OptionalKind<Gateway> gateways = passCaches.gateways;
     return objects
         .applyOrRemove(tenant, name, wanted, passCaches.routes.cache)
         .map(
             live ->
                 new RouteReport(
-                    live,
-                    passCaches.gateways.open()
-                        ? passCaches.gateways.cache.values().toList()
-                        : List.of()));
+                    live, gateways.open() ? gateways.cache.values().toList() : List.of()));
   }
 
   private Result<AdvertisedHost> lookUp(CurrentTenant current, Tenant tenant, String host) {

@@ -12,7 +12,10 @@ import io.kamaji.model.guest.JoinObjects;
 import io.kamaji.model.preflight.PatchFaults;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.Tenant;
+import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 
 /** Has the objects inside the tenant cluster written, and reports how far that has got. */
@@ -30,28 +33,25 @@ public final class GuestPhase {
     TenantAccess access = pods.access();
     Quota quota = new Quota(access.tenant().resource());
     boolean overQuota = valid.usage().map(quota::isExceededBy).orElseGet(quota::isExceeded);
+    List<HostPort> stores = pods.store().endpoints();
     return step.ensure(
-            current,
-            pods.target(),
-            pods.rollout(),
-            access,
-            pods.host(),
-            pods.store().endpoints(),
-            overQuota)
+            current, pods.target(), pods.rollout(), access, pods.host(), stores, overQuota)
         .reportIfPresent(
             verdict ->
-                CoreDns.isApplied(verdict)
-                    ? Optional.of(
-                        new Finding.GuestConfigured(
-                            JoinObjects.clusterInfo(
-                                access.endpoint(), access.issued().ca().bundle())))
-                    : Optional.empty())
-        .report(
-            verdict ->
-                new Finding.StageVerdict(
-                    Stage.TenantConfigured,
-                    verdict.holds() ? PatchFaults.verdict(pods.target()).orElse(verdict) : verdict))
+                CoreDns.isApplied(verdict) ? Optional.of(configured(access)) : Optional.empty())
+        .report(verdict -> judge(pods.target(), verdict))
         .thenApply(Verdict::holds);
+  }
+
+  private static Finding configured(TenantAccess access) {
+    return new Finding.GuestConfigured(
+        JoinObjects.clusterInfo(access.endpoint(), access.issued().ca().bundle()));
+  }
+
+  private static Finding judge(Tenant target, Verdict verdict) {
+    return new Finding.StageVerdict(
+        Stage.TenantConfigured,
+        verdict.holds() ? PatchFaults.verdict(target).orElse(verdict) : verdict);
   }
 
   public void forget(ResourceID tenant) {

@@ -1,6 +1,5 @@
 package io.kamaji.controller.tenant.phase;
 
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
@@ -74,14 +73,7 @@ public final class ValidationPhase {
     Map<String, String> history = new HashMap<>();
     VersionRule.highestStarted(resource, caches.podsOf(resource))
         .ifPresent(version -> history.put(Annotations.HIGHEST_STARTED_VERSION, version.tag()));
-    ObjectMeta metadata = resource.getMetadata();
-    Function<TenantSecret, SecretData> secrets =
-        secret ->
-            caches
-                .secrets
-                .find(metadata.getNamespace(), secret.nameFor(metadata.getName()))
-                .map(SecretData::of)
-                .orElse(SecretData.EMPTY);
+    Function<TenantSecret, SecretData> secrets = secret -> caches.dataOf(resource, secret);
     new Adoption(resource)
         .timeToRecord(() -> StoreSecrets.areKamajis(secrets), clock.instant())
         .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));

@@ -117,10 +117,7 @@ public final class GuestStep {
   }
 
   private static boolean isReady(Tenant tenant) {
-    return Conditions.find(tenant.resource().statusOrEmpty().conditions(), Stage.READY)
-        .map(Verdict::of)
-        .filter(Verdict::holds)
-        .isPresent();
+    return Conditions.isTrue(tenant.resource().statusOrEmpty().conditions(), Stage.READY);
   }
 
   private static boolean wasReported(Tenant tenant) {

@@ -95,8 +95,7 @@ final class ManagementNetwork {
   private <T extends HasMetadata> void refreshOn(Cache<T> cache, Function<T, ?> part) {
     cache.onChange(
         change -> {
-          if (!change.before().map(part).equals(change.after().map(part))
-              && !refreshDue.getAndSet(true)) {
+          if (change.alters(part) && !refreshDue.getAndSet(true)) {
             Threads.after(BATCH, Runnable::run, this::refresh);
           }
         });

@@ -105,16 +105,13 @@ public record StoredLeaves(
   private void issue(TenantSecret leaf, Authority ca) {
     Issuer issuer = issuer();
     Leaves leaves = new Leaves(issuer, new Renewal(issuer.now(), settings.expiryDeadline()));
+    String name = tenant.getMetadata().getName();
     secrets.ensure(
         tenant,
         leaf,
         (stored, rotate) ->
             leaves
-                .content(
-                    leaf,
-                    LeafAddresses.in(
-                        tenant.getMetadata().getName(), Leaves.ownEntries(leaf, stored)),
-                    ca)
+                .content(leaf, LeafAddresses.in(name, Leaves.ownEntries(leaf, stored)), ca)
                 .next(stored, /* rotate= */ true));
   }
 

@@ -124,9 +124,7 @@ public final class WorkloadStep {
     ResourceID id = ResourceID.fromResource(tenant.resource());
     Optional<Deployment> deferrable =
         caches
-            .deployments
-            .find(tenant.namespace(), tenant.name())
-            .filter(live -> live.hasOwnerReferenceFor(tenant.resource()))
+            .deploymentOf(tenant.resource())
             .filter(live -> ControlPlaneDeployment.canWait(tenant, new Rollout(live, pods), wanted))
             .filter(live -> Desired.hasMovedOn(wanted, live));
     if (deferrable.isPresent() && !rollouts.admits(id)) {

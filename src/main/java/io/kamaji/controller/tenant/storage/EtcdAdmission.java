@@ -78,8 +78,7 @@ final class EtcdAdmission {
     Map<String, StoreIsolation> lacking = new HashMap<>();
     for (SiblingStores.Sibling member : group) {
       caches
-          .dataStores
-          .find(null, member.name())
+          .dataStore(member.name())
           .map(StoreIsolation::new)
           .filter(StoreIsolation::isLacking)
           .ifPresent(found -> lacking.put(member.name(), found));

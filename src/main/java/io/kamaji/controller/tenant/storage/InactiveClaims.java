@@ -61,7 +61,7 @@ public final class InactiveClaims {
   void markCopies(Tenant tenant, Claim claim, StoredClaim live, String liveStore) {
     TenantStorageState state = tenant.storageState();
     for (String name : state.otherClaimedStores()) {
-      Optional<DataStore> store = caches.dataStores.find(null, name);
+      Optional<DataStore> store = caches.dataStore(name);
       boolean left = !name.equals(liveStore) && !state.requiredStores().contains(name);
       if (left && store.isPresent() && StoreLookup.outage(store.get()).isEmpty()) {
         try {

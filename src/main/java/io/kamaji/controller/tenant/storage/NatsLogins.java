@@ -27,11 +27,8 @@ final class NatsLogins {
 
   boolean belongsToAnother(StoreAccess access, String namespace) {
     String entry = entryFor(access);
-    return secrets
-        .find(SECRET)
-        .map(SecretData::of)
-        .filter(record -> record.has(entry) && !record.text(entry).equals(namespace))
-        .isPresent();
+    SecretData owners = secrets.read(SECRET);
+    return owners.has(entry) && !owners.text(entry).equals(namespace);
   }
 
   /** Records the namespace unless one is recorded, and returns whether the login is this one's. */
@@ -48,17 +45,16 @@ final class NatsLogins {
    * many. A renewed certificate leaves the old one valid, so both count as the same login.
    */
   private static String entryFor(StoreAccess access) {
-    List<String> identity =
-        access
-            .login()
-            .map(login -> List.of("password", login.user(), login.password()))
-            .or(
-                () ->
-                    access
-                        .clientName()
-                        .map(name -> List.of("certificate", name, authorityOf(access))))
-            .orElseGet(() -> List.of("anonymous", access.endpoints().get(0).toString()));
-    return Digests.sha256(Json.write(identity));
+    List<String> credentials;
+    if (access.login().isPresent()) {
+      credentials =
+          List.of("password", access.login().get().user(), access.login().get().password());
+    } else if (access.clientName().isPresent()) {
+      credentials = List.of("certificate", access.clientName().get(), authorityOf(access));
+    } else {
+      credentials = List.of("anonymous", access.endpoints().get(0).toString());
+    }
+    return Digests.sha256(Json.write(credentials));
   }
 
   private static String authorityOf(StoreAccess access) {

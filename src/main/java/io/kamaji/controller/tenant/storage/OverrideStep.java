@@ -23,6 +23,7 @@ import io.kamaji.model.validation.LayoutRules;
 import io.kamaji.model.validation.MigrationRules;
 import io.kamaji.model.validation.OverrideRules;
 import io.kamaji.model.workload.StoreWiring;
+import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -188,16 +189,14 @@ public final class OverrideStep {
    * Kubernetes makes them again.
    */
   private boolean expectsData(Tenant tenant, String store, StoreConnection connection) {
+    List<HostPort> endpoints = connection.access().endpoints();
     return tenant.storageState().expectsData()
         && tenant.spec().dataStoreOverrides().stream()
             .filter(override -> store.equals(override.dataStore()))
             .flatMap(override -> Text.given(override.resource()).stream())
             .filter(resource -> !LayoutRules.isShortLived(resource))
             .anyMatch(
-                resource ->
-                    isInUse(
-                        tenant,
-                        new StoreWiring.EtcdOverride(resource, connection.access().endpoints())));
+                resource -> isInUse(tenant, new StoreWiring.EtcdOverride(resource, endpoints)));
   }
 
   private boolean isInUse(Tenant tenant, StoreWiring.EtcdOverride route) {

@@ -8,7 +8,6 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.json.Json;
-import io.kamaji.json.MergePatch;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
@@ -70,9 +69,6 @@ public final class PlacementStep {
   private TenantControlPlane setDataStore(TenantControlPlane tenant, String store) {
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("dataStore", store);
-    return caches.tenants.remember(
-        client
-            .resource(tenant)
-            .patch(ResourceWriter.MERGE, MergePatch.atVersionOf(tenant, patch).toString()));
+    return caches.tenants.remember(ResourceWriter.merge(client, tenant, patch));
   }
 }

@@ -44,25 +44,18 @@ public final class StoreLookup {
   }
 
   DataStore find(TenantStorageState state) {
-    return find(
-        nameOf(state)
-            .orElseThrow(
-                () ->
-                    new Blocked(
-                        "NoDataStore",
-                        "spec.dataStore is empty and the operator has no default. Name a DataStore"
-                            + " there.")));
+    Optional<String> name = nameOf(state);
+    if (name.isEmpty()) {
+      throw new Blocked(
+          "NoDataStore",
+          "spec.dataStore is empty and the operator has no default. Name a DataStore there.");
+    }
+    return find(name.get());
   }
 
   public DataStore find(String name) {
-    return caches
-        .dataStores
-        .find(null, name)
-        .orElseThrow(
-            () ->
-                new Blocked(
-                    "DataStoreNotFound",
-                    "DataStore " + name + " does not exist. The tenant goes on once it does."));
+    String missing = "DataStore " + name + " does not exist. The tenant goes on once it does.";
+    return caches.dataStore(name).orElseThrow(() -> new Blocked("DataStoreNotFound", missing));
   }
 
   public StoreConnection connect(DataStore store) {

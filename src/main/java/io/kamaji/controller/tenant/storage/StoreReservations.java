@@ -112,12 +112,7 @@ public final class StoreReservations {
         .tenants
         .values()
         .filter(other -> !caches.tenants.getKey(other).equals(caches.tenants.getKey(tenant)))
-        .flatMap(
-            other ->
-                caches
-                    .tenants
-                    .find(other.getMetadata().getNamespace(), other.getMetadata().getName())
-                    .stream())
+        .flatMap(other -> caches.tenants.findNamesake(other).stream())
         .toList();
   }
 }

@@ -91,7 +91,7 @@ public final class UsageScans {
             .collect(Collectors.toSet());
     measurements.keepOnly(stores);
     failures.keySet().retainAll(stores);
-    lanes.keySet().removeIf(store -> caches.dataStores.find(null, store).isEmpty());
+    lanes.keySet().removeIf(store -> caches.dataStore(store).isEmpty());
     tenants.forEach(this::queueIfDue);
   }
 
@@ -112,8 +112,7 @@ public final class UsageScans {
         || Annotations.isPaused(tenant)
         || Migration.of(tenant).filter(Migration::isFenced).isPresent()
         || caches
-            .dataStores
-            .find(null, inStore.store())
+            .dataStore(inStore.store())
             .filter(store -> StoreLookup.outage(store).isEmpty())
             .isEmpty()) {
       return false;
