@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One-off work inside a tenant. Each method blocks, and throws {@link GuestException}. */
 @Singleton
-public final class GuestOperations {
+public record GuestOperations(Vertx vertx) {
   /** These bound what a tenant can make us hold; Kubernetes supports 5,000 nodes. */
   private static final int MOST_WORKERS = 20_000;
 
@@ -47,12 +47,6 @@ public final class GuestOperations {
   private static final int SECRETS_A_PAGE = 12;
 
   private static final String REWRITING = "kamaji.clastix.io/rewriting";
-
-  private final Vertx vertx;
-
-  GuestOperations(Vertx vertx) {
-    this.vertx = vertx;
-  }
 
   public List<Worker> workers(GuestAccess access) {
     return withClient(access, GuestOperations::workers);

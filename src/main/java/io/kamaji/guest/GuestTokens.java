@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  * blocks, and throws {@link GuestException}.
  */
 @Singleton
-public final class GuestTokens {
+public record GuestTokens(GuestOperations operations) {
   /** A kubelet renews a token after four fifths of its lifetime, or after this. */
   private static final Duration OLDEST_TOKEN = Duration.ofDays(1);
 
@@ -30,12 +30,6 @@ public final class GuestTokens {
 
   /** Pods that may hold an old token, and when the last of them will have a new one. */
   public record Pods(NameTally names, Instant renewedBy) {}
-
-  private final GuestOperations operations;
-
-  public GuestTokens(GuestOperations operations) {
-    this.operations = operations;
-  }
 
   /** The API does not show a pod's token, so this goes by its age and by the kubelet's schedule. */
   public Pods podsWithTokensFromBefore(GuestAccess access, Instant since, Instant now) {

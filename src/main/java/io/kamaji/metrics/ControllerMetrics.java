@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** Counts and times passes and their steps, under the names that Kamaji's dashboards use. */
 @Singleton
-public final class ControllerMetrics {
+public record ControllerMetrics(MeterRegistry registry) {
   static final Duration[] BUCKETS =
       IntStream.of(
               5, 10, 25, 50, 100, 150, 200, 250, 300, 350, 400, 450, 500, 600, 700, 800, 900, 1000,
@@ -28,12 +28,6 @@ public final class ControllerMetrics {
     ERROR,
     REQUEUE,
     REQUEUE_AFTER
-  }
-
-  private final MeterRegistry registry;
-
-  public ControllerMetrics(MeterRegistry registry) {
-    this.registry = registry;
   }
 
   /** Starts a controller's counters at zero, so that a rate sees their first rise. */

@@ -9,13 +9,7 @@ import jakarta.inject.Singleton;
 
 /** Counts and times admission requests, under the names that Kamaji's dashboards use. */
 @Singleton
-public final class WebhookMetrics {
-  private final MeterRegistry registry;
-
-  WebhookMetrics(MeterRegistry registry) {
-    this.registry = registry;
-  }
-
+public record WebhookMetrics(MeterRegistry registry) {
   /** The first handler of a route. It records each request once that has been answered. */
   public Handler<RoutingContext> measure(String path) {
     return context -> {

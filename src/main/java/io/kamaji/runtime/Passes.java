@@ -11,14 +11,8 @@ import org.jboss.logging.Logger;
 
 /** Counts and times the passes of every controller, and decides what each exception means. */
 @Singleton
-public final class Passes {
+public record Passes(ControllerMetrics metrics) {
   private static final Logger LOG = Logger.getLogger(Passes.class);
-
-  private final ControllerMetrics metrics;
-
-  Passes(ControllerMetrics metrics) {
-    this.metrics = metrics;
-  }
 
   /**
    * Runs a pass, and never throws.

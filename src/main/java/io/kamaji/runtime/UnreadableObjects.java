@@ -18,17 +18,7 @@ import java.util.Optional;
 
 /** Keeps passes away from a resource that is {@link Unreadable}, and says so on the resource. */
 @Singleton
-public final class UnreadableObjects {
-  private final KubernetesClient client;
-  private final ResourceWriter writer;
-  private final Clock clock;
-
-  UnreadableObjects(KubernetesClient client, ResourceWriter writer, Clock clock) {
-    this.client = client;
-    this.writer = writer;
-    this.clock = clock;
-  }
-
+public record UnreadableObjects(KubernetesClient client, ResourceWriter writer, Clock clock) {
   /** Whether the resource must be left alone, in which case its status now says why. */
   public boolean setAside(HasMetadata resource) {
     Optional<String> fault = Unreadable.in(resource);

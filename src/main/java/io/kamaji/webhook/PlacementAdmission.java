@@ -23,18 +23,8 @@ import java.util.stream.Stream;
  * again, since admissions can race.
  */
 @Singleton
-final class PlacementAdmission {
+record PlacementAdmission(KubernetesClient client, Caches caches, StoreSelectors selectors) {
   private static final String DATA_STORE_FIELD = "spec.dataStore";
-
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final StoreSelectors selectors;
-
-  PlacementAdmission(KubernetesClient client, Caches caches, StoreSelectors selectors) {
-    this.selectors = selectors;
-    this.client = client;
-    this.caches = caches;
-  }
 
   /** Throws {@link InvalidField}. */
   void check(Optional<TenantControlPlane> old, Tenant tenant) {

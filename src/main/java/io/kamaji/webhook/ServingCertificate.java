@@ -18,7 +18,7 @@ import java.util.List;
  * by the operator and kept in a Secret.
  */
 @Singleton
-final class ServingCertificate {
+record ServingCertificate(OperatorSecrets secrets, Settings settings) {
   static final String COMPONENT = "webhook";
 
   /**
@@ -27,14 +27,6 @@ final class ServingCertificate {
    * @param authority the CA that the API server should trust; may be empty for files
    */
   record Served(String chain, Credential credential, String authority) {}
-
-  private final OperatorSecrets secrets;
-  private final Settings settings;
-
-  ServingCertificate(OperatorSecrets secrets, Settings settings) {
-    this.secrets = secrets;
-    this.settings = settings;
-  }
 
   Served current() {
     Path folder = settings.webhook().certificateFolder();

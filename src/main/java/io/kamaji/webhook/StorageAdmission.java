@@ -23,17 +23,7 @@ import java.util.stream.Stream;
 
 /** Checks the parts of a spec whose meaning depends on the DataStores that it names. */
 @Singleton
-final class StorageAdmission {
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final OverrideStores overrides;
-
-  StorageAdmission(KubernetesClient client, Caches caches, OverrideStores overrides) {
-    this.client = client;
-    this.caches = caches;
-    this.overrides = overrides;
-  }
-
+record StorageAdmission(KubernetesClient client, Caches caches, OverrideStores overrides) {
   /**
    * Throws {@link InvalidField}, or returns the warnings.
    *

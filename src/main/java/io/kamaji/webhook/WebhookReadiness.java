@@ -11,13 +11,7 @@ import org.eclipse.microprofile.health.Readiness;
  */
 @Readiness
 @Singleton
-final class WebhookReadiness implements HealthCheck {
-  private final WebhookServer webhook;
-
-  WebhookReadiness(WebhookServer webhook) {
-    this.webhook = webhook;
-  }
-
+record WebhookReadiness(WebhookServer webhook) implements HealthCheck {
   @Override
   public HealthCheckResponse call() {
     return HealthCheckResponse.named("webhook").status(webhook.isServing()).build();

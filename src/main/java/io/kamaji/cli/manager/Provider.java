@@ -11,29 +11,14 @@ import java.util.stream.Stream;
 
 /** The order in which a provider on its own starts and stops. */
 @Singleton
-public final class Provider implements QuarkusApplication {
-  private final Lifetime lifetime;
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final WebhookServer webhook;
-  private final Controllers controllers;
-  private final ProviderActivation provider;
-
-  Provider(
-      Lifetime lifetime,
-      KubernetesClient client,
-      Caches caches,
-      WebhookServer webhook,
-      Controllers controllers,
-      ProviderActivation provider) {
-    this.lifetime = lifetime;
-    this.client = client;
-    this.caches = caches;
-    this.webhook = webhook;
-    this.controllers = controllers;
-    this.provider = provider;
-  }
-
+public record Provider(
+    Lifetime lifetime,
+    KubernetesClient client,
+    Caches caches,
+    WebhookServer webhook,
+    Controllers controllers,
+    ProviderActivation provider)
+    implements QuarkusApplication {
   @Override
   public int run(String... args) {
     lifetime.atEnd(provider::stop);

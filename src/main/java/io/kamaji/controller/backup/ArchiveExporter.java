@@ -8,6 +8,7 @@ import io.kamaji.backup.Archive;
 import io.kamaji.backup.ArchiveKey;
 import io.kamaji.backup.Spool;
 import io.kamaji.controller.shared.keys.KeySource;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoredKey;
@@ -135,7 +136,7 @@ final class ArchiveExporter {
         ArchiveContents.of(
             tenant,
             store.access().kind(),
-            secret -> caches.dataOf(tenant.resource(), secret),
+            secret -> CachedSecrets.data(caches, tenant.resource(), secret),
             clock.instant());
     ArchiveContents.requireUsableKeys(
         manifest, keys.rootKeys(tenant.name(), tenant.keyAlgorithm(), false));

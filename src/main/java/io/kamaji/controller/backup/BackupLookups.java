@@ -18,17 +18,7 @@ import java.util.Optional;
 
 /** Finds what a backup or a restore names, or throws {@link Blocked} or {@link Refused}. */
 @Singleton
-public final class BackupLookups {
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final StoreConnections connections;
-
-  BackupLookups(KubernetesClient client, Caches caches, StoreConnections connections) {
-    this.client = client;
-    this.caches = caches;
-    this.connections = connections;
-  }
-
+public record BackupLookups(KubernetesClient client, Caches caches, StoreConnections connections) {
   public ArchiveKey key(String namespace, KeySecret reference) {
     return ArchiveKey.of(
             entry(secret(client, namespace, reference.name()), reference.name(), reference.key()))

@@ -23,32 +23,14 @@ import java.util.function.Supplier;
 
 /** The order of steps for a control plane. One that fails stops only those that depend on it. */
 @Singleton
-final class ControlPlanePass {
-  private final ClusterApiKinds clusterApi;
-  private final LocalCluster local;
-  private final RemoteClusters remotes;
-  private final TenantStep tenants;
-  private final InfrastructureStep infrastructure;
-  private final SecretStep secrets;
-  private final RemovalStep removal;
-
-  ControlPlanePass(
-      ClusterApiKinds clusterApi,
-      LocalCluster local,
-      RemoteClusters remotes,
-      TenantStep tenants,
-      InfrastructureStep infrastructure,
-      SecretStep secrets,
-      RemovalStep removal) {
-    this.clusterApi = clusterApi;
-    this.local = local;
-    this.remotes = remotes;
-    this.tenants = tenants;
-    this.infrastructure = infrastructure;
-    this.secrets = secrets;
-    this.removal = removal;
-  }
-
+record ControlPlanePass(
+    ClusterApiKinds clusterApi,
+    LocalCluster local,
+    RemoteClusters remotes,
+    TenantStep tenants,
+    InfrastructureStep infrastructure,
+    SecretStep secrets,
+    RemovalStep removal) {
   void run(ControlPlaneProgress progress) {
     Optional<HostingCluster> host =
         progress.link().isRemote()

@@ -29,19 +29,9 @@ import java.util.Optional;
  * someone deleted the control plane or its Cluster directly.
  */
 @Singleton
-final class RemovalStep {
+record RemovalStep(ClusterApiKinds clusterApi, DeletionCauses deletions, LocalCluster local) {
   private static final List<String> FINALIZERS =
       List.of(Finalizers.LOCAL_TENANT, Finalizers.REMOTE_TENANT);
-
-  private final ClusterApiKinds clusterApi;
-  private final DeletionCauses deletions;
-  private final LocalCluster local;
-
-  RemovalStep(ClusterApiKinds clusterApi, DeletionCauses deletions, LocalCluster local) {
-    this.clusterApi = clusterApi;
-    this.deletions = deletions;
-    this.local = local;
-  }
 
   /** Writes on a living control plane what its deletion will need to know of its Cluster. */
   void prepare(ControlPlaneProgress progress) {

@@ -32,7 +32,7 @@ import java.util.Optional;
 
 /** Creates a control plane's TenantControlPlane and keeps its mapped fields up to date. */
 @Singleton
-final class TenantStep {
+record TenantStep(LocalCluster local, ClusterApiKinds clusterApi) {
   // A cluster whose CRD lacks a field would otherwise drop it in silence.
   private static final PatchContext STRICT =
       new PatchContext.Builder()
@@ -40,14 +40,6 @@ final class TenantStep {
           .withFieldManager(Desired.FIELD_MANAGER)
           .withFieldValidation("Strict")
           .build();
-
-  private final LocalCluster local;
-  private final ClusterApiKinds clusterApi;
-
-  TenantStep(LocalCluster local, ClusterApiKinds clusterApi) {
-    this.clusterApi = clusterApi;
-    this.local = local;
-  }
 
   void find(ControlPlaneProgress progress, HostingCluster host) {
     TenantLink link = progress.link();

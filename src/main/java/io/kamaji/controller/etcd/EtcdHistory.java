@@ -16,15 +16,7 @@ import java.util.Optional;
 
 /** Tells a new etcd from one that has lost its Secrets, which look the same to the chart. */
 @Singleton
-final class EtcdHistory {
-  private final KubernetesClient client;
-  private final Caches caches;
-
-  EtcdHistory(KubernetesClient client, Caches caches) {
-    this.client = client;
-    this.caches = caches;
-  }
-
+record EtcdHistory(KubernetesClient client, Caches caches) {
   /** What shows that the etcd has had a CA, if anything does. */
   Optional<String> evidenceOfEarlierCa(EtcdProfiles profiles) {
     // No member starts without its certificates.

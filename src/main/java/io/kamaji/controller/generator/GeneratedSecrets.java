@@ -7,6 +7,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.keys.KeySource;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.json.Json;
 import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.cache.Caches;
@@ -30,23 +31,9 @@ import org.jboss.logging.Logger;
  * cannot replace a Secret that a user or Kamaji's generator has made meanwhile.
  */
 @Singleton
-final class GeneratedSecrets {
+record GeneratedSecrets(
+    KubernetesClient client, Caches caches, KeySource keys, Settings settings, Clock clock) {
   private static final Logger LOG = Logger.getLogger(GeneratedSecrets.class);
-
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final KeySource keys;
-  private final Settings settings;
-  private final Clock clock;
-
-  GeneratedSecrets(
-      KubernetesClient client, Caches caches, KeySource keys, Settings settings, Clock clock) {
-    this.client = client;
-    this.caches = caches;
-    this.keys = keys;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   /** Returns when the kubeconfig is due for renewal, or throws why there is no good one. */
   Instant ensure(Generator generator, TenantControlPlane tenant) {
@@ -58,8 +45,8 @@ final class GeneratedSecrets {
             KubeconfigTemplate.of(
                 tenant,
                 generator.spec().controlPlaneEndpointFrom(),
-                caches.secretOf(tenant, TenantSecret.ADMIN_KUBECONFIG),
-                caches.secretOf(tenant, TenantSecret.CA)),
+                CachedSecrets.find(caches, tenant, TenantSecret.ADMIN_KUBECONFIG),
+                CachedSecrets.find(caches, tenant, TenantSecret.CA)),
             generator.profileFor(tenant),
             GeneratedKubeconfig.renewalFor(tenant, clock.instant(), settings.expiryDeadline()));
     // Kamaji's Secrets lack the label that the cache selects, so a miss proves nothing.

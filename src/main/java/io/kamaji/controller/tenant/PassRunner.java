@@ -30,7 +30,17 @@ import org.jboss.logging.Logger;
 
 /** Runs one pass over a tenant and writes the tenant's status once, however the pass ends. */
 @Singleton
-final class PassRunner {
+record PassRunner(
+    TenantPass pass,
+    TenantRemoval removal,
+    TenantStatusWriter status,
+    CertificatePhase certificates,
+    StoreReservations reservations,
+    Caches caches,
+    ResourceWriter writer,
+    ControllerMetrics metrics,
+    Settings settings,
+    Clock clock) {
   private static final Logger LOG = Logger.getLogger(PassRunner.class);
 
   /**
@@ -38,40 +48,6 @@ final class PassRunner {
    * labels, end with no event that the operator watches.
    */
   private static final Duration WHILE_BLOCKED = Duration.ofSeconds(5);
-
-  private final TenantPass pass;
-  private final TenantRemoval removal;
-  private final TenantStatusWriter status;
-  private final CertificatePhase certificates;
-  private final StoreReservations reservations;
-  private final Caches caches;
-  private final ResourceWriter writer;
-  private final ControllerMetrics metrics;
-  private final Settings settings;
-  private final Clock clock;
-
-  PassRunner(
-      TenantPass pass,
-      TenantRemoval removal,
-      TenantStatusWriter status,
-      CertificatePhase certificates,
-      StoreReservations reservations,
-      Caches caches,
-      ResourceWriter writer,
-      ControllerMetrics metrics,
-      Settings settings,
-      Clock clock) {
-    this.pass = pass;
-    this.removal = removal;
-    this.status = status;
-    this.certificates = certificates;
-    this.reservations = reservations;
-    this.caches = caches;
-    this.writer = writer;
-    this.metrics = metrics;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   /** Returns the time until the next pass, unless only an event is to start it. */
   Optional<Duration> run(TenantControlPlane tenant, TenantMode mode) {

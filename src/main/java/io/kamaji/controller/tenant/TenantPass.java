@@ -24,35 +24,15 @@ import java.time.Duration;
 
 /** The phases of a pass over a tenant that is not being deleted, in their order. */
 @Singleton
-final class TenantPass {
-  private final ValidationPhase validation;
-  private final StoragePhase storage;
-  private final RestoreHold restore;
-  private final EndpointPhase endpoint;
-  private final CertificatePhase certificates;
-  private final ControlPlanePhase controlPlane;
-  private final GuestPhase guest;
-  private final RotationPhase rotations;
-
-  TenantPass(
-      ValidationPhase validation,
-      StoragePhase storage,
-      RestoreHold restore,
-      EndpointPhase endpoint,
-      CertificatePhase certificates,
-      ControlPlanePhase controlPlane,
-      GuestPhase guest,
-      RotationPhase rotations) {
-    this.validation = validation;
-    this.storage = storage;
-    this.restore = restore;
-    this.endpoint = endpoint;
-    this.certificates = certificates;
-    this.controlPlane = controlPlane;
-    this.guest = guest;
-    this.rotations = rotations;
-  }
-
+record TenantPass(
+    ValidationPhase validation,
+    StoragePhase storage,
+    RestoreHold restore,
+    EndpointPhase endpoint,
+    CertificatePhase certificates,
+    ControlPlanePhase controlPlane,
+    GuestPhase guest,
+    RotationPhase rotations) {
   /** The value of a complete pass is how long the tenant can be left alone. */
   Result<Duration> run(CurrentTenant start, TenantMode mode, Deadline deadline) {
     var valid = validation.run(start);

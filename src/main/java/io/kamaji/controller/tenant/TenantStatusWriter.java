@@ -24,7 +24,8 @@ import java.util.Set;
 
 /** Writes a pass's findings to the tenant's status, and records an Event for what has changed. */
 @Singleton
-final class TenantStatusWriter {
+record TenantStatusWriter(
+    Caches caches, ResourceWriter writer, TenantWakeups wakeups, Clock clock) {
   /** The reasons of the Ready condition that are part of ordinary life, and so no warning. */
   private static final Set<String> ROUTINE =
       Set.of(
@@ -38,18 +39,6 @@ final class TenantStatusWriter {
           Migration.REASON,
           RestorePlan.REASON,
           "Deleting");
-
-  private final Caches caches;
-  private final ResourceWriter writer;
-  private final TenantWakeups wakeups;
-  private final Clock clock;
-
-  TenantStatusWriter(Caches caches, ResourceWriter writer, TenantWakeups wakeups, Clock clock) {
-    this.caches = caches;
-    this.writer = writer;
-    this.wakeups = wakeups;
-    this.clock = clock;
-  }
 
   void write(TenantControlPlane tenant, Findings findings) {
     Optional<Rollout> rollout =

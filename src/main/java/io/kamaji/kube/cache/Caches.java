@@ -18,8 +18,6 @@ import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.Threads;
-import io.kamaji.model.tenant.TenantSecret;
-import io.kamaji.value.SecretData;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -88,16 +86,6 @@ public final class Caches {
 
   public Optional<DataStore> dataStore(String name) {
     return dataStores.find(null, name);
-  }
-
-  /** One of the tenant's Secrets. It is cached only if it has our label, as all in use do. */
-  public Optional<Secret> secretOf(TenantControlPlane tenant, TenantSecret secret) {
-    ObjectMeta metadata = tenant.getMetadata();
-    return secrets.find(metadata.getNamespace(), secret.nameFor(metadata.getName()));
-  }
-
-  public SecretData dataOf(TenantControlPlane tenant, TenantSecret secret) {
-    return secretOf(tenant, secret).map(SecretData::of).orElse(SecretData.EMPTY);
   }
 
   /** The tenant's Deployment, but not one that an earlier tenant of the same name left behind. */

@@ -19,13 +19,7 @@ import java.util.Optional;
 
 /** Applies an object server-side, and only if the live one differs from it. */
 @Singleton
-public final class Applier {
-  private final KubernetesClient client;
-
-  Applier(KubernetesClient client) {
-    this.client = client;
-  }
-
+public record Applier(KubernetesClient client) {
   /** Returns the live object. */
   public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> preserved) {
     ObjectMeta metadata = wanted.getMetadata();

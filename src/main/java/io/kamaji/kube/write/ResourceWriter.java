@@ -32,7 +32,7 @@ import org.jboss.logging.Logger;
  * names the version that was read, so a user's racing edit is neither lost nor missed.
  */
 @Singleton
-public final class ResourceWriter {
+public record ResourceWriter(KubernetesClient client, Clock clock) {
   private static final Logger LOG = Logger.getLogger(ResourceWriter.class);
 
   public static final PatchContext MERGE =
@@ -47,14 +47,6 @@ public final class ResourceWriter {
       String resourceVersion,
       List<String> finalizers,
       @EmptyIfAbsent Map<String, String> annotations) {}
-
-  private final KubernetesClient client;
-  private final Clock clock;
-
-  ResourceWriter(KubernetesClient client, Clock clock) {
-    this.client = client;
-    this.clock = clock;
-  }
 
   /** Adds the finalizer and the annotations, unless they are there. */
   public <T extends HasMetadata> T mark(

@@ -11,6 +11,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.controller.shared.store.StoreSelectors;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
@@ -41,32 +42,14 @@ import java.util.Optional;
  * that makes its own controller stop its pods.
  */
 @Singleton
-final class RestoreTarget {
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final ResourceWriter writer;
-  private final TenantModes modes;
-  private final BackupLookups lookups;
-  private final StoreSelectors selectors;
-  private final SiblingLookup siblings;
-
-  RestoreTarget(
-      KubernetesClient client,
-      Caches caches,
-      ResourceWriter writer,
-      TenantModes modes,
-      BackupLookups lookups,
-      StoreSelectors selectors,
-      SiblingLookup siblings) {
-    this.selectors = selectors;
-    this.siblings = siblings;
-    this.lookups = lookups;
-    this.modes = modes;
-    this.client = client;
-    this.caches = caches;
-    this.writer = writer;
-  }
-
+record RestoreTarget(
+    KubernetesClient client,
+    Caches caches,
+    ResourceWriter writer,
+    TenantModes modes,
+    BackupLookups lookups,
+    StoreSelectors selectors,
+    SiblingLookup siblings) {
   Optional<TenantControlPlane> find(TenantRestore restore) {
     return caches.tenants.find(restore.getMetadata().getNamespace(), restore.getSpec().tenant());
   }
@@ -125,7 +108,9 @@ final class RestoreTarget {
     Driver driver = store.driver();
     TenantControlPlane named = plan.newTenant(pki, true);
     Optional<String> configured =
-        Text.given(caches.dataOf(named, TenantSecret.DATASTORE_CONFIG).text(StoreSecrets.SCHEMA));
+        Text.given(
+            CachedSecrets.data(caches, named, TenantSecret.DATASTORE_CONFIG)
+                .text(StoreSecrets.SCHEMA));
     Optional<StoredClaim> inherited =
         configured
             .filter(schema -> TenantStorageState.objectionToName(schema).isEmpty())

@@ -22,19 +22,7 @@ import java.util.Optional;
 
 /** Asks for a lost tenant's address again, and goes without it where it cannot be had. */
 @Singleton
-final class RestoredAddress {
-  private final KubernetesClient client;
-  private final Applier applier;
-  private final Caches caches;
-  private final Clock clock;
-
-  RestoredAddress(KubernetesClient client, Applier applier, Caches caches, Clock clock) {
-    this.client = client;
-    this.applier = applier;
-    this.caches = caches;
-    this.clock = clock;
-  }
-
+record RestoredAddress(KubernetesClient client, Applier applier, Caches caches, Clock clock) {
   /** A tenant's spec has no field for a cluster IP, but a Service keeps the one it starts with. */
   void requestClusterIp(ArchiveManifest archive, Tenant tenant) {
     Service service = ControlPlaneService.of(tenant);

@@ -26,17 +26,7 @@ import java.util.function.LongConsumer;
 
 /** Proves that an archive fits its tenant's store, and then writes it there. */
 @Singleton
-final class RestoredData {
-  private final RestoreArchives archives;
-  private final RevisionTracker revisions;
-  private final BackupLookups lookups;
-
-  RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupLookups lookups) {
-    this.archives = archives;
-    this.revisions = revisions;
-    this.lookups = lookups;
-  }
-
+record RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupLookups lookups) {
   /**
    * Throws {@link Refused} if the import would fail. It changes no key, so the tenant may serve.
    *

@@ -7,6 +7,7 @@ import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
 import io.kamaji.controller.shared.keys.KeySource;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.SecretKeeper;
 import io.kamaji.model.backup.ArchiveContents;
@@ -53,7 +54,8 @@ final class RestoredKeys {
             .filter(
                 tenant ->
                     !tenant.isMarkedForDeletion()
-                        && plan.isOriginal(tenant, secret -> caches.dataOf(tenant, secret)))
+                        && plan.isOriginal(
+                            tenant, secret -> CachedSecrets.data(caches, tenant, secret)))
             .map(tenant -> tenant.getMetadata().getName())
             .toList();
     // Another restore that has claimed the archive's keys has no Secrets to show for it yet.

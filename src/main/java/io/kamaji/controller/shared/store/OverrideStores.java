@@ -11,13 +11,7 @@ import java.util.Optional;
 
 /** Checks that an override's DataStore may be used beside the tenant's own. */
 @Singleton
-public final class OverrideStores {
-  private final StoreConnections connections;
-
-  OverrideStores(StoreConnections connections) {
-    this.connections = connections;
-  }
-
+public record OverrideStores(StoreConnections connections) {
   /** Throws {@link InvalidField}. An invalid store has no CA to compare, and so passes. */
   public void check(DataStore own, DataStore target) {
     Optional<OverrideRules.Store> first = describe(own);

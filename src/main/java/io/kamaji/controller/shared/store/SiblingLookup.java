@@ -16,15 +16,7 @@ import java.util.Optional;
 
 /** Finds the DataStores that accept the same client certificates as a given one. */
 @Singleton
-public final class SiblingLookup {
-  private final Caches caches;
-  private final StoreConnections connections;
-
-  SiblingLookup(Caches caches, StoreConnections connections) {
-    this.caches = caches;
-    this.connections = connections;
-  }
-
+public record SiblingLookup(Caches caches, StoreConnections connections) {
   /** Compares the stores' CAs as configured, and calls none of them. */
   public SiblingStores of(String name, StoreConnection own) {
     List<SiblingStores.Sibling> siblings = new ArrayList<>();

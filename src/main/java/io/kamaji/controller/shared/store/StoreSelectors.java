@@ -10,13 +10,7 @@ import java.util.Optional;
 
 /** Applies a DataStore's {@code namespaceSelector}, for admission, passes and restores. */
 @Singleton
-public final class StoreSelectors {
-  private final KubernetesClient client;
-
-  StoreSelectors(KubernetesClient client) {
-    this.client = client;
-  }
-
+public record StoreSelectors(KubernetesClient client) {
   /** Why the store takes no new tenant from there. The namespace is read only for a selector. */
   public Optional<Verdict> objection(DataStore store, String namespace) {
     return StoreCapacity.objectionToNamespace(

@@ -31,20 +31,12 @@ import java.util.Optional;
  * can be ahead of another, and a read that fails holds the deletion up.
  */
 @Singleton
-public final class DeletionCauses {
+public record DeletionCauses(KubernetesClient client, ClusterApiKinds clusterApi) {
   private static final String TENANT_CRD =
       HasMetadata.getFullResourceName(TenantControlPlane.class);
   private static final String CONTROL_PLANE_CRD =
       HasMetadata.getFullResourceName(KamajiControlPlane.class);
   private static final String CLUSTER_CRD = "clusters." + ClusterApi.GROUP;
-
-  private final KubernetesClient client;
-  private final ClusterApiKinds clusterApi;
-
-  DeletionCauses(KubernetesClient client, ClusterApiKinds clusterApi) {
-    this.client = client;
-    this.clusterApi = clusterApi;
-  }
 
   /** The Secrets are the tenant's datastore Secrets, as read live during this pass. */
   public DeletionCause of(TenantControlPlane tenant, List<Secret> secrets) {

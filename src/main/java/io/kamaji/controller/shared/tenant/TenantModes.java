@@ -11,16 +11,8 @@ import org.jboss.logging.Logger;
 
 /** Computes a tenant's {@link TenantMode} from the caches. */
 @Singleton
-public final class TenantModes {
+public record TenantModes(Caches caches, ClusterApiKinds clusterApi) {
   private static final Logger LOG = Logger.getLogger(TenantModes.class);
-
-  private final Caches caches;
-  private final ClusterApiKinds clusterApi;
-
-  TenantModes(Caches caches, ClusterApiKinds clusterApi) {
-    this.caches = caches;
-    this.clusterApi = clusterApi;
-  }
 
   public TenantMode of(TenantControlPlane tenant) {
     return TenantMode.of(tenant, caches.deploymentOf(tenant), isPaused(tenant));

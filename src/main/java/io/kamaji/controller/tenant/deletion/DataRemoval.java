@@ -34,7 +34,12 @@ import java.util.stream.Stream;
 
 /** Removes or retains a deleted tenant's data in each of its stores, in parallel. */
 @Singleton
-final class DataRemoval {
+record DataRemoval(
+    Caches caches,
+    StoreLookup stores,
+    StoreJobs jobs,
+    RetainedRecords records,
+    ResourceWriter writer) {
   /** The outcome for one store. If both are empty, nothing of the tenant's is left in it. */
   private record Outcome(Optional<Verdict> waiting, Optional<RetainedData.Place> left) {
     static final Outcome CLEAN = new Outcome(Optional.empty(), Optional.empty());
@@ -49,25 +54,6 @@ final class DataRemoval {
   }
 
   private static final String WORKING = "Deleting";
-
-  private final Caches caches;
-  private final StoreLookup stores;
-  private final StoreJobs jobs;
-  private final RetainedRecords records;
-  private final ResourceWriter writer;
-
-  DataRemoval(
-      Caches caches,
-      StoreLookup stores,
-      StoreJobs jobs,
-      RetainedRecords records,
-      ResourceWriter writer) {
-    this.caches = caches;
-    this.stores = stores;
-    this.jobs = jobs;
-    this.records = records;
-    this.writer = writer;
-  }
 
   /**
    * Returns what the deletion waits for, or empty once every store is finished with and any data

@@ -17,17 +17,7 @@ import java.util.Optional;
 
 /** Records in advance what a tenant's deletion must know, and could no longer find out by then. */
 @Singleton
-public final class DeletionEvidence {
-  private final ResourceWriter writer;
-  private final Caches caches;
-  private final RetainedRecords records;
-
-  DeletionEvidence(ResourceWriter writer, Caches caches, RetainedRecords records) {
-    this.writer = writer;
-    this.caches = caches;
-    this.records = records;
-  }
-
+public record DeletionEvidence(ResourceWriter writer, Caches caches, RetainedRecords records) {
   /** Records the tenant's owners, which may be gone by the time that it is deleted. */
   public CurrentTenant whileActive(CurrentTenant current) {
     TenantControlPlane tenant = current.resource();

@@ -16,17 +16,7 @@ import java.time.Duration;
  * the tenant's finalizer by hand. The Secret would otherwise keep its namespace from being deleted.
  */
 @Singleton
-public final class OrphanedSecrets {
-  private final Caches caches;
-  private final SecretKeeper keeper;
-  private final Leadership leadership;
-
-  OrphanedSecrets(Caches caches, SecretKeeper keeper, Leadership leadership) {
-    this.caches = caches;
-    this.keeper = keeper;
-    this.leadership = leadership;
-  }
-
+public record OrphanedSecrets(Caches caches, SecretKeeper keeper, Leadership leadership) {
   public void watch() {
     PeriodicTask task = new PeriodicTask("orphaned Secrets", Duration.ofHours(1), this::release);
     leadership.onAcquired(task::nudge);

@@ -34,7 +34,18 @@ import java.util.stream.Stream;
  * the data, and release the finalizers. Garbage collection removes its other objects.
  */
 @Singleton
-public final class TenantRemoval {
+public record TenantRemoval(
+    KubernetesClient client,
+    Caches caches,
+    SecretKeeper secrets,
+    ResourceWriter writer,
+    MigrationStep migration,
+    DataRemoval data,
+    RetainedRecords records,
+    RunningImports imports,
+    DeletionCauses deletions,
+    DeletionEvidence evidence,
+    Clock clock) {
   /**
    * How long to wait for the pods: longer than their grace period, but bounded, because a pod on a
    * dead node never goes away.
@@ -47,43 +58,6 @@ public final class TenantRemoval {
           TenantSecret.FRONT_PROXY_CA,
           TenantSecret.SERVICE_ACCOUNT,
           TenantSecret.ENCRYPTION);
-
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final SecretKeeper secrets;
-  private final ResourceWriter writer;
-  private final MigrationStep migration;
-  private final DataRemoval data;
-  private final RetainedRecords records;
-  private final RunningImports imports;
-  private final DeletionCauses deletions;
-  private final DeletionEvidence evidence;
-  private final Clock clock;
-
-  TenantRemoval(
-      KubernetesClient client,
-      Caches caches,
-      SecretKeeper secrets,
-      ResourceWriter writer,
-      MigrationStep migration,
-      DataRemoval data,
-      RetainedRecords records,
-      RunningImports imports,
-      DeletionCauses deletions,
-      DeletionEvidence evidence,
-      Clock clock) {
-    this.deletions = deletions;
-    this.evidence = evidence;
-    this.imports = imports;
-    this.client = client;
-    this.caches = caches;
-    this.secrets = secrets;
-    this.writer = writer;
-    this.migration = migration;
-    this.data = data;
-    this.records = records;
-    this.clock = clock;
-  }
 
   public Result<?> run(CurrentTenant current) {
     TenantControlPlane tenant = current.resource();

@@ -13,15 +13,7 @@ import jakarta.inject.Singleton;
  * the Job is deleted and the copy is made again.
  */
 @Singleton
-final class KamajiMigrationJob {
-  private final KubernetesClient client;
-  private final Settings settings;
-
-  KamajiMigrationJob(KubernetesClient client, Settings settings) {
-    this.client = client;
-    this.settings = settings;
-  }
-
+record KamajiMigrationJob(KubernetesClient client, Settings settings) {
   boolean exists(Tenant tenant) {
     return tenant.adoption().time().isPresent() && of(tenant).get() != null;
   }

@@ -21,25 +21,13 @@ import java.util.Optional;
 
 /** Stops a migrating tenant's old pods, and tests the new ones. */
 @Singleton
-final class MigrationPods {
+record MigrationPods(
+    KubernetesClient client, Caches caches, GuestSessions guests, TenantWakeups wakeups) {
   /**
    * An API server would use its whole grace period to wait for open watches, but one that cannot
    * write has nothing to finish.
    */
   private static final long GRACE_SECONDS = 2;
-
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final GuestSessions guests;
-  private final TenantWakeups wakeups;
-
-  MigrationPods(
-      KubernetesClient client, Caches caches, GuestSessions guests, TenantWakeups wakeups) {
-    this.client = client;
-    this.caches = caches;
-    this.guests = guests;
-    this.wakeups = wakeups;
-  }
 
   /**
    * Pods that a migration has stopped stay so until the tenant is provisioned, because until then

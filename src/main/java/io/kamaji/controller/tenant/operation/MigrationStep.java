@@ -36,7 +36,15 @@ import java.util.function.Predicate;
  * {@link Result#nextPhase}.
  */
 @Singleton
-public final class MigrationStep {
+public record MigrationStep(
+    MigrationTransfers transfers,
+    MigrationJobs jobs,
+    MigrationPods pods,
+    KamajiMigrationJob kamajisJob,
+    StoreLookup stores,
+    TenantWakeups wakeups,
+    Caches caches,
+    Clock clock) {
   /**
    * More copies at once would share the stores' throughput, and keep each tenant read-only for
    * longer.
@@ -62,34 +70,6 @@ public final class MigrationStep {
           ? Optional.of(POLL_INTERVAL)
           : Optional.empty();
     }
-  }
-
-  private final MigrationTransfers transfers;
-  private final MigrationJobs jobs;
-  private final MigrationPods pods;
-  private final KamajiMigrationJob kamajisJob;
-  private final StoreLookup stores;
-  private final TenantWakeups wakeups;
-  private final Caches caches;
-  private final Clock clock;
-
-  MigrationStep(
-      MigrationTransfers transfers,
-      MigrationJobs jobs,
-      MigrationPods pods,
-      KamajiMigrationJob kamajisJob,
-      StoreLookup stores,
-      TenantWakeups wakeups,
-      Caches caches,
-      Clock clock) {
-    this.transfers = transfers;
-    this.jobs = jobs;
-    this.pods = pods;
-    this.kamajisJob = kamajisJob;
-    this.stores = stores;
-    this.wakeups = wakeups;
-    this.caches = caches;
-    this.clock = clock;
   }
 
   public Result<State> advance(CurrentTenant start, Tenant tenant, TenantMode mode) {

@@ -26,26 +26,12 @@ import java.util.Optional;
 
 /** Checks that a migration is allowed, and assembles what its {@link Transfer} needs. */
 @Singleton
-final class MigrationTransfers {
-  private final StoreLookup stores;
-  private final StorageStep storage;
-  private final Caches caches;
-  private final StoreReservations reservations;
-  private final StoreAdmission admission;
-
-  MigrationTransfers(
-      StoreLookup stores,
-      StorageStep storage,
-      Caches caches,
-      StoreReservations reservations,
-      StoreAdmission admission) {
-    this.admission = admission;
-    this.stores = stores;
-    this.storage = storage;
-    this.caches = caches;
-    this.reservations = reservations;
-  }
-
+record MigrationTransfers(
+    StoreLookup stores,
+    StorageStep storage,
+    Caches caches,
+    StoreReservations reservations,
+    StoreAdmission admission) {
   /**
    * Throws unless the target has room. It is asked only before the first phase, since from then on
    * the tenant counts as one of the target's.

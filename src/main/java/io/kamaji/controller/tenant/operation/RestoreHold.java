@@ -18,19 +18,8 @@ import java.util.function.Consumer;
 
 /** Keeps a tenant's pods stopped, and its keys unchanged, for as long as a restore holds it. */
 @Singleton
-public final class RestoreHold {
-  private final Caches caches;
-  private final MigrationPods pods;
-  private final RunningImports imports;
-  private final TenantObjects objects;
-
-  RestoreHold(Caches caches, MigrationPods pods, RunningImports imports, TenantObjects objects) {
-    this.caches = caches;
-    this.pods = pods;
-    this.imports = imports;
-    this.objects = objects;
-  }
-
+public record RestoreHold(
+    Caches caches, MigrationPods pods, RunningImports imports, TenantObjects objects) {
   /**
    * Ends the pass if a restore holds the tenant.
    *

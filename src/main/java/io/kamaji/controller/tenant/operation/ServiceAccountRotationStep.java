@@ -24,20 +24,9 @@ import java.util.Optional;
  * holders of its tokens and the user are ready for it.
  */
 @Singleton
-public final class ServiceAccountRotationStep {
+public record ServiceAccountRotationStep(
+    TenantSecrets secrets, KeySource keys, OldTokens tokens, Clock clock) {
   private static final String ANNOTATION = Annotations.ROTATE_SERVICE_ACCOUNT_KEY;
-
-  private final TenantSecrets secrets;
-  private final KeySource keys;
-  private final OldTokens tokens;
-  private final Clock clock;
-
-  ServiceAccountRotationStep(TenantSecrets secrets, KeySource keys, OldTokens tokens, Clock clock) {
-    this.secrets = secrets;
-    this.keys = keys;
-    this.tokens = tokens;
-    this.clock = clock;
-  }
 
   /** The {@code rollout} must be that of pods with the key in {@code access}. */
   public Optional<Verdict> advance(TenantMode mode, Rollout rollout, TenantAccess access) {

@@ -19,17 +19,7 @@ import java.util.Optional;
 
 /** Writes a tenant's objects in the management cluster, and times each write for the metrics. */
 @Singleton
-public final class TenantObjects {
-  private final Applier applier;
-  private final ControllerMetrics metrics;
-  private final KubernetesClient client;
-
-  TenantObjects(Applier applier, ControllerMetrics metrics, KubernetesClient client) {
-    this.applier = applier;
-    this.metrics = metrics;
-    this.client = client;
-  }
-
+public record TenantObjects(Applier applier, ControllerMetrics metrics, KubernetesClient client) {
   public <T extends HasMetadata> T apply(T wanted, Cache<T> cache, List<PreservedField> preserved) {
     return metrics.step(
         requireNonNull(wanted.getMetadata().getLabels().get(Labels.COMPONENT)),

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.SecretKeeper;
 import io.kamaji.metrics.ControllerMetrics;
@@ -16,17 +17,7 @@ import java.util.Optional;
 
 /** Reads and writes a tenant's Secrets, and times each write for the metrics. */
 @Singleton
-public final class TenantSecrets {
-  private final SecretKeeper keeper;
-  private final Caches caches;
-  private final ControllerMetrics metrics;
-
-  TenantSecrets(SecretKeeper keeper, Caches caches, ControllerMetrics metrics) {
-    this.caches = caches;
-    this.keeper = keeper;
-    this.metrics = metrics;
-  }
-
+public record TenantSecrets(SecretKeeper keeper, Caches caches, ControllerMetrics metrics) {
   public SecretData read(Tenant tenant, TenantSecret secret) {
     return keeper.read(secret.metadata(tenant));
   }
@@ -56,8 +47,7 @@ public final class TenantSecrets {
   /** The cached Secret, if it is labelled as this tenant's. */
   public Optional<Secret> find(TenantControlPlane tenant, TenantSecret secret) {
     String name = tenant.getMetadata().getName();
-    return caches
-        .secretOf(tenant, secret)
+    return CachedSecrets.find(caches, tenant, secret)
         .filter(found -> name.equals(found.getMetadata().getLabels().get(Labels.NAME)));
   }
 
@@ -73,6 +63,7 @@ public final class TenantSecrets {
   }
 
   public Optional<String> annotation(Tenant tenant, TenantSecret secret, String key) {
-    return caches.secretOf(tenant.resource(), secret).flatMap(found -> Annotations.on(found, key));
+    return CachedSecrets.find(caches, tenant.resource(), secret)
+        .flatMap(found -> Annotations.on(found, key));
   }
 }

@@ -29,7 +29,12 @@ import org.jboss.logging.Logger;
 
 /** Ensures the tenant's CAs, certificates, kubeconfigs and encryption keys. */
 @Singleton
-public final class CertificatePhase {
+public record CertificatePhase(
+    CertificateStep certificates,
+    EncryptionStep encryption,
+    RetainedRecords retained,
+    WorkloadStep workload,
+    Caches caches) {
   private static final Logger LOG = Logger.getLogger(CertificatePhase.class);
   private static final Verdict ISSUED =
       Verdict.yes("Issued", "Every certificate and kubeconfig is valid.");
@@ -44,25 +49,6 @@ public final class CertificatePhase {
       CertificateStep.Issued issued,
       Optional<SecretData> encryption,
       Map<TenantSecret, SecretData> secrets) {}
-
-  private final CertificateStep certificates;
-  private final EncryptionStep encryption;
-  private final RetainedRecords retained;
-  private final WorkloadStep workload;
-  private final Caches caches;
-
-  CertificatePhase(
-      CertificateStep certificates,
-      EncryptionStep encryption,
-      RetainedRecords retained,
-      WorkloadStep workload,
-      Caches caches) {
-    this.certificates = certificates;
-    this.encryption = encryption;
-    this.retained = retained;
-    this.workload = workload;
-    this.caches = caches;
-  }
 
   public Result<TenantKeys> run(
       CurrentTenant start, StoragePhase.Stored stored, EndpointPhase.Exposed exposed) {

@@ -37,7 +37,14 @@ import java.util.Optional;
 
 /** Decides which version the pods are to run, and applies their Deployment and what guards it. */
 @Singleton
-public final class ControlPlanePhase {
+public record ControlPlanePhase(
+    UpgradeGate upgradeGate,
+    NetworkPolicyStep policy,
+    WorkloadStep workload,
+    MigrationStep migration,
+    Caches caches,
+    Settings settings,
+    Clock clock) {
   /**
    * The control plane as it was applied.
    *
@@ -50,31 +57,6 @@ public final class ControlPlanePhase {
       TenantAccess access,
       AdvertisedHost host,
       StoreWiring store) {}
-
-  private final UpgradeGate upgradeGate;
-  private final NetworkPolicyStep policy;
-  private final WorkloadStep workload;
-  private final MigrationStep migration;
-  private final Caches caches;
-  private final Settings settings;
-  private final Clock clock;
-
-  ControlPlanePhase(
-      UpgradeGate upgradeGate,
-      NetworkPolicyStep policy,
-      WorkloadStep workload,
-      MigrationStep migration,
-      Caches caches,
-      Settings settings,
-      Clock clock) {
-    this.upgradeGate = upgradeGate;
-    this.policy = policy;
-    this.workload = workload;
-    this.migration = migration;
-    this.caches = caches;
-    this.settings = settings;
-    this.clock = clock;
-  }
 
   public Result<ControlPlane> run(
       CurrentTenant start, TenantMode mode, Stored stored, Exposed exposed, TenantKeys keys) {

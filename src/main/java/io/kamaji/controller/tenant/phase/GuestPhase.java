@@ -20,13 +20,7 @@ import java.util.Optional;
 
 /** Has the objects inside the tenant cluster written, and reports how far that has got. */
 @Singleton
-public final class GuestPhase {
-  private final GuestStep step;
-
-  GuestPhase(GuestStep step) {
-    this.step = step;
-  }
-
+public record GuestPhase(GuestStep step) {
   /** The value says whether every object is in place. */
   public Result<Boolean> run(
       CurrentTenant current, ControlPlanePhase.ControlPlane pods, ValidationPhase.Validated valid) {

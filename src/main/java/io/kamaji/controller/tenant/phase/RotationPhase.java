@@ -15,18 +15,8 @@ import java.util.Optional;
 
 /** Advances the rotations of the encryption key, the CA and the service-account key. */
 @Singleton
-public final class RotationPhase {
-  private final EncryptionStep encryption;
-  private final CaRotationStep ca;
-  private final ServiceAccountRotationStep serviceAccount;
-
-  RotationPhase(
-      EncryptionStep encryption, CaRotationStep ca, ServiceAccountRotationStep serviceAccount) {
-    this.encryption = encryption;
-    this.ca = ca;
-    this.serviceAccount = serviceAccount;
-  }
-
+public record RotationPhase(
+    EncryptionStep encryption, CaRotationStep ca, ServiceAccountRotationStep serviceAccount) {
   /**
    * Each rotation takes one step at most, and only if every pod runs with the result of the last.
    *

@@ -24,7 +24,12 @@ import java.util.stream.Stream;
  * before the other phases so that a tenant that is refused costs no keys and no load balancer.
  */
 @Singleton
-public final class StoragePhase {
+public record StoragePhase(
+    PlacementStep placementStep,
+    MigrationStep migrationStep,
+    StorageStep storageStep,
+    LayoutStep layoutStep,
+    OverrideStep overrideStep) {
   /**
    * Where the tenant's data is.
    *
@@ -46,25 +51,6 @@ public final class StoragePhase {
     public Optional<Duration> pollInterval() {
       return migration.pollInterval();
     }
-  }
-
-  private final PlacementStep placementStep;
-  private final MigrationStep migrationStep;
-  private final StorageStep storageStep;
-  private final LayoutStep layoutStep;
-  private final OverrideStep overrideStep;
-
-  StoragePhase(
-      PlacementStep placementStep,
-      MigrationStep migrationStep,
-      StorageStep storageStep,
-      LayoutStep layoutStep,
-      OverrideStep overrideStep) {
-    this.placementStep = placementStep;
-    this.migrationStep = migrationStep;
-    this.storageStep = storageStep;
-    this.layoutStep = layoutStep;
-    this.overrideStep = overrideStep;
   }
 
   public Result<Stored> run(CurrentTenant start, TenantMode mode, ValidationPhase.Validated valid) {

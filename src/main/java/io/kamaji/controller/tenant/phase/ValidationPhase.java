@@ -4,6 +4,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
@@ -30,26 +31,14 @@ import java.util.function.Function;
 
 /** Adds the finalizer, records the tenant's history in annotations, and validates its spec. */
 @Singleton
-public final class ValidationPhase {
+public record ValidationPhase(
+    DeletionEvidence evidence, StorageMeasurements measurements, Caches caches, Clock clock) {
   /**
    * A tenant whose spec is valid.
    *
    * @param usage a new measurement of its stored data, if there is one to report
    */
   public record Validated(Tenant tenant, Optional<StoreUsage> usage) {}
-
-  private final DeletionEvidence evidence;
-  private final StorageMeasurements measurements;
-  private final Caches caches;
-  private final Clock clock;
-
-  ValidationPhase(
-      DeletionEvidence evidence, StorageMeasurements measurements, Caches caches, Clock clock) {
-    this.evidence = evidence;
-    this.measurements = measurements;
-    this.caches = caches;
-    this.clock = clock;
-  }
 
   public Result<Validated> run(CurrentTenant start) {
     Result<Optional<StoreUsage>> usage =
@@ -73,7 +62,8 @@ public final class ValidationPhase {
     Map<String, String> history = new HashMap<>();
     VersionRule.highestStarted(resource, caches.podsOf(resource))
         .ifPresent(version -> history.put(Annotations.HIGHEST_STARTED_VERSION, version.tag()));
-    Function<TenantSecret, SecretData> secrets = secret -> caches.dataOf(resource, secret);
+    Function<TenantSecret, SecretData> secrets =
+        secret -> CachedSecrets.data(caches, resource, secret);
     new Adoption(resource)
         .timeToRecord(() -> StoreSecrets.areKamajis(secrets), clock.instant())
         .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));

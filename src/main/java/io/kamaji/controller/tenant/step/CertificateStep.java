@@ -31,7 +31,7 @@ import java.util.TreeMap;
 
 /** Ensures the CAs and the service-account key, then the certificates and kubeconfigs they sign. */
 @Singleton
-public final class CertificateStep {
+public record CertificateStep(TenantSecrets secrets, KeySource keys, Settings settings) {
   public record Issued(Authority ca, Map<TenantSecret, SecretData> secrets) {
     public Authority frontProxyCa() {
       return Authority.of(
@@ -55,16 +55,6 @@ public final class CertificateStep {
     public CaRotation caRotation() {
       return new CaRotation(requireNonNull(secrets.get(TenantSecret.CA)));
     }
-  }
-
-  private final TenantSecrets secrets;
-  private final KeySource keys;
-  private final Settings settings;
-
-  CertificateStep(TenantSecrets secrets, KeySource keys, Settings settings) {
-    this.secrets = secrets;
-    this.keys = keys;
-    this.settings = settings;
   }
 
   public Issued ensure(Tenant tenant, Endpoint endpoint, boolean storeHoldsData) {

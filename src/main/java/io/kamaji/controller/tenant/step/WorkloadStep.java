@@ -38,29 +38,13 @@ import java.util.Optional;
 
 /** Applies the Deployment in a single write, with its ConfigMaps and its PodDisruptionBudget. */
 @Singleton
-public final class WorkloadStep {
-  private final KubernetesClient client;
-  private final Caches caches;
-  private final PassCaches passCaches;
-  private final TenantObjects objects;
-  private final RolloutBudget rollouts;
-  private final Settings settings;
-
-  WorkloadStep(
-      KubernetesClient client,
-      Caches caches,
-      PassCaches passCaches,
-      TenantObjects objects,
-      RolloutBudget rollouts,
-      Settings settings) {
-    this.client = client;
-    this.rollouts = rollouts;
-    this.settings = settings;
-    this.caches = caches;
-    this.passCaches = passCaches;
-    this.objects = objects;
-  }
-
+public record WorkloadStep(
+    KubernetesClient client,
+    Caches caches,
+    PassCaches passCaches,
+    TenantObjects objects,
+    RolloutBudget rollouts,
+    Settings settings) {
   /** The number of {@code replicas} is not the spec's while an operation has stopped the pods. */
   public Finding.WorkloadApplied ensure(
       Tenant tenant, Endpoint endpoint, PodInputs inputs, int replicas) {

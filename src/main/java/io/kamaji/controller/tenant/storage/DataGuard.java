@@ -27,19 +27,8 @@ import java.util.Optional;
  * original of a restored tenant may still use. The user can overrule each case once.
  */
 @Singleton
-public final class DataGuard {
-  private final Caches caches;
-  private final StoreCredentials credentials;
-  private final GuestStep guests;
-  private final TenantObjects objects;
-
-  DataGuard(Caches caches, StoreCredentials credentials, GuestStep guests, TenantObjects objects) {
-    this.caches = caches;
-    this.credentials = credentials;
-    this.guests = guests;
-    this.objects = objects;
-  }
-
+public record DataGuard(
+    Caches caches, StoreCredentials credentials, GuestStep guests, TenantObjects objects) {
   /**
    * Stops the pods, and ends the pass with what the user can do.
    *

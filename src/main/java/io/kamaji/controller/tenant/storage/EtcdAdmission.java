@@ -27,15 +27,7 @@ import java.util.stream.Stream;
  * or in a sibling store, which is one that trusts the same CA. Each method blocks.
  */
 @Singleton
-final class EtcdAdmission {
-  private final Caches caches;
-  private final SiblingLookup siblings;
-
-  EtcdAdmission(Caches caches, SiblingLookup siblings) {
-    this.caches = caches;
-    this.siblings = siblings;
-  }
-
+record EtcdAdmission(Caches caches, SiblingLookup siblings) {
   /**
    * Runs the provisioning if no sibling store has given the user name to another tenant. A tenant
    * that has a certificate for that name already is not checked, since it gains nothing.

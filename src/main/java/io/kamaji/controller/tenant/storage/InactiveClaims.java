@@ -28,18 +28,8 @@ import org.jboss.logging.Logger;
  * move} takes to another management cluster.
  */
 @Singleton
-public final class InactiveClaims {
+public record InactiveClaims(StoreLookup stores, StoreJobs jobs, Caches caches) {
   private static final Logger LOG = Logger.getLogger(InactiveClaims.class);
-
-  private final StoreLookup stores;
-  private final StoreJobs jobs;
-  private final Caches caches;
-
-  InactiveClaims(StoreLookup stores, StoreJobs jobs, Caches caches) {
-    this.stores = stores;
-    this.jobs = jobs;
-    this.caches = caches;
-  }
 
   public void watch() {
     Executor releasing = Threads.pool("claim-release", 1);

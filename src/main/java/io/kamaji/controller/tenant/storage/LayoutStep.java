@@ -22,15 +22,7 @@ import java.util.Optional;
  * Secret, where a restore finds them.
  */
 @Singleton
-public final class LayoutStep {
-  private final Caches caches;
-  private final TenantSecrets secrets;
-
-  LayoutStep(Caches caches, TenantSecrets secrets) {
-    this.caches = caches;
-    this.secrets = secrets;
-  }
-
+public record LayoutStep(Caches caches, TenantSecrets secrets) {
   /** The value is the tenant with its IP families in the order that its data was written under. */
   public Result<Tenant> ensure(CurrentTenant current, Tenant tenant, MainStore storage) {
     check(tenant, storage);

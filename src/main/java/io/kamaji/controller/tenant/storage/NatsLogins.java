@@ -15,15 +15,9 @@ import java.util.List;
  * namespace and not in NATS, because the login can change anything in its own account.
  */
 @Singleton
-final class NatsLogins {
+record NatsLogins(OperatorSecrets secrets) {
   private static final String COMPONENT = "nats-logins";
   private static final String SECRET = "kamaji-" + COMPONENT;
-
-  private final OperatorSecrets secrets;
-
-  NatsLogins(OperatorSecrets secrets) {
-    this.secrets = secrets;
-  }
 
   boolean belongsToAnother(StoreAccess access, String namespace) {
     String entry = entryFor(access);

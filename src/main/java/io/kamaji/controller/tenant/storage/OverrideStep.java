@@ -35,7 +35,14 @@ import java.util.TreeSet;
 
 /** Gives a tenant the same schema and user in each etcd of {@code spec.dataStoreOverrides}. */
 @Singleton
-public final class OverrideStep {
+public record OverrideStep(
+    Caches caches,
+    StoreLookup stores,
+    StoreJobs jobs,
+    StoreCredentials credentials,
+    OverrideStores rules,
+    StoreReservations reservations,
+    DataGuard guard) {
   /**
    * The stores of the overrides, and which resource goes to which endpoints.
    *
@@ -46,31 +53,6 @@ public final class OverrideStep {
 
   /** One entry of the spec, with the outage of its store if there is one. */
   private record Entry(String store, StoreWiring.EtcdOverride route, Optional<Verdict> outage) {}
-
-  private final Caches caches;
-  private final StoreLookup stores;
-  private final StoreJobs jobs;
-  private final StoreCredentials credentials;
-  private final OverrideStores rules;
-  private final StoreReservations reservations;
-  private final DataGuard guard;
-
-  OverrideStep(
-      Caches caches,
-      StoreLookup stores,
-      StoreJobs jobs,
-      StoreCredentials credentials,
-      OverrideStores rules,
-      StoreReservations reservations,
-      DataGuard guard) {
-    this.guard = guard;
-    this.caches = caches;
-    this.stores = stores;
-    this.jobs = jobs;
-    this.credentials = credentials;
-    this.rules = rules;
-    this.reservations = reservations;
-  }
 
   public Result<Overrides> ensure(CurrentTenant start, Tenant tenant, MainStore main) {
     OverrideRules.targets(tenant)

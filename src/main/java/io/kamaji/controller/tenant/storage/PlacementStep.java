@@ -23,18 +23,9 @@ import java.util.Optional;
  * That field cannot be unset, so a tenant is placed only once.
  */
 @Singleton
-public final class PlacementStep {
+public record PlacementStep(
+    StoreReservations reservations, KubernetesClient client, Caches caches) {
   private static final String DENIED = "denied the request: ";
-
-  private final StoreReservations reservations;
-  private final KubernetesClient client;
-  private final Caches caches;
-
-  PlacementStep(StoreReservations reservations, KubernetesClient client, Caches caches) {
-    this.reservations = reservations;
-    this.client = client;
-    this.caches = caches;
-  }
 
   /** The value is the tenant with its store, if one had to be chosen. */
   public Result<Tenant> ensure(CurrentTenant current, Tenant tenant) {

@@ -37,7 +37,14 @@ import java.util.Optional;
 
 /** Gives a tenant its schema, user and credentials in its main DataStore. */
 @Singleton
-public final class StorageStep {
+public record StorageStep(
+    StoreLookup stores,
+    StoreJobs jobs,
+    StoreCredentials credentials,
+    StoreReservations reservations,
+    DataGuard guard,
+    InactiveClaims inactiveClaims,
+    LeaseRenewals renewals) {
   /** The tenant's main store, and its schema and user there. */
   public record Place(DataStore store, StoreConnection connection, StoreNames names) {
     public String storeName() {
@@ -74,31 +81,6 @@ public final class StorageStep {
     public String toString() {
       return "Ownership[" + claim + "]";
     }
-  }
-
-  private final StoreLookup stores;
-  private final StoreJobs jobs;
-  private final StoreCredentials credentials;
-  private final StoreReservations reservations;
-  private final DataGuard guard;
-  private final InactiveClaims inactiveClaims;
-  private final LeaseRenewals renewals;
-
-  StorageStep(
-      StoreLookup stores,
-      StoreJobs jobs,
-      StoreCredentials credentials,
-      StoreReservations reservations,
-      DataGuard guard,
-      InactiveClaims inactiveClaims,
-      LeaseRenewals renewals) {
-    this.guard = guard;
-    this.inactiveClaims = inactiveClaims;
-    this.renewals = renewals;
-    this.stores = stores;
-    this.jobs = jobs;
-    this.credentials = credentials;
-    this.reservations = reservations;
   }
 
   /** Requires that the tenant's schema and user are recorded. */

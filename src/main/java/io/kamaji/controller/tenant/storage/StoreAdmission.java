@@ -23,7 +23,11 @@ import java.util.function.Supplier;
  * that it has been there before. Each method blocks, and throws {@link Blocked} to refuse.
  */
 @Singleton
-public final class StoreAdmission {
+public record StoreAdmission(
+    EtcdAdmission etcd,
+    NatsLogins natsLogins,
+    SiblingLookup siblings,
+    StoreCredentials credentials) {
   /**
    * A tenant that asks one store for a schema and a user.
    *
@@ -34,22 +38,6 @@ public final class StoreAdmission {
 
   /** The result of the provisioning, and the kind of client key that kine is to use. */
   record Admitted<T>(T result, ClientKeyChoice key) {}
-
-  private final EtcdAdmission etcd;
-  private final NatsLogins natsLogins;
-  private final SiblingLookup siblings;
-  private final StoreCredentials credentials;
-
-  StoreAdmission(
-      EtcdAdmission etcd,
-      NatsLogins natsLogins,
-      SiblingLookup siblings,
-      StoreCredentials credentials) {
-    this.etcd = etcd;
-    this.natsLogins = natsLogins;
-    this.siblings = siblings;
-    this.credentials = credentials;
-  }
 
   <T> Admitted<T> toMainStore(
       Candidate candidate, Claim claim, String password, Supplier<T> provisioning) {

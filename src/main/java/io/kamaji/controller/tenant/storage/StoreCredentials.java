@@ -25,17 +25,7 @@ import java.util.UUID;
 
 /** The Secrets with which a tenant signs in to its store, whatever the driver. */
 @Singleton
-final class StoreCredentials {
-  private final TenantSecrets secrets;
-  private final CertificateStep certificates;
-  private final Clock clock;
-
-  StoreCredentials(TenantSecrets secrets, CertificateStep certificates, Clock clock) {
-    this.secrets = secrets;
-    this.certificates = certificates;
-    this.clock = clock;
-  }
-
+record StoreCredentials(TenantSecrets secrets, CertificateStep certificates, Clock clock) {
   SecretData config(Tenant tenant) {
     return secrets.read(tenant, TenantSecret.DATASTORE_CONFIG);
   }

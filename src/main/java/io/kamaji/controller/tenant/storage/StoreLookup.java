@@ -19,23 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a tenant's DataStore and its connection, or says why the tenant must wait for it. */
 @Singleton
-public final class StoreLookup {
-  private final Caches caches;
-  private final StoreConnections connections;
-  private final StoreCredentialCopies credentialCopies;
-  private final Settings settings;
-
-  StoreLookup(
-      Caches caches,
-      StoreConnections connections,
-      StoreCredentialCopies credentialCopies,
-      Settings settings) {
-    this.credentialCopies = credentialCopies;
-    this.caches = caches;
-    this.connections = connections;
-    this.settings = settings;
-  }
-
+public record StoreLookup(
+    Caches caches,
+    StoreConnections connections,
+    StoreCredentialCopies credentialCopies,
+    Settings settings) {
   /** A tenant with a selector never gets the operator's default. */
   public Optional<String> nameOf(TenantStorageState state) {
     return state
