@@ -71,6 +71,8 @@ conda_prefix() {
 }
 
 need_go() {
+  # Both shorten a build: the programs are linked without debug data anyway, and the compiler may use more memory.
+  export GOFLAGS="${GOFLAGS:-} -gcflags=all=-dwarf=false" GOGC=400
   have go && return
   conda_prefix go 'go-nocgo>=1.25'
   PATH=$PATH:$TOOLS/go/bin
