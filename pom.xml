@@ -412,6 +412,7 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <failIfNoTests>true</failIfNoTests>
               <systemPropertyVariables>
+                <junit.jupiter.testclass.order.default>io.kamaji.e2e.support.ClusterApiLast</junit.jupiter.testclass.order.default>
                 <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
               </systemPropertyVariables>
             </configuration>
