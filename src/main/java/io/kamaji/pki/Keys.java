@@ -83,7 +83,7 @@ public final class Keys {
   static String signatureAlgorithm(PrivateKey key) {
     return switch (key.getAlgorithm()) {
       case "RSA" -> "SHA256withRSA";
-      case "EC", "ECDSA" -> "SHA256withECDSA";
+      case "EC" -> "SHA256withECDSA";
       default -> "Ed25519";
     };
   }

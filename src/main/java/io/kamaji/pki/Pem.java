@@ -13,6 +13,7 @@ import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.openssl.PEMException;
@@ -61,7 +62,7 @@ public final class Pem {
       if ((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
           instanceof PrivateKeyInfo key) {
         try {
-          return new JcaPEMKeyConverter().getPrivateKey(key);
+          return converter().getPrivateKey(key);
         } catch (PEMException e) {
           throw new InvalidPemException("the private key's algorithm is not supported");
         }
@@ -129,10 +130,15 @@ public final class Pem {
 
   static PublicKey publicKey(SubjectPublicKeyInfo key) {
     try {
-      return new JcaPEMKeyConverter().getPublicKey(key);
+      return converter().getPublicKey(key);
     } catch (PEMException e) {
       throw new InvalidPemException("a public key's algorithm is not supported");
     }
+  }
+
+  /** By default, keys would be "ECDSA" and not "EC" once any library registers BouncyCastle. */
+  private static JcaPEMKeyConverter converter() {
+    return new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
   }
 
   private static List<Object> blocks(String text) {

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.Security;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
 import java.security.interfaces.RSAPublicKey;
@@ -24,6 +27,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PemTest {
   private static final String EC_PARAMETERS =
       "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n";
+
+  @Test
+  void aKeysAlgorithmDoesNotDependOnTheRegisteredProviders() {
+    KeyPair pair = KeyAlgorithm.ECDSA_P256.generate(new SecureRandom());
+    Security.addProvider(new BouncyCastleProvider());
+    try {
+      assertThat(Pem.privateKey(Pem.of(pair.getPrivate())).getAlgorithm()).isEqualTo("EC");
+      assertThat(Pem.publicKeys(Pem.of(pair.getPublic())).get(0).getAlgorithm()).isEqualTo("EC");
+    } finally {
+      Security.removeProvider(BouncyCastleProvider.PROVIDER_NAME);
+    }
+  }
 
   static Stream<Arguments> usualEncodings() throws GeneralSecurityException {
     KeyPairGenerator p384 = KeyPairGenerator.getInstance("EC");
