@@ -118,7 +118,7 @@ final class RangeFaults {
         .findFirst()
         .map(
             service ->
-                "the Service range %s leaves no part of %s for a node"
+                "the Service range %s leaves no part of %s, the pod range, for a node; choose ranges that do not overlap"
                     .formatted(service.toCanonicalString(), name));
   }
 

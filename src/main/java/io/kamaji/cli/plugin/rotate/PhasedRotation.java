@@ -67,6 +67,9 @@ abstract class PhasedRotation extends TenantCommand {
     // The condition of an earlier rotation may still be true, and must not be taken for this one's.
     Optional<String> earlier = before.underWay() ? Optional.empty() : before.rotatedTo();
     waiter.await(cluster, () -> progressOf(cluster, earlier, finish));
+    if (!finish && waiter.waits() && state(cluster).underWay()) {
+      say("The old %s still works. To drop it, run this command with --finish.".formatted(subject));
+    }
   }
 
   private Waiter.Progress progressOf(
