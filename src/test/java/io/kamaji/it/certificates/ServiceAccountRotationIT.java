@@ -68,7 +68,8 @@ class ServiceAccountRotationIT {
         Daemon unused = startTokenController()) {
       JsonNode pods = template();
       tenant.finishRollout();
-      assertThat(plugin().stderr()).contains("WaitingForPods", "(1): default/holder.", "run this command with --finish");
+      assertThat(plugin().stderr())
+          .contains("WaitingForPods", "(1): default/holder.", "run this command with --finish");
       assertThat(template()).as("noting the time needs no rollout").isEqualTo(pods);
       eventually(() -> assertThat(markOfKubeProxy(api)).isEqualTo(rotatedTo()));
       newBound = requestToken(api);
