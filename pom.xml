@@ -25,6 +25,7 @@
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
     <it.jvm>${java.home}/bin/java</it.jvm>
+    <it.classes>**/*IT.java</it.classes>
     <it.reports>${project.build.directory}/failsafe-reports</it.reports>
     <it.excludedGroups>slow</it.excludedGroups>
   </properties>
@@ -406,7 +407,11 @@
             </executions>
             <configuration>
               <jvm>${it.jvm}</jvm>
+              <includes>
+                <include>${it.classes}</include>
+              </includes>
               <reportsDirectory>${it.reports}</reportsDirectory>
+              <summaryFile>${it.reports}/failsafe-summary.xml</summaryFile>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <excludedGroups>${it.excludedGroups}</excludedGroups>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>

@@ -119,7 +119,7 @@ build_id() {
   } | sha256sum | cut -c1-16
 }
 
-# integration_tests FOLDER LAUNCHER... -- MAVEN_ARGUMENT...: runs the *IT classes in a JVM that LAUNCHER starts.
+# integration_tests FOLDER LAUNCHER... -- MAVEN_ARGUMENT...: runs Maven, whose *IT classes get a JVM that LAUNCHER starts.
 # Only that JVM changes its network; Maven keeps its own, to fetch what it needs.
 integration_tests() {
   local java=$1/bin/java launcher=() jdk
@@ -131,5 +131,5 @@ integration_tests() {
   # Failsafe would make the wrapper's folder JAVA_HOME.
   printf '#!/bin/bash\nJAVA_HOME=%q exec %s %q "$@"\n' "$jdk" "${launcher[*]@Q}" "$jdk/bin/java" > "$java"
   chmod +x "$java"
-  KAMAJI_TOOLS=$TOOLS ./mvnw -B -Pcluster verify -DskipUnitTests "-Dit.jvm=$java" "$@"
+  KAMAJI_TOOLS=$TOOLS ./mvnw -B -Pcluster "-Dit.jvm=$java" "$@"
 }
