@@ -1,5 +1,5 @@
 # promtool test rules alerts_test.yaml: each alert is quiet first, and then fires.
-rule_files: [alerts.yaml]
+rule_files: [alerts.yaml, etcd-alerts.yaml]
 evaluation_interval: 1m
 tests:
   - name: KamajiOperatorDown
@@ -85,7 +85,7 @@ tests:
           - exp_labels: {datastore_name: default, condition: DataStoreAlarmFree, severity: warning}
             exp_annotations:
               summary: "DataStoreAlarmFree of DataStore default is False."
-              description: "Read that condition in kubectl describe datastore default. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+              description: "Read that condition in kubectl describe datastore default. A full etcd takes no writes until it has room again and its alarm is cleared."
               runbook: docs/runbooks/datastore-unhealthy.md
   - name: KamajiCertificateExpiring
     interval: 1m
@@ -187,3 +187,168 @@ tests:
               summary: "The datastore controller has been failing for half an hour."
               description: "Read the operator's log, which names the object and the cause."
               runbook: docs/runbooks/reconcile-errors.md
+  - name: KamajiDataStoreFillingUp
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_in_use_bytes{datastore_name="a"}'
+        values: 50x30 65x60
+      - series: 'kamaji_datastore_quota_bytes{datastore_name="a"}'
+        values: 100x90
+      - series: 'kamaji_datastore_in_use_bytes{datastore_name="roomy"}'
+        values: 10x90
+      - series: 'kamaji_datastore_quota_bytes{datastore_name="roomy"}'
+        values: 100x90
+    alert_rule_test:
+      - {alertname: KamajiDataStoreFillingUp, eval_time: 55m, exp_alerts: []}
+      - alertname: KamajiDataStoreFillingUp
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {datastore_name: a, severity: warning}
+            exp_annotations:
+              summary: "DataStore a has used 60% of its quota."
+              description: "At 100% all its tenants stop writing. Move tenants away, or give it larger volumes and a higher quota."
+              runbook: docs/runbooks/datastore-full.md
+  - name: KamajiDataStoreNearlyFull
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_condition{datastore_name="a",condition="DataStoreHasRoom",status="False",reason="NearlyFull"}'
+        values: 1x30
+      - series: 'kamaji_datastore_condition{datastore_name="b",condition="DataStoreHasRoom",status="True",reason="HasRoom"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiDataStoreNearlyFull, eval_time: 3m, exp_alerts: []}
+      - alertname: KamajiDataStoreNearlyFull
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {datastore_name: a, severity: critical}
+            exp_annotations:
+              summary: "DataStore a has used 80% of its quota."
+              description: "Compaction has not helped, or is turned off. At 100% all its tenants stop writing."
+              runbook: docs/runbooks/datastore-full.md
+  - name: KamajiDataStoreMemberUnhealthy
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_condition{datastore_name="a",condition="DataStoreMembersHealthy",status="False",reason="MemberUnhealthy"}'
+        values: 1x30
+      - series: 'kamaji_datastore_condition{datastore_name="b",condition="DataStoreMembersHealthy",status="True",reason="MembersHealthy"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiDataStoreMemberUnhealthy, eval_time: 5m, exp_alerts: []}
+      - alertname: KamajiDataStoreMemberUnhealthy
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {datastore_name: a, severity: warning}
+            exp_annotations:
+              summary: "A member of DataStore a fails reads, or has not finished joining."
+              description: "The loss of another may cost the quorum. Read kubectl describe datastore a, which names the member."
+              runbook: docs/runbooks/etcd-member-down.md
+  - name: KamajiDrainStopped
+    interval: 1m
+    input_series:
+      - series: 'kamaji_datastore_condition{datastore_name="a",condition="DataStoreDrained",status="False",reason="DrainFailed"}'
+        values: 1x30
+      - series: 'kamaji_datastore_condition{datastore_name="b",condition="DataStoreDrained",status="False",reason="Draining"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiDrainStopped, eval_time: 10m, exp_alerts: []}
+      - alertname: KamajiDrainStopped
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {datastore_name: a, severity: warning}
+            exp_annotations:
+              summary: "The drain of DataStore a has stopped."
+              description: "Read kubectl describe datastore a, which names the tenant and the cause."
+              runbook: docs/runbooks/drain-stopped.md
+  - name: KamajiTenantFenced
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="a",condition="DataStoreReady",status="False",reason="Fenced"}'
+        values: _x10 1 stale
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="b",condition="DataStoreReady",status="True",reason="Provisioned"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiTenantFenced, eval_time: 5m, exp_alerts: []}
+      - alertname: KamajiTenantFenced
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: warning}
+            exp_annotations:
+              summary: "Tenant team/a has been fenced in its DataStore."
+              description: "It wrote or stored more than the store allows one tenant. Its condition DataStoreReady says until when its writes are refused."
+              runbook: docs/runbooks/tenant-fenced.md
+  - name: KamajiNodesMissChanges
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="a",condition="WatchesResumed",status="False",reason="NodesNotRecovered"}'
+        values: 1x30
+      - series: 'kamaji_tenant_control_plane_condition{tcp_namespace="team",tcp_name="asleep",condition="WatchesResumed",status="Unknown",reason="NotChecked"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiNodesMissChanges, eval_time: 5m, exp_alerts: []}
+      - alertname: KamajiNodesMissChanges
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: critical}
+            exp_annotations:
+              summary: "Kubelets of tenant team/a may be missing every change."
+              description: "Its revision went back in a move or a restore. Restart the kubelets that its condition WatchesResumed names."
+              runbook: docs/runbooks/nodes-miss-changes.md
+  - name: KamajiEtcdNoLeader
+    interval: 1m
+    input_series:
+      - series: 'etcd_server_has_leader{job="kamaji-etcd-client",pod="a"}'
+        values: 1x10 0x10
+      - series: 'etcd_server_has_leader{job="kamaji-etcd-client",pod="b"}'
+        values: 1x20
+    alert_rule_test:
+      - {alertname: KamajiEtcdNoLeader, eval_time: 10m, exp_alerts: []}
+      - alertname: KamajiEtcdNoLeader
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {pod: a, severity: critical}
+            exp_annotations:
+              summary: "etcd member a has no leader."
+              description: "It is cut off from the others, or a majority is down and no tenant can write."
+              runbook: docs/runbooks/etcd-quorum-lost.md
+  - name: KamajiEtcdMemberDown
+    interval: 1m
+    input_series:
+      - series: 'up{job="kamaji-etcd-client",pod="a"}'
+        values: 1x10 0x20
+      - series: 'up{job="kamaji-etcd-client",pod="b"}'
+        values: 1x30
+    alert_rule_test:
+      - {alertname: KamajiEtcdMemberDown, eval_time: 13m, exp_alerts: []}
+      - alertname: KamajiEtcdMemberDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {pod: a, severity: warning}
+            exp_annotations:
+              summary: "etcd member a cannot be scraped."
+              description: "The loss of another may cost the quorum. Read the state and the log of its pod."
+              runbook: docs/runbooks/etcd-member-down.md
+  - name: KamajiEtcdSlowDisk
+    interval: 1m
+    input_series:
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="a",le="0.5"}'
+        values: 0x30
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="a",le="1"}'
+        values: 0+60x30
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="a",le="+Inf"}'
+        values: 0+60x30
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="b",le="0.5"}'
+        values: 0+60x30
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="b",le="1"}'
+        values: 0+60x30
+      - series: 'etcd_disk_wal_fsync_duration_seconds_bucket{job="kamaji-etcd-client",pod="b",le="+Inf"}'
+        values: 0+60x30
+    alert_rule_test:
+      - {alertname: KamajiEtcdSlowDisk, eval_time: 5m, exp_alerts: []}
+      - alertname: KamajiEtcdSlowDisk
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {pod: a, severity: warning}
+            exp_annotations:
+              summary: "etcd member a takes over half a second to write its log."
+              description: "Every tenant waits for this disk, and elections may follow. Give it a faster volume."
+              runbook: docs/runbooks/etcd-member-down.md

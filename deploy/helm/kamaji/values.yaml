@@ -119,7 +119,7 @@ kamaji-etcd:
   deploy: true
   nameOverride: ""
   fullnameOverride: kamaji-etcd
-  # Fixed at the first install: members are not added or removed afterwards.
+  # Can be raised later, but not lowered.
   replicas: 3
   image:
     repository: quay.io/coreos/etcd
@@ -134,7 +134,8 @@ kamaji-etcd:
   autoCompactionMode: periodic
   autoCompactionRetention: 5m
   snapshotCount: "10000"
-  quotaBackendBytes: "8589934592"
+  # Empty means two fifths of the volume, and at most 8 GiB.
+  quotaBackendBytes: ""
   extraArgs: []
 
   datastore:
@@ -161,7 +162,28 @@ kamaji-etcd:
     httpGet: {path: /livez, port: metrics}
     periodSeconds: 10
     timeoutSeconds: 15
-    failureThreshold: 3
+    # A member answers no probe while it is defragmented, which may take minutes.
+    failureThreshold: 60
+
+  # Both need the Prometheus Operator's CRDs. An empty namespace means the release's.
+  serviceMonitor:
+    enabled: false
+    namespace: ""
+    labels: {}
+    annotations: {}
+    # Empty selects etcd's client Service.
+    matchLabels: {}
+    targetLabels: []
+    # If named, Prometheus' account may look for targets in this namespace.
+    serviceAccount: {name: "", namespace: ""}
+    endpoint: {interval: 15s, scrapeTimeout: "", metricRelabelings: [], relabelings: []}
+  alerts:
+    enabled: false
+    namespace: ""
+    labels: {}
+    annotations: {}
+    # Empty means those in monitoring/etcd-alerts.yaml.
+    rules: []
 
   serviceAccount:
     create: true

@@ -1,4 +1,4 @@
-# sha256: 7572f4f7552639636ae81f01fd2713abb7ef339b64bc23ad54cc0478ad3dbe70
+# sha256: b3fc412c981121a21fef2cc0bbfbc55de2b2c1ca1c6eb3f2696ffe107a8fca2f
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -42,7 +42,7 @@ spec:
             description: "What is wanted."
             properties:
               acceptWatcherRestart:
-                description: "Goes on although the store's revision is too far behind to be raised. Kubelets and other watchers must then be restarted."
+                description: "If the store's revision cannot be raised, skips the 90 seconds in which watchers are told to list again. Kubelets and other watchers must then be restarted."
                 type: boolean
               archive:
                 description: "The archive in this namespace's folder there, as TENANT/NAME."
@@ -182,7 +182,7 @@ spec:
             type: object
         required:
         - spec
-        title: "Revision 4"
+        title: "Revision 5"
         type: object
     served: true
     storage: true

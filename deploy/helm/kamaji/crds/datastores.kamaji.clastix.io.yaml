@@ -1,4 +1,4 @@
-# sha256: 4671a61a68c354cddc6b73c92b16d279800454e8c91b99a6edfe77b3e5802d99
+# sha256: e3e4ac182158b8c88ad33c7b9927aa541cd6ae8c771fb95b40e8156fffcc2505
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -101,6 +101,48 @@ spec:
               closed:
                 description: "Takes no further tenants. Those that it has stay."
                 type: boolean
+              drain:
+                description: "Closes the store, moves its tenants to others, and then removes the copies that they leave behind."
+                properties:
+                  concurrency:
+                    default: 2
+                    description: "How many tenants move at a time."
+                    format: int32
+                    maximum: 20
+                    minimum: 1
+                    type: integer
+                  removeCopiesAfter:
+                    default: "24h"
+                    description: "How long each tenant's copy stays in this store, such as 90m. It counts from the end of the move, or from the start of the drain if that is later."
+                    pattern: "^0$|^([0-9]{1,5}(s|m|h)){1,3}$"
+                    type: string
+                  selector:
+                    description: "The labels that those DataStores must have. Without this and targets, any store with the same driver may take them."
+                    properties:
+                      matchExpressions:
+                        items:
+                          properties:
+                            key:
+                              type: string
+                            operator:
+                              type: string
+                            values:
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                    type: object
+                  targets:
+                    description: "The DataStores that may take the tenants."
+                    items:
+                      type: string
+                    type: array
+                type: object
               driver:
                 description: "The kind of store. Tenants reach etcd directly, and the others through a kine sidecar."
                 enum:
@@ -145,6 +187,15 @@ spec:
                       type: string
                     type: object
                 type: object
+              tenantCeiling:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "The most that one tenant may store in this etcd, and write to it in five minutes, such as 1Gi. 0 sets no limit. Left out, it is a quarter of etcd's quota while the store has several tenants."
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a size such as 1Gi, or 0"
+                  rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]{1,18}([.][0-9]{1,9})?([KMGT]i|[kMGT])?$')"
               tlsConfig:
                 description: "Certificates for TLS. etcd needs all four entries."
                 properties:
@@ -266,6 +317,9 @@ spec:
                 required:
                 - certificateAuthority
                 type: object
+              upkeep:
+                description: "Whether the operator compacts and defragments this etcd, and clears its alarm NOSPACE. Left out, it does so only for the etcd that the chart installed."
+                type: boolean
             required:
             - driver
             - endpoints
@@ -287,13 +341,15 @@ spec:
               rule: "(self.driver != \"etcd\") ? (has(self.tlsConfig) || has(self.basicAuth)) : true"
             - message: "tlsConfig.sslMode verify-ca needs PostgreSQL, since tenants on other drivers can verify a CA only together with the name"
               rule: "self.driver == \"PostgreSQL\" || !has(self.tlsConfig) || !has(self.tlsConfig.sslMode) || self.tlsConfig.sslMode == \"verify-full\""
+            - message: "upkeep and tenantCeiling need etcd, since no other driver has a shared quota"
+              rule: "self.driver == \"etcd\" || !(has(self.upkeep) || has(self.tenantCeiling))"
             - message: "a DataStore keeps the driver that it was created with"
               rule: "oldSelf == null || self.driver == oldSelf.driver"
           status:
             description: "What the operator last saw and did."
             properties:
               conditions:
-                description: "Whether the store is valid, reachable, writable and supported; for etcd also whether it has auth on, keeps tenants apart and is free of alarms."
+                description: "Whether the store is valid, reachable, writable and supported; for etcd also whether it has auth on, keeps tenants apart, is free of alarms, has room and has healthy members."
                 items:
                   properties:
                     lastTransitionTime:
@@ -318,6 +374,32 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              drain:
+                description: "The progress of spec.drain."
+                properties:
+                  copies:
+                    description: "The tenants that have left, and whose copy is still here."
+                    format: int32
+                    type: integer
+                  moved:
+                    description: "The tenants that have left since then."
+                    format: int32
+                    type: integer
+                  moving:
+                    description: "The tenants that are moving, as NAMESPACE/NAME."
+                    items:
+                      type: string
+                    type: array
+                  remaining:
+                    description: "The tenants that still use the store, with those that are moving."
+                    format: int32
+                    type: integer
+                  since:
+                    description: "When the drain began."
+                    type: string
+                required:
+                - since
+                type: object
               observedGeneration:
                 description: "Generation of the spec that was judged."
                 format: int64
@@ -325,6 +407,72 @@ spec:
               ready:
                 description: "Whether the spec is valid, and the store lets the operator in, takes writes and is of a supported version."
                 type: boolean
+              restrictions:
+                description: "The tenants that have met a limit of this store."
+                items:
+                  properties:
+                    bytes:
+                      description: "The bytes that it stored, from which further growth is counted."
+                      format: int64
+                      type: integer
+                    fenced:
+                      description: "Whether the store refuses its writes now."
+                      type: boolean
+                    fences:
+                      description: "Its fences in a row. Each lasts twice as long as the one before."
+                      format: int32
+                      type: integer
+                    reason:
+                      description: "The limit that it has met."
+                      enum:
+                      - Size
+                      - StoreInDanger
+                      - WriteRate
+                      type: string
+                    schema:
+                      description: "Its schema."
+                      type: string
+                    since:
+                      description: "When it met the limit."
+                      type: string
+                    tenant:
+                      description: "The tenant, as NAMESPACE/NAME."
+                      type: string
+                    until:
+                      description: "When its last fence ends, or ended."
+                      type: string
+                  required:
+                  - reason
+                  - schema
+                  - since
+                  - tenant
+                  - until
+                  type: object
+                type: array
+              space:
+                description: "The size of an etcd. It changes only on a large move; the metrics follow every second."
+                properties:
+                  inUse:
+                    description: "Bytes of it that hold live keys and their history."
+                    format: int32
+                    type: integer
+                  quota:
+                    description: "etcd's quota in bytes, if it is known."
+                    format: int32
+                    type: integer
+                  revision:
+                    description: "etcd's revision."
+                    format: int32
+                    type: integer
+                  size:
+                    description: "Bytes of the database file. etcd compares this with its quota."
+                    format: int32
+                    type: integer
+                type: object
+              tenantCeiling:
+                description: "The ceiling for each tenant in bytes, if one applies."
+                format: int32
+                type: integer
               usedBy:
                 description: "The tenants on this store, as NAMESPACE/NAME. It cannot be deleted while there are any."
                 items:
@@ -333,7 +481,7 @@ spec:
             required:
             - ready
             type: object
-        title: "Revision 4"
+        title: "Revision 6"
         type: object
     served: true
     storage: true

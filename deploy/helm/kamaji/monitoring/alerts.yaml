@@ -45,8 +45,62 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.condition }} of DataStore {{ $labels.datastore_name }} is False."
-          description: "Read that condition in kubectl describe datastore {{ $labels.datastore_name }}. A full etcd takes no writes until it is defragmented and its alarm disarmed."
+          description: "Read that condition in kubectl describe datastore {{ $labels.datastore_name }}. A full etcd takes no writes until it has room again and its alarm is cleared."
           runbook: docs/runbooks/datastore-unhealthy.md
+      - alert: KamajiDataStoreFillingUp
+        expr: >-
+          max by (datastore_name) (kamaji_datastore_in_use_bytes / kamaji_datastore_quota_bytes) > 0.6
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "DataStore {{ $labels.datastore_name }} has used 60% of its quota."
+          description: "At 100% all its tenants stop writing. Move tenants away, or give it larger volumes and a higher quota."
+          runbook: docs/runbooks/datastore-full.md
+      - alert: KamajiDataStoreNearlyFull
+        expr: >-
+          max by (datastore_name) (kamaji_datastore_condition{condition="DataStoreHasRoom",status="False"})
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "DataStore {{ $labels.datastore_name }} has used 80% of its quota."
+          description: "Compaction has not helped, or is turned off. At 100% all its tenants stop writing."
+          runbook: docs/runbooks/datastore-full.md
+      - alert: KamajiDataStoreMemberUnhealthy
+        expr: >-
+          max by (datastore_name) (kamaji_datastore_condition{condition="DataStoreMembersHealthy",status="False"})
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A member of DataStore {{ $labels.datastore_name }} fails reads, or has not finished joining."
+          description: "The loss of another may cost the quorum. Read kubectl describe datastore {{ $labels.datastore_name }}, which names the member."
+          runbook: docs/runbooks/etcd-member-down.md
+      - alert: KamajiDrainStopped
+        expr: >-
+          max by (datastore_name) (kamaji_datastore_condition{condition="DataStoreDrained",reason=~"DrainFailed|DrainBlocked"})
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The drain of DataStore {{ $labels.datastore_name }} has stopped."
+          description: "Read kubectl describe datastore {{ $labels.datastore_name }}, which names the tenant and the cause."
+          runbook: docs/runbooks/drain-stopped.md
+      - alert: KamajiTenantFenced
+        expr: >-
+          max by (tcp_namespace, tcp_name) (max_over_time(kamaji_tenant_control_plane_condition{condition="DataStoreReady",reason="Fenced"}[10m]))
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} has been fenced in its DataStore."
+          description: "It wrote or stored more than the store allows one tenant. Its condition DataStoreReady says until when its writes are refused."
+          runbook: docs/runbooks/tenant-fenced.md
+      - alert: KamajiNodesMissChanges
+        expr: >-
+          max by (tcp_namespace, tcp_name) (kamaji_tenant_control_plane_condition{condition="WatchesResumed",status="False"})
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "Kubelets of tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} may be missing every change."
+          description: "Its revision went back in a move or a restore. Restart the kubelets that its condition WatchesResumed names."
+          runbook: docs/runbooks/nodes-miss-changes.md
       - alert: KamajiCertificateExpiring
         expr: >-
           kamaji_certificate_expiration_timestamp_seconds{component!~"ca|front-proxy-ca-certificate"} - time() < 12 * 3600

@@ -85,6 +85,21 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- $account.name | default (ternary (include "kamaji.etcd.fullname" .) "default" $account.create) }}
 {{- end }}
 
+{{/* Two fifths of the volume by default: a defragmentation writes a second copy, and the log needs room too. */}}
+{{- define "kamaji.etcd.quota" -}}
+{{- $etcd := index .Values "kamaji-etcd" }}
+{{- $size := toString $etcd.persistentVolumeClaim.size }}
+{{- $units := dict "Ti" 1099511627776 "Gi" 1073741824 "Mi" 1048576 "T" 1000000000000 "G" 1000000000 "M" 1000000 }}
+{{- $unit := regexFind "[A-Za-z]*$" $size }}
+{{- if $etcd.quotaBackendBytes }}
+{{- int64 $etcd.quotaBackendBytes }}
+{{- else if hasKey $units $unit }}
+{{- min 8589934592 (mulf (trimSuffix $unit $size | float64) (index $units $unit) 0.4 | int64) }}
+{{- else }}
+{{- fail "kamaji-etcd.persistentVolumeClaim.size must be a size such as 8Gi" }}
+{{- end }}
+{{- end }}
+
 {{/* What follows a member's name in its DNS name. */}}
 {{- define "kamaji.etcd.domain" -}}
 {{ include "kamaji.etcd.fullname" . }}.{{ .Release.Namespace }}.svc.{{ (index .Values "kamaji-etcd").clusterDomain }}
@@ -101,6 +116,17 @@ This puts back what they lack, and replaces resources that nobody chose. ChartIT
 {{- if kindIs "invalid" (index $api $key) }}{{ $_ := set $api $key $value }}{{ end }}
 {{- end }}
 {{- $_ := set .Values "clusterApi" $api }}
+{{- $etcd := index .Values "kamaji-etcd" }}
+{{- $current := and (hasKey ($etcd.alerts | default dict) "annotations") (hasKey ($etcd.serviceMonitor | default dict) "targetLabels") }}
+{{- if and (hasKey $etcd "persistentVolumeClaim") (hasKey $etcd "podSecurityContext") (not $current) }}
+{{- /* Release 0.1.0's quota filled its whole volume, and its probe killed a member that was defragmenting. */}}
+{{- if eq (toString $etcd.quotaBackendBytes) "8589934592" }}
+{{- $_ := set $etcd "quotaBackendBytes" "" }}
+{{- end }}
+{{- if deepEqual $etcd.livenessProbe (fromYaml "{httpGet: {path: /livez, port: metrics}, periodSeconds: 10, timeoutSeconds: 15, failureThreshold: 3}") }}
+{{- $_ := set $etcd.livenessProbe "failureThreshold" 60 }}
+{{- end }}
+{{- end }}
 {{- include "kamaji.singleChart.translate" . }}
 {{- if not (and (hasKey .Values "installCRDs") (hasKey .Values "webhook")) }}
 {{- $defaults := dict

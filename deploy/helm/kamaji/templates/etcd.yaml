@@ -4,10 +4,7 @@
 {{- $name := include "kamaji.etcd.fullname" . }}
 {{- $domain := include "kamaji.etcd.domain" . }}
 {{- $claim := $etcd.persistentVolumeClaim }}
-{{- $members := list }}
-{{- range until (int $etcd.replicas) }}
-{{- $members = append $members (printf "%s-%d=https://%s-%d.%s:%v" $name . $name . $domain $etcd.peerApiPort) }}
-{{- end }}
+{{- $tag := $etcd.image.tag | default "v3.6.17" | toString }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -48,14 +45,14 @@ spec:
       {{- end }}
       containers:
         - name: etcd
-          image: "{{ $etcd.image.repository }}:{{ $etcd.image.tag | default "v3.6.17" }}"
+          image: "{{ $etcd.image.repository }}:{{ $tag }}"
           imagePullPolicy: {{ $etcd.image.pullPolicy }}
           command: [etcd]
           args:
             - --name=$(POD_NAME)
             - --data-dir=/var/run/etcd
-            - --initial-cluster={{ join "," $members }}
-            - --initial-cluster-token=kamaji
+            # Both are empty until the operator lets a member start without data.
+            - --initial-cluster=$(FORMING_CLUSTER)$(JOINING_CLUSTER)
             - --initial-advertise-peer-urls=https://$(POD_NAME).{{ $domain }}:{{ $etcd.peerApiPort }}
             - --advertise-client-urls=https://$(POD_NAME).{{ $domain }}:{{ $etcd.clientPort }}
             - --listen-peer-urls=https://0.0.0.0:{{ $etcd.peerApiPort }}
@@ -75,7 +72,15 @@ spec:
             - --auto-compaction-mode={{ $etcd.autoCompactionMode }}
             - --auto-compaction-retention={{ $etcd.autoCompactionRetention }}
             - --snapshot-count={{ int64 $etcd.snapshotCount }}
-            - --quota-backend-bytes={{ int64 $etcd.quotaBackendBytes }}
+            - --quota-backend-bytes={{ include "kamaji.etcd.quota" . }}
+            {{- /* As kubeadm sets them. etcd refuses a setting that is given in both its spellings. */}}
+            {{- $old := regexMatch `^v?3\.[45]\.` $tag }}
+            {{- if not (regexMatch `(?i)initial-?corrupt-?check` (join " " $etcd.extraArgs)) }}
+            - {{ ternary "--experimental-initial-corrupt-check" "--feature-gates=InitialCorruptCheck" $old }}=true
+            {{- end }}
+            {{- if not (contains "watch-progress-notify-interval" (join " " $etcd.extraArgs)) }}
+            - --{{ if $old }}experimental-{{ end }}watch-progress-notify-interval=5s
+            {{- end }}
             {{- range $etcd.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -83,6 +88,17 @@ spec:
             - name: POD_NAME
               valueFrom:
                 fieldRef: {fieldPath: metadata.name}
+            - name: JOINING_CLUSTER
+              valueFrom:
+                fieldRef: {fieldPath: "metadata.annotations['kamaji.clastix.io/initial-cluster']"}
+            - name: ETCD_INITIAL_CLUSTER_STATE
+              valueFrom:
+                fieldRef: {fieldPath: "metadata.annotations['kamaji.clastix.io/initial-cluster-state']"}
+          # The operator makes this ConfigMap; the pods wait for it.
+          envFrom:
+            - configMapRef: {name: {{ $name }}-formation}
+          # From this the operator learns that a member has lost its data.
+          terminationMessagePolicy: FallbackToLogsOnError
           ports:
             - {name: client, containerPort: {{ $etcd.clientPort }}, protocol: TCP}
             - {name: peer, containerPort: {{ $etcd.peerApiPort }}, protocol: TCP}

@@ -45,6 +45,7 @@ spec:
             - --health-probe-bind-address={{ .Values.healthProbeBindAddress }}
             - --metrics-bind-address={{ .Values.metricsBindAddress }}
             - --tmp-directory={{ .Values.temporaryDirectoryPath }}
+            - --image={{ include "kamaji.image" . }}
             - --install-crds={{ .Values.installCRDs }}
             - --webhook-service-name={{ $name }}-webhook-service
             - --webhook-secret-name={{ $name }}-webhook-certificate
@@ -79,6 +80,7 @@ spec:
             {{- else }}
             - --bundled-etcd-replicas={{ $etcd.replicas }}
             - --bundled-etcd-client-port={{ $etcd.clientPort }}
+            - --bundled-etcd-peer-port={{ $etcd.peerApiPort }}
             {{- end }}
             {{- end }}
             {{- if .Values.clusterApi.enabled }}

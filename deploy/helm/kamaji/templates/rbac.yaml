@@ -179,6 +179,20 @@ rules:
     resources: [persistentvolumeclaims]
     resourceNames: [data-{{ include "kamaji.etcd.fullname" . }}-0]
     verbs: [get]
+  {{- if not (include "kamaji.kept.statefulSet" .) }}
+  # To let a member without data join, and to form a new cluster.
+  - apiGroups: [""]
+    resources: [pods]
+    resourceNames:
+      {{- range until (int (index .Values "kamaji-etcd").replicas) }}
+      - {{ include "kamaji.etcd.fullname" $ }}-{{ . }}
+      {{- end }}
+    verbs: [get, patch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [{{ include "kamaji.etcd.fullname" . }}-formation]
+    verbs: [update]
+  {{- end }}
   {{- end }}
   {{- if and .Values.hostNetwork (include "kamaji.isOpenShift" .) }}
   - apiGroups: [security.openshift.io]

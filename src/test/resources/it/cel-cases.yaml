@@ -44,6 +44,13 @@ DataStore:
     given: {tlsConfig: {sslMode: verify-ca}}
     accepted: {driver: PostgreSQL}
     refused: {driver: MySQL}
+  must be a size such as 1Gi, or 0:
+    accepted: {tenantCeiling: 1.5Gi}
+    refused: {tenantCeiling: -1Gi}
+  upkeep and tenantCeiling need etcd, since no other driver has a shared quota:
+    given: {upkeep: true}
+    accepted: {driver: etcd}
+    refused: {driver: MySQL}
   a DataStore keeps the driver that it was created with:
     stored: {}
     accepted: {endpoints: ["127.0.0.1:2"]}

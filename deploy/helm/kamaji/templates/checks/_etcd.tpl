@@ -50,11 +50,6 @@ kamaji-etcd.jobs is not a value for a new etcd, which needs no Job: remove it
 kamaji-etcd.{{ . }}.enabled: the operator issues and renews etcd's certificates itself; set it to false. To take over an etcd, Helm must see it: use helm upgrade, or --dry-run=server
 {{- end }}
 {{- end }}
-{{- range list "alerts" "serviceMonitor" }}
-{{- if (index $etcd .).enabled }}
-kamaji-etcd.{{ . }}.enabled: this chart has no monitoring objects for etcd; set it to false and scrape the metrics port of its client Service
-{{- end }}
-{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -66,17 +61,15 @@ kamaji-etcd.{{ . }}.enabled: this chart has no monitoring objects for etcd; set 
 {{- range $set := (include "kamaji.releaseObjects" $query | fromJson).items }}
 {{- $name := $set.metadata.name }}
 {{- range (first $set.spec.template.spec.containers).args }}
-{{- if hasPrefix "--initial-cluster=" . }}
-{{- $members := splitList "," . | len }}
+{{- if hasPrefix "--initial-advertise-peer-urls=" . }}
 {{- if ne $name (include "kamaji.etcd.fullname" $) }}
 kamaji-etcd.fullnameOverride: this release's etcd is named {{ $name }}, and under another name it would start empty
 {{- end }}
 {{- if not (contains (printf ".svc.%v:" $etcd.clusterDomain) .) }}
 kamaji-etcd.clusterDomain: the members of {{ $name }} know each other under another domain, which cannot be changed
 {{- end }}
-{{- /* A StatefulSet that has been scaled to the new size is one whose members someone has changed by hand. */}}
-{{- if not (has (int $etcd.replicas) (list $members (int $set.spec.replicas))) }}
-kamaji-etcd.replicas: the chart neither adds nor removes members, and new ones would form a second, empty etcd; set it back to {{ $members }}. For another size, migrate the tenants to a new DataStore
+{{- if lt (int $etcd.replicas) (int $set.spec.replicas) }}
+kamaji-etcd.replicas: etcd cannot shrink, since stopping members could cost its quorum; set it back to {{ $set.spec.replicas }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -15,6 +15,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every reference to a page of the manual, and every link in it, leads somewhere. */
 class ManualTest {
@@ -56,9 +58,10 @@ class ManualTest {
     assertThat(filesIn("docs")).isSubsetOf(Stream.concat(Stream.of(CONTENTS), listed).toList());
   }
 
-  @Test
-  void everyAlertHasARunbookThatNamesIt() throws IOException {
-    JsonNode alerts = new YAMLMapper().readTree(read(Path.of("deploy/monitoring/alerts.yaml")));
+  @ParameterizedTest
+  @ValueSource(strings = {"alerts.yaml", "etcd-alerts.yaml"})
+  void everyAlertHasARunbookThatNamesIt(String file) throws IOException {
+    JsonNode alerts = new YAMLMapper().readTree(read(Path.of("deploy/monitoring", file)));
 
     assertThat(alerts.findParents("alert"))
         .isNotEmpty()

@@ -1,11 +1,13 @@
 package io.kamaji.cli;
 
+import io.kamaji.cli.manager.ExpireWatchesCommand;
 import io.kamaji.cli.manager.FlagValues;
 import io.kamaji.cli.manager.GeneratorCommand;
 import io.kamaji.cli.manager.ManagerCommand;
 import io.kamaji.cli.manager.ProviderCommand;
 import io.kamaji.cli.plugin.CompleteCommand;
 import io.kamaji.cli.plugin.CompletionCommand;
+import io.kamaji.cli.plugin.DrainCommand;
 import io.kamaji.cli.plugin.JoinCommand;
 import io.kamaji.cli.plugin.KubeconfigCommand;
 import io.kamaji.cli.plugin.LeadingFlags;
@@ -44,7 +46,11 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true)
 public final class Main {
   private static final List<Class<?>> PROCESSES =
-      List.of(ManagerCommand.class, ProviderCommand.class, GeneratorCommand.class);
+      List.of(
+          ManagerCommand.class,
+          ProviderCommand.class,
+          GeneratorCommand.class,
+          ExpireWatchesCommand.class);
   private static final List<Class<?>> PLUGIN =
       List.of(
           ListCommand.class,
@@ -55,6 +61,7 @@ public final class Main {
           ArchivesCommand.class,
           RestoreCommand.class,
           MigrateCommand.class,
+          DrainCommand.class,
           RotateCommand.class,
           RenderCommand.class,
           CompletionCommand.class,

@@ -1,5 +1,6 @@
 package io.kamaji.config;
 
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.value.HostPort;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,12 +11,14 @@ import java.util.Optional;
  * The checked flags of the manager or of a provider that runs alone.
  *
  * @param namespace where the lease and the operator's own Secrets live
+ * @param image the operator's own, for the pods that it runs beside tenants
  * @param expiryDeadline how long before its expiry a tenant's certificate is renewed
  */
 public record Settings(
     String namespace,
     Optional<String> defaultDataStore,
     String kineImage,
+    Optional<String> image,
     boolean leaderElection,
     boolean installCrds,
     Duration passTimeout,
@@ -29,6 +32,11 @@ public record Settings(
     Platform platform,
     Optional<BundledEtcd> bundledEtcd,
     Optional<ProviderSettings> provider) {
+
+  /** That takes a pod of the operator's own image. */
+  public boolean canExpireWatches() {
+    return image.isPresent();
+  }
 
   public boolean isProviderAlone() {
     return provider.filter(ProviderSettings::alone).isPresent();
@@ -55,7 +63,31 @@ public record Settings(
       int replicas,
       String clusterDomain,
       int clientPort,
-      Optional<KeptSecrets> kept) {}
+      int peerPort,
+      Optional<KeptSecrets> kept) {
+
+    /** What follows a pod's name in its DNS name. */
+    public String memberDomain(String namespace) {
+      return name + "." + namespace + ".svc." + clusterDomain;
+    }
+
+    /** The names of the Service that leads to any member. */
+    public List<String> clientHosts(String namespace) {
+      String service = name + "-client." + namespace + ".svc";
+      return List.of(service, service + "." + clusterDomain);
+    }
+
+    public boolean serves(DataStore store, String namespace) {
+      return store.getSpec() != null
+          && store.getSpec().endpoints().stream()
+              .flatMap(endpoint -> HostPort.parse(endpoint).stream())
+              .map(HostPort::host)
+              .anyMatch(
+                  host ->
+                      host.endsWith("." + memberDomain(namespace))
+                          || clientHosts(namespace).contains(host));
+    }
+  }
 
   /** The names of the Secrets that hold the certificates of an etcd from Kamaji's chart. */
   public record KeptSecrets(Layout layout, String ca, String server, String peer, String client) {

@@ -42,7 +42,7 @@ public final class ClusterId {
     }
   }
 
-  static boolean mayBeSame(String one, String other) {
+  public static boolean mayBeSame(String one, String other) {
     return one.equals(other) || one.equals(UNREADABLE) || other.equals(UNREADABLE);
   }
 

@@ -99,6 +99,15 @@ public interface Driver extends AutoCloseable {
     return Set.of();
   }
 
+  /**
+   * Empty unless the store's tenants share one quota. The caller closes it.
+   *
+   * @param everyMember whether to dial the members that no endpoint names, where they say they are
+   */
+  default Optional<SharedSpace> openSpace(boolean everyMember) {
+    return Optional.empty();
+  }
+
   @Override
   void close();
 }

@@ -1,5 +1,8 @@
 package io.kamaji.datastore;
 
+import io.kamaji.value.Sizes;
+import java.util.Optional;
+
 /**
  * The room that an import takes in one store, by {@link TenantData#sizeOf}.
  *
@@ -14,5 +17,15 @@ public record Footprint(long keys, long bytes, String largestKey, long largestBy
         bytes + size,
         size > largestBytes ? key : largestKey,
         Math.max(size, largestBytes));
+  }
+
+  /** Why this is too much for a store that allows one tenant so many bytes. */
+  public Optional<String> objectionTo(Optional<Long> ceiling) {
+    return ceiling
+        .filter(most -> bytes > most)
+        .map(
+            most ->
+                "its %s are more than the store's tenantCeiling of %s"
+                    .formatted(Sizes.mebibytes(bytes), Sizes.mebibytes(most)));
   }
 }

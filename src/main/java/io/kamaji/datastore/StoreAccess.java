@@ -94,6 +94,10 @@ public record StoreAccess(
     return new Client(issued, issued.certificatePem());
   }
 
+  public StoreAccess at(List<HostPort> others) {
+    return new StoreAccess(kind, others, login, tls);
+  }
+
   /** The same store with another login and client key. The store must use TLS. */
   public StoreAccess as(Login other, Client key) {
     Tls own = tls.orElseThrow();

@@ -112,9 +112,7 @@ final class GuestClient implements AutoCloseable {
   }
 
   Future<JsonNode> delete(GuestObject object) {
-    return orIfGone(
-        call(request(HttpMethod.DELETE, object.path(), JSON), "", action("delete", object)),
-        Json.object());
+    return deleteIfPresent(object.path(), action("delete", object));
   }
 
   /** A page of nodes as kubectl prints them, which is a small part of their size. */
@@ -129,6 +127,15 @@ final class GuestClient implements AutoCloseable {
 
   Future<JsonNode> listMetadata(String uri, String action) {
     return call(request(HttpMethod.GET, uri, METADATA.formatted("List")), "", action);
+  }
+
+  Future<JsonNode> create(String uri, String object, String action) {
+    return call(
+        request(HttpMethod.POST, uri, JSON).putHeader("Content-Type", JSON), object, action);
+  }
+
+  Future<JsonNode> deleteIfPresent(String uri, String action) {
+    return orIfGone(call(request(HttpMethod.DELETE, uri, JSON), "", action), Json.object());
   }
 
   /** Patches an object if it still exists. It asks for only metadata in the answer. */

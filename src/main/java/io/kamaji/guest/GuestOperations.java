@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public record GuestOperations(Vertx vertx) {
   /** These bound what a tenant can make us hold; Kubernetes supports 5,000 nodes. */
-  private static final int MOST_WORKERS = 20_000;
+  static final int MOST_WORKERS = 20_000;
 
   static final int MOST_OBJECTS = 200_000;
   private static final int LONGEST_NAME = 253;
@@ -200,7 +200,7 @@ public record GuestOperations(Vertx vertx) {
     }
   }
 
-  private static String annotation(String key, @Nullable String value) {
+  static String annotation(String key, @Nullable String value) {
     ObjectNode patch = Json.object();
     patch.withObject("/metadata/annotations").put(key, value);
     return patch.toString();
@@ -212,7 +212,7 @@ public record GuestOperations(Vertx vertx) {
         + segment(secret.at("/metadata/name"));
   }
 
-  private static String segment(JsonNode name) {
+  static String segment(JsonNode name) {
     return URLEncoder.encode(name(name), UTF_8);
   }
 

@@ -88,7 +88,9 @@ public final class StorageMeasurements {
             parts.stream().mapToLong(part -> part.usage().keys()).sum(),
             parts.stream().mapToLong(part -> part.usage().bytes()).sum());
     boolean started = parts.stream().allMatch(Measurement::started);
-    return new Quota(tenant).isNews(sum, started) ? Optional.of(sum) : Optional.empty();
+    return Quota.of(tenant, caches::dataStore).isNews(sum, started)
+        ? Optional.of(sum)
+        : Optional.empty();
   }
 
   private List<Collector.MetricFamilySamples> gauges() {
@@ -121,7 +123,7 @@ public final class StorageMeasurements {
       }
       if (stores.stream().anyMatch(measurements::containsKey)) {
         List<String> labels = List.of(metadata.getNamespace(), metadata.getName());
-        Quota quota = new Quota(tenant);
+        Quota quota = Quota.of(tenant, caches::dataStore);
         quota.size().ifPresent(limit -> quotaBytes.addMetric(labels, limit.doubleValue()));
         quota.keys().ifPresent(limit -> quotaKeys.addMetric(labels, limit.doubleValue()));
       }

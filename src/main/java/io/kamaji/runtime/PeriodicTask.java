@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +20,27 @@ public final class PeriodicTask {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
   private final String name;
-  private final Duration interval;
-  private final Runnable task;
+  private final Supplier<Duration> task;
   private final ScheduledThreadPoolExecutor thread;
   private @Nullable ScheduledFuture<?> nextRun;
   private String lastFailure = "";
 
   public PeriodicTask(String name, Duration interval, Runnable task) {
+    this(
+        name,
+        () -> {
+          task.run();
+          return interval;
+        });
+  }
+
+  /** For a task that returns the time until its next run. */
+  public static PeriodicTask paced(String name, Supplier<Duration> task) {
+    return new PeriodicTask(name, task);
+  }
+
+  private PeriodicTask(String name, Supplier<Duration> task) {
     this.name = name;
-    this.interval = interval;
     this.task = task;
     this.thread = new ScheduledThreadPoolExecutor(1, Threads.named(name));
     thread.setRemoveOnCancelPolicy(true);
@@ -39,10 +52,20 @@ public final class PeriodicTask {
   }
 
   public synchronized void runWithin(Duration delay) {
+    if (thread.isShutdown()) {
+      return;
+    }
     if (nextRun == null || nextRun.getDelay(TimeUnit.MILLISECONDS) > delay.toMillis()) {
       cancelNextRun();
       nextRun = thread.schedule(this::run, delay.toMillis(), TimeUnit.MILLISECONDS);
     }
+  }
+
+  /** Lets the run that is under way end, runs {@code last} after it, and then ends the thread. */
+  public synchronized void stop(Runnable last) {
+    cancelNextRun();
+    thread.execute(last);
+    thread.shutdown();
   }
 
   private synchronized void cancelNextRun() {
@@ -55,9 +78,8 @@ public final class PeriodicTask {
   private void run() {
     cancelNextRun();
     try {
-      task.run();
+      runWithin(task.get());
       lastFailure = "";
-      runWithin(interval);
     } catch (RuntimeException | Error e) {
       runWithin(AFTER_FAILURE);
       logOnce(e);

@@ -90,7 +90,7 @@ record StorageAdmission(KubernetesClient client, Caches caches, OverrideStores o
   }
 
   private Optional<DataStore> own(Tenant tenant) {
-    return Text.given(tenant.spec().dataStore()).flatMap(this::find);
+    return tenant.storageState().requestedStore().flatMap(this::find);
   }
 
   // A DataStore that was applied just before the tenant may not be in the cache yet.

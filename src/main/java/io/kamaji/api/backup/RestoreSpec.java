@@ -62,6 +62,6 @@ public record RestoreSpec(
                 + " namespace.")
         boolean newPKI,
     @JsonPropertyDescription(
-            "Goes on although the store's revision is too far behind to be raised. Kubelets and"
-                + " other watchers must then be restarted.")
+            "If the store's revision cannot be raised, skips the 90 seconds in which watchers are"
+                + " told to list again. Kubelets and other watchers must then be restarted.")
         boolean acceptWatcherRestart) {}

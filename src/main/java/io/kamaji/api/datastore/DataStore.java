@@ -1,12 +1,16 @@
 package io.kamaji.api.datastore;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
+import java.util.Optional;
 
 /** A store that many tenants share. */
 @Group("kamaji.clastix.io")
@@ -31,6 +35,27 @@ import java.util.List;
     priority = 1)
 public final class DataStore extends CustomResource<DataStoreSpec, DataStoreStatus> {
   public List<Condition> conditions() {
-    return getStatus() == null ? List.of() : getStatus().conditions();
+    return statusOrEmpty().conditions();
+  }
+
+  public DataStoreStatus statusOrEmpty() {
+    return requireNonNullElse(getStatus(), DataStoreStatus.EMPTY);
+  }
+
+  /** The bytes that one tenant may store here. */
+  public Optional<Long> tenantCeiling() {
+    return Optional.ofNullable(statusOrEmpty().tenantCeiling());
+  }
+
+  /** The fence that the store has on this tenant now. */
+  public Optional<Restriction> fenceOn(HasMetadata tenant) {
+    String key = tenant.getMetadata().getNamespace() + "/" + tenant.getMetadata().getName();
+    return statusOrEmpty().restrictions().stream()
+        .filter(restriction -> restriction.fenced() && restriction.tenant().equals(key))
+        .findFirst();
+  }
+
+  public Optional<DrainSpec> drain() {
+    return Optional.ofNullable(getSpec()).map(DataStoreSpec::drain);
   }
 }

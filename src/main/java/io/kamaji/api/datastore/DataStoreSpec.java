@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,9 @@ import org.jspecify.annotations.Nullable;
         "tlsConfig.sslMode verify-ca needs PostgreSQL, since tenants on other drivers can verify a"
             + " CA only together with the name")
 @ValidationRule(
+    value = "self.driver == \"etcd\" || !(has(self.upkeep) || has(self.tenantCeiling))",
+    message = "upkeep and tenantCeiling need etcd, since no other driver has a shared quota")
+@ValidationRule(
     value = "oldSelf == null || self.driver == oldSelf.driver",
     message = "a DataStore keeps the driver that it was created with")
 public record DataStoreSpec(
@@ -85,7 +89,25 @@ public record DataStoreSpec(
     @JsonPropertyDescription(
             "Takes new tenants only from the namespaces with these labels; if absent, from all."
                 + " Those that it has stay.")
-        @Nullable LabelSelector namespaceSelector) {
+        @Nullable LabelSelector namespaceSelector,
+    @JsonPropertyDescription(
+            "Whether the operator compacts and defragments this etcd, and clears its alarm NOSPACE."
+                + " Left out, it does so only for the etcd that the chart installed.")
+        @Nullable Boolean upkeep,
+    @JsonPropertyDescription(
+            "The most that one tenant may store in this etcd, and write to it in five minutes, such"
+                + " as 1Gi. 0 sets no limit. Left out, it is a quarter of etcd's quota while the"
+                + " store has several tenants.")
+        @ValidationRule(
+            value =
+                "type(self) == int ? self >= 0 :"
+                    + " self.matches('^[0-9]{1,18}([.][0-9]{1,9})?([KMGT]i|[kMGT])?$')",
+            message = "must be a size such as 1Gi, or 0")
+        @Nullable Quantity tenantCeiling,
+    @JsonPropertyDescription(
+            "Closes the store, moves its tenants to others, and then removes the copies that they"
+                + " leave behind.")
+        @Nullable DrainSpec drain) {
 
   /** Whether the server's certificate need not be for the endpoint's name. */
   public boolean verifiesCaOnly() {

@@ -23,9 +23,22 @@ public record DataStoreStatus(
         List<String> usedBy,
     @JsonPropertyDescription(
             "Whether the store is valid, reachable, writable and supported; for etcd also whether"
-                + " it has auth on, keeps tenants apart and is free of alarms.")
+                + " it has auth on, keeps tenants apart, is free of alarms, has room and has"
+                + " healthy members.")
         @EmptyIfAbsent
-        List<Condition> conditions) {
+        List<Condition> conditions,
+    @JsonPropertyDescription(
+            "The size of an etcd. It changes only on a large move; the metrics follow every"
+                + " second.")
+        @Nullable SpaceStatus space,
+    @JsonPropertyDescription("The ceiling for each tenant in bytes, if one applies.")
+        @Nullable Long tenantCeiling,
+    @JsonPropertyDescription("The tenants that have met a limit of this store.") @EmptyIfAbsent
+        List<Restriction> restrictions,
+    @JsonPropertyDescription("The progress of spec.drain.") @Nullable DrainStatus drain) {
+
+  public static final DataStoreStatus EMPTY =
+      new DataStoreStatus(null, false, List.of(), List.of(), null, null, List.of(), null);
   public static final String VALIDATION = "kamaji.clastix.io/DataStoreValidation";
   public static final String REACHABLE = "kamaji.clastix.io/DataStoreReachable";
   public static final String WRITABLE = "kamaji.clastix.io/DataStoreWritable";
@@ -33,5 +46,8 @@ public record DataStoreStatus(
   public static final String AUTH_ENABLED = "kamaji.clastix.io/DataStoreAuthEnabled";
   public static final String ISOLATES_TENANTS = "kamaji.clastix.io/DataStoreIsolatesTenants";
   public static final String ALARM_FREE = "kamaji.clastix.io/DataStoreAlarmFree";
+  public static final String MEMBERS_HEALTHY = "kamaji.clastix.io/DataStoreMembersHealthy";
+  public static final String HAS_ROOM = "kamaji.clastix.io/DataStoreHasRoom";
+  public static final String DRAINED = "kamaji.clastix.io/DataStoreDrained";
   public static final String ALLOWED_DELETION = "kamaji.clastix.io/DataStoreAllowedDeletion";
 }

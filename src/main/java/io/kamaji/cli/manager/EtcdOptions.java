@@ -23,7 +23,8 @@ final class EtcdOptions {
       defaultValue = "",
       showDefaultValue = Visibility.NEVER,
       paramLabel = "NAME",
-      description = "The StatefulSet of an etcd whose certificates and auth the operator keeps.")
+      description =
+          "The StatefulSet of an etcd whose certificates, auth and members the operator keeps.")
   String name;
 
   @Option(
@@ -46,6 +47,13 @@ final class EtcdOptions {
       paramLabel = "PORT",
       description = "Its client port.")
   int port;
+
+  @Option(
+      names = "--bundled-etcd-peer-port",
+      defaultValue = "2380",
+      paramLabel = "PORT",
+      description = "Its peer port.")
+  int peerPort;
 
   @Option(
       names = "--bundled-etcd-layout",
@@ -78,7 +86,7 @@ final class EtcdOptions {
       throw new ParameterException(command, "--bundled-etcd-secret needs --bundled-etcd-layout");
     }
     return Text.given(name)
-        .map(given -> new Settings.BundledEtcd(given, replicas, domain, port, kept));
+        .map(given -> new Settings.BundledEtcd(given, replicas, domain, port, peerPort, kept));
   }
 
   private KeptSecrets kept(KeptSecrets.Layout kind, CommandLine command) {

@@ -150,6 +150,14 @@ public final class ManagerCommand implements Runnable {
   String kineImage;
 
   @Option(
+      names = "--image",
+      defaultValue = "",
+      showDefaultValue = Visibility.NEVER,
+      paramLabel = "IMAGE",
+      description = "The operator's own image, with which it makes a tenant's watchers list again.")
+  String image;
+
+  @Option(
       names = "--migrate-image",
       paramLabel = "IMAGE",
       description = "Accepted and unused: migrations run in the operator.")
@@ -213,6 +221,7 @@ public final class ManagerCommand implements Runnable {
         process.namespace,
         Text.given(dataStore),
         kineImage,
+        Text.given(image),
         process.leaderElection,
         installCrds,
         passTimeout,

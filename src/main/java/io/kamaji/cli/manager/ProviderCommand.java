@@ -63,6 +63,7 @@ public final class ProviderCommand implements Runnable {
         process.namespace,
         Optional.empty(),
         Kine.DEFAULT_IMAGE,
+        /* image= */ Optional.empty(),
         process.leaderElection,
         /* installCrds= */ false,
         Duration.ZERO,

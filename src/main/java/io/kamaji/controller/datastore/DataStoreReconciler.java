@@ -6,26 +6,25 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreStatus;
-import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.datastore.DrainStatus;
 import io.kamaji.controller.shared.store.StoreCredentialCopies;
 import io.kamaji.datastore.InvalidDataStoreException;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.connection.StoreConnections;
 import io.kamaji.kube.Threads;
-import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.cache.WatchedSecrets;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.datastore.Drain;
 import io.kamaji.model.datastore.StoreVerdicts;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.runtime.Background;
 import io.kamaji.runtime.KindReconciler;
 import io.kamaji.runtime.Requeue;
 import io.kamaji.runtime.UnreadableObjects;
-import io.kamaji.runtime.Wakeups;
 import io.kamaji.value.StoreHealth;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -39,16 +38,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Validates and probes each DataStore, and holds its deletion while tenants use it. */
+/** Validates, probes, maintains and drains each DataStore, and holds its deletion while in use. */
 @Singleton
 public final class DataStoreReconciler extends KindReconciler<DataStore> {
 
   private static final Duration PROBE_INTERVAL = Duration.ofSeconds(15);
 
-  private final Background<String, StoreHealth> probes =
-      new Background<>(PROBE_INTERVAL, this::wake);
+  private static final Duration WHILE_DRAINING = Duration.ofSeconds(2);
+
+  private final Background<String, StoreHealth> probes;
+  private final DataStoreWakeups stores;
+  private final SpaceStep space;
+  private final DrainStep drain;
   private final Map<String, Instant> failingSince = new ConcurrentHashMap<>();
   private final Executor probing = Threads.unbounded("datastore-probe");
   private final Caches caches;
@@ -60,6 +62,9 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
   private final Clock clock;
 
   DataStoreReconciler(
+      DataStoreWakeups stores,
+      SpaceStep space,
+      DrainStep drain,
       Caches caches,
       StoreConnections connections,
       WatchedSecrets secrets,
@@ -67,7 +72,11 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
       ResourceWriter writer,
       UnreadableObjects unreadable,
       Clock clock) {
-    super("datastore", DataStore.class, new Wakeups<>(caches.dataStores));
+    super("datastore", DataStore.class, stores);
+    this.probes = new Background<>(PROBE_INTERVAL, stores::wake);
+    this.stores = stores;
+    this.space = space;
+    this.drain = drain;
     this.caches = caches;
     this.connections = connections;
     this.credentialCopies = credentialCopies;
@@ -80,26 +89,31 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
   @Override
   protected void watch() {
     secrets.onChange(wakeups::wakeAll);
-    caches.tenants.onChange(this::wakeStoresJoinedOrLeft);
+    caches.tenants.onChange(stores::wakeStoresJoinedOrLeft);
   }
 
   @Override
   protected Requeue reconcile(DataStore store) {
     connections.keepOnly(caches.dataStores);
-    if (!Annotations.isPaused(store) && !unreadable.setAside(store)) {
-      converge(store);
+    if (Annotations.isPaused(store) || unreadable.setAside(store)) {
+      space.forget(store.getMetadata().getName());
+      return Requeue.NONE;
     }
-    return Requeue.NONE;
+    DrainStatus progress = converge(store).drain();
+    return progress != null && progress.remaining() > 0
+        ? Requeue.after(WHILE_DRAINING)
+        : Requeue.NONE;
   }
 
   @Override
   protected void deleted(DataStore store) {
     connections.keepOnly(caches.dataStores);
+    space.forget(store.getMetadata().getName());
     probes.forget(store.getMetadata().getName());
     failingSince.remove(store.getMetadata().getName());
   }
 
-  private void converge(DataStore found) {
+  private DataStoreStatus converge(DataStore found) {
     String name = found.getMetadata().getName();
     List<String> usedBy =
         caches
@@ -115,6 +129,10 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
             : writer.mark(found, Finalizers.DATASTORE, Map.of(), caches.dataStores);
 
     Map<String, Verdict> verdicts = new LinkedHashMap<>(validateAndProbe(store));
+    SpaceStep.Report room = space.follow(store, connections.lastValid(name), usedBy.size());
+    verdicts.putAll(room.verdicts());
+    Optional<Drain.Progress> drained = drain.advance(store);
+    drained.ifPresent(progress -> verdicts.put(DataStoreStatus.DRAINED, progress.verdict()));
     if (store.isMarkedForDeletion()) {
       verdicts.put(DataStoreStatus.ALLOWED_DELETION, StoreVerdicts.deletion(usedBy));
     }
@@ -127,7 +145,11 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
             usedBy,
             verdicts.entrySet().stream()
                 .map(entry -> conditions.of(entry.getKey(), entry.getValue()))
-                .toList());
+                .toList(),
+            room.space().orElse(null),
+            room.ceiling().orElse(null),
+            room.restrictions(),
+            drained.map(Drain.Progress::status).orElse(null));
     DataStore written = writer.status(store, status, new DataStore(), caches.dataStores);
     recordEvents(store, verdicts);
     boolean deletable = store.isMarkedForDeletion() && usedBy.isEmpty();
@@ -136,6 +158,7 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
     if (deletable) {
       writer.release(written, Finalizers.DATASTORE);
     }
+    return status;
   }
 
   private Map<String, Verdict> validateAndProbe(DataStore store) {
@@ -180,30 +203,12 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
     return caches
         .tenants
         .values()
-        .filter(tenant -> storesOf(tenant).contains(store))
-        .map(tenant -> tenant.getMetadata().getNamespace())
+        .map(TenantStorageState::new)
+        .filter(
+            tenant ->
+                tenant.requiredStores().contains(store)
+                    || tenant.otherClaimedStores().contains(store))
+        .map(tenant -> tenant.resource().getMetadata().getNamespace())
         .collect(Collectors.toSet());
-  }
-
-  /**
-   * The stores that the tenant uses, followed by those that only hold data of its. Both parts are
-   * in one list so that a store which moves from the first to the second changes it.
-   */
-  private static List<String> storesOf(TenantControlPlane tenant) {
-    TenantStorageState storage = new TenantStorageState(tenant);
-    return Stream.concat(storage.requiredStores().stream(), storage.otherClaimedStores().stream())
-        .toList();
-  }
-
-  private void wakeStoresJoinedOrLeft(Cache.Change<TenantControlPlane> change) {
-    List<String> before = change.before().map(DataStoreReconciler::storesOf).orElse(List.of());
-    List<String> after = change.after().map(DataStoreReconciler::storesOf).orElse(List.of());
-    if (!before.equals(after)) {
-      Stream.concat(before.stream(), after.stream()).distinct().forEach(this::wake);
-    }
-  }
-
-  private void wake(String store) {
-    wakeups.wake(null, store);
   }
 }

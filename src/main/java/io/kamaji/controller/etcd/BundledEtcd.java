@@ -5,11 +5,11 @@ import io.kamaji.api.Labels;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.keys.OperatorSecrets;
 import io.kamaji.datastore.StoreAccess;
-import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.certificates.Authority;
 import io.kamaji.model.condition.Blocked;
+import io.kamaji.pki.Credential;
 import io.kamaji.pki.Profile;
 import io.kamaji.runtime.PeriodicTask;
 import io.kamaji.value.HostPort;
@@ -19,34 +19,39 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jboss.logging.Logger;
 
-/** Issues and renews the certificates of the chart's etcd, and turns its auth on. */
+/** Issues and renews the certificates of the chart's etcd, and has its members kept in order. */
 @Singleton
 public final class BundledEtcd {
   static final String COMPONENT = "etcd";
-  private static final Logger LOG = Logger.getLogger(BundledEtcd.class);
+  private static final Duration AT_REST = Duration.ofSeconds(15);
+  private static final Duration WHILE_CHANGING = Duration.ofSeconds(2);
 
   private final OperatorSecrets secrets;
   private final AdoptedEtcd adopted;
   private final EtcdHistory history;
+  private final EtcdFormation formation;
+  private final EtcdMembership membership;
   private final Settings settings;
   private final Leadership leadership;
   private final Caches caches;
-  private boolean warnedOfSize;
 
   BundledEtcd(
       OperatorSecrets secrets,
       AdoptedEtcd adopted,
       EtcdHistory history,
+      EtcdFormation formation,
+      EtcdMembership membership,
       Settings settings,
       Leadership leadership,
       Caches caches) {
     this.secrets = secrets;
     this.adopted = adopted;
     this.history = history;
+    this.formation = formation;
+    this.membership = membership;
     this.settings = settings;
     this.leadership = leadership;
     this.caches = caches;
@@ -58,7 +63,7 @@ public final class BundledEtcd {
 
   private void watch(Settings.BundledEtcd etcd) {
     PeriodicTask task =
-        new PeriodicTask("bundled etcd", Duration.ofMinutes(1), () -> converge(etcd));
+        PeriodicTask.paced("bundled etcd", () -> converge(etcd) ? AT_REST : WHILE_CHANGING);
     leadership.onAcquired(task::nudge);
     caches.secrets.onChange(
         change -> {
@@ -68,43 +73,16 @@ public final class BundledEtcd {
         });
   }
 
-  private void converge(Settings.BundledEtcd etcd) {
+  /** Returns whether nothing is left to do. */
+  private boolean converge(Settings.BundledEtcd etcd) {
     if (!leadership.isHeld()) {
-      return;
+      return true;
     }
     EtcdProfiles profiles = new EtcdProfiles(etcd, settings.namespace());
-    etcd.kept()
-        .ifPresentOrElse(
-            names -> adopted.renew(names, profiles), () -> issue(etcd, atOriginalSize(profiles)));
-  }
-
-  /**
-   * Keeps the number of members that the first certificates named. Members that are added later
-   * would elect a leader among themselves, as a second, empty cluster. A chart that is rendered
-   * offline cannot refuse them, so they get no name in a certificate, without which neither a peer
-   * nor a tenant talks to them.
-   */
-  private EtcdProfiles atOriginalSize(EtcdProfiles asked) {
-    String name = asked.etcd().name();
-    int size =
-        Stream.of(name + "-server-certs", name + "-peer-certs")
-            .flatMap(secret -> AdoptedEtcd.Slot.tls(secret).readFrom(secrets.read(secret)).stream())
-            .map(leaf -> asked.membersAmong(AdoptedEtcd.hostsOf(leaf)))
-            .filter(members -> members > 0)
-            .findFirst()
-            .orElse(asked.etcd().replicas());
-    if (size != asked.etcd().replicas() && !warnedOfSize) {
-      warnedOfSize = true;
-      LOG.warnf(
-          "etcd %1$s cannot be resized, and new members get no certificate: set"
-              + " kamaji-etcd.replicas back to %2$d. If its volumes are gone, or you have changed"
-              + " its members with etcdctl, see docs/runbooks/etcd-resized.md instead.",
-          name, size);
+    if (etcd.kept().isPresent()) {
+      adopted.renew(etcd.kept().get(), profiles);
+      return true;
     }
-    return asked.withMembers(size);
-  }
-
-  private void issue(Settings.BundledEtcd etcd, EtcdProfiles profiles) {
     String name = etcd.name();
     // A chart that is rendered offline cannot see that Kamaji's etcd is here. A second CA would
     // reach every tenant through the DataStore, and cut it off from that etcd.
@@ -114,6 +92,16 @@ public final class BundledEtcd {
           "Secret %s-certs holds the CA of an etcd from Kamaji's chart. Take it over with helm upgrade, or delete that Secret if that etcd and its volumes are gone."
               .formatted(name));
     }
+    // This comes before the certificates, without which no member starts.
+    boolean forming =
+        formation.ensure(
+            profiles,
+            () -> !secrets.exists(name + "-ca") && history.evidenceOfEarlierCa(profiles).isEmpty());
+    return membership.converge(profiles, issue(profiles), forming);
+  }
+
+  private EtcdMembership.Logins issue(EtcdProfiles profiles) {
+    String name = profiles.etcd().name();
     // The peer port has no users or roles, so it must not trust the CA that signs for tenants.
     Authority ca =
         authority(
@@ -123,17 +111,16 @@ public final class BundledEtcd {
     leaf(name + "-peer-certs", profiles.peer(), peerCa);
     Authority root = Authority.of(leaf(name + "-client-certs", profiles.root(), ca), "tls");
 
-    List<HostPort> endpoints =
-        profiles.members().stream().map(member -> new HostPort(member, etcd.clientPort())).toList();
-    try (EtcdDriver driver =
-        new EtcdDriver(
-            StoreAccess.etcd(
-                endpoints,
-                ca.bundle(),
-                ca.signer(),
-                new StoreAccess.Client(root.signer(), root.bundle())))) {
-      driver.enableAuth();
-    }
+    List<HostPort> endpoints = profiles.pods().stream().map(profiles::endpoint).toList();
+    Function<StoreAccess.Client, StoreAccess> login =
+        client -> StoreAccess.etcd(endpoints, ca.bundle(), ca.signer(), client);
+    return new EtcdMembership.Logins(
+        login.apply(new StoreAccess.Client(root.signer(), root.bundle())),
+        () -> {
+          Credential admitted =
+              secrets.leaves().issuer().leaf(profiles.rootWhileForming(), ca.signer());
+          return login.apply(new StoreAccess.Client(admitted, admitted.certificatePem()));
+        });
   }
 
   private Authority authority(

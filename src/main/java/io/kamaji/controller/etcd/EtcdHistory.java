@@ -4,10 +4,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.kamaji.api.datastore.DataStore;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.tenant.TenantStorageState;
-import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Collections;
@@ -48,7 +46,7 @@ record EtcdHistory(KubernetesClient client, Caches caches) {
         caches
             .dataStores
             .values()
-            .filter(store -> isServedBy(profiles, store))
+            .filter(store -> profiles.etcd().serves(store, profiles.namespace()))
             .map(store -> store.getMetadata().getName())
             .toList();
     if (stores.isEmpty()) {
@@ -72,13 +70,6 @@ record EtcdHistory(KubernetesClient client, Caches caches) {
         .filter(tenant -> !creationOf(tenant).isBefore(volumesMade))
         .map(caches.tenants::getKey)
         .findFirst();
-  }
-
-  private static boolean isServedBy(EtcdProfiles profiles, DataStore store) {
-    return store.getSpec() != null
-        && store.getSpec().endpoints().stream()
-            .flatMap(endpoint -> HostPort.parse(endpoint).stream())
-            .anyMatch(endpoint -> profiles.serviceHosts().contains(endpoint.host()));
   }
 
   private static Instant creationOf(HasMetadata object) {

@@ -2,48 +2,38 @@ package io.kamaji.controller.etcd;
 
 import io.kamaji.config.Settings;
 import io.kamaji.pki.Profile;
+import io.kamaji.value.HostPort;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the certificates of the chart's etcd must say. */
+/** The names of the chart's etcd, and what its certificates must say. */
 record EtcdProfiles(Settings.BundledEtcd etcd, String namespace) {
 
-  List<String> members() {
-    String service = inCluster(etcd.name());
+  List<String> pods() {
     return IntStream.range(0, etcd.replicas())
-        .mapToObj(index -> etcd.name() + "-" + index + "." + service)
+        .mapToObj(index -> etcd.name() + "-" + index)
         .toList();
   }
 
-  /** The names under which a DataStore reaches it. */
-  List<String> serviceHosts() {
-    String client = etcd.name() + "-client";
-    return Stream.concat(
-            members().stream(), Stream.of(client + "." + namespace + ".svc", inCluster(client)))
-        .toList();
+  List<String> members() {
+    return pods().stream().map(this::hostOf).toList();
   }
 
-  /** How many of the names are those of members. */
-  int membersAmong(Stream<String> hosts) {
-    Pattern member =
-        Pattern.compile(
-            Pattern.quote(etcd.name()) + "-[0-9]+\\." + Pattern.quote(etcd.name()) + "\\..*");
-    return (int) hosts.filter(member.asMatchPredicate()).count();
+  HostPort endpoint(String pod) {
+    return new HostPort(hostOf(pod), etcd.clientPort());
   }
 
-  EtcdProfiles withMembers(int count) {
-    return new EtcdProfiles(
-        new Settings.BundledEtcd(
-            etcd.name(), count, etcd.clusterDomain(), etcd.clientPort(), etcd.kept()),
-        namespace);
+  String peerUrl(String pod) {
+    return new HostPort(hostOf(pod), etcd.peerPort()).url();
   }
 
   Profile server() {
     return serverAndClient(
         "etcd",
-        Stream.concat(serviceHosts().stream(), Stream.of("localhost", "127.0.0.1")).toList());
+        Stream.of(members(), etcd.clientHosts(namespace), List.of("localhost", "127.0.0.1"))
+            .flatMap(List::stream)
+            .toList());
   }
 
   Profile peer() {
@@ -54,8 +44,17 @@ record EtcdProfiles(Settings.BundledEtcd etcd, String namespace) {
     return Profile.client("root");
   }
 
-  private String inCluster(String service) {
-    return service + "." + namespace + ".svc." + etcd.clusterDomain();
+  Profile rootWhileForming() {
+    return new Profile(
+        "root",
+        List.of(),
+        Profile.Usage.CLIENT,
+        List.of(EtcdFormation.ADMITTED_HOST),
+        Profile.YEAR);
+  }
+
+  private String hostOf(String pod) {
+    return pod + "." + etcd.memberDomain(namespace);
   }
 
   private static Profile serverAndClient(String commonName, List<String> hosts) {

@@ -8,6 +8,7 @@ import static io.kamaji.model.condition.Stage.TenantConfigured;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.tenant.operation.RestoreHold;
+import io.kamaji.controller.tenant.operation.WatchExpiryStep;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Deadline;
 import io.kamaji.controller.tenant.pass.Result;
@@ -32,6 +33,7 @@ record TenantPass(
     CertificatePhase certificates,
     ControlPlanePhase controlPlane,
     GuestPhase guest,
+    WatchExpiryStep watches,
     RotationPhase rotations) {
   /** The value of a complete pass is how long the tenant can be left alone. */
   Result<Duration> run(CurrentTenant start, TenantMode mode, Deadline deadline) {
@@ -57,6 +59,10 @@ record TenantPass(
         pods.thenStage(
             TenantConfigured, deadline, tenant -> guest.run(tenant, pods.value(), valid.value()));
     return configured
+        .thenStage(
+            ControlPlaneReady,
+            deadline,
+            tenant -> watches.run(tenant, pods.value().rollout(), pods.value().access()))
         .then(tenant -> rotations.run(tenant, mode, keys.value(), pods.value(), configured.value()))
         .thenApply(unused -> untilNextPass(stored.value(), keys.value()));
   }
@@ -67,6 +73,7 @@ record TenantPass(
     endpoint.forget(tenant);
     controlPlane.forget(tenant);
     guest.forget(tenant);
+    watches.forget(tenant);
     rotations.forget(tenant);
   }
 
@@ -76,6 +83,8 @@ record TenantPass(
   }
 
   private Duration untilNextPass(StoragePhase.Stored stored, CertificatePhase.TenantKeys keys) {
-    return stored.pollInterval().orElseGet(() -> certificates.untilRenewal(stored.tenant(), keys));
+    Duration next =
+        stored.pollInterval().orElseGet(() -> certificates.untilRenewal(stored.tenant(), keys));
+    return stored.untilCopyIsDue().filter(sooner -> sooner.compareTo(next) < 0).orElse(next);
   }
 }

@@ -12,6 +12,7 @@ import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.status.Findings;
@@ -38,6 +39,7 @@ record TenantStatusWriter(
           "Sleeping",
           Migration.REASON,
           RestorePlan.REASON,
+          WatchExpiry.REASON,
           "Deleting");
 
   void write(TenantControlPlane tenant, Findings findings) {
@@ -49,7 +51,14 @@ record TenantStatusWriter(
                     caches
                         .deploymentOf(tenant)
                         .map(live -> new Rollout(live, caches.podsOf(tenant))));
-    TenantStatus status = new StatusReport(tenant, findings, rollout, clock.instant()).status();
+    // Added here, so that it holds however early the pass has ended.
+    Findings ceiling =
+        Quota.of(tenant, caches::dataStore)
+            .ceiling()
+            .map(bytes -> Findings.of(new Finding.Ceiling(bytes)))
+            .orElse(Findings.of());
+    TenantStatus status =
+        new StatusReport(tenant, findings.plus(ceiling), rollout, clock.instant()).status();
     writer.status(tenant, status, new TenantControlPlane(), caches.tenants);
 
     findings

@@ -1,6 +1,7 @@
 package io.kamaji.datastore.claim;
 
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.ClusterId;
 import io.kamaji.datastore.DataMark;
 import io.kamaji.datastore.DataMark.Role;
 import io.kamaji.datastore.Driver;
@@ -141,6 +142,33 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
     }
   }
 
+  /**
+   * Destroys what a move has left here, and returns whether nothing of the tenant's remains.
+   * Anything that is not plainly a copy stays.
+   *
+   * @param live the claim on the tenant's live data, which must just have been seen
+   * @param evenOfAnotherCluster whether to destroy the copy although the tenant has since started
+   *     empty or been restored from another cluster, so that the copy is the last of its kind
+   */
+  public boolean removeCopy(StoredClaim live, boolean evenOfAnotherCluster) {
+    StoredClaim stored = driver.claimOn(names()).orElse(null);
+    if (stored == null || !stored.isOfSameTenant(claim)) {
+      return true;
+    }
+    String copied = stored.data().clusterId();
+    String serving = live.data().clusterId();
+    boolean superseded =
+        copied == null
+            ? live.data().used() || !stored.data().used()
+            : serving != null && ClusterId.mayBeSame(serving, copied);
+    // A full etcd cannot take the write that turns Switching into Copy, until the copy is gone.
+    return (stored.data().role() == Role.Copy || stored.data().role() == Role.Switching)
+        && stored.isHeldBy(claim)
+        && stored.silentUids().isEmpty()
+        && (superseded || evenOfAnotherCluster)
+        && driver.remove(claim);
+  }
+
   /** Says that this incarnation is gone for good, so that its successor owns the data outright. */
   public void release() {
     driver
@@ -216,7 +244,10 @@ public record ClaimedSchema(Driver driver, Claim claim, String password) {
   }
 
   StoredClaim replace(StoredClaim stored, StoredClaim wanted) {
-    if (!wanted.equals(stored) && !driver.replaceClaim(stored, wanted)) {
+    // A write whose reply was lost is sent again, and then finds its own result.
+    if (!wanted.equals(stored)
+        && !driver.replaceClaim(stored, wanted)
+        && !driver.claimOn(names()).equals(Optional.of(wanted))) {
       throw new StoreException(
           "the claim on schema \"" + names().schema() + "\" changed while it was being written");
     }

@@ -10,12 +10,14 @@ import io.etcd.jetcd.api.AuthRoleDeleteRequest;
 import io.etcd.jetcd.api.AuthRoleGetRequest;
 import io.etcd.jetcd.api.AuthRoleGetResponse;
 import io.etcd.jetcd.api.AuthRoleGrantPermissionRequest;
+import io.etcd.jetcd.api.AuthRoleListRequest;
 import io.etcd.jetcd.api.AuthRoleRevokePermissionRequest;
 import io.etcd.jetcd.api.AuthUserAddRequest;
 import io.etcd.jetcd.api.AuthUserDeleteRequest;
 import io.etcd.jetcd.api.AuthUserGetRequest;
 import io.etcd.jetcd.api.AuthUserGetResponse;
 import io.etcd.jetcd.api.AuthUserGrantRoleRequest;
+import io.etcd.jetcd.api.AuthUserRevokeRoleRequest;
 import io.etcd.jetcd.api.AuthenticateRequest;
 import io.etcd.jetcd.api.Permission;
 import io.grpc.MethodDescriptor;
@@ -103,11 +105,28 @@ record EtcdAccounts(EtcdMembers etcd) {
           AuthGrpc.getUserAddMethod(),
           AuthUserAddRequest.newBuilder().setName(user).setUnknownFields(options).build());
     }
-    if (!roles.orElse(List.of()).contains(role)) {
-      etcd.call(
-          AuthGrpc.getUserGrantRoleMethod(),
-          AuthUserGrantRoleRequest.newBuilder().setUser(user).setRole(role).build());
+    List<String> held = roles.orElse(List.of());
+    if (!held.contains(role) && !held.contains(EtcdFences.roleOf(role))) {
+      grantRole(user, role);
     }
+  }
+
+  void grantRole(String user, String role) {
+    etcd.call(
+        AuthGrpc.getUserGrantRoleMethod(),
+        AuthUserGrantRoleRequest.newBuilder().setUser(user).setRole(role).build());
+  }
+
+  void revokeRole(String user, String role) {
+    etcd.callUnless(
+        "role is not granted",
+        AuthGrpc.getUserRevokeRoleMethod(),
+        AuthUserRevokeRoleRequest.newBuilder().setName(user).setRole(role).build());
+  }
+
+  List<String> roles() {
+    return etcd.call(AuthGrpc.getRoleListMethod(), AuthRoleListRequest.getDefaultInstance())
+        .getRolesList();
   }
 
   /** A grant replaces the role's rights on that range in one step, so reads never fail. */
@@ -162,7 +181,8 @@ record EtcdAccounts(EtcdMembers etcd) {
         AuthRoleGrantPermissionRequest.newBuilder().setName(role).setPerm(permission).build());
   }
 
-  private List<Permission> ensureRole(String role) {
+  /** Adds the role if it is missing, and returns its permissions. */
+  List<Permission> ensureRole(String role) {
     Optional<List<Permission>> held = permissionsOf(role);
     if (held.isEmpty()) {
       etcd.callUnless(

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.KVGrpc;
-import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.TxnRequest;
 import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreAccess;
@@ -24,11 +23,7 @@ import javax.net.ssl.HttpsURLConnection;
 /** Whether an etcd can take an import. Filling it would stop the writes of all its tenants. */
 record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
   /** What etcd stores beside each value: revisions, lengths, the prefix and a page entry. */
-  private static final int BYTES_A_WRITE = 150;
-
-  // Fields of StatusResponse that jetcd's messages lack. The quota is there since etcd 3.6.
-  private static final int SIZE_IN_USE_FIELD = 9;
-  private static final int QUOTA_FIELD = 12;
+  static final int BYTES_A_WRITE = 150;
 
   private static final int LONGEST_PREFIX = 65;
   private static final String QUOTA_METRIC = "etcd_server_quota_backend_bytes ";
@@ -63,23 +58,21 @@ record EtcdCapacity(StoreAccess access, EtcdMembers etcd) {
 
   /** Empty for a member that does not answer, or has no quota. */
   private Optional<Long> freeBytes(EtcdMembers.Member member) {
-    StatusResponse status;
+    EtcdStatus status;
     try {
-      status = member.status();
+      status = new EtcdStatus(member.status());
     } catch (StoreException e) {
       return Optional.empty();
     }
-    return number(status, QUOTA_FIELD)
+    return status
+        .quota()
         .or(() -> quotaInMetrics(member.address()))
         .filter(quota -> quota > 0)
-        .map(quota -> quota - number(status, SIZE_IN_USE_FIELD).orElse(status.getDbSize()));
+        .map(quota -> quota - status.sizeInUse());
   }
 
-  private static Optional<Long> number(StatusResponse status, int field) {
-    return status.getUnknownFields().getField(field).getVarintList().stream().findFirst();
-  }
-
-  private Optional<Long> quotaInMetrics(HostPort address) {
+  /** Before 3.6, etcd tells its quota only in its metrics. */
+  Optional<Long> quotaInMetrics(HostPort address) {
     try {
       HttpsURLConnection request =
           (HttpsURLConnection)

@@ -6,6 +6,7 @@ import io.kamaji.datastore.Driver;
 import io.kamaji.datastore.NameRefusedException;
 import io.kamaji.datastore.Provision;
 import io.kamaji.datastore.SchemaState;
+import io.kamaji.datastore.SharedSpace;
 import io.kamaji.datastore.StoreAccess;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredClaim;
@@ -62,6 +63,7 @@ public final class EtcdDriver implements Driver {
               if (!isolatesTenants(version)) {
                 weak.add(version);
               }
+              member.read();
             } catch (StoreException e) {
               faults.add(e.getMessage());
             }
@@ -177,9 +179,9 @@ public final class EtcdDriver implements Driver {
     return etcd.reporting(claims::formerNamespaces);
   }
 
-  /** Adds the user root and turns auth on, unless it is on. */
-  public void enableAuth() {
-    etcd.run(accounts::enableAuth);
+  @Override
+  public Optional<SharedSpace> openSpace(boolean everyMember) {
+    return Optional.of(new EtcdSpace(access, everyMember));
   }
 
   @Override
@@ -224,6 +226,7 @@ public final class EtcdDriver implements Driver {
    */
   private void deleteUser(StoreNames names) {
     claims.restoreUserKey(names);
+    accounts.deleteRole(EtcdFences.roleOf(names.schema()));
     accounts.deleteUser(names.user());
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
+import com.google.protobuf.ByteString;
 import io.etcd.jetcd.api.AlarmRequest;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
@@ -30,6 +31,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,9 +54,17 @@ final class EtcdMembers implements AutoCloseable {
   /** Each change of a user or role can fail one attempt, and each new tenant makes four changes. */
   private static final int STALE_AUTH_ATTEMPTS = 400;
 
+  static final RangeRequest HEALTH_READ =
+      RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("kamaji/health")).build();
+
   record Member(HostPort address, ManagedChannel channel) {
     StatusResponse status() {
       return call(this, MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance());
+    }
+
+    /** A linearizable read, which needs this member's database and a quorum. */
+    void read() {
+      call(this, KVGrpc.getRangeMethod(), HEALTH_READ);
     }
 
     /** Starts a call, whose result is empty if it fails. */
@@ -140,6 +150,26 @@ final class EtcdMembers implements AutoCloseable {
     throw new StoreException(String.join("; ", faults));
   }
 
+  /** Like {@link #call}, for work that takes long. It is not tried again on another member. */
+  <Q, A> void callSlowly(Member member, MethodDescriptor<Q, A> method, Q request, Duration limit) {
+    clusters.identify(member);
+    clusters.requireOneCluster();
+    try {
+      ClientCalls.blockingUnaryCall(
+          member.channel(),
+          method,
+          CallOptions.DEFAULT.withDeadlineAfter(limit.toSeconds(), TimeUnit.SECONDS),
+          request);
+    } catch (StatusRuntimeException e) {
+      throw new Refusal(requireNonNullElse(e.getStatus().getDescription(), "no answer"));
+    }
+  }
+
+  /** The member that answered last. */
+  Member preferred() {
+    return members.get(preferred);
+  }
+
   RangeResponse range(RangeRequest.Builder request) {
     return call(KVGrpc.getRangeMethod(), request.build());
   }
@@ -191,7 +221,8 @@ final class EtcdMembers implements AutoCloseable {
           throw new StoreException(member.address() + " " + fault);
         }
         if (status.getCode() == Status.Code.UNAVAILABLE
-            || status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
+            || status.getCode() == Status.Code.DEADLINE_EXCEEDED
+            || answer.endsWith("not supported for learner")) {
           throw new StoreException(member.address() + " answers \"" + answer + "\"");
         }
         // Any change of a user or role fails the requests in flight, even root's.

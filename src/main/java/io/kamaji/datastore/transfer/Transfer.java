@@ -1,7 +1,9 @@
 package io.kamaji.datastore.transfer;
 
+import com.google.common.base.Suppliers;
 import io.kamaji.api.Annotations;
 import io.kamaji.datastore.Claim;
+import io.kamaji.datastore.Footprint;
 import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoreException;
 import io.kamaji.datastore.StoredKey;
@@ -9,9 +11,12 @@ import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.claim.ClaimedSchema;
 import io.kamaji.datastore.claim.MigrationMarks;
 import io.kamaji.kube.Threads;
+import io.kamaji.value.StoreUsage;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * What a migration does in its two stores. Each step blocks, can be repeated after a crash, and
@@ -27,7 +32,8 @@ public final class Transfer {
    * @param claim what the tenant holds in the source, and may take in the target
    * @param from the name of the source's DataStore, as {@code to} is the target's
    * @param discards whether the user has given up the tenant's own data in the target
-   * @param mayLagBehind whether the user accepts a target whose revision cannot be raised
+   * @param mayLagBehind whether to go on if the target's revision cannot be raised
+   * @param ceiling the bytes that the target allows one tenant
    */
   public record Order(
       String from,
@@ -38,7 +44,8 @@ public final class Transfer {
       String password,
       boolean discards,
       boolean changesKeyPaths,
-      boolean mayLagBehind) {
+      boolean mayLagBehind,
+      Optional<Long> ceiling) {
     @Override
     public String toString() {
       return "Order[" + claim.names() + "]";
@@ -49,6 +56,7 @@ public final class Transfer {
   private final TenantData source;
   private final TenantData target;
   private final MigrationMarks marks;
+  private final Supplier<Footprint> footprint;
   private final boolean sourceHasOwnRevision;
   private volatile boolean cancelled;
   private volatile boolean verified;
@@ -60,6 +68,8 @@ public final class Transfer {
     sourceHasOwnRevision = order.source().access().capabilities().hasRevisionPerTenant();
     source = order.source().driver().data(order.claim().names());
     target = order.target().driver().data(order.claim().names());
+    // A migration that waits is tried every few seconds, and measuring reads all the tenant's data.
+    footprint = Suppliers.memoizeWithExpiration(this::measure, Duration.ofMinutes(1));
     marks =
         new MigrationMarks(
             new ClaimedSchema(order.source().driver(), order.claim(), order.password()),
@@ -89,7 +99,9 @@ public final class Transfer {
     inLane(order.target(), () -> marks.claimTarget(order.discards()));
   }
 
-  /** Brings the target's revision close to the source's while writes go on. */
+  /**
+   * Checks the target's room, and brings its revision close to the source's, while writes go on.
+   */
   public void prepare() {
     long writes = target.writesToReach(source.revision());
     if (writes > Revisions.MOST_WRITES && !order.mayLagBehind()) {
@@ -99,6 +111,7 @@ public final class Transfer {
                + " annotate the tenant %s=true")
               .formatted(Revisions.MOST_WRITES, Annotations.ACCEPT_WATCHER_RESTART));
     }
+    requireRoom();
     int rounds = 0;
     while (catchUp(source.revision()) > Revisions.STEP && rounds < CATCH_UP_ROUNDS) {
       rounds++;
@@ -152,10 +165,14 @@ public final class Transfer {
     verified = true;
   }
 
-  /** Call it once the last old pod has stopped, since pods on a shared etcd see new revisions. */
-  public void finish() {
+  /**
+   * Call it once the last old pod has stopped, since pods on a shared etcd see new revisions.
+   * Returns whether the target is ahead of every revision that a client has seen.
+   */
+  public boolean finish() {
     requireFenced();
-    catchUp(source.revision() + 1);
+    long goal = source.revision() + 1;
+    catchUp(goal);
     // These are the last checks before the tenant depends on the copy.
     if (sourceHasOwnRevision) {
       marks.requireSourceRevision(source.revision());
@@ -169,6 +186,7 @@ public final class Transfer {
     }
     inLane(order.target(), marks::markTargetWhole);
     inLane(order.source(), marks::leaveSource);
+    return target.writesToReach(goal) == 0;
   }
 
   /**
@@ -202,6 +220,20 @@ public final class Transfer {
             });
     revisionsToGo = 0;
     return writes;
+  }
+
+  private void requireRoom() {
+    Footprint needed = footprint.get();
+    Optional<String> objection =
+        needed.objectionTo(order.ceiling()).or(() -> target.objectionTo(needed, source.revision()));
+    if (objection.isPresent()) {
+      throw new StoreException("The target cannot take the tenant: " + objection.get());
+    }
+  }
+
+  private Footprint measure() {
+    StoreUsage usage = source.usage(this::checkCancelled);
+    return new Footprint(usage.keys(), usage.bytes(), "", 0);
   }
 
   private void requireFenced() {

@@ -27,7 +27,8 @@ public final class RestoreOutcome {
     if (clients.watchersNeedRestart()) {
       sentences.add(
           "Its revision may be below one that its watchers have seen, so restart the kubelets and"
-              + " every controller that runs in it.");
+              + " every controller that runs in it, unless they have listed again. Its condition"
+              + " WatchesResumed names the Nodes that have not.");
     }
     return String.join(" ", sentences);
   }

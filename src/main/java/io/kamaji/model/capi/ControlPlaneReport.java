@@ -10,6 +10,8 @@ import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreOutage;
+import io.kamaji.model.operation.WatchExpiry;
+import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.KubernetesVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,6 +49,7 @@ public record ControlPlaneReport(
           "RollingOut",
           "Configuring",
           "Sleeping",
+          WatchExpiry.REASON,
           "Deleting",
           AVAILABLE,
           PAUSED);
@@ -180,6 +183,16 @@ public record ControlPlaneReport(
     conditions.add(
         flag(writer, "ScalingDown", pods > wanted && !rolling, "Scaling down to " + wanted + "."));
     conditions.add(flag(writer, PAUSED, false, ""));
+    // These ask something of the cluster's owner, who may never look at its tenant.
+    for (Feature feature : List.of(Feature.DataStoreAsSpecified, Feature.WatchesResumed)) {
+      tenant
+          .flatMap(feature::of)
+          .map(
+              found ->
+                  new Verdict(
+                      found.getStatus(), found.getReason(), Mapping.reword(found.getMessage())))
+          .ifPresent(verdict -> conditions.add(writer.of(feature.name(), verdict)));
+    }
     return conditions;
   }
 

@@ -9,7 +9,6 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -39,6 +38,9 @@ public final class StoreCapacity {
       String cause =
           Conditions.find(store.conditions(), DataStoreStatus.SUPPORTED).orElseThrow().getMessage();
       return refusal("DataStoreUnsupported", title + " takes no new tenants, because " + cause);
+    }
+    if (spec.drain() != null) {
+      return refusal("DataStoreClosed", title + " is being drained, and takes no new tenants");
     }
     if (spec.closed()) {
       return refusal("DataStoreClosed", title + " is closed to new tenants");
@@ -99,8 +101,7 @@ public final class StoreCapacity {
   public static boolean isAdmittedOrRequesting(TenantControlPlane tenant, String store) {
     boolean requested =
         new TenantStorageState(tenant).requestedOverrideStores().contains(store)
-            || (tenant.getSpec() != null
-                && Text.given(tenant.getSpec().dataStore()).equals(Optional.of(store)));
+            || new TenantStorageState(tenant).requestedStore().equals(Optional.of(store));
     return isAdmitted(tenant, store) || (requested && !tenant.isMarkedForDeletion());
   }
 

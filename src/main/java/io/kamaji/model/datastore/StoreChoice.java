@@ -60,7 +60,8 @@ public record StoreChoice(
         "Waiting for a match of spec.dataStoreSelector that can take the tenant: " + causes + ".");
   }
 
-  private Optional<String> objection(DataStore store) {
+  /** Why the store cannot take the tenant, whatever its labels. */
+  Optional<String> objection(DataStore store) {
     String title = "DataStore " + nameOf(store) + " ";
     Optional<String> refusal = Optional.ofNullable(refused.get(nameOf(store)));
     return exclusion
@@ -84,6 +85,11 @@ public record StoreChoice(
         .or(() -> unless(store, DataStoreStatus.AUTH_ENABLED, "has auth off"))
         .or(() -> unless(store, DataStoreStatus.ALARM_FREE, "has an alarm"))
         .or(() -> unless(store, DataStoreStatus.WRITABLE, "takes no writes"))
+        .or(
+            () ->
+                Conditions.isFalse(store.conditions(), DataStoreStatus.HAS_ROOM)
+                    ? Optional.of("is nearly full")
+                    : Optional.empty())
         .or(() -> new StoreIsolation(store).objectionToPlacing(namespace));
   }
 

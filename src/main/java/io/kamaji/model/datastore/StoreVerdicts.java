@@ -164,7 +164,8 @@ public final class StoreVerdicts {
     String remedy =
         raised.contains("CORRUPT")
             ? "Replace the damaged member"
-            : "Compact and defragment it or raise --quota-backend-bytes";
+            : "Unless spec.upkeep does so, compact and defragment it or raise"
+                + " --quota-backend-bytes";
     return Verdict.no(
         "AlarmRaised",
         "etcd has raised %s, and refuses its tenants' writes. %s, then run: etcdctl alarm disarm"

@@ -28,12 +28,12 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
     return new TenantStorageState(tenant).migration().map(status -> new Migration(tenant, status));
   }
 
-  /** The store that the spec names, if the data is in another. */
+  /** The store that the spec or a drain asks for, if the data is in another. */
   public static Optional<String> wantedTarget(TenantControlPlane tenant) {
-    return new TenantStorageState(tenant)
+    TenantStorageState state = new TenantStorageState(tenant);
+    return state
         .boundStore()
-        .flatMap(
-            bound -> Text.given(tenant.getSpec().dataStore()).filter(name -> !name.equals(bound)));
+        .flatMap(bound -> state.requestedStore().filter(name -> !name.equals(bound)));
   }
 
   public static MigrationStatus begin(TenantControlPlane tenant, String target, Instant now) {
@@ -80,7 +80,14 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
   /** Copying and Stopping share one timeout; each later phase has its own. */
   public boolean isOverdue(Instant now) {
     String start = phase() == Phase.Stopping ? requireNonNull(status.frozenAt()) : status.since();
-    return now.isAfter(Instant.parse(start).plus(timeout()));
+    boolean expires = phase() == Phase.Starting && new WatchExpiry(tenant).isFor(id());
+    return now.isAfter(
+        Instant.parse(start).plus(timeout()).plus(expires ? WatchExpiry.WINDOW : Duration.ZERO));
+  }
+
+  /** Differs for each attempt that has fenced the source. */
+  public String id() {
+    return "migration at " + status.frozenAt();
   }
 
   public MigrationStatus next(Phase phase, Instant now) {
@@ -136,8 +143,8 @@ public record Migration(TenantControlPlane tenant, MigrationStatus status) {
                   : "%s, but they wrote to the target, so the tenant stays there."
                       .formatted(status.failure());
           case Returning -> "%s; going back to the source.".formatted(status.failure());
-          case Completed -> "done. The source keeps a read-only copy until the tenant is deleted.";
-          case Abandoned -> "given up, since spec.dataStore has changed.";
+          case Completed -> "done. The source keeps a read-only copy.";
+          case Abandoned -> "given up, since it is no longer asked for.";
           case Failed ->
               "%s. The tenant stays on the source. Set spec.dataStore back, or give the annotation %s a new value to try again."
                   .formatted(status.failure(), Annotations.RETRY_MIGRATION);

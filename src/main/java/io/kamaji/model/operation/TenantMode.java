@@ -53,9 +53,13 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
     } else {
       activity = replacingPods ? Activity.ROLLING_OUT : Activity.SERVING;
     }
+    // A user's request waits for a rollout, since afterwards only the newest template could start.
+    WatchExpiry expiry = new WatchExpiry(tenant);
+    boolean expiring = expiry.isAskedByOperator() || (expiry.isPending() && !replacingPods);
     boolean stopped =
         activity == Activity.DELETING
             || restoring
+            || expiring
             || migration.filter(Migration::stopsPods).isPresent();
     return new TenantMode(activity, paused, replacingPods, stopped ? 0 : replicas);
   }

@@ -50,6 +50,12 @@ public sealed interface Finding {
 
   record Usage(StoreUsage usage) implements Finding {}
 
+  /** The main store allows each tenant this many bytes. */
+  record Ceiling(long bytes) implements Finding {}
+
+  /** These stores no longer hold a copy of the tenant's data. */
+  record CopiesRemoved(List<String> stores) implements Finding {}
+
   /** A migration has entered a new phase, or has made progress within its phase. */
   record MigrationProgress(MigrationStatus status, boolean isNewPhase) implements Finding {}
 

@@ -27,6 +27,7 @@ import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.guest.CoreDns;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.storage.Quota;
 import io.kamaji.model.tenant.Adoption;
@@ -48,7 +49,9 @@ public record StatusReport(
   public TenantStatus status() {
     TenantStatus old = resource.statusOrEmpty();
     StoredEntries entries = new StoredEntries(resource, findings, Conditions.timestamp(now));
-    List<Condition> conditions = conditions(old, new Quota(resource).verdict(entries.storage()));
+    Quota quota =
+        new Quota(resource, findings.last(Finding.Ceiling.class).map(Finding.Ceiling::bytes));
+    List<Condition> conditions = conditions(old, quota.verdict(entries.storage()));
     return new TenantStatus(
         findings.rollout().isPresent()
             ? resource.getMetadata().getGeneration()
@@ -175,7 +178,7 @@ public record StatusReport(
 
   private TenantState state(Rollout rollout, Optional<String> installed, Optional<Verdict> inside) {
     if (rollout.isAsleep()) {
-      return TenantState.Sleeping;
+      return new WatchExpiry(resource).isPending() ? TenantState.NotReady : TenantState.Sleeping;
     }
     boolean failing = rollout.fault(now).isPresent();
     if (!rollout.isServing() || (failing && !rollout.isReplacingPods())) {

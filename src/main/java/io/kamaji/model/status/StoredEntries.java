@@ -26,6 +26,7 @@ import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
         setup = new StorageSetup(names.schema(), names.user(), data.checksum(), now);
       }
     }
+    List<String> emptied =
+        findings
+            .last(Finding.CopiesRemoved.class)
+            .map(Finding.CopiesRemoved::stores)
+            .orElse(List.of());
     return new Storage(
         bound.map(store -> store.getSpec().driver().name()).orElse(before.driver()),
         boundName.orElse(before.dataStoreName()),
@@ -65,7 +71,7 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
         secret(TenantSecret.DATASTORE_CERTIFICATE, old, Storage::certificate),
         new TenantStorageState(resource)
             .otherClaimedStores().stream()
-                .filter(name -> !boundName.equals(Optional.of(name)))
+                .filter(name -> !boundName.equals(Optional.of(name)) && !emptied.contains(name))
                 .toList(),
         findings
             .last(Finding.AdmittedByOverrides.class)

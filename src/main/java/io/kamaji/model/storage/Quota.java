@@ -1,27 +1,55 @@
 package io.kamaji.model.storage;
 
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.TenantStorageState;
+import io.kamaji.value.Sizes;
 import io.kamaji.value.StoreUsage;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares a tenant's usage with its quota. It uses the usage in status, so that a restart of the
  * operator changes no verdict.
+ *
+ * @param ceiling the bytes that its DataStore allows any tenant, which no spec can raise
  */
-public record Quota(TenantControlPlane resource) {
+public record Quota(TenantControlPlane resource, Optional<Long> ceiling) {
   public static final String CONDITION = "WithinQuota";
 
   /** An idle cluster's events alone change the usage by up to this much, which is not reported. */
   private static final StoreUsage NOISE = new StoreUsage(1000, 4L << 20);
 
-  public Optional<TenantSpec.StoreQuota> limits() {
+  /** The quota of the spec alone. */
+  public Quota(TenantControlPlane resource) {
+    this(resource, Optional.empty());
+  }
+
+  public static Quota of(TenantControlPlane tenant, Function<String, Optional<DataStore>> stores) {
+    return new Quota(
+        tenant,
+        new TenantStorageState(tenant)
+            .boundStore()
+            .flatMap(stores)
+            .flatMap(DataStore::tenantCeiling));
+  }
+
+  /** Whether the tenant has a quota of its own, or has used half of the ceiling. */
+  public boolean needsCloseWatch() {
+    return limits().isPresent()
+        || reported()
+            .filter(usage -> usage.bytes() > ceiling.orElse(Long.MAX_VALUE) / 2)
+            .isPresent();
+  }
+
+  private Optional<TenantSpec.StoreQuota> limits() {
     return Optional.ofNullable(resource.getSpec())
         .map(TenantSpec::dataStoreQuota)
         .filter(limits -> limits.size() != null || limits.keys() != null);
@@ -54,10 +82,15 @@ public record Quota(TenantControlPlane resource) {
         || moved(last.bytes(), measured.bytes(), NOISE.bytes(), size());
   }
 
-  /** The quota's condition for the storage status about to be written; empty without a quota. */
+  /**
+   * The quota's condition for the storage status about to be written; empty if no limit matters.
+   */
   public Optional<Verdict> verdict(TenantStatus.@Nullable Storage storage) {
     if (limits().isEmpty()) {
-      return Optional.empty();
+      return Optional.ofNullable(storage)
+          .map(TenantStatus.Storage::usage)
+          .filter(this::isExceededBy)
+          .map(this::verdict);
     }
     return Optional.of(
         storage == null || storage.usage() == null
@@ -69,14 +102,19 @@ public record Quota(TenantControlPlane resource) {
     return limits().map(TenantSpec.StoreQuota::keys);
   }
 
-  /** The quota's size in bytes. */
+  /** The bytes that the quota and the ceiling both allow. */
   public Optional<Long> size() {
-    return limits()
-        .map(TenantSpec.StoreQuota::size)
-        .map(size -> size.getNumericalAmount().min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
+    Optional<Long> own = limits().map(TenantSpec.StoreQuota::size).map(Sizes::bytes);
+    return Stream.concat(own.stream(), ceiling.stream()).min(Long::compare);
   }
 
   private Verdict verdict(StoreUsage usage) {
+    if (usage.bytes() > ceiling.orElse(Long.MAX_VALUE)) {
+      return Verdict.no(
+          "CeilingExceeded",
+          "The tenant stores more than the %s that its DataStore allows, so its API refuses to grow. Delete objects in it, or ask for a higher tenantCeiling."
+              .formatted(Sizes.mebibytes(ceiling.orElseThrow())));
+    }
     return isExceededBy(usage)
         ? Verdict.no(
             "QuotaExceeded",

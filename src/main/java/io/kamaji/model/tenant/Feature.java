@@ -11,7 +11,9 @@ public enum Feature {
   CARotated,
   ServiceAccountKeyRotated,
   NetworkPolicyApplied,
-  EgressRestricted;
+  EgressRestricted,
+  DataStoreAsSpecified,
+  WatchesResumed;
 
   public Optional<Condition> of(TenantControlPlane resource) {
     return Conditions.find(resource.statusOrEmpty().conditions(), name());

@@ -67,7 +67,19 @@ public record TenantStorageState(TenantControlPlane resource) {
 
   /** The main store to connect to. For a new tenant it is the spec's, which holds nothing yet. */
   public Optional<String> boundOrRequestedStore() {
-    return boundStore().or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
+    return boundStore().or(this::requestedStore);
+  }
+
+  /** The store that the spec names, or the one to which a drain has sent the tenant's data. */
+  public Optional<String> requestedStore() {
+    return redirect()
+        .map(Redirect::to)
+        .or(() -> spec().flatMap(spec -> Text.given(spec.dataStore())));
+  }
+
+  /** A new tenant has not been drained, whatever manifest it was copied from. */
+  public Optional<Redirect> redirect() {
+    return Redirect.on(resource).filter(unused -> recordedNames().isPresent());
   }
 
   /**
@@ -104,7 +116,11 @@ public record TenantStorageState(TenantControlPlane resource) {
       return List.of();
     }
     Stream<String> overrides =
-        requestedOverrideStores().stream().filter(otherClaimedStores()::contains);
+        Stream.concat(
+                requestedOverrideStores().stream(),
+                // The pods keep an override that is taken out of the spec of a paused tenant.
+                storage().stream().flatMap(storage -> storage.overrideDataStores().stream()))
+            .filter(otherClaimedStores()::contains);
     return Stream.concat(boundStore().stream(), overrides).distinct().toList();
   }
 
@@ -130,6 +146,12 @@ public record TenantStorageState(TenantControlPlane resource) {
     return moreStores.isEmpty()
         ? Map.of()
         : Map.of(Annotations.OTHER_DATASTORES, String.join(",", all));
+  }
+
+  /** The stores in which the tenant has a claim that it no longer uses. */
+  public List<String> formerStores() {
+    List<String> required = requiredStores();
+    return otherClaimedStores().stream().filter(name -> !required.contains(name)).toList();
   }
 
   /** The stores that {@code spec.dataStoreOverrides} names, each once, claimed or not. */

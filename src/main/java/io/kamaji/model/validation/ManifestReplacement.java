@@ -47,6 +47,10 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
                   DeletionAnnotations.OWNER_SEEN,
                   Egress.ANNOTATION,
                   StoreAnnotations.DATA_MISSING,
+                  StoreAnnotations.DRAINED,
+                  StoreAnnotations.EXPIRE_WATCHES_USED,
+                  StoreAnnotations.EXPIRING_WATCHES,
+                  StoreAnnotations.REVISION_WENT_BACK,
                   StoreAnnotations.OWN_FINALIZER))
           .toList();
 

@@ -86,7 +86,6 @@ class ChartIT {
     "kamaji-etcd.selfSignedCertificates.enabled=true, renews etcd's certificates itself",
     "'kamaji-etcd.certManager.enabled=true,kamaji-etcd.selfSignedCertificates.enabled=true',"
         + " exclude each other",
-    "kamaji-etcd.alerts.enabled=true, no monitoring objects",
     "kamaji-etcd.jobs.cfssl.tag=1, kamaji-etcd.jobs is not a value",
     "kamaji-etcd.replicas=0, at least 1"
   })

@@ -97,7 +97,10 @@ class MetricsIT {
         .run("test", "rules", MONITORING.resolve("alerts_test.yaml").toString());
 
     assertThat(read("alerts_test.yaml").findValuesAsText("name"))
-        .containsExactlyElementsOf(read("alerts.yaml").findValuesAsText("alert"));
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of("alerts.yaml", "etcd-alerts.yaml")
+                .flatMap(file -> read(file).findValuesAsText("alert").stream())
+                .toList());
   }
 
   @Test

@@ -34,7 +34,7 @@ public record RestoreFixture(Sandbox sandbox, BackupFixture backupFixture) {
   }
 
   /** A sleeping tenant with no keys, and these changes to its spec. */
-  TestTenant tenant(String spec) {
+  public TestTenant tenant(String spec) {
     TestTenant tenant =
         sandbox.create(
             Manifests.merged(
@@ -71,11 +71,11 @@ public record RestoreFixture(Sandbox sandbox, BackupFixture backupFixture) {
   }
 
   /** Gives the status of a restore that must complete. */
-  JsonNode restore(TestTenant tenant, String fields) {
+  public JsonNode restore(TestTenant tenant, String fields) {
     return completed(backupFixture.restore(tenant.name(), fields));
   }
 
-  void destroy(TestTenant tenant) {
+  public void destroy(TestTenant tenant) {
     sandbox.tenants.delete(tenant.name());
     sandbox.deployments.erase(tenant.name());
     sandbox.tenants.awaitGone(tenant.name());

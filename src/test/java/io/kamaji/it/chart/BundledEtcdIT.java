@@ -30,23 +30,25 @@ class BundledEtcdIT {
   }
 
   @Test
-  void membersThatAreAddedLaterGetNoCertificate() {
+  void onlyANewEtcdIsToldToFormAClusterAndLaterMembersGetACertificate() {
     try (OperatorProcess first = start("--bundled-etcd-replicas=1")) {
       first.daemon.awaitUntil(() -> SANDBOX.secrets.exists(etcd + "-client-certs"));
     }
-    // The last Secret of a pass, so its return shows that the others have been judged.
-    SANDBOX.secrets.delete(etcd + "-client-certs");
-    SANDBOX.secrets.delete(etcd + "-peer-certs");
+    assertThat(SANDBOX.configMaps.get(etcd + "-formation").path("data").toString())
+        .contains(etcd + "-0=https://", "ETCD_CLIENT_CERT_ALLOWED_HOSTNAME");
 
+    SANDBOX.configMaps.delete(etcd + "-formation");
+    SANDBOX.secrets.delete(etcd + "-client-certs");
     OperatorProcess second = start("--bundled-etcd-replicas=3");
+    // The last Secret of a pass, so its return shows that the others have been judged.
     second.daemon.awaitUntil(() -> SANDBOX.secrets.exists(etcd + "-client-certs"));
 
+    assertThat(SANDBOX.configMaps.get(etcd + "-formation").path("data"))
+        .isEqualTo(Manifests.yaml("{FORMING_CLUSTER: ''}"));
     for (String secret : List.of("-server-certs", "-peer-certs")) {
       assertThat(Certificates.hosts(Certificates.in(SANDBOX.secret(etcd + secret), "tls")))
-          .anyMatch(host -> host.startsWith(etcd + "-0."))
-          .noneMatch(host -> host.startsWith(etcd + "-1."));
+          .anyMatch(host -> host.startsWith(etcd + "-2."));
     }
-    assertThat(second.daemon.log()).contains("kamaji-etcd.replicas back to 1");
   }
 
   @Test

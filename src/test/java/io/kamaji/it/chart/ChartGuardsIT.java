@@ -120,7 +120,7 @@ class ChartGuardsIT {
   }
 
   @Test
-  void helmRefusesAnotherSizeOrNameForARunningEtcd() {
+  void helmRefusesASmallerSizeOrAnotherNameForARunningEtcd() {
     String one = "--set=kamaji-etcd.replicas=1";
     String namespace = "--namespace=" + SANDBOX.namespace;
     ApiServer.kubectl(
@@ -132,12 +132,12 @@ class ChartGuardsIT {
         .in("/apis/apps/v1", "statefulsets")
         .patch(
             "kamaji-etcd",
-            "{metadata: {annotations: {meta.helm.sh/release-name: kamaji, meta.helm.sh/release-namespace: %s}}, spec: {replicas: 0}}"
+            "{metadata: {annotations: {meta.helm.sh/release-name: kamaji, meta.helm.sh/release-namespace: %s}}, spec: {replicas: 2}}"
                 .formatted(SANDBOX.namespace));
 
-    assertThat(Helm.templateIn(SANDBOX.namespace, Helm.CHART, one).text()).contains("StatefulSet");
-    assertThat(Helm.templateIn(SANDBOX.namespace, Helm.CHART).refusal())
-        .contains("kamaji-etcd.replicas", "back to 1");
+    assertThat(Helm.templateIn(SANDBOX.namespace, Helm.CHART).text()).contains("StatefulSet");
+    assertThat(Helm.templateIn(SANDBOX.namespace, Helm.CHART, one).refusal())
+        .contains("kamaji-etcd.replicas", "back to 2");
     assertThat(
             Helm.templateIn(
                     SANDBOX.namespace, Helm.CHART, one, "--set=kamaji-etcd.fullnameOverride=other")

@@ -26,6 +26,7 @@ import io.kamaji.json.Json;
 import io.kamaji.kube.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -192,7 +193,8 @@ class ClaimRulesIT {
             PASSWORD,
             false,
             false,
-            false));
+            false,
+            Optional.empty()));
   }
 
   private static StoreConnection connection(StoreUnderTest to) {

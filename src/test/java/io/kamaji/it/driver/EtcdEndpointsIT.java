@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.StoreException;
+import io.kamaji.datastore.etcd.EtcdCluster;
 import io.kamaji.datastore.etcd.EtcdDriver;
 import io.kamaji.it.support.Certificates;
 import io.kamaji.it.support.TestHost;
@@ -118,11 +119,12 @@ class EtcdEndpointsIT {
   @ValueSource(strings = {Etcd.CURRENT, Etcd.OLD})
   void turnsAuthOnOnce(String binary) {
     try (Etcd open = new Etcd(binary);
-        EtcdDriver driver = Etcd.driver(Etcd.ROOT, open.address)) {
+        EtcdDriver driver = Etcd.driver(Etcd.ROOT, open.address);
+        EtcdCluster cluster = new EtcdCluster(Etcd.access(Etcd.ROOT, open.address))) {
       assertThat(driver.probe().authEnabled()).isFalse();
 
-      driver.enableAuth();
-      driver.enableAuth();
+      cluster.enableAuth();
+      cluster.enableAuth();
 
       assertThat(driver.probe().authEnabled()).isTrue();
       assertThat(open.asUser("visitor", "get", "any").refusal()).contains("permission denied");

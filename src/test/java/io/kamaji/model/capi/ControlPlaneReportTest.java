@@ -13,6 +13,7 @@ import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.tenant.Redirect;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -84,6 +85,21 @@ class ControlPlaneReportTest {
 
     assertThat(status.ready()).isFalse();
     assertThat(condition(status, "Available")).isEqualTo(Verdict.no("NotAvailable", "Full."));
+  }
+
+  @Test
+  void aDrainsAdviceNamesTheControlPlanesOwnField() {
+    ControlPlaneStatus status =
+        status(
+            controlPlane(WAS_READY),
+            DONE,
+            SERVING,
+            "status: {conditions: [{type: DataStoreAsSpecified, status: 'False', reason: Drained, message: '%s'}]}"
+                .formatted(new Redirect("old", "new").verdict().message()));
+
+    assertThat(status.ready()).isTrue();
+    assertThat(condition(status, "DataStoreAsSpecified").message())
+        .contains("Set spec.dataStoreName to new");
   }
 
   @Test

@@ -46,7 +46,9 @@ class StoreVerdictsTest {
     report(answering());
 
     assertThat(report(failing(failure, LONG)).ready()).isFalse();
-    assertThat(StoreOutage.among(List.of(store), Optional.empty()).isPresent()).isEqualTo(outage);
+    assertThat(
+            StoreOutage.among(List.of(store), Manifests.resource(), Optional.empty()).isPresent())
+        .isEqualTo(outage);
   }
 
   @ParameterizedTest
@@ -58,7 +60,10 @@ class StoreVerdictsTest {
     report(failing(StoreFailure.LoginRefused, LONG));
 
     assertThat(
-            StoreOutage.among(List.of(store), Optional.of(Verdict.no("Waiting", "A move waits.")))
+            StoreOutage.among(
+                    List.of(store),
+                    Manifests.resource(),
+                    Optional.of(Verdict.no("Waiting", "A move waits.")))
                 .orElseThrow()
                 .message())
         .contains(alarm, "A move waits.");
@@ -68,7 +73,8 @@ class StoreVerdictsTest {
   void kamajisWordStandsUntilTheFirstAnswerButNotAfterAnEdit() {
     assertThat(report(StoreVerdicts.beingProbed(store)).ready()).isFalse();
 
-    store.setStatus(new DataStoreStatus(1L, true, List.of(), List.of()));
+    store.setStatus(
+        new DataStoreStatus(1L, true, List.of(), List.of(), null, null, List.of(), null));
     assertThat(report(StoreVerdicts.beingProbed(store)).ready()).isTrue();
 
     store.getMetadata().setGeneration(2L);
@@ -95,7 +101,11 @@ class StoreVerdictsTest {
             List.of(),
             verdicts.entrySet().stream()
                 .map(entry -> writer.of(entry.getKey(), entry.getValue()))
-                .toList()));
+                .toList(),
+            null,
+            null,
+            List.of(),
+            null));
     return store.getStatus();
   }
 }

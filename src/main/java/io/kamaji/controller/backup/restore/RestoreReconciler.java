@@ -280,6 +280,9 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
             addresses.requestClusterIp(plan.archive(), tenant);
           }
           boolean watchersFollow = data.replace(archive, pki, tenant.resource(), pace);
+          if (!watchersFollow) {
+            targets.annotate(targets.held(job.resource()), data.expiryFor(job.resource()));
+          }
           keys.writePki(plan, pki, tenant);
           job.report(
               status(job)

@@ -7,6 +7,8 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.datastore.Restriction;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.shared.store.SiblingLookup;
@@ -28,7 +30,9 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreCapacity;
+import io.kamaji.model.datastore.StoreOutage;
 import io.kamaji.model.operation.Operation;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
@@ -70,7 +74,8 @@ record RestoreTarget(
                     new TenantStorageState(tenant)
                         .boundOrRequestedStore()
                         .filter(store -> !StoreCapacity.isAdmitted(tenant, store))
-                        .flatMap(store -> exclusion(restore, store)));
+                        .flatMap(store -> exclusion(restore, store)))
+            .or(() -> isHeld(restore, tenant) ? Optional.empty() : fenceForWriting(tenant));
     if (objection.isPresent()) {
       throw BackupLookups.waiting(objection.get());
     }
@@ -217,7 +222,8 @@ record RestoreTarget(
   /** Whether its own controller has applied the spec again. One that is asleep starts no pods. */
   boolean isBack(TenantControlPlane tenant) {
     return Annotations.on(tenant, Annotations.STOPPED_FOR).isEmpty()
-        && (ready(tenant).holds() || modes.of(tenant).pods() == 0);
+        && (ready(tenant).holds()
+            || (modes.of(tenant).pods() == 0 && !new WatchExpiry(tenant).isPending()));
   }
 
   void release(TenantRestore restore, TenantControlPlane tenant) {
@@ -230,6 +236,16 @@ record RestoreTarget(
     return Conditions.find(tenant.statusOrEmpty().conditions(), Stage.READY)
         .map(Verdict::of)
         .orElse(Verdict.unknown("", "It has no status yet."));
+  }
+
+  /** A restore's writes count as the tenant's. For one that is too large, a restore is a remedy. */
+  private Optional<String> fenceForWriting(TenantControlPlane tenant) {
+    Optional<DataStore> store =
+        new TenantStorageState(tenant).boundStore().flatMap(caches::dataStore);
+    return store
+        .flatMap(found -> found.fenceOn(tenant))
+        .filter(fence -> fence.reason() != Restriction.Reason.Size)
+        .map(fence -> "Waiting, since " + StoreOutage.explain(store.orElseThrow(), fence));
   }
 
   private Optional<String> exclusion(TenantRestore restore, String store) {

@@ -4,8 +4,10 @@ import com.google.protobuf.ByteString;
 import io.kamaji.api.backup.RestoreStatus;
 import io.kamaji.api.backup.RestoreStatus.Pki;
 import io.kamaji.api.backup.TenantRestore;
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.backup.DataLocation;
 import io.kamaji.controller.backup.JobContext;
@@ -17,16 +19,25 @@ import io.kamaji.datastore.StoreConnection;
 import io.kamaji.datastore.StoredKey;
 import io.kamaji.datastore.TenantData;
 import io.kamaji.datastore.transfer.RestoreWriter;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.backup.Refused;
 import io.kamaji.model.backup.RestoreHistory;
 import io.kamaji.model.backup.RevisionGoal;
+import io.kamaji.model.operation.WatchExpiry;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /** Proves that an archive fits its tenant's store, and then writes it there. */
 @Singleton
-record RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupLookups lookups) {
+record RestoredData(
+    RestoreArchives archives,
+    RevisionTracker revisions,
+    BackupLookups lookups,
+    Caches caches,
+    Settings settings) {
   /**
    * Throws {@link Refused} if the import would fail. It changes no key, so the tenant may serve.
    *
@@ -43,6 +54,11 @@ record RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupL
         refill(archive, data, revisions.goal(archive.plan(), pki, archive.revision(), driver));
     try {
       Footprint footprint = archives.measure(job.uid(), archive, store);
+      Optional<String> tooLarge =
+          footprint.objectionTo(caches.dataStore(store).flatMap(DataStore::tenantCeiling));
+      if (tooLarge.isPresent()) {
+        throw new DoesNotFitException(tooLarge.get());
+      }
       // Only etcd is slow to raise, and its revision is the whole store's.
       boolean slow = !driver.capabilities().hasRevisionPerTenant();
       if (slow && refill.isRevisionOutOfReach()) {
@@ -102,8 +118,17 @@ record RestoredData(RestoreArchives archives, RevisionTracker revisions, BackupL
     return goal.reachesWatchers() && data.revision() >= goal.revision();
   }
 
-  private static RestoreWriter refill(Checked archive, TenantData target, RevisionGoal goal) {
+  /** The annotations for a tenant whose watchers will not follow the new data by themselves. */
+  Map<String, String> expiryFor(TenantRestore restore) {
+    return WatchExpiry.request(
+        "restore " + restore.getMetadata().getUid(),
+        restore.getSpec().acceptWatcherRestart() || !settings.canExpireWatches());
+  }
+
+  private RestoreWriter refill(Checked archive, TenantData target, RevisionGoal goal) {
     return new RestoreWriter(
-        target, goal.revision(), archive.plan().restore().getSpec().acceptWatcherRestart());
+        target,
+        goal.revision(),
+        settings.canExpireWatches() || archive.plan().restore().getSpec().acceptWatcherRestart());
   }
 }

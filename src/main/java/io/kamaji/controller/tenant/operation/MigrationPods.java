@@ -12,6 +12,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.operation.Migration;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import jakarta.inject.Singleton;
@@ -63,6 +64,9 @@ record MigrationPods(
   /** Tests the new pods by reading and writing an object inside the tenant. */
   Verdict tryOut(Migration migration, Rollout rollout, TenantAccess access, Instant now) {
     ResourceID id = ResourceID.fromResource(migration.tenant());
+    if (new WatchExpiry(migration.tenant()).isAskedByOperator()) {
+      return Verdict.no(WatchExpiry.REASON, "First its watchers are told to list again.");
+    }
     if (access.tenant().deployment().replicas() == 0) {
       return Verdict.yes("Sleeping", "");
     }

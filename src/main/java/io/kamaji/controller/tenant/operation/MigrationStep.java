@@ -2,6 +2,7 @@ package io.kamaji.controller.tenant.operation;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.MigrationStatus.Phase;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
@@ -19,8 +20,11 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Finding;
+import io.kamaji.model.tenant.Feature;
+import io.kamaji.model.tenant.Redirect;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantStorageState;
 import jakarta.inject.Singleton;
@@ -77,7 +81,17 @@ public record MigrationStep(
     Optional<String> source =
         wanted.isPresent() ? tenant.storageState().boundStore() : Optional.empty();
     Optional<Migration> last = Migration.of(tenant.resource());
+    Optional<Redirect> redirect = tenant.storageState().redirect();
     return Result.done(start.annotate(Annotations.MIGRATING_FROM, source))
+        // A drain's word must not come to life again if the spec names that store once more.
+        .thenWrite(
+            current ->
+                Redirect.on(current.resource()).isPresent()
+                    ? current
+                    : current.annotate(StoreAnnotations.DRAINED, Optional.empty()))
+        .report(
+            new Finding.FeatureVerdict(
+                Feature.DataStoreAsSpecified, redirect.map(Redirect::verdict)))
         .then(current -> follow(current, tenant, mode, last, wanted))
         .thenApply(verdict -> new State(last, verdict));
   }
@@ -220,6 +234,10 @@ public record MigrationStep(
       String detail = toGo > 1 ? "Its revision must rise by another " + toGo + "." : "";
       return Result.done(current, migration.verdict(detail));
     }
+    if (new WatchExpiry(tenant.resource()).isPending()) {
+      return Result.done(
+          current, migration.verdict("Waiting until its watchers have been told to list again."));
+    }
     if (!isSpecApplied(tenant)) {
       return Result.done(
           current, migration.verdict("Waiting for the rest of the spec to be applied."));
@@ -260,22 +278,35 @@ public record MigrationStep(
       }
       return Result.done(current, migration.verdict());
     }
-    MigrationJobs.State job = poll(tenant, migration, succeeding(Transfer::finish));
+    MigrationJobs.State job = poll(tenant, migration, Transfer::finish);
     if (job.failure().isPresent()) {
       return fail(current, migration, job.failure().get());
     }
     if (job.result().isEmpty()) {
       return Result.done(current, migration.verdict());
     }
-    return switchTo(
-        current, migration.status().target(), migration.next(Phase.Starting, clock.instant()));
+    boolean skips = Annotations.isTrue(current.resource(), Annotations.ACCEPT_WATCHER_RESTART);
+    return Result.done(
+            job.result().get()
+                ? current
+                : current.record(WatchExpiry.request(migration.id(), skips)))
+        .then(
+            recorded ->
+                switchTo(
+                    recorded,
+                    migration.status().target(),
+                    migration.next(Phase.Starting, clock.instant())));
   }
 
   private Result<Verdict> start(CurrentTenant current, Tenant tenant, Migration migration) {
     if (migration.status().failure() == null
         && migration.isOverdue(clock.instant())
         && !pods.areServing(tenant)) {
-      String cause = migration.timedOut("no pod became ready on the target");
+      String cause =
+          migration.timedOut(
+              new WatchExpiry(tenant.resource()).isPending()
+                  ? "the pod that makes its watchers list again did not become ready"
+                  : "no pod became ready on the target");
       return Result.nextPhase(current, migration.next(Phase.Returning, clock.instant(), cause));
     }
     return Result.done(current, migration.verdict());
@@ -292,10 +323,19 @@ public record MigrationStep(
               .map(cause -> "First the target must show that it took no write: " + cause + ".");
       return Result.done(current, migration.verdict(detail.orElse("")));
     }
-    return job.result().get()
-        ? switchTo(
-            current, migration.status().source(), migration.next(Phase.Failed, clock.instant()))
-        : enter(current, migration, Phase.Starting);
+    if (!job.result().get()) {
+      return enter(current, migration, Phase.Starting);
+    }
+    // The source is ahead of every watcher, so none has to list again.
+    boolean ours = new WatchExpiry(current.resource()).isFor(migration.id());
+    return Result.done(
+            ours ? current.annotate(StoreAnnotations.EXPIRING_WATCHES, Optional.empty()) : current)
+        .then(
+            same ->
+                switchTo(
+                    same,
+                    migration.status().source(),
+                    migration.next(Phase.Failed, clock.instant())));
   }
 
   private MigrationJobs.State poll(Tenant tenant, Migration migration, Predicate<Transfer> work) {

@@ -4,6 +4,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.storage.StorageStep;
 import io.kamaji.controller.tenant.storage.StoreAdmission;
 import io.kamaji.controller.tenant.storage.StoreLookup;
@@ -31,7 +32,8 @@ record MigrationTransfers(
     StorageStep storage,
     Caches caches,
     StoreReservations reservations,
-    StoreAdmission admission) {
+    StoreAdmission admission,
+    Settings settings) {
   /**
    * Throws unless the target has room. It is asked only before the first phase, since from then on
    * the tenant counts as one of the target's.
@@ -81,7 +83,9 @@ record MigrationTransfers(
             && Annotations.on(tenant.resource(), Annotations.CLEANUP_PRIOR_MIGRATION)
                 .equals(Optional.of(migration.status().target())),
         MigrationRules.changesKeyPaths(source, target),
-        Annotations.isTrue(tenant.resource(), Annotations.ACCEPT_WATCHER_RESTART));
+        settings.canExpireWatches()
+            || Annotations.isTrue(tenant.resource(), Annotations.ACCEPT_WATCHER_RESTART),
+        preparing ? target.tenantCeiling() : Optional.empty());
   }
 
   private static void claim(Transfer transfer) {

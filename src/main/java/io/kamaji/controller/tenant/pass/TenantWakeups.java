@@ -13,6 +13,8 @@ import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.config.Settings;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
+import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.storage.Quota;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.runtime.Wakeups;
 import jakarta.inject.Singleton;
@@ -70,13 +72,23 @@ public final class TenantWakeups extends Wakeups<TenantControlPlane> {
 
   /** Wakes the tenants whose API servers call the operator's webhook. */
   public void wakeWebhookClients() {
-    wakeWhereSpec(spec -> !spec.blockedOperations().isEmpty() || spec.dataStoreQuota() != null);
+    wakeWhereSpec(spec -> !spec.blockedOperations().isEmpty());
+    wakeWhere(
+        tenant ->
+            Conditions.find(tenant.statusOrEmpty().conditions(), Quota.CONDITION).isPresent());
   }
 
   public void wakeTenantsOf(Cache.Change<DataStore> change) {
     // Not for status.usedBy, or each new tenant would wake all the others.
-    if (change.alters(DataStore::conditions)) {
-      wakeTenantsOfStore(change.object().getMetadata().getName());
+    String name = change.object().getMetadata().getName();
+    if (change.alters(DataStore::conditions)
+        || change.alters(DataStore::tenantCeiling)
+        || change.alters(store -> store.statusOrEmpty().restrictions())) {
+      wakeTenantsOfStore(name);
+    }
+    if (change.after().flatMap(DataStore::drain).isPresent()
+        && change.alters(DataStore::conditions)) {
+      wakeWhere(tenant -> new TenantStorageState(tenant).formerStores().contains(name));
     }
   }
 

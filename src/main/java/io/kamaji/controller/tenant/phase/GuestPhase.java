@@ -5,6 +5,7 @@ import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.step.GuestStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.guest.CoreDns;
@@ -20,12 +21,12 @@ import java.util.Optional;
 
 /** Has the objects inside the tenant cluster written, and reports how far that has got. */
 @Singleton
-public record GuestPhase(GuestStep step) {
+public record GuestPhase(GuestStep step, Caches caches) {
   /** The value says whether every object is in place. */
   public Result<Boolean> run(
       CurrentTenant current, ControlPlanePhase.ControlPlane pods, ValidationPhase.Validated valid) {
     TenantAccess access = pods.access();
-    Quota quota = new Quota(access.tenant().resource());
+    Quota quota = Quota.of(access.tenant().resource(), caches::dataStore);
     boolean overQuota = valid.usage().map(quota::isExceededBy).orElseGet(quota::isExceeded);
     List<HostPort> stores = pods.store().endpoints();
     return step.ensure(

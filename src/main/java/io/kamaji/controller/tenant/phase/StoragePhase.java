@@ -4,6 +4,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.tenant.operation.MigrationStep;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
+import io.kamaji.controller.tenant.storage.CopyRemoval;
 import io.kamaji.controller.tenant.storage.LayoutStep;
 import io.kamaji.controller.tenant.storage.OverrideStep;
 import io.kamaji.controller.tenant.storage.PlacementStep;
@@ -29,7 +30,8 @@ public record StoragePhase(
     MigrationStep migrationStep,
     StorageStep storageStep,
     LayoutStep layoutStep,
-    OverrideStep overrideStep) {
+    OverrideStep overrideStep,
+    CopyRemoval copies) {
   /**
    * Where the tenant's data is.
    *
@@ -41,6 +43,7 @@ public record StoragePhase(
       StorageStep.MainStore main,
       OverrideStep.Overrides overrides,
       MigrationStep.State migration,
+      Optional<Duration> untilCopyIsDue,
       Verdict verdict) {
     /** Whether the schema and the user are known to exist in the main store. */
     public boolean isProvisioned() {
@@ -62,17 +65,24 @@ public record StoragePhase(
     var tenant = main.then(current -> layoutStep.ensure(current, placed.value(), main.value()));
     var overrides =
         tenant.then(current -> overrideStep.ensure(current, tenant.value(), main.value()));
-    return overrides
+    var copyDue = overrides.then(current -> copies.run(current, tenant.value(), main.value()));
+    return copyDue
         .then(current -> judge(current, mode, main.value(), overrides.value(), migration.value()))
         .report(verdict -> new Finding.StageVerdict(Stage.DataStoreReady, verdict))
         .thenApply(
             verdict ->
                 new Stored(
-                    tenant.value(), main.value(), overrides.value(), migration.value(), verdict));
+                    tenant.value(),
+                    main.value(),
+                    overrides.value(),
+                    migration.value(),
+                    copyDue.value(),
+                    verdict));
   }
 
   public void forget(ResourceID tenant) {
     migrationStep.forget(tenant);
+    copies.forget(tenant);
   }
 
   private static Result<Verdict> judge(
@@ -88,6 +98,7 @@ public record StoragePhase(
       Optional<Verdict> refusesWrites =
           StoreOutage.among(
               Stream.concat(Stream.of(main.place().store()), overrides.stores().stream()).toList(),
+              current.resource(),
               migrating);
       if (refusesWrites.isPresent()) {
         return Result.done(current, refusesWrites.get());

@@ -50,10 +50,11 @@ public record InactiveClaims(StoreLookup stores, StoreJobs jobs, Caches caches) 
   /** Marks what migrations have left in other stores as copies. No migration may be under way. */
   void markCopies(Tenant tenant, Claim claim, StoredClaim live, String liveStore) {
     TenantStorageState state = tenant.storageState();
-    for (String name : state.otherClaimedStores()) {
+    for (String name : state.formerStores()) {
       Optional<DataStore> store = caches.dataStore(name);
-      boolean left = !name.equals(liveStore) && !state.requiredStores().contains(name);
-      if (left && store.isPresent() && StoreLookup.outage(store.get()).isEmpty()) {
+      if (!name.equals(liveStore)
+          && store.isPresent()
+          && StoreLookup.outage(store.get()).isEmpty()) {
         try {
           jobs.markCopy(state, name, stores.connect(store.get()), claim, live, liveStore);
         } catch (Blocked invalid) {

@@ -3,6 +3,7 @@ package io.kamaji.controller.tenant.storage;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
@@ -106,24 +107,35 @@ public final class UsageScans {
   }
 
   private boolean isDue(TenantControlPlane tenant, StorageMeasurements.TenantInStore inStore) {
+    Optional<DataStore> store =
+        caches.dataStore(inStore.store()).filter(found -> StoreLookup.outage(found).isEmpty());
     // A tenant that a migration has fenced cannot grow, and a scan would slow its copy down.
     if (!leadership.isHeld()
-        || tenant.isMarkedForDeletion()
-        || Annotations.isPaused(tenant)
-        || Migration.of(tenant).filter(Migration::isFenced).isPresent()
-        || caches
-            .dataStore(inStore.store())
-            .filter(store -> StoreLookup.outage(store).isEmpty())
-            .isEmpty()) {
+        || store.isEmpty()
+        || Migration.of(tenant).filter(Migration::isFenced).isPresent()) {
+      return false;
+    }
+    // A paused tenant's pods run on, so a pause must not be a way around the store's ceiling.
+    if (Annotations.isPaused(tenant)
+        ? store.get().tenantCeiling().isEmpty()
+        : tenant.isMarkedForDeletion()) {
       return false;
     }
     Instant now = clock.instant();
     Duration often = interval.dividedBy(QUOTA_SCAN_FACTOR);
-    Instant stale = now.minus(new Quota(tenant).limits().isPresent() ? often : interval);
+    // A fence is lifted only once the tenant's size is known.
+    Optional<Instant> fencedAt =
+        store.get().fenceOn(tenant).map(fence -> Instant.parse(fence.since()).plusSeconds(1));
+    Instant stale =
+        now.minus(Quota.of(tenant, caches::dataStore).needsCloseWatch() ? often : interval);
     return failures.getOrDefault(inStore, Instant.EPOCH).isBefore(now.minus(often))
         && measurements
             .find(inStore)
-            .map(last -> last.time().isBefore(stale) || (!last.started() && hasStarted(tenant)))
+            .map(
+                last ->
+                    last.time().isBefore(stale)
+                        || fencedAt.filter(last.time()::isBefore).isPresent()
+                        || (!last.started() && hasStarted(tenant)))
             .orElse(true);
   }
 

@@ -74,7 +74,8 @@ public final class Etcd implements AutoCloseable {
             "--bcrypt-cost=4",
             "--unsafe-no-fsync");
     daemon = new Daemon(binary, Stream.concat(command, Stream.of(moreFlags)).toList(), Map.of());
-    daemon.awaitUntil(() -> as(root, "", "get", "any").status() == 0);
+    // Only a member that serves answers this, and a learner does too.
+    daemon.awaitUntil(() -> as(root, "", "get", "--consistency=s", "any").status() == 0);
   }
 
   /** One with auth on that lasts for the whole run. */
@@ -86,6 +87,29 @@ public final class Etcd implements AutoCloseable {
           etcd.enableAuth();
           return etcd;
         });
+  }
+
+  /** An empty one with auth on, whose revision is already this high. */
+  public static Etcd startingAt(long revision) {
+    Path folder = TestHost.folder();
+    try (Etcd seed = new Etcd(CURRENT)) {
+      seed.enableAuth();
+      seed.run("put", "seed", "");
+      seed.run("snapshot", "save", folder.resolve("seed.db").toString());
+    }
+    String data = "--data-dir=" + folder.resolve("data");
+    CommandResult.of(
+            List.of(
+                TestHost.tool("etcdutl"),
+                "snapshot",
+                "restore",
+                folder.resolve("seed.db").toString(),
+                data,
+                "--bump-revision=" + revision,
+                "--mark-compacted"),
+            "")
+        .text();
+    return new Etcd(CURRENT, TestHost.LOOPBACK, data);
   }
 
   public static EtcdDriver driver(Credential admin, HostPort... endpoints) {
@@ -118,6 +142,23 @@ public final class Etcd implements AutoCloseable {
   public Etcd replacedByEmptyOne() {
     close();
     return new Etcd(CURRENT, ca, address);
+  }
+
+  /** Starts a second member, which stays a learner and so refuses linearizable reads. */
+  public Etcd addLearner() {
+    String peer = "http://" + TestHost.freeAddress();
+    String members =
+        run("member", "add", "learner", "--learner", "--peer-urls=" + peer)
+            .replaceFirst("(?s).*ETCD_INITIAL_CLUSTER=\"([^\"]*)\".*", "$1");
+    return new Etcd(
+        CURRENT,
+        ca,
+        TestHost.freeAddress(),
+        "--name=learner",
+        "--listen-peer-urls=" + peer,
+        "--initial-advertise-peer-urls=" + peer,
+        "--initial-cluster=" + members,
+        "--initial-cluster-state=existing");
   }
 
   public void enableAuth() {

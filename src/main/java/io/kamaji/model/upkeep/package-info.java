@@ -1,0 +1,2 @@
+/** Decides how a shared etcd is kept healthy: its space, its tenants' limits and its members. */
+package io.kamaji.model.upkeep;
