@@ -19,7 +19,9 @@ public final class Daemon implements AutoCloseable {
 
   /** The environment is only what is given, so that no proxy or cluster of the machine is used. */
   public Daemon(String name, List<String> command, Map<String, String> environment) {
-    Path logs = TestHost.unchecked(() -> Files.createDirectories(Path.of("target", "it-logs")));
+    // Suites run side by side, and each counts its names from 1.
+    Path folder = Path.of("target", "it-logs", Long.toString(ProcessHandle.current().pid()));
+    Path logs = TestHost.unchecked(() -> Files.createDirectories(folder));
     log = logs.resolve(TestHost.uniqueName(name) + ".log");
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());

@@ -26,7 +26,8 @@ public final class TestHost {
 
   /** Below the ephemeral range, so that no outgoing connection takes a port before its server. */
   private static final AtomicInteger PORTS =
-      new AtomicInteger(new SecureRandom().nextInt(20_000, 29_000));
+      new AtomicInteger(
+          Integer.getInteger("it.firstPort", new SecureRandom().nextInt(20_000, 29_000)));
 
   private TestHost() {}
 
