@@ -89,10 +89,13 @@ class CeilingIT {
 
   @Test
   void aTenantThatGrowsPastTheCeilingIsFencedEvenWhilePausedAndFreedWhenItFits() {
-    Resources.DATASTORES.patch(store, "{spec: {tenantCeiling: 0}}");
-    Resources.DATASTORES.awaitHolding(store, "{status: {tenantCeiling: null}}");
-    IntStream.range(0, 4).forEach(index -> put("old-" + index).text());
-    Resources.DATASTORES.patch(store, "{spec: {tenantCeiling: 3Mi}}");
+    // No operator sees these writes, so only their size counts.
+    sandbox.restartOperator(
+        () -> {
+          IntStream.range(0, 4).forEach(index -> put("old-" + index).text());
+          Resources.DATASTORES.patch(store, "{spec: {tenantCeiling: 3Mi}}");
+        },
+        FLAGS);
     sandbox.tenants.awaitCondition(greedy.name(), "WithinQuota", "CeilingExceeded");
     eventually(() -> assertThat(restriction().path("reason").asText()).isEqualTo("Size"));
     greedy.write(etcd, "lease").text();
