@@ -26,6 +26,12 @@ public final class Webhooks {
   public static void register(OperatorProcess operator, Resources tenants) {
     create(tenants.server(), "mutating", operator.webhook.url() + MUTATE);
     create(tenants.server(), "validating", operator.webhook.url() + VALIDATE);
+    // An API server that loads a configuration for a request just as it is updated keeps the old
+    // one for good. So no request is made until the operator has written the bundles.
+    for (String kind : KINDS) {
+      Resources configurations = configurations(kind).on(tenants.server());
+      eventually(() -> assertThat(bundle(configurations.get(name(kind)))).isNotEmpty());
+    }
     eventually(
         () -> {
           assertThat(isDefaulted(tenants.tryCreate(Manifests.tenant("probe")).accepted())).isTrue();
@@ -47,16 +53,15 @@ public final class Webhooks {
   /** The CA that each configuration trusts. */
   public static List<X509Certificate> authorities() {
     return KINDS.stream()
-        .map(
-            kind ->
-                configurations(kind)
-                    .get(name(kind))
-                    .at("/webhooks/0/clientConfig/caBundle")
-                    .asText())
+        .map(kind -> bundle(configurations(kind).get(name(kind))))
         .flatMap(
             bundle ->
                 Pem.certificates(new String(Base64.getDecoder().decode(bundle), UTF_8)).stream())
         .toList();
+  }
+
+  private static String bundle(JsonNode configuration) {
+    return configuration.at("/webhooks/0/clientConfig/caBundle").asText();
   }
 
   public static JsonNode invalidTenant() {
