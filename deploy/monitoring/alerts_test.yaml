@@ -17,6 +17,24 @@ tests:
               summary: "No operator is leading, or none is scraped."
               description: "Tenants keep serving, but nothing is renewed or changed. Check the operator's pods and logs, then the scrape target."
               runbook: docs/runbooks/operator-down.md
+  - name: KamajiWakersDown
+    interval: 1m
+    input_series:
+      - series: 'kamaji_wakers_ready'
+        values: 0x10 2x9 0x20
+      - series: 'kamaji_tenant_asleep_since_timestamp_seconds{tcp_namespace="team",tcp_name="a",cause="Idle"}'
+        values: _x11 1x30
+    alert_rule_test:
+      - {alertname: KamajiWakersDown, eval_time: 9m, exp_alerts: []}
+      - {alertname: KamajiWakersDown, eval_time: 19m, exp_alerts: []}
+      - alertname: KamajiWakersDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "No waker is ready, so no request wakes the 1 sleeping tenants."
+              description: "Check the wakers' pods. Meanwhile, kubectl kamaji wake still works."
+              runbook: docs/runbooks/wakers-down.md
   - name: KamajiTenantNotReady
     interval: 1m
     input_series:

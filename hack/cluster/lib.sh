@@ -25,6 +25,7 @@ ETCD_VERSION=3.6.17
 KINE_VERSION=0.17.6
 COREDNS_VERSION=1.12.1
 KONNECTIVITY_VERSION=0.36.0
+METRICS_SERVER_VERSION=0.8.1
 # The commit of the last release, from which an upgrade must work.
 LAST_RELEASE=d669bc4d63365a99fa2978fef3bd94d7d261c2d9
 PAUSE_IMAGE=registry.k8s.io/pause:3.10.1

@@ -1,4 +1,4 @@
-# sha256: 870b7bd2d14b30c135dfccfc51aa8eec80db33c55422dd59da92a35783d97090
+# sha256: dc2e03ed6df850b26dd4cfb76d70eb90494e3b42f7546f487e50509358365345
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3852,6 +3852,36 @@ spec:
                         type: object
                     type: object
                 type: object
+              sleep:
+                description: "Lets the control plane sleep, without pods, until a request wakes it. With an empty entry it sleeps only on the order of kubectl kamaji sleep."
+                properties:
+                  afterIdle:
+                    description: "Sleep after this long without use, such as 30m. A tenant with Nodes never sleeps for this reason."
+                    maxLength: 40
+                    type: string
+                  schedule:
+                    description: "Sleep and wake at set times, even with Nodes."
+                    properties:
+                      sleep:
+                        description: "When to sleep, as five fields of cron, such as \"0 20 * * 1-5\"."
+                        maxLength: 200
+                        type: string
+                      timeZone:
+                        description: "The time zone of both, such as Europe/Berlin. Defaults to UTC."
+                        maxLength: 64
+                        type: string
+                      wake:
+                        description: "When to wake, in the same form."
+                        maxLength: 200
+                        type: string
+                    required:
+                    - sleep
+                    - wake
+                    type: object
+                  startAsleep:
+                    description: "Whether a new tenant starts no pod until its first request."
+                    type: boolean
+                type: object
               version:
                 description: "The Kubernetes version, such as v1.34.3. It can rise one minor version at a time and cannot fall below a minor version that has run."
                 type: string
@@ -3973,7 +4003,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 5"
+        title: "Revision 6"
         type: object
     served: true
     storage: false
@@ -7808,6 +7838,36 @@ spec:
                         type: object
                     type: object
                 type: object
+              sleep:
+                description: "Lets the control plane sleep, without pods, until a request wakes it. With an empty entry it sleeps only on the order of kubectl kamaji sleep."
+                properties:
+                  afterIdle:
+                    description: "Sleep after this long without use, such as 30m. A tenant with Nodes never sleeps for this reason."
+                    maxLength: 40
+                    type: string
+                  schedule:
+                    description: "Sleep and wake at set times, even with Nodes."
+                    properties:
+                      sleep:
+                        description: "When to sleep, as five fields of cron, such as \"0 20 * * 1-5\"."
+                        maxLength: 200
+                        type: string
+                      timeZone:
+                        description: "The time zone of both, such as Europe/Berlin. Defaults to UTC."
+                        maxLength: 64
+                        type: string
+                      wake:
+                        description: "When to wake, in the same form."
+                        maxLength: 200
+                        type: string
+                    required:
+                    - sleep
+                    - wake
+                    type: object
+                  startAsleep:
+                    description: "Whether a new tenant starts no pod until its first request."
+                    type: boolean
+                type: object
               version:
                 description: "The Kubernetes version, such as v1.34.3. It can rise one minor version at a time and cannot fall below a minor version that has run."
                 type: string
@@ -7929,7 +7989,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 5"
+        title: "Revision 6"
         type: object
     served: true
     storage: true

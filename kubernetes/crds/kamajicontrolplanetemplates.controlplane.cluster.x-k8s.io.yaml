@@ -1,4 +1,4 @@
-# sha256: 579a6568df725fb4defa45197ab73895ccc94844f6e80899892458c4f5f1a4ac
+# sha256: 40d89cdb12af25b9a1946a973f51a362c260d7d32c7c98212f565b52b7ffecac
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3836,6 +3836,36 @@ spec:
                                 type: object
                             type: object
                         type: object
+                      sleep:
+                        description: "Lets the control plane sleep, without pods, until a request wakes it. With an empty entry it sleeps only on the order of kubectl kamaji sleep."
+                        properties:
+                          afterIdle:
+                            description: "Sleep after this long without use, such as 30m. A tenant with Nodes never sleeps for this reason."
+                            maxLength: 40
+                            type: string
+                          schedule:
+                            description: "Sleep and wake at set times, even with Nodes."
+                            properties:
+                              sleep:
+                                description: "When to sleep, as five fields of cron, such as \"0 20 * * 1-5\"."
+                                maxLength: 200
+                                type: string
+                              timeZone:
+                                description: "The time zone of both, such as Europe/Berlin. Defaults to UTC."
+                                maxLength: 64
+                                type: string
+                              wake:
+                                description: "When to wake, in the same form."
+                                maxLength: 200
+                                type: string
+                            required:
+                            - sleep
+                            - wake
+                            type: object
+                          startAsleep:
+                            description: "Whether a new tenant starts no pod until its first request."
+                            type: boolean
+                        type: object
                     type: object
                     x-kubernetes-validations:
                     - message: "deployment.externalClusterReference cannot be added or removed"
@@ -3846,7 +3876,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 5"
+        title: "Revision 6"
         type: object
     served: true
     storage: false
@@ -7659,6 +7689,36 @@ spec:
                                 type: object
                             type: object
                         type: object
+                      sleep:
+                        description: "Lets the control plane sleep, without pods, until a request wakes it. With an empty entry it sleeps only on the order of kubectl kamaji sleep."
+                        properties:
+                          afterIdle:
+                            description: "Sleep after this long without use, such as 30m. A tenant with Nodes never sleeps for this reason."
+                            maxLength: 40
+                            type: string
+                          schedule:
+                            description: "Sleep and wake at set times, even with Nodes."
+                            properties:
+                              sleep:
+                                description: "When to sleep, as five fields of cron, such as \"0 20 * * 1-5\"."
+                                maxLength: 200
+                                type: string
+                              timeZone:
+                                description: "The time zone of both, such as Europe/Berlin. Defaults to UTC."
+                                maxLength: 64
+                                type: string
+                              wake:
+                                description: "When to wake, in the same form."
+                                maxLength: 200
+                                type: string
+                            required:
+                            - sleep
+                            - wake
+                            type: object
+                          startAsleep:
+                            description: "Whether a new tenant starts no pod until its first request."
+                            type: boolean
+                        type: object
                     type: object
                     x-kubernetes-validations:
                     - message: "deployment.externalClusterReference cannot be added or removed"
@@ -7669,7 +7729,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 5"
+        title: "Revision 6"
         type: object
     served: true
     storage: true

@@ -48,6 +48,20 @@ networkPolicy:
   # Ranges that tenants are kept out of, besides the Nodes' addresses and pod ranges, and the ServiceCIDRs.
   managementCidrs: []
 
+# Wakers take the connections of sleeping tenants. Without them, no tenant falls asleep.
+waker:
+  enabled: true
+  replicas: 2
+  # How long a stopping waker serves on, while the operator takes it out of the tenants' Services.
+  drainSeconds: 30
+  extraArgs: []
+  resources:
+    requests:
+      cpu: 10m
+      memory: 96Mi
+    limits:
+      memory: 512Mi
+
 clusterApi:
   # False leaves KamajiControlPlanes to another provider.
   enabled: true

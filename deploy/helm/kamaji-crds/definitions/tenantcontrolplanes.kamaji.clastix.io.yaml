@@ -1,4 +1,4 @@
-# sha256: 0f9f2c843d1abba0e5de5135e52cefc4df1de1c29024478be123098aee1aabd3
+# sha256: 4af43d768d15c95f38f5884f871b89c151b0954660395361dcbd18c8edd98ec6
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -4238,6 +4238,36 @@ spec:
                     - RSA-2048
                     type: string
                 type: object
+              sleep:
+                description: "Lets the control plane sleep, without pods, until a request wakes it. With an empty entry it sleeps only on the order of kubectl kamaji sleep."
+                properties:
+                  afterIdle:
+                    description: "Sleep after this long without use, such as 30m. A tenant with Nodes never sleeps for this reason."
+                    maxLength: 40
+                    type: string
+                  schedule:
+                    description: "Sleep and wake at set times, even with Nodes."
+                    properties:
+                      sleep:
+                        description: "When to sleep, as five fields of cron, such as \"0 20 * * 1-5\"."
+                        maxLength: 200
+                        type: string
+                      timeZone:
+                        description: "The time zone of both, such as Europe/Berlin. Defaults to UTC."
+                        maxLength: 64
+                        type: string
+                      wake:
+                        description: "When to wake, in the same form."
+                        maxLength: 200
+                        type: string
+                    required:
+                    - sleep
+                    - wake
+                    type: object
+                  startAsleep:
+                    description: "Whether a new tenant starts no pod until its first request."
+                    type: boolean
+                type: object
               writePermissions:
                 description: "Kinds of write that the tenant's API denies, outside kube-system."
                 properties:
@@ -5180,6 +5210,89 @@ spec:
                 description: "Generation of the spec that the last complete pass applied."
                 format: int64
                 type: integer
+              sleep:
+                description: "Whether the tenant sleeps, if spec.sleep lets it."
+                properties:
+                  cause:
+                    description: "What led to this phase."
+                    enum:
+                    - Command
+                    - Idle
+                    - Migration
+                    - NoWakers
+                    - Nodes
+                    - Request
+                    - Rotation
+                    - Schedule
+                    - StartAsleep
+                    - Upgrade
+                    - WakerUnreachable
+                    type: string
+                  lastOrder:
+                    description: "The last value of the annotation sleep-order that was obeyed."
+                    type: string
+                  lastScheduled:
+                    description: "The last time of the schedule that was obeyed."
+                    type: string
+                  lastWake:
+                    description: "The last waking."
+                    properties:
+                      cause:
+                        description: "What woke the tenant."
+                        enum:
+                        - Command
+                        - Idle
+                        - Migration
+                        - NoWakers
+                        - Nodes
+                        - Request
+                        - Rotation
+                        - Schedule
+                        - StartAsleep
+                        - Upgrade
+                        - WakerUnreachable
+                        type: string
+                      milliseconds:
+                        description: "How long that took. Absent if the operator did not see it begin."
+                        format: int32
+                        type: integer
+                      time:
+                        description: "When its first pod was ready."
+                        type: string
+                    type: object
+                  pending:
+                    description: "Why the tenant is to sleep as soon as nothing holds it awake."
+                    enum:
+                    - Command
+                    - Idle
+                    - Migration
+                    - NoWakers
+                    - Nodes
+                    - Request
+                    - Rotation
+                    - Schedule
+                    - StartAsleep
+                    - Upgrade
+                    - WakerUnreachable
+                    type: string
+                  phase:
+                    description: "Whether the tenant sleeps."
+                    enum:
+                    - Asleep
+                    - Awake
+                    - FallingAsleep
+                    - Waking
+                    type: string
+                  since:
+                    description: "When this phase began."
+                    type: string
+                  wakerPort:
+                    description: "The port on which the wakers take this tenant's connections."
+                    format: int32
+                    type: integer
+                required:
+                - phase
+                type: object
               storage:
                 description: "The tenant's place in its DataStore."
                 properties:
@@ -5297,7 +5410,7 @@ spec:
                     type: object
                 type: object
             type: object
-        title: "Revision 8"
+        title: "Revision 10"
         type: object
         x-kubernetes-validations:
         - message: "spec cannot be removed"

@@ -20,6 +20,15 @@ groups:
           summary: "Tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} is not Ready."
           description: "Run kubectl kamaji status -n {{ $labels.tcp_namespace }} {{ $labels.tcp_name }}, which names the cause."
           runbook: docs/runbooks/tenant-not-ready.md
+      - alert: KamajiWakersDown
+        expr: >-
+          count(kamaji_tenant_asleep_since_timestamp_seconds) > 0 and max(kamaji_wakers_ready) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "No waker is ready, so no request wakes the {{ $value }} sleeping tenants."
+          description: "Check the wakers' pods. Meanwhile, kubectl kamaji wake still works."
+          runbook: docs/runbooks/wakers-down.md
       - alert: KamajiTenantChangeStuck
         expr: >-
           max by (tcp_namespace, tcp_name, condition) (kamaji_tenant_control_plane_condition{condition=~"SecretsEncrypted|CARotated|ServiceAccountKeyRotated|NetworkPolicyApplied",status!="True",reason!="Sleeping"})

@@ -36,6 +36,10 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- .Values.serviceAccount.name | default (ternary (include "kamaji.fullname" .) "default" .Values.serviceAccount.create) }}
 {{- end }}
 
+{{- define "kamaji.waker.name" -}}
+{{ include "kamaji.fullname" . | trunc 57 | trimSuffix "-" }}-waker
+{{- end }}
+
 {{- define "kamaji.image" -}}
 {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
 {{- end }}
@@ -116,6 +120,12 @@ This puts back what they lack, and replaces resources that nobody chose. ChartIT
 {{- if kindIs "invalid" (index $api $key) }}{{ $_ := set $api $key $value }}{{ end }}
 {{- end }}
 {{- $_ := set .Values "clusterApi" $api }}
+{{- $waker := .Values.waker | default dict }}
+{{- range $key, $value := dict "enabled" true "replicas" 2 "drainSeconds" 30 "extraArgs" list
+  "resources" (fromYaml "{requests: {cpu: 10m, memory: 96Mi}, limits: {memory: 512Mi}}") }}
+{{- if kindIs "invalid" (index $waker $key) }}{{ $_ := set $waker $key $value }}{{ end }}
+{{- end }}
+{{- $_ := set .Values "waker" $waker }}
 {{- $etcd := index .Values "kamaji-etcd" }}
 {{- $current := and (hasKey ($etcd.alerts | default dict) "annotations") (hasKey ($etcd.serviceMonitor | default dict) "targetLabels") }}
 {{- if and (hasKey $etcd "persistentVolumeClaim") (hasKey $etcd "podSecurityContext") (not $current) }}

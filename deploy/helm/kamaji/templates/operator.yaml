@@ -46,6 +46,9 @@ spec:
             - --metrics-bind-address={{ .Values.metricsBindAddress }}
             - --tmp-directory={{ .Values.temporaryDirectoryPath }}
             - --image={{ include "kamaji.image" . }}
+            {{- if .Values.waker.enabled }}
+            - --waker={{ include "kamaji.waker.name" . }}
+            {{- end }}
             - --install-crds={{ .Values.installCRDs }}
             - --webhook-service-name={{ $name }}-webhook-service
             - --webhook-secret-name={{ $name }}-webhook-certificate

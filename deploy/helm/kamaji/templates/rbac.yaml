@@ -70,6 +70,10 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]
+  # To put the wakers behind the Services of sleeping tenants, and to take them out even after they are turned off.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [{{ if .Values.waker.enabled }}get, create, patch, {{ end }}delete]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, patch, delete]

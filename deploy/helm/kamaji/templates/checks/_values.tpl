@@ -7,13 +7,13 @@
 {{- range $kind, $paths := dict
   "map" (list "affinity" "clusterApi" "clusterApi.featureGates" "datastore" "etcd" "grafanaDashboard" "image" "loggingDevel"
     "networkPolicy" "nodeSelector" "podAnnotations" "podSecurityContext" "prometheusRule" "resources" "resources.limits"
-    "securityContext" "serviceAccount" "serviceMonitor" "telemetry" "webhook" "etcd.image"
+    "securityContext" "serviceAccount" "serviceMonitor" "telemetry" "waker" "waker.resources" "webhook" "etcd.image"
     "kamaji-etcd" "kamaji-etcd.alerts" "kamaji-etcd.certManager" "kamaji-etcd.datastore" "kamaji-etcd.image"
     "kamaji-etcd.persistentVolumeClaim" "kamaji-etcd.podSecurityContext" "kamaji-etcd.selfSignedCertificates"
     "kamaji-etcd.serviceAccount" "kamaji-etcd.serviceMonitor")
-  "slice" (list "clusterApi.dynamicInfrastructureClusters" "extraArgs" "imagePullSecrets" "tolerations" "kamaji-etcd.extraArgs"
+  "slice" (list "clusterApi.dynamicInfrastructureClusters" "extraArgs" "imagePullSecrets" "tolerations" "waker.extraArgs" "kamaji-etcd.extraArgs"
     "networkPolicy.etcdClientsFrom" "networkPolicy.managementCidrs" "networkPolicy.metricsFrom")
-  "bool" (list "hostNetwork" "openShift" "kamaji-etcd.deploy" "kamaji-etcd.datastore.sharedByTrustedParties") }}
+  "bool" (list "hostNetwork" "openShift" "waker.enabled" "kamaji-etcd.deploy" "kamaji-etcd.datastore.sharedByTrustedParties") }}
 {{- range $path := $paths }}
 {{- $parent := $.Values }}
 {{- range initial (splitList "." $path) }}
@@ -47,7 +47,8 @@
   "kineImage" "kubeconfigGenerator" "livenessProbe" "loggingDevel" "metricsBindAddress" "nameOverride" "networkPolicy"
   "nodeSelector" "openShift" "podAnnotations" "podSecurityContext" "prometheusRule" "readinessProbe" "replicaCount"
   "resources" "securityContext" "serviceAccount" "serviceMonitor" "startupProbe" "telemetry" "temporaryDirectoryPath"
-  "tolerations" "webhook")) }}
+  "tolerations" "waker" "webhook")) }}
+{{- include "kamaji.check.unknown" (list "waker." (omit .Values.waker "drainSeconds" "enabled" "extraArgs" "replicas" "resources")) }}
 {{- include "kamaji.check.unknown" (list "webhook." (omit .Values.webhook "existingSecret" "port")) }}
 {{- include "kamaji.check.unknown" (list "networkPolicy." (omit (.Values.networkPolicy | default dict)
   "enabled" "etcdClientsFrom" "managementCidrs" "metricsFrom")) }}
@@ -62,6 +63,11 @@
 {{- define "kamaji.check.operator" -}}
 {{- if include "kamaji.namesGoImage" . }}
 image.repository names the image of the Go operator, which this chart cannot run: build one with hack/image, and set image.repository and image.tag
+{{- end }}
+{{- range $key := list "replicas" "drainSeconds" }}
+{{- if not (regexMatch "^[1-9][0-9]*$" (toString (index $.Values.waker $key))) }}
+waker.{{ $key }} must be a number above 0
+{{- end }}
 {{- end }}
 {{- /* The operator peaks at 174 MiB with a hundred tenants. */}}
 {{- $limit := ((.Values.resources).limits).memory | toString }}

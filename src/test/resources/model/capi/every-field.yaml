@@ -29,6 +29,7 @@ controlPlane:
     requiredClaims: {team: a}
     signingAlgorithms: [ES256]
     certificateAuthority: PEM
+  sleep: {afterIdle: 1h, startAsleep: true, schedule: {sleep: "0 20 * * *", wake: "0 7 * * *", timeZone: Asia/Tokyo}}
   audit:
     enabled: true
     level: Request
@@ -129,6 +130,7 @@ tenant:
     requiredClaims: {team: a}
     signingAlgorithms: [ES256]
     certificateAuthority: PEM
+  sleep: {afterIdle: 1h, startAsleep: true, schedule: {sleep: "0 20 * * *", wake: "0 7 * * *", timeZone: Asia/Tokyo}}
   audit:
     enabled: true
     level: Request

@@ -22,6 +22,23 @@ public final class Annotations {
   public static final String ROTATE_SERVICE_ACCOUNT_KEY =
       "kamaji.clastix.io/rotate-service-account-key";
 
+  /** On a tenant: {@code sleep} or {@code wake}, then any text. Each new value is obeyed once. */
+  public static final String SLEEP_ORDER = "kamaji.clastix.io/sleep-order";
+
+  /**
+   * On a tenant that could once sleep: kubeconfigs with the server names of sleep may be in use.
+   */
+  public static final String SERVER_NAMES = "kamaji.clastix.io/server-names";
+
+  /** On a sleeping tenant: why it sleeps. A copy without status then starts asleep too. */
+  public static final String ASLEEP = "kamaji.clastix.io/asleep";
+
+  /** On a Deployment: its pods are stopped only for sleep, so a waker may start one. */
+  public static final String WAKE_ON_REQUEST = "kamaji.clastix.io/wake-on-request";
+
+  /** On a tenant: whether its containers without resources get the operator's requests. */
+  public static final String DEFAULT_REQUESTS = "kamaji.clastix.io/default-requests";
+
   /** On a tenant: the TenantRestore that keeps its pods stopped. */
   public static final String RESTORING = "kamaji.clastix.io/restoring";
 

@@ -9,6 +9,9 @@ public final class Labels {
   public static final String CERTIFICATE_LIFECYCLE =
       "kamaji.clastix.io/certificate_lifecycle_controller";
 
+  /** On a waker's pod: the value of the operator's flag {@code --waker}. */
+  public static final String WAKER = "kamaji.clastix.io/waker";
+
   /** Prefix of the pod labels whose change causes a rollout. */
   public static final String POD_INPUT_PREFIX = "component.kamaji.clastix.io/";
 

@@ -5,6 +5,7 @@ import io.kamaji.cli.manager.FlagValues;
 import io.kamaji.cli.manager.GeneratorCommand;
 import io.kamaji.cli.manager.ManagerCommand;
 import io.kamaji.cli.manager.ProviderCommand;
+import io.kamaji.cli.manager.WakerCommand;
 import io.kamaji.cli.plugin.CompleteCommand;
 import io.kamaji.cli.plugin.CompletionCommand;
 import io.kamaji.cli.plugin.DrainCommand;
@@ -20,6 +21,8 @@ import io.kamaji.cli.plugin.backup.ArchivesCommand;
 import io.kamaji.cli.plugin.backup.BackupCommand;
 import io.kamaji.cli.plugin.backup.RestoreCommand;
 import io.kamaji.cli.plugin.rotate.RotateCommand;
+import io.kamaji.cli.plugin.sleep.SleepCommand;
+import io.kamaji.cli.plugin.sleep.WakeCommand;
 import io.kamaji.config.Build;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
@@ -49,6 +52,7 @@ public final class Main {
       List.of(
           ManagerCommand.class,
           ProviderCommand.class,
+          WakerCommand.class,
           GeneratorCommand.class,
           ExpireWatchesCommand.class);
   private static final List<Class<?>> PLUGIN =
@@ -60,6 +64,8 @@ public final class Main {
           BackupCommand.class,
           ArchivesCommand.class,
           RestoreCommand.class,
+          SleepCommand.class,
+          WakeCommand.class,
           MigrateCommand.class,
           DrainCommand.class,
           RotateCommand.class,

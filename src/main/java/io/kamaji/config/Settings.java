@@ -12,6 +12,7 @@ import java.util.Optional;
  *
  * @param namespace where the lease and the operator's own Secrets live
  * @param image the operator's own, for the pods that it runs beside tenants
+ * @param waker the name of the wakers' Deployment, which is in the operator's namespace
  * @param expiryDeadline how long before its expiry a tenant's certificate is renewed
  */
 public record Settings(
@@ -19,6 +20,7 @@ public record Settings(
     Optional<String> defaultDataStore,
     String kineImage,
     Optional<String> image,
+    Optional<String> waker,
     boolean leaderElection,
     boolean installCrds,
     Duration passTimeout,

@@ -3,12 +3,14 @@ package io.kamaji.guest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Labels;
 import io.kamaji.json.Json;
 import io.kamaji.kube.write.Desired;
 import io.kamaji.limit.JsonWeight;
 import io.kamaji.pki.Pem;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.MetricSeries;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -27,6 +29,7 @@ import io.vertx.core.net.SocketAddress;
 import io.vertx.core.parsetools.RecordParser;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -59,11 +62,13 @@ final class GuestClient implements AutoCloseable {
 
   private final Vertx vertx;
   private final HttpClient http;
+  private final OwnRequests counts;
   private final HostPort serverName;
   private final HostPort address;
   private long watchBudgetSpentUntil = System.nanoTime();
 
-  GuestClient(Vertx vertx, GuestAccess access, HostPort address) {
+  GuestClient(Vertx vertx, OwnRequests counts, GuestAccess access, HostPort address) {
+    this.counts = counts;
     this.serverName = access.serverName();
     this.address = address;
     this.vertx = vertx;
@@ -138,6 +143,14 @@ final class GuestClient implements AutoCloseable {
     return orIfGone(call(request(HttpMethod.DELETE, uri, JSON), "", action), Json.object());
   }
 
+  /** Deletes an object only if it still has this resource version. */
+  Future<JsonNode> deleteAt(String uri, String resourceVersion, String action) {
+    ObjectNode options = Json.object();
+    options.putObject("preconditions").put("resourceVersion", resourceVersion);
+    RequestOptions request = request(HttpMethod.DELETE, uri, JSON).putHeader("Content-Type", JSON);
+    return orIfGone(call(request, options.toString(), action), Json.object());
+  }
+
   /** Patches an object if it still exists. It asks for only metadata in the answer. */
   Future<Void> mergeIfPresent(String path, String patch, String action) {
     String uri = path + "?fieldManager=" + Desired.FIELD_MANAGER;
@@ -172,9 +185,18 @@ final class GuestClient implements AutoCloseable {
           follow(response, onEvent, onEnd);
           return Future.succeededFuture();
         };
-    return withDeadline(
-        http.request(request(HttpMethod.GET, uri, METADATA.formatted("")))
-            .compose(request -> request.send().compose(onResponse)));
+    return send(request(HttpMethod.GET, uri, METADATA.formatted("")), "", onResponse);
+  }
+
+  /** The series of these names. The rest of the answer, several megabytes, is not kept. */
+  Future<List<MetricSeries>> metrics(List<String> names) {
+    return send(
+        request(HttpMethod.GET, "/metrics", "text/plain"),
+        "",
+        response ->
+            response.statusCode() == HttpURLConnection.HTTP_OK
+                ? new MetricsAnswer(response, names).read()
+                : read(response, "read /metrics").map(List.of()));
   }
 
   @Override
@@ -237,9 +259,18 @@ final class GuestClient implements AutoCloseable {
   }
 
   private Future<JsonNode> call(RequestOptions options, String body, String action) {
+    return send(options, body, response -> read(response, action));
+  }
+
+  private <T> Future<T> send(
+      RequestOptions options, String body, Function<HttpClientResponse, Future<T>> onResponse) {
+    Function<HttpClientResponse, Future<T>> counted =
+        response -> {
+          counts.answered(serverName);
+          return onResponse.apply(response);
+        };
     return withDeadline(
-        http.request(options)
-            .compose(request -> request.send(body).compose(response -> read(response, action))));
+        http.request(options).compose(request -> request.send(body).compose(counted)));
   }
 
   private RequestOptions request(HttpMethod method, String uri, String accept) {

@@ -13,6 +13,7 @@ import io.kamaji.pki.Keys;
 import io.kamaji.pki.Pem;
 import io.kamaji.pki.Renewal;
 import io.kamaji.value.HostPort;
+import io.kamaji.value.MetricSeries;
 import io.kamaji.value.Worker;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One-off work inside a tenant. Each method blocks, and throws {@link GuestException}. */
 @Singleton
-public record GuestOperations(Vertx vertx) {
+public record GuestOperations(Vertx vertx, OwnRequests counts) {
   /** These bound what a tenant can make us hold; Kubernetes supports 5,000 nodes. */
   static final int MOST_WORKERS = 20_000;
 
@@ -50,6 +51,20 @@ public record GuestOperations(Vertx vertx) {
 
   public List<Worker> workers(GuestAccess access) {
     return withClient(access, GuestOperations::workers);
+  }
+
+  public boolean hasNodes(GuestAccess access) {
+    return withClient(
+        access,
+        client ->
+            !await(client.listMetadata("/api/v1/nodes?limit=1", "list nodes"))
+                .path("items")
+                .isEmpty());
+  }
+
+  /** The series of these names, from the one API server at this address. */
+  public List<MetricSeries> metrics(GuestAccess access, HostPort server, List<String> names) {
+    return withClient(access.at(List.of(server)), client -> await(client.metrics(names)));
   }
 
   /**
@@ -181,7 +196,7 @@ public record GuestOperations(Vertx vertx) {
   <T> T withClient(GuestAccess access, Function<GuestClient, T> work) {
     Iterator<HostPort> addresses = access.addresses().iterator();
     while (true) {
-      try (GuestClient client = new GuestClient(vertx, access, addresses.next())) {
+      try (GuestClient client = new GuestClient(vertx, counts, access, addresses.next())) {
         return work.apply(client);
       } catch (CompletionException e) {
         if (!addresses.hasNext()

@@ -46,6 +46,7 @@ final class GuestSession {
   private record Report(Plan plan, GuestOutcome outcome) {}
 
   private final Vertx vertx;
+  private final OwnRequests counts;
   private final Context context;
   private final Runnable onReport;
   private final BiConsumer<String, Duration> timings;
@@ -66,8 +67,10 @@ final class GuestSession {
   private int addressIndex;
   private long burstSpentUntil = System.nanoTime();
 
-  GuestSession(Vertx vertx, Runnable onReport, BiConsumer<String, Duration> timings) {
+  GuestSession(
+      Vertx vertx, OwnRequests counts, Runnable onReport, BiConsumer<String, Duration> timings) {
     this.vertx = vertx;
+    this.counts = counts;
     this.context = vertx.getOrCreateContext();
     this.onReport = onReport;
     this.timings = timings;
@@ -128,7 +131,8 @@ final class GuestSession {
     if (client == null) {
       List<HostPort> addresses = current.access().addresses();
       client =
-          new GuestClient(vertx, current.access(), addresses.get(addressIndex % addresses.size()));
+          new GuestClient(
+              vertx, counts, current.access(), addresses.get(addressIndex % addresses.size()));
     }
     GuestClient connection = client;
     // One request at a time, or each would open a connection of its own.

@@ -14,10 +14,12 @@ public final class GuestSessions {
 
   private final Map<String, GuestSession> sessions = new ConcurrentHashMap<>();
   private final Vertx vertx;
+  private final OwnRequests counts;
   private final ControllerMetrics metrics;
 
-  GuestSessions(Vertx vertx, ControllerMetrics metrics) {
+  GuestSessions(Vertx vertx, OwnRequests counts, ControllerMetrics metrics) {
     this.vertx = vertx;
+    this.counts = counts;
     this.metrics = metrics;
   }
 
@@ -29,7 +31,7 @@ public final class GuestSessions {
   public Optional<GuestOutcome> keep(
       String key, GuestAccess access, GuestPlan plan, Runnable onNews) {
     return sessions
-        .computeIfAbsent(key, unused -> new GuestSession(vertx, onNews, metrics::stepTook))
+        .computeIfAbsent(key, unused -> new GuestSession(vertx, counts, onNews, metrics::stepTook))
         .follow(new GuestSession.Plan(access, GuestObject.of(plan)));
   }
 

@@ -5,9 +5,10 @@ import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.json.Unreadable;
 import io.kamaji.kube.cache.Caches;
-import io.kamaji.model.backup.Cron;
+import io.kamaji.model.backup.Timetable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.schedule.Cron;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.time.Instant;
@@ -92,7 +93,7 @@ final class BackupGauges extends Collector {
       return Optional.empty();
     }
     try {
-      Cron times = Cron.parse(schedule.getSpec().schedule());
+      Cron times = Timetable.cronOf(schedule.getSpec());
       return times.after(since).flatMap(times::after);
     } catch (InvalidField reportedInItsCondition) {
       return Optional.empty();

@@ -18,13 +18,26 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A kubeconfig of one cluster and one user, with its PEM texts inline. */
-public record Kubeconfig(String server, String authority, String certificate, String key) {
+/**
+ * A kubeconfig of one cluster and one user, with its PEM texts inline.
+ *
+ * @param serverName its {@code tls-server-name}, or empty
+ */
+public record Kubeconfig(
+    String server, String serverName, String authority, String certificate, String key) {
 
   private record Parsed(Kubeconfig kubeconfig, boolean plain) {}
 
   private static final Memo<String, Optional<Parsed>> PARSED =
       new Memo<>(Kubeconfig::read, String::length);
+
+  public Kubeconfig(String server, String authority, String certificate, String key) {
+    this(server, "", authority, certificate, key);
+  }
+
+  public Kubeconfig withKey(String other) {
+    return new Kubeconfig(server, serverName, authority, certificate, other);
+  }
 
   /** Reads only the inline fields, so no plugin or file that the text names is ever used. */
   public static Optional<Kubeconfig> parse(String text) {
@@ -52,6 +65,7 @@ public record Kubeconfig(String server, String authority, String certificate, St
         new Parsed(
             new Kubeconfig(
                 requireNonNullElse(cluster.getServer(), ""),
+                requireNonNullElse(cluster.getTlsServerName(), ""),
                 decode(cluster.getCertificateAuthorityData()),
                 decode(user.getClientCertificateData()),
                 decode(user.getClientKeyData())),
@@ -62,6 +76,7 @@ public record Kubeconfig(String server, String authority, String certificate, St
     return cluster
         .edit()
         .withServer(null)
+        .withTlsServerName(null)
         .withCertificateAuthorityData(null)
         .build()
         .equals(new ClusterBuilder().build());
@@ -83,7 +98,7 @@ public record Kubeconfig(String server, String authority, String certificate, St
     AuthInfo credentials = new AuthInfo();
     credentials.setClientCertificateData(encode(certificate));
     credentials.setClientKeyData(encode(key));
-    return withCluster(cluster, server, authority)
+    return withCluster(cluster, server, serverName, authority)
         .withUsers(new NamedAuthInfo(user, credentials))
         .addNewContext()
         .withName(context)
@@ -98,12 +113,14 @@ public record Kubeconfig(String server, String authority, String certificate, St
 
   /** The form in {@code cluster-info}: a nameless cluster and no user. */
   public static String forDiscovery(String server, String authority) {
-    return Yaml.write(withCluster("", server, authority).build());
+    return Yaml.write(withCluster("", server, "", authority).build());
   }
 
-  private static ConfigBuilder withCluster(String name, String server, String authority) {
+  private static ConfigBuilder withCluster(
+      String name, String server, String serverName, String authority) {
     Cluster cluster = new Cluster();
     cluster.setServer(server);
+    cluster.setTlsServerName(serverName.isEmpty() ? null : serverName);
     cluster.setCertificateAuthorityData(encode(authority));
     return new ConfigBuilder()
         .withApiVersion("v1")

@@ -32,6 +32,9 @@ public final class Benchmarks {
       case "pods" -> onCluster(cluster -> new PodsBenchmark(cluster).measure(operator, counts));
       case "drift" -> counts.forEach(n -> onCluster(c -> new DriftBenchmark(c, n).measure()));
       case "migrate" -> counts.forEach(n -> onCluster(c -> MigrationBenchmark.measure(c, n)));
+      case "wake" -> counts.forEach(n -> onCluster(c -> new WakeBenchmark(c).timeRequests(n)));
+      case "asleep" -> counts.forEach(n -> onCluster(c -> new WakeBenchmark(c).measureFleet(n)));
+      case "idle" -> counts.forEach(n -> onCluster(c -> new IdleBenchmark(c, n).measure()));
       case "fleet" -> counts.forEach(n -> FleetBenchmark.provision(operator, n));
       case "connected" -> counts.forEach(n -> FleetBenchmark.connect(operator, n));
       case "churn" -> counts.forEach(n -> FleetBenchmark.churn(operator, n));

@@ -58,7 +58,22 @@ record KubeconfigClient(Http http) {
 
   /** The events of one object, from its present state on. The stream ends after ten minutes. */
   Stream<JsonNode> watch(String collection, String name) {
-    String query = "?watch=true&timeoutSeconds=600&fieldSelector=metadata.name=" + name;
+    return events(collection, "&fieldSelector=metadata.name=" + name);
+  }
+
+  /** The first value that any object of the collection has at this pointer. */
+  String awaitFirst(String collection, String pointer) {
+    try (Stream<JsonNode> events = events(collection, "")) {
+      return events
+          .map(event -> event.path("object").at(pointer).asText())
+          .filter(value -> !value.isEmpty())
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+
+  private Stream<JsonNode> events(String collection, String selector) {
+    String query = "?watch=true&timeoutSeconds=600" + selector;
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(http.url() + collection + query)).build();
     return TestHost.unchecked(

@@ -36,7 +36,7 @@ class LargeAnswersTest {
   private final Issuer issuer =
       new Issuer(() -> KeyAlgorithm.ECDSA_P256.generate(RANDOM), RANDOM, Instant.now());
   private final Credential ca = issuer.authority("tenant");
-  private final GuestOperations visits = new GuestOperations(VERTX);
+  private final GuestOperations visits = new GuestOperations(VERTX, new OwnRequests());
 
   @AfterAll
   static void stop() {

@@ -13,6 +13,7 @@ import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Routes;
+import io.kamaji.model.sleep.SleepPolicy;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.storage.Quota;
@@ -58,6 +59,7 @@ class EverySpecFieldTest {
           coreDNS: {}
           kubeProxy: {configurationJSONPatches: [{op: copy, from: /kind, path: /a}]}
           konnectivity: {}
+        sleep: {schedule: {sleep: "0 20 * * *", wake: "0 7 * * *"}}
         oidc: {issuerURL: "https://a.example", clientID: a}
         audit: {rules: [{level: None, resources: [{resources: [pods]}]}]}
       """;
@@ -118,6 +120,8 @@ class EverySpecFieldTest {
           .containsExactly(false, true);
     } else if (name.equals("dataStoreDeletionPolicy")) {
       assertThat(edited.retainsData()).isNotEqualTo(before.resource().retainsData());
+    } else if (name.startsWith("sleep.")) {
+      assertThat(sleepOf(SpecRules.validate(edited))).isNotEqualTo(sleepOf(before));
     } else if (name.endsWith(".kine")) {
       assertThat(rendered(SpecRules.validate(edited), DataStoreSpec.Kind.MySQL))
           .isNotEqualTo(rendered(before, DataStoreSpec.Kind.MySQL));
@@ -128,6 +132,12 @@ class EverySpecFieldTest {
       assertThat(rendered(SpecRules.validate(edited), DataStoreSpec.Kind.etcd))
           .isNotEqualTo(rendered(before, DataStoreSpec.Kind.etcd));
     }
+  }
+
+  private static List<?> sleepOf(Tenant tenant) {
+    return List.of(
+        SleepPolicy.of(tenant.sleep().settings().orElseThrow(), Manifests.NOW),
+        tenant.sleep().status());
   }
 
   private static JsonNode rendered(Tenant tenant, DataStoreSpec.Kind driver) {

@@ -13,6 +13,7 @@ import io.kamaji.api.tenant.Audit;
 import io.kamaji.api.tenant.KubernetesSettings;
 import io.kamaji.api.tenant.Oidc;
 import io.kamaji.api.tenant.Probes;
+import io.kamaji.api.tenant.Sleep;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
@@ -89,6 +90,7 @@ public record ControlPlaneSpec(
     @JsonPropertyDescription(TenantSpec.ENCRYPTION) TenantSpec.@Nullable Encryption encryption,
     @JsonPropertyDescription(Oidc.DESCRIPTION) @Nullable Oidc oidc,
     @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
+    @JsonPropertyDescription(Sleep.DESCRIPTION) @Nullable Sleep sleep,
     @JsonPropertyDescription(TenantSpec.ISOLATION) TenantSpec.@Nullable Isolation networkPolicy) {
 
   public record Container(

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The Gateway API's Gateway, with only the fields that we read. */
 @Group("gateway.networking.k8s.io")
@@ -17,7 +18,7 @@ public final class Gateway extends CustomResource<Gateway.Spec, Gateway.Status>
     implements Namespaced {
   public record Spec(@EmptyIfAbsent List<Listener> listeners) {}
 
-  public record Listener(String name, int port, String protocol) {}
+  public record Listener(String name, int port, String protocol, @Nullable String hostname) {}
 
   public record Status(@EmptyIfAbsent List<Condition> conditions) {}
 }

@@ -126,6 +126,7 @@ public record TenantSpec(
     @JsonPropertyDescription(Oidc.DESCRIPTION) @Nullable Oidc oidc,
     @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
     @JsonPropertyDescription(ISOLATION) @Nullable Isolation networkPolicy,
+    @JsonPropertyDescription(Sleep.DESCRIPTION) @Nullable Sleep sleep,
     @JsonPropertyDescription("Kinds of write that the tenant's API denies, outside kube-system.")
         @Nullable WritePermissions writePermissions) {
 

@@ -30,11 +30,13 @@ public record TenantStatus(
     @JsonPropertyDescription("What was written inside the tenant for kubeadm.")
         @Nullable KubeadmPhases kubeadmPhase,
     @JsonPropertyDescription("The components inside the tenant.") @Nullable AddonsStatus addons,
+    @JsonPropertyDescription("Whether the tenant sleeps, if spec.sleep lets it.")
+        @Nullable SleepStatus sleep,
     @JsonPropertyDescription("When the tenant was taken over from Kamaji, if it was.")
         @Nullable String adopted) {
 
   public static final TenantStatus EMPTY =
-      new TenantStatus(null, List.of(), null, null, null, null, null, null, null, null, null);
+      new TenantStatus(null, List.of(), null, null, null, null, null, null, null, null, null, null);
 
   public Optional<ResourcesStatus.VersionStatus> version() {
     return Optional.ofNullable(kubernetesResources).map(ResourcesStatus::version);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.client.Config;
 import io.kamaji.config.ProviderSettings;
 import io.kamaji.config.Settings;
+import io.kamaji.config.WakerSettings;
 import io.kamaji.json.Unreadable;
 import io.kamaji.kube.ClientKeys;
 import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
@@ -23,9 +24,20 @@ import org.jspecify.annotations.Nullable;
 final class BeanProducers
     implements KubernetesClientObjectMapperCustomizer, KubernetesConfigCustomizer {
   private static volatile @Nullable Settings settings;
+  private static volatile @Nullable WakerSettings wakerSettings;
 
   static void use(Settings parsed) {
     settings = parsed;
+  }
+
+  static void use(WakerSettings parsed) {
+    wakerSettings = parsed;
+  }
+
+  @Produces
+  @Singleton
+  static WakerSettings wakerSettings() {
+    return requireNonNull(wakerSettings, "the waker command has not run");
   }
 
   @Produces

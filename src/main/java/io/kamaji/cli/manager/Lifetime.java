@@ -3,7 +3,6 @@ package io.kamaji.cli.manager;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.config.Build;
-import io.kamaji.config.Settings;
 import io.kamaji.kube.ApiErrors;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
@@ -11,11 +10,12 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
 /**
- * Starts the manager or the provider, reports a failed start in one line, and runs the shutdown
- * hooks.
+ * Starts the manager, the provider or a waker, reports a failed start in one line, and runs the
+ * shutdown hooks.
  */
 @Singleton
 final class Lifetime {
@@ -23,15 +23,14 @@ final class Lifetime {
 
   private final List<Runnable> shutdownHooks = new CopyOnWriteArrayList<>();
   private final KubernetesClient client;
-  private final Settings settings;
+  private volatile BooleanSupplier ready = () -> false;
 
-  Lifetime(KubernetesClient client, Settings settings) {
+  Lifetime(KubernetesClient client) {
     this.client = client;
-    this.settings = settings;
   }
 
   /** Blocks until the process is told to stop, and returns the exit code. */
-  int run(Runnable start) {
+  int run(String namespace, Runnable start) {
     try {
       start.run();
     } catch (RuntimeException e) {
@@ -40,11 +39,18 @@ final class Lifetime {
       return 1;
     }
     LOG.infof(
-        "%s %s is running in namespace %s",
-        Build.PROJECT, Build.CURRENT.version(), settings.namespace());
+        "%s %s is running in namespace %s", Build.PROJECT, Build.CURRENT.version(), namespace);
 
     Quarkus.waitForExit();
     return 0;
+  }
+
+  void readyWhen(BooleanSupplier condition) {
+    ready = condition;
+  }
+
+  boolean isReady() {
+    return ready.getAsBoolean();
   }
 
   void atEnd(Runnable hook) {

@@ -17,6 +17,7 @@ import io.kamaji.controller.tenant.TenantReconciler;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
+import io.kamaji.metrics.ManagerGauges;
 import io.kamaji.runtime.Controllers;
 import io.kamaji.webhook.WebhookServer;
 import io.quarkus.runtime.Quarkus;
@@ -55,6 +56,7 @@ public final class Manager implements QuarkusApplication {
 
   private final Leadership leadership;
   private final Optional<ProviderActivation> provider;
+  private final ManagerGauges gauges;
   private final Lifetime lifetime;
 
   Manager(
@@ -67,7 +69,9 @@ public final class Manager implements QuarkusApplication {
       BundledEtcd bundledEtcd,
       Leadership leadership,
       Instance<ProviderActivation> provider,
+      ManagerGauges gauges,
       Lifetime lifetime) {
+    this.gauges = gauges;
     this.settings = settings;
     this.client = client;
     this.caches = caches;
@@ -85,7 +89,8 @@ public final class Manager implements QuarkusApplication {
   @Override
   public int run(String... args) {
     lifetime.atEnd(this::stop);
-    return lifetime.run(this::start);
+    lifetime.readyWhen(webhook::isServing);
+    return lifetime.run(settings.namespace(), this::start);
   }
 
   private void stop() {
@@ -95,6 +100,7 @@ public final class Manager implements QuarkusApplication {
   }
 
   private void start() {
+    gauges.register();
     provider.ifPresent(ProviderActivation::registerController);
     // The small CRD goes first and alone, so that a wrong kubeconfig fails once and plainly.
     controllers.installCrd(DataStore.class);

@@ -158,6 +158,15 @@ public final class ManagerCommand implements Runnable {
   String image;
 
   @Option(
+      names = "--waker",
+      defaultValue = "",
+      showDefaultValue = Visibility.NEVER,
+      paramLabel = "NAME",
+      description =
+          "The wakers' Deployment, in the operator's namespace. Without it no tenant falls asleep.")
+  String waker;
+
+  @Option(
       names = "--migrate-image",
       paramLabel = "IMAGE",
       description = "Accepted and unused: migrations run in the operator.")
@@ -222,6 +231,7 @@ public final class ManagerCommand implements Runnable {
         Text.given(dataStore),
         kineImage,
         Text.given(image),
+        Text.given(waker),
         process.leaderElection,
         installCrds,
         passTimeout,

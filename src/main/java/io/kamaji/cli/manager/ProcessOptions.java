@@ -2,15 +2,9 @@ package io.kamaji.cli.manager;
 
 import com.google.common.collect.Iterables;
 import io.kamaji.config.Settings;
-import io.kamaji.kube.KubeconfigFiles;
-import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import java.nio.file.Path;
-import java.security.Security;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,20 +40,6 @@ final class ProcessOptions {
   boolean leaderElection;
 
   @Option(
-      names = "--metrics-bind-address",
-      defaultValue = ":8080",
-      paramLabel = "ADDRESS",
-      description = "Serves /metrics; 0 turns it off.")
-  String metricsAddress;
-
-  @Option(
-      names = "--health-probe-bind-address",
-      defaultValue = ":8081",
-      paramLabel = "ADDRESS",
-      description = "Serves /healthz and /readyz; 0 turns them off.")
-  String probeAddress;
-
-  @Option(
       names = "--webhook-bind-address",
       defaultValue = ":9443",
       paramLabel = "ADDRESS",
@@ -81,18 +61,11 @@ final class ProcessOptions {
       description = "The CA of those files.")
   Path webhookAuthority;
 
-  @Mixin LogOptions logging;
+  @Mixin QuarkusOptions quarkus;
 
   void launch(Settings settings, Class<? extends QuarkusApplication> application) {
-    quarkusProperties().forEach(System::setProperty);
-    Optional<String> fault = KubeconfigFiles.fault(System.getenv("KUBECONFIG"));
-    require(fault.isEmpty(), fault.orElse(""));
-    // Keep the JVM's DNS cache short: pods change their addresses, and a store's name may not
-    // resolve until its pod exists.
-    Security.setProperty("networkaddress.cache.ttl", "5");
-    Security.setProperty("networkaddress.cache.negative.ttl", "0");
     BeanProducers.use(settings);
-    Quarkus.run(application);
+    quarkus.launch(application);
   }
 
   void requireValues(List<String> flags) {
@@ -101,20 +74,6 @@ final class ProcessOptions {
       boolean empty = spec.findOption(flag).stringValues().contains("");
       require(!empty, "expecting a value for " + flag + " arg");
     }
-  }
-
-  /** The flags that Quarkus acts on itself, as its configuration properties. */
-  Map<String, String> quarkusProperties() {
-    Map<String, String> properties = new HashMap<>(logging.asProperties(spec.commandLine()));
-    properties.putAll(listener("quarkus.management", "--metrics-bind-address", metricsAddress));
-    properties.putAll(listener("quarkus.http", "--health-probe-bind-address", probeAddress));
-    return properties;
-  }
-
-  private Map<String, String> listener(String prefix, String flag, String value) {
-    return FlagValues.optionalAddress(spec.commandLine(), flag, value)
-        .map(at -> Map.of(prefix + ".host", at.host(), prefix + ".port", String.valueOf(at.port())))
-        .orElse(Map.of(prefix + ".host-enabled", "false"));
   }
 
   Settings.Webhook webhook(String service, String secret) {

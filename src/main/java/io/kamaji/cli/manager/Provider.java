@@ -1,6 +1,7 @@
 package io.kamaji.cli.manager;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.capi.ProviderActivation;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.runtime.Controllers;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 @Singleton
 public record Provider(
     Lifetime lifetime,
+    Settings settings,
     KubernetesClient client,
     Caches caches,
     WebhookServer webhook,
@@ -23,7 +25,9 @@ public record Provider(
   public int run(String... args) {
     lifetime.atEnd(provider::stop);
     lifetime.atEnd(controllers::stop);
+    lifetime.readyWhen(webhook::isServing);
     return lifetime.run(
+        settings.namespace(),
         () -> {
           provider.registerController();
           caches.startSecrets(

@@ -64,6 +64,7 @@ public final class ProviderCommand implements Runnable {
         Optional.empty(),
         Kine.DEFAULT_IMAGE,
         /* image= */ Optional.empty(),
+        /* waker= */ Optional.empty(),
         process.leaderElection,
         /* installCrds= */ false,
         Duration.ZERO,

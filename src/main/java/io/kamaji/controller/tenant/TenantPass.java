@@ -6,6 +6,7 @@ import static io.kamaji.model.condition.Stage.DataStoreReady;
 import static io.kamaji.model.condition.Stage.EndpointReady;
 import static io.kamaji.model.condition.Stage.TenantConfigured;
 
+import com.google.common.collect.Comparators;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.tenant.operation.RestoreHold;
 import io.kamaji.controller.tenant.operation.WatchExpiryStep;
@@ -19,9 +20,17 @@ import io.kamaji.controller.tenant.phase.GuestPhase;
 import io.kamaji.controller.tenant.phase.RotationPhase;
 import io.kamaji.controller.tenant.phase.StoragePhase;
 import io.kamaji.controller.tenant.phase.ValidationPhase;
+import io.kamaji.controller.tenant.sleep.SleepStep;
+import io.kamaji.controller.tenant.step.TenantAccess;
+import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
+import io.kamaji.model.tenant.Tenant;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The phases of a pass over a tenant that is not being deleted, in their order. */
 @Singleton
@@ -31,10 +40,13 @@ record TenantPass(
     RestoreHold restore,
     EndpointPhase endpoint,
     CertificatePhase certificates,
+    SleepStep sleep,
     ControlPlanePhase controlPlane,
     GuestPhase guest,
     WatchExpiryStep watches,
-    RotationPhase rotations) {
+    RotationPhase rotations,
+    Caches caches,
+    Clock clock) {
   /** The value of a complete pass is how long the tenant can be left alone. */
   Result<Duration> run(CurrentTenant start, TenantMode mode, Deadline deadline) {
     var valid = validation.run(start);
@@ -49,12 +61,22 @@ record TenantPass(
             CertificatesReady,
             deadline,
             tenant -> certificates.run(tenant, stored.value(), exposed.value()));
+    var access = keys.thenApply(issued -> access(stored.value(), exposed.value(), issued));
+    var awake =
+        access.thenStage(
+            ControlPlaneReady, deadline, tenant -> sleep.run(tenant, mode, access.value()));
     var pods =
-        keys.thenStage(
+        awake.thenStage(
             ControlPlaneReady,
             deadline,
             tenant ->
-                controlPlane.run(tenant, mode, stored.value(), exposed.value(), keys.value()));
+                controlPlane.run(
+                    tenant,
+                    awake.value().mode(),
+                    stored.value(),
+                    exposed.value().host(),
+                    keys.value(),
+                    access.value()));
     var configured =
         pods.thenStage(
             TenantConfigured, deadline, tenant -> guest.run(tenant, pods.value(), valid.value()));
@@ -64,13 +86,14 @@ record TenantPass(
             deadline,
             tenant -> watches.run(tenant, pods.value().rollout(), pods.value().access()))
         .then(tenant -> rotations.run(tenant, mode, keys.value(), pods.value(), configured.value()))
-        .thenApply(unused -> untilNextPass(stored.value(), keys.value()));
+        .thenApply(unused -> untilNextPass(stored.value(), keys.value(), awake.value()));
   }
 
   /** Ends the background work that the phases keep going for a tenant between passes. */
   void forget(ResourceID tenant) {
     storage.forget(tenant);
     endpoint.forget(tenant);
+    sleep.forget(tenant);
     controlPlane.forget(tenant);
     guest.forget(tenant);
     watches.forget(tenant);
@@ -82,9 +105,30 @@ record TenantPass(
     return restore.check(current, mode, stored.tenant(), stored.isProvisioned(), this::forget);
   }
 
-  private Duration untilNextPass(StoragePhase.Stored stored, CertificatePhase.TenantKeys keys) {
+  private TenantAccess access(
+      StoragePhase.Stored stored, EndpointPhase.Exposed exposed, CertificatePhase.TenantKeys keys) {
+    Tenant tenant = stored.tenant();
+    return new TenantAccess(
+        tenant,
+        exposed.service(),
+        caches.podsOf(tenant.resource()),
+        exposed.endpoint(),
+        keys.issued());
+  }
+
+  private Duration untilNextPass(
+      StoragePhase.Stored stored, CertificatePhase.TenantKeys keys, SleepStep.Outcome sleep) {
     Duration next =
         stored.pollInterval().orElseGet(() -> certificates.untilRenewal(stored.tenant(), keys));
-    return stored.untilCopyIsDue().filter(sooner -> sooner.compareTo(next) < 0).orElse(next);
+    // The time may have come during this very pass.
+    Optional<Duration> forSleep =
+        sleep
+            .recheck()
+            .map(
+                time ->
+                    Duration.ofMillis(
+                        Math.max(0, clock.instant().until(time, ChronoUnit.MILLIS)) + 1));
+    return Stream.concat(stored.untilCopyIsDue().stream(), forSleep.stream())
+        .reduce(next, Comparators::min);
   }
 }

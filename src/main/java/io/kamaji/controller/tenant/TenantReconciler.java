@@ -10,6 +10,7 @@ import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
 import io.kamaji.controller.tenant.deletion.OrphanedSecrets;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.sleep.WakerEndpoints;
 import io.kamaji.controller.tenant.storage.InactiveClaims;
 import io.kamaji.controller.tenant.storage.StoreJobs;
 import io.kamaji.controller.tenant.storage.UsageScans;
@@ -41,6 +42,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
   private final StoreJobs storage;
   private final OrphanedSecrets orphans;
   private final UsageScans scans;
+  private final WakerEndpoints wakers;
   private final InactiveClaims inactiveClaims;
   private final Caches caches;
   private final PassCaches passCaches;
@@ -57,6 +59,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
       StoreJobs storage,
       OrphanedSecrets orphans,
       UsageScans scans,
+      WakerEndpoints wakers,
       InactiveClaims inactiveClaims,
       Caches caches,
       PassCaches passCaches,
@@ -72,6 +75,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
     this.storage = storage;
     this.orphans = orphans;
     this.scans = scans;
+    this.wakers = wakers;
     this.inactiveClaims = inactiveClaims;
     this.caches = caches;
     this.passCaches = passCaches;
@@ -90,6 +94,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
             caches.pods,
             passCaches.ingresses,
             passCaches.policies,
+            passCaches.wakerSlices,
             passCaches.routes.cache)
         .forEach(owned -> owned.onChange(change -> tenants.wakeOwnerOf(change.object())));
     passCaches.budgets.onChange(tenants::wakeCoveredBy);
@@ -107,6 +112,7 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
     inactiveClaims.watch();
     orphans.watch();
     scans.watch();
+    wakers.watch();
   }
 
   @Override

@@ -2,11 +2,13 @@ package io.kamaji.controller.tenant;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
+import io.kamaji.metrics.SleepMetrics;
 import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
@@ -14,6 +16,7 @@ import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.sleep.SleepWords;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.status.Findings;
 import io.kamaji.model.status.StatusReport;
@@ -26,7 +29,11 @@ import java.util.Set;
 /** Writes a pass's findings to the tenant's status, and records an Event for what has changed. */
 @Singleton
 record TenantStatusWriter(
-    Caches caches, ResourceWriter writer, TenantWakeups wakeups, Clock clock) {
+    Caches caches,
+    ResourceWriter writer,
+    TenantWakeups wakeups,
+    SleepMetrics metrics,
+    Clock clock) {
   /** The reasons of the Ready condition that are part of ordinary life, and so no warning. */
   private static final Set<String> ROUTINE =
       Set.of(
@@ -67,6 +74,20 @@ record TenantStatusWriter(
         .ifPresent(entered -> announcePhase(new Migration(tenant, entered.status())));
     announceQuota(tenant, status);
     announceReadiness(tenant, status);
+    announceSleep(tenant, status);
+  }
+
+  /**
+   * Sleep goes by the status, such as a rotation's condition, so any change to that needs a pass.
+   */
+  private void announceSleep(TenantControlPlane tenant, TenantStatus status) {
+    SleepStatus now = status.sleep();
+    if (now != null && !status.equals(tenant.getStatus())) {
+      wakeups.wake(ResourceID.fromResource(tenant));
+      SleepStatus before = tenant.statusOrEmpty().sleep();
+      SleepWords.news(before, now).ifPresent(news -> announce(tenant, !news.holds(), news));
+      SleepWords.newWake(before, now).ifPresent(metrics::woke);
+    }
   }
 
   /** A change of status starts no pass by itself, and the new phase needs one. */

@@ -74,6 +74,11 @@ public final class Caches {
     Informers.run(client.services().inAnyNamespace().withLabels(ours), services);
     Informers.run(client.configMaps().inAnyNamespace().withLabels(ours), configMaps);
     Informers.run(client.apps().deployments().inAnyNamespace().withLabels(ours), deployments);
+    startPods(client);
+    Threads.await(secretsListed);
+  }
+
+  public void startPods(KubernetesClient client) {
     Informers.run(
         client
             .pods()
@@ -81,7 +86,6 @@ public final class Caches {
             .withLabel(Labels.COMPONENT, "deployment")
             .withLabel(Labels.NAME),
         pods);
-    Threads.await(secretsListed);
   }
 
   public Optional<DataStore> dataStore(String name) {

@@ -1,6 +1,8 @@
 package io.kamaji.kube.ondemand;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
@@ -8,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Labels;
 import io.kamaji.api.gateway.Gateway;
 import io.kamaji.api.gateway.TlsRoute;
+import io.kamaji.config.Settings;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Informers;
 import jakarta.inject.Singleton;
@@ -27,12 +30,16 @@ public final class PassCaches {
 
   public final Cache<NetworkPolicy> policies = Cache.packing(NetworkPolicy.class);
 
+  /** Empty if the operator has no wakers. */
+  public final Cache<Pod> wakers = new Cache<>();
+
+  public final Cache<EndpointSlice> wakerSlices = new Cache<>();
   public final OptionalKind<TlsRoute> routes;
   public final OptionalKind<Gateway> gateways;
 
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
 
-  PassCaches(KubernetesClient client) {
+  PassCaches(KubernetesClient client, Settings settings) {
 
     Map<String, String> ours = Map.of(Labels.PROJECT, Labels.PROJECT_VALUE);
     routes =
@@ -56,6 +63,25 @@ public final class PassCaches {
         () ->
             Informers.runChecked(
                 client.resources(NetworkPolicy.class).inAnyNamespace().withLabels(ours), policies));
+    settings
+        .waker()
+        .ifPresent(
+            name -> {
+              // A tenant in this namespace could give its pods the wakers' label, but cannot shed
+              // its own.
+              var pods =
+                  client
+                      .pods()
+                      .inNamespace(settings.namespace())
+                      .withLabel(Labels.WAKER, name)
+                      .withoutLabel(Labels.NAME);
+              unstarted.add(() -> Informers.runChecked(pods, wakers));
+            });
+    unstarted.add(
+        () ->
+            Informers.runChecked(
+                client.resources(EndpointSlice.class).inAnyNamespace().withLabels(ours),
+                wakerSlices));
   }
 
   @SuppressWarnings("unchecked") // The informer only reads, and each version is a TlsRoute.

@@ -20,6 +20,8 @@ public final class RestoredAnnotations {
       Set.of(
           Annotations.ADOPTED,
           Annotations.USE_DEFAULTS,
+          Annotations.DEFAULT_REQUESTS,
+          Annotations.SERVER_NAMES,
           Egress.ANNOTATION,
           Annotations.KUBECONFIG_SECRET_KEY,
           Annotations.MIGRATION_TIMEOUT);

@@ -2,7 +2,6 @@ package io.kamaji.model.backup;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.cronutils.model.time.ExecutionTime;
 import io.kamaji.api.backup.BackupSpec;
 import io.kamaji.api.backup.BackupStatus;
 import io.kamaji.api.backup.BackupStatus.Phase;
@@ -12,13 +11,12 @@ import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.schedule.Cron;
 import io.kamaji.model.tenant.HostObjects;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -60,9 +58,14 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
         now);
   }
 
+  /** Throws {@link InvalidField}. */
+  public static Cron cronOf(ScheduleSpec spec) {
+    return Cron.parse("spec.schedule", spec.schedule(), ZoneOffset.UTC);
+  }
+
   /** The latest scheduled time that has had no backup. Empty while a backup is under way. */
   public Optional<Instant> due() {
-    ExecutionTime times = cron().times();
+    Cron times = cron();
     Instant lastScheduled =
         Instant.parse(
             requireNonNullElse(
@@ -71,10 +74,7 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
     if (schedule.getSpec().suspend() || backups.stream().anyMatch(Timetable::isUnderWay)) {
       return Optional.empty();
     }
-    return times
-        .lastExecution(now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(ZoneOffset.UTC))
-        .map(ZonedDateTime::toInstant)
-        .filter(time -> time.isAfter(lastScheduled));
+    return times.upTo(now).filter(time -> time.isAfter(lastScheduled));
   }
 
   /** Whether the backup for this time exists, which the schedule's status may have forgotten. */
@@ -189,6 +189,6 @@ public record Timetable(TenantBackupSchedule schedule, List<TenantBackup> backup
   }
 
   private Cron cron() {
-    return Cron.parse(schedule.getSpec().schedule());
+    return cronOf(schedule.getSpec());
   }
 }

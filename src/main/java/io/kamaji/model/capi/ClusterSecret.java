@@ -10,6 +10,7 @@ import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.certificates.LeafAddresses;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.HostObjects;
@@ -112,10 +113,12 @@ public record ClusterSecret(
         !link().isRemote()
             && tenant.getSpec() != null
             && Text.given(tenant.getSpec().networkProfile().advertiseAddress()).isPresent();
-    String key =
+    String chosen =
         Annotations.on(controlPlane, Annotations.KUBECONFIG_SECRET_KEY)
             .flatMap(Text::given)
             .orElse(inside ? "admin.svc" : "admin.conf");
+    // Cluster API's health checks must neither wake the tenant nor keep it awake.
+    String key = LeafAddresses.backgroundFormOf(chosen).filter(source::has).orElse(chosen);
     if (!source.has(key)) {
       throw new Blocked(
           "KubeconfigKeyMissing",

@@ -124,6 +124,8 @@ public record ControlPlaneReport(
 
   private static Stream<Verdict> noteworthy(List<Condition> conditions) {
     return conditions.stream()
+        // Being awake is no fault, and Available already reports that the control plane sleeps.
+        .filter(condition -> !condition.getType().equals(Feature.Asleep.name()))
         .map(Verdict::of)
         .filter(verdict -> verdict.reason() != null && !verdict.reason().startsWith("Not"))
         .filter(verdict -> !verdict.reason().equals(Step.SUCCEEDED))
@@ -179,7 +181,9 @@ public record ControlPlaneReport(
             .orElse(0);
     int pods = count(DeploymentSummary::replicas);
     conditions.add(flag(writer, "RollingOut", rolling, "Pods are being replaced."));
-    conditions.add(flag(writer, "ScalingUp", pods < wanted, "Scaling up to " + wanted + "."));
+    boolean sleeps = progress().filter(TenantProgress::sleepsUntilNeeded).isPresent();
+    conditions.add(
+        flag(writer, "ScalingUp", pods < wanted && !sleeps, "Scaling up to " + wanted + "."));
     conditions.add(
         flag(writer, "ScalingDown", pods > wanted && !rolling, "Scaling down to " + wanted + "."));
     conditions.add(flag(writer, PAUSED, false, ""));
@@ -193,6 +197,9 @@ public record ControlPlaneReport(
                       found.getStatus(), found.getReason(), Mapping.reword(found.getMessage())))
           .ifPresent(verdict -> conditions.add(writer.of(feature.name(), verdict)));
     }
+    tenant
+        .flatMap(Feature.Asleep::of)
+        .ifPresent(found -> conditions.add(writer.of(Feature.Asleep.name(), Verdict.of(found))));
     return conditions;
   }
 
@@ -220,6 +227,9 @@ public record ControlPlaneReport(
     TenantProgress progress = progress().orElseThrow();
     if (progress.isAsleep()) {
       return Verdict.no("Sleeping", "spec.replicas is 0. Raise it to wake the control plane.");
+    }
+    if (progress.sleepsUntilNeeded()) {
+      return Verdict.no("Sleeping", "The control plane sleeps until it is needed.");
     }
     if (!progress.isServing()
         || StoreOutage.isReportedIn(progress.tenant().statusOrEmpty().conditions())

@@ -142,6 +142,7 @@ public final class Mapping {
             "oidc",
             "audit",
             "networkPolicy",
+            "sleep",
             "addons.coreDNS",
             "addons.kubeProxy",
             "addons.konnectivity")) {

@@ -5,6 +5,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.api.tenant.ResourcesStatus.DeploymentSummary;
+import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantState;
 import io.kamaji.api.tenant.TenantStatus;
@@ -13,6 +14,7 @@ import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.tenant.SleepState;
 import io.kamaji.model.tenant.VersionRule;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +43,11 @@ record TenantProgress(TenantControlPlane tenant) {
 
   boolean isAsleep() {
     return tenant.getSpec() != null && tenant.getSpec().controlPlane().deployment().replicas() == 0;
+  }
+
+  /** Whether spec.sleep has stopped its pods. */
+  boolean sleepsUntilNeeded() {
+    return new SleepState(tenant).isIn(SleepStatus.Phase.Asleep) && !isServing();
   }
 
   boolean isServing() {

@@ -28,6 +28,7 @@ import java.util.Optional;
 public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) {
   public static final String ADMIN_GROUP = "kubeadm:cluster-admins";
   public static final String KUBELET_CLIENT_USER = "kube-apiserver-kubelet-client";
+  public static final String BACKGROUND_USER = "kamaji-background";
   public static final String KONNECTIVITY_USER = "system:konnectivity-server";
 
   /** The Secrets that hold a private key of their own, certified by one of the tenant's CAs. */
@@ -48,6 +49,10 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
           TenantSecret.KUBELET_CLIENT, "apiserver-kubelet-client",
           TenantSecret.FRONT_PROXY_CLIENT, "front-proxy-client",
           TenantSecret.KONNECTIVITY_CERTIFICATE, "tls");
+
+  /** Only a tenant that may sleep has these kubeconfigs. */
+  private static final List<String> BACKGROUND_ENTRIES =
+      List.of(LeafAddresses.BACKGROUND, LeafAddresses.BACKGROUND_INSIDE);
 
   public Leaves(Issuer issuer, Renewal renewal) {
     this(issuer, renewal, Optional.empty());
@@ -128,7 +133,8 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
                   List.of(LeafAddresses.ADMIN, LeafAddresses.ADMIN_INSIDE)),
               new User(
                   Profile.client("kubernetes-super-admin", "system:masters"),
-                  List.of(LeafAddresses.SUPER_ADMIN, LeafAddresses.SUPER_ADMIN_INSIDE)));
+                  List.of(LeafAddresses.SUPER_ADMIN, LeafAddresses.SUPER_ADMIN_INSIDE)),
+              new User(Profile.client(BACKGROUND_USER, ADMIN_GROUP), BACKGROUND_ENTRIES));
       case CONTROLLER_MANAGER_KUBECONFIG ->
           List.of(
               new User(
@@ -171,7 +177,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
 
   /** A client certificate, and the Secret's entries whose kubeconfigs embed it. */
   private record User(Profile profile, List<String> entries) {
-    Map<String, String> servers(LeafAddresses addresses) {
+    Map<String, LeafAddresses.Server> servers(LeafAddresses addresses) {
       return Maps.filterKeys(addresses.servers(), entries::contains);
     }
   }
@@ -186,10 +192,20 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
       }
       SecretData data = stored;
       for (User user : users) {
+        if (user.servers(addresses).isEmpty()) {
+          data =
+              new SecretData(Maps.filterKeys(data.encoded(), key -> !user.entries().contains(key)));
+          continue;
+        }
         Credential made = issuer.leaf(user.profile(), ca.signer());
-        for (Map.Entry<String, String> entry : user.servers(addresses).entrySet()) {
+        for (Map.Entry<String, LeafAddresses.Server> entry : user.servers(addresses).entrySet()) {
           Kubeconfig kubeconfig =
-              new Kubeconfig(entry.getValue(), ca.bundle(), made.certificatePem(), made.keyPem());
+              new Kubeconfig(
+                  entry.getValue().url(),
+                  entry.getValue().name(),
+                  ca.bundle(),
+                  made.certificatePem(),
+                  made.keyPem());
           String text = kubeconfig.write(addresses.tenant(), user.profile().commonName());
           data = data.with(entry.getKey(), text);
         }
@@ -213,8 +229,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
         String key = Pem.withPublicHalf(found.key());
         if (!key.equals(found.key())) {
           String user = Credential.parse(found.certificate(), key).commonName();
-          var mended = new Kubeconfig(found.server(), found.authority(), found.certificate(), key);
-          data = data.with(entry, mended.write(addresses.tenant(), user));
+          data = data.with(entry, found.withKey(key).write(addresses.tenant(), user));
         }
       }
       return data;
@@ -223,10 +238,10 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
 
   private boolean isCurrent(
       SecretData stored, boolean checked, User user, LeafAddresses addresses, Authority ca) {
-    for (Map.Entry<String, String> entry : user.servers(addresses).entrySet()) {
+    for (Map.Entry<String, LeafAddresses.Server> entry : user.servers(addresses).entrySet()) {
       Kubeconfig found = Kubeconfig.parsePlain(stored.text(entry.getKey())).orElse(null);
       if (found == null
-          || !found.server().equals(entry.getValue())
+          || !LeafAddresses.Server.in(found).equals(entry.getValue())
           || !ca.isCopiedIn(found.authority())
           || !canKeep(checked, found.certificate(), found.key(), user.profile(), ca.signer())) {
         return false;

@@ -31,6 +31,8 @@ public final class ControlPlaneService {
   /** The name of the Service's port, and of a Gateway's listener, for konnectivity's agents. */
   static final String KONNECTIVITY_PORT = "konnectivity-server";
 
+  public static final String API_PORT = "kube-apiserver";
+
   private static final String NO_CLUSTER_IP = "None";
 
   private ControlPlaneService() {}
@@ -49,12 +51,14 @@ public final class ControlPlaneService {
 
   /** What the Service's name resolves to: its cluster IP or, if it is headless, the ready pods. */
   public static List<String> ips(Service service, List<Pod> pods) {
-    return isHeadless(service)
-        ? pods.stream()
-            .filter(pod -> !pod.isMarkedForDeletion() && isReady(pod))
-            .flatMap(pod -> Text.given(pod.getStatus().getPodIP()).stream())
-            .toList()
-        : List.of(service.getSpec().getClusterIP());
+    return isHeadless(service) ? readyIps(pods) : List.of(service.getSpec().getClusterIP());
+  }
+
+  public static List<String> readyIps(List<Pod> pods) {
+    return pods.stream()
+        .filter(ControlPlaneService::isReady)
+        .flatMap(pod -> Text.given(pod.getStatus().getPodIP()).stream())
+        .toList();
   }
 
   public static Service of(Tenant tenant) {
@@ -99,9 +103,11 @@ public final class ControlPlaneService {
         : List.of();
   }
 
-  private static boolean isReady(Pod pod) {
-    return pod.getStatus().getConditions().stream()
-        .anyMatch(found -> "Ready".equals(found.getType()) && "True".equals(found.getStatus()));
+  /** Whether a Service would send new connections to the pod. */
+  public static boolean isReady(Pod pod) {
+    return !pod.isMarkedForDeletion()
+        && pod.getStatus().getConditions().stream()
+            .anyMatch(found -> "Ready".equals(found.getType()) && "True".equals(found.getStatus()));
   }
 
   private static List<ServicePort> ports(Tenant tenant, ServiceSettings settings) {
@@ -117,7 +123,7 @@ public final class ControlPlaneService {
                 .withNewTargetPort(port)
                 .withNodePort(settings.serviceType() == ServiceType.NODE_PORT ? port : nodePort)
                 .build();
-    List<ServicePort> ports = new ArrayList<>(List.of(ours.apply("kube-apiserver", tenant.port())));
+    List<ServicePort> ports = new ArrayList<>(List.of(ours.apply(API_PORT, tenant.port())));
     tenant
         .konnectivity()
         .ifPresent(addon -> ports.add(ours.apply(KONNECTIVITY_PORT, addon.server().port())));

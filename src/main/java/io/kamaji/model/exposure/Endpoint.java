@@ -85,7 +85,7 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
   }
 
   public List<String> certificateNames(Tenant tenant) {
-    return Stream.concat(
+    return Stream.of(
             extraNames(tenant).stream(),
             Stream.of(
                 published.host(),
@@ -93,7 +93,9 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
                 "kubernetes.default",
                 "kubernetes.default.svc",
                 "kubernetes.default.svc." + tenant.network().clusterDomain(),
-                Addresses.firstHost(tenant.networks().serviceCidrs().get(0))))
+                Addresses.firstHost(tenant.networks().serviceCidrs().get(0))),
+            new ServerNames(tenant).all())
+        .flatMap(names -> names)
         .distinct()
         .toList();
   }

@@ -7,6 +7,7 @@ import io.kamaji.api.gateway.GatewayStatus;
 import io.kamaji.api.gateway.ParentReference;
 import io.kamaji.api.gateway.TlsRoute;
 import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.value.HostPort;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 
 /** What the Gateways say of one of a tenant's routes. */
 public record RouteReport(TlsRoute route, List<Gateway> gateways) {
+  public static final String LISTENER_TOO_NARROW = "ListenerTooNarrow";
+
   public GatewayStatus status() {
     return new GatewayStatus(
         new GatewayStatus.RouteReference(route.getMetadata().getName()),
@@ -59,7 +62,46 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
             .toList();
   }
 
+  /**
+   * Why the server names of sleep, which follow the route's first host name, would not reach the
+   * tenant. A Gateway accepts a route if it can carry any one of its names.
+   */
+  public Optional<Verdict> objectionToSleep() {
+    List<Gateway.Listener> listeners =
+        route.getSpec().parentRefs().stream().flatMap(this::listeners).toList();
+    return route.getSpec().hostnames().stream()
+        .skip(1)
+        .filter(
+            host ->
+                !listeners.isEmpty()
+                    && listeners.stream().noneMatch(listener -> carries(listener, host)))
+        .findFirst()
+        .map(
+            host ->
+                Verdict.no(
+                    LISTENER_TOO_NARROW,
+                    "No listener of the Gateway matches %s, the name in the kubeconfigs of a tenant that may sleep. Give the listener a wildcard host name, or remove spec.sleep."
+                        .formatted(host)));
+  }
+
+  private static boolean carries(Gateway.Listener listener, String host) {
+    String pattern = Text.given(listener.hostname()).orElse("*");
+    return pattern.startsWith("*") ? host.endsWith(pattern.substring(1)) : host.equals(pattern);
+  }
+
   private Stream<GatewayStatus.AccessPoint> accessPoints(ParentReference parent) {
+    String host = route.getSpec().hostnames().get(0);
+    return listeners(parent)
+        .map(
+            listener ->
+                new GatewayStatus.AccessPoint(
+                    "Hostname",
+                    new HostPort(host, listener.port()).url(),
+                    listener.port(),
+                    List.of()));
+  }
+
+  private Stream<Gateway.Listener> listeners(ParentReference parent) {
     String namespace = requireNonNullElse(parent.namespace(), route.getMetadata().getNamespace());
     return gateways.stream()
         .filter(gateway -> gateway.getMetadata().getNamespace().equals(namespace))
@@ -71,13 +113,6 @@ public record RouteReport(TlsRoute route, List<Gateway> gateways) {
         .filter(
             listener ->
                 parent.sectionName() == null || parent.sectionName().equals(listener.name()))
-        .filter(listener -> requireNonNullElse(parent.port(), listener.port()) == listener.port())
-        .map(
-            listener ->
-                new GatewayStatus.AccessPoint(
-                    "Hostname",
-                    new HostPort(route.getSpec().hostnames().get(0), listener.port()).url(),
-                    listener.port(),
-                    List.of()));
+        .filter(listener -> requireNonNullElse(parent.port(), listener.port()) == listener.port());
   }
 }

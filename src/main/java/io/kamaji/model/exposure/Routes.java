@@ -18,6 +18,7 @@ import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Ingress or the Gateway API routes in front of a tenant's Service. */
@@ -38,7 +39,11 @@ public final class Routes {
         .gateway()
         .map(
             given ->
-                route(tenant, given, tenant.name(), API_ROUTE, given.parentRefs(), tenant.port()));
+                route(
+                    metadata(tenant, tenant.name(), API_ROUTE, given.additionalMetadata()),
+                    given.parentRefs(),
+                    apiHosts(tenant),
+                    new TlsRoute.Backend(tenant.name(), tenant.port())));
   }
 
   /** The route that konnectivity's agents take. */
@@ -63,23 +68,21 @@ public final class Routes {
                         to.group(), to.kind(), to.namespace(), to.name(), listener, port))
             .distinct()
             .toList();
-    return route(tenant, settings, tunnelName(tenant), TUNNEL_ROUTE, parents, port);
+    return route(
+        metadata(tenant, tunnelName(tenant), TUNNEL_ROUTE, settings.additionalMetadata()),
+        parents,
+        List.of(host(tenant)),
+        new TlsRoute.Backend(tenant.name(), port));
   }
 
   private static TlsRoute route(
-      Tenant tenant,
-      ControlPlane.GatewaySettings settings,
-      String name,
-      String component,
+      ObjectMeta metadata,
       List<ParentReference> parents,
-      int port) {
+      List<String> hosts,
+      TlsRoute.Backend backend) {
     TlsRoute route = new TlsRoute();
-    route.setMetadata(metadata(tenant, name, component, settings.additionalMetadata()));
-    route.setSpec(
-        new TlsRoute.Spec(
-            parents,
-            List.of(host(tenant)),
-            List.of(new TlsRoute.Rule(List.of(new TlsRoute.Backend(tenant.name(), port))))));
+    route.setMetadata(metadata);
+    route.setSpec(new TlsRoute.Spec(parents, hosts, List.of(new TlsRoute.Rule(List.of(backend)))));
     return route;
   }
 
@@ -99,7 +102,10 @@ public final class Routes {
         .withMetadata(metadata(tenant, tenant.name(), INGRESS, settings.additionalMetadata()))
         .withNewSpec()
         .withIngressClassName(Text.given(settings.ingressClassName()).orElse(null))
-        .withRules(new IngressRule(host(tenant), new HTTPIngressRuleValue(List.of(path))))
+        .withRules(
+            apiHosts(tenant).stream()
+                .map(host -> new IngressRule(host, new HTTPIngressRuleValue(List.of(path))))
+                .toList())
         .endSpec()
         .build();
   }
@@ -109,6 +115,10 @@ public final class Routes {
     return HostObjects.metadata(
             tenant, name, component, requireNonNullElse(additional, AdditionalMetadata.NONE))
         .build();
+  }
+
+  private static List<String> apiHosts(Tenant tenant) {
+    return Stream.concat(Stream.of(host(tenant)), new ServerNames(tenant).routed()).toList();
   }
 
   private static String host(Tenant tenant) {

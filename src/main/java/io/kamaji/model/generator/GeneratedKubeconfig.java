@@ -70,7 +70,8 @@ public record GeneratedKubeconfig(
   }
 
   private Config document(String certificate, String key) {
-    return new Kubeconfig(template.server(), template.authority(), certificate, key)
+    return new Kubeconfig(
+            template.server(), template.serverName(), template.authority(), certificate, key)
         .document(template.cluster(), generator, generator);
   }
 }

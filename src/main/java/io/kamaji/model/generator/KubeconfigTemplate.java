@@ -27,7 +27,7 @@ import java.util.TreeSet;
  * @param authority the certificates that the client trusts, as PEM
  */
 public record KubeconfigTemplate(
-    String cluster, String server, String authority, Credential signer) {
+    String cluster, String server, String serverName, String authority, Credential signer) {
 
   /** Reads the entry {@code key} of the admin kubeconfigs, or throws what it waits for. */
   public static KubeconfigTemplate of(
@@ -56,12 +56,14 @@ public record KubeconfigTemplate(
     return new KubeconfigTemplate(
         requireNonNullElse(cluster, tenant.getMetadata().getName()),
         source.server(),
+        source.serverName(),
         source.authority(),
         signer);
   }
 
   boolean isFollowedBy(Kubeconfig kubeconfig) {
     return kubeconfig.server().equals(server)
+        && kubeconfig.serverName().equals(serverName)
         && Pem.certificatesOrNone(kubeconfig.authority()).equals(Pem.certificatesOrNone(authority));
   }
 

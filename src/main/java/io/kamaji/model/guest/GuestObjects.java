@@ -50,7 +50,8 @@ public final class GuestObjects {
         addon(true, JoinObjects.of(tenant, endpoint, caBundle, storeEndpoints)),
         addon(addons.kubeProxy() != null, KubeProxy.objects(tenant, proxy, endpoint)),
         addon(addons.coreDNS() != null, CoreDns.objects(tenant, dns)),
-        KonnectivityAgent.plan(tenant, endpoint));
+        KonnectivityAgent.plan(tenant, endpoint),
+        BackgroundFlow.plan(tenant));
   }
 
   /**

@@ -2,6 +2,7 @@ package io.kamaji.model.guest;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.exposure.Endpoint;
@@ -27,8 +29,11 @@ import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.PreservedField;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The workers' end of the tunnel, and the server's right to check the agents' tokens. */
@@ -41,6 +46,30 @@ final class KonnectivityAgent {
   private KonnectivityAgent() {}
 
   static GuestPlan plan(Tenant tenant, Endpoint endpoint) {
+    return GuestObjects.joined(leaseRights(tenant), agents(tenant, endpoint));
+  }
+
+  private static GuestPlan leaseRights(Tenant tenant) {
+    Function<List<String>, PolicyRule> leases =
+        verbs -> Rbac.rule("coordination.k8s.io", List.of("leases"), verbs.toArray(String[]::new));
+    List<HasMetadata> ofServers =
+        Rbac.granting(
+            GuestObjects.inKubeSystem("kamaji:konnectivity-server"),
+            leases.apply(List.of("get", "list", "create", "update", "delete")),
+            Rbac.user(Leaves.KONNECTIVITY_USER));
+    List<HasMetadata> ofAgents =
+        Rbac.granting(
+            GuestObjects.inKubeSystem("kamaji:konnectivity-agent"),
+            leases.apply(List.of("list", "watch")),
+            Rbac.serviceAccount(NAME));
+    return GuestObjects.addon(
+        KonnectivityServer.isCountedByLeases(tenant),
+        Stream.concat(ofServers.stream(), ofAgents.stream())
+            .map(object -> item(tenant, "konnectivity-leases", object))
+            .toList());
+  }
+
+  private static GuestPlan agents(Tenant tenant, Endpoint endpoint) {
     ClusterRoleBinding binding =
         Rbac.clusterBinding(
             Leaves.KONNECTIVITY_USER, "system:auth-delegator", Rbac.user(Leaves.KONNECTIVITY_USER));
@@ -95,20 +124,29 @@ final class KonnectivityAgent {
     // An Ingress carries only the API server's port.
     HostPort server = tenant.gateway().isPresent() ? endpoint.published() : endpoint.advertised();
     Map<String, String> flags =
-        Map.of(
-            "--admin-server-port", String.valueOf(KonnectivityServer.ADMIN_PORT),
-            "--ca-cert", "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt",
-            "--health-server-port", String.valueOf(KonnectivityServer.HEALTH_PORT),
-            "--logtostderr", "true",
-            "--proxy-server-host", server.host(),
-            "--proxy-server-port", String.valueOf(addon.server().port()),
-            "--service-account-token-path", TOKEN_FOLDER + "/" + TOKEN);
+        new HashMap<>(
+            Map.of(
+                "--admin-server-port", String.valueOf(KonnectivityServer.ADMIN_PORT),
+                "--ca-cert", "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt",
+                "--health-server-port", String.valueOf(KonnectivityServer.HEALTH_PORT),
+                "--logtostderr", "true",
+                "--proxy-server-host", server.host(),
+                "--proxy-server-port", String.valueOf(addon.server().port()),
+                "--service-account-token-path", TOKEN_FOLDER + "/" + TOKEN));
+    List<EnvVar> environment = new ArrayList<>();
+    if (KonnectivityServer.isCountedByLeases(tenant)) {
+      flags.put("--count-server-leases", "true");
+      // The agent lists the Leases before it connects, and must not need kube-proxy for that.
+      environment.add(new EnvVar("KUBERNETES_SERVICE_HOST", server.host(), null));
+      environment.add(new EnvVar("KUBERNETES_SERVICE_PORT", String.valueOf(server.port()), null));
+    }
     Container container =
         new ContainerBuilder()
             .withName(NAME)
             .withImage(KonnectivityImage.of(tenant, agent.image(), agent.version()))
             .withCommand("/proxy-agent")
             .withArgs(new Flags(flags, Map.of()).with(agent.extraArgs()))
+            .withEnv(environment)
             .withLivenessProbe(KonnectivityServer.liveness(15, 15))
             .withVolumeMounts(PodVolumes.writable(TOKEN, TOKEN_FOLDER))
             .build();

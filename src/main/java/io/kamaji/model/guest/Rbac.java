@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.kamaji.model.tenant.HostObjects;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builders for the roles and bindings inside a tenant. */
 final class Rbac {
@@ -67,12 +68,18 @@ final class Rbac {
             .edit()
             .withResourceNames(configMap.getMetadata().getName())
             .build();
+    return Stream.concat(Stream.of(configMap), granting(metadata, rule, subjects).stream())
+        .toList();
+  }
+
+  /** A Role with this rule, and its binding to the subjects. */
+  static List<HasMetadata> granting(
+      ObjectMetaBuilder metadata, PolicyRule rule, Subject... subjects) {
     return List.of(
-        configMap,
         new RoleBuilder().withMetadata(metadata.build()).withRules(rule).build(),
         new RoleBindingBuilder()
             .withMetadata(metadata.build())
-            .withNewRoleRef(API_GROUP, "Role", name)
+            .withNewRoleRef(API_GROUP, "Role", metadata.getName())
             .withSubjects(subjects)
             .build());
   }

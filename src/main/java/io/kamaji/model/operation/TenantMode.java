@@ -1,8 +1,10 @@
 package io.kamaji.model.operation;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.rollout.Rollout;
+import io.kamaji.model.tenant.SleepState;
 import io.kamaji.model.tenant.TenantStorageState;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +16,10 @@ import java.util.Optional;
  * @param paused whether the operator is to leave the tenant alone, whatever its activity
  * @param replacingPods whether it serves from old pods while those of a new template are not ready
  * @param pods how many pods it is to run
+ * @param wakeable whether a waker may start a pod, because only sleep has stopped them
  */
-public record TenantMode(Activity activity, boolean paused, boolean replacingPods, int pods) {
+public record TenantMode(
+    Activity activity, boolean paused, boolean replacingPods, int pods, boolean wakeable) {
   /** A tenant has the first of these that applies. */
   public enum Activity {
     DELETING,
@@ -32,6 +36,12 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
   /** Works without a valid spec, because deletion must. */
   public static TenantMode of(
       TenantControlPlane tenant, Optional<Deployment> deployment, boolean paused) {
+    return of(tenant, deployment, paused, /* waking= */ false);
+  }
+
+  /** With {@code waking}, the mode in the pass that has decided to wake the tenant. */
+  public static TenantMode of(
+      TenantControlPlane tenant, Optional<Deployment> deployment, boolean paused, boolean waking) {
     Optional<Migration> migration = Migration.of(tenant);
     boolean restoring = new TenantStorageState(tenant).restore().isPresent();
     boolean replacingPods =
@@ -39,6 +49,14 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
     int replicas =
         tenant.getSpec() == null ? 0 : tenant.getSpec().controlPlane().deployment().replicas();
 
+    SleepState sleep = new SleepState(tenant);
+    boolean sleeps = replicas > 0 && sleep.isIn(SleepStatus.Phase.Asleep);
+    if (sleeps || sleep.isIn(SleepStatus.Phase.Waking)) {
+      boolean woken =
+          deployment.filter(found -> new Rollout(found, List.of()).isWoken()).isPresent();
+      // The first pod starts alone, since further ones would only compete with it.
+      replicas = sleeps && !woken && !waking ? 0 : Math.min(replicas, 1);
+    }
     Activity activity;
     if (tenant.isMarkedForDeletion()) {
       activity = Activity.DELETING;
@@ -61,7 +79,12 @@ public record TenantMode(Activity activity, boolean paused, boolean replacingPod
             || restoring
             || expiring
             || migration.filter(Migration::stopsPods).isPresent();
-    return new TenantMode(activity, paused, replacingPods, stopped ? 0 : replicas);
+    return new TenantMode(
+        activity, paused, replacingPods, stopped ? 0 : replicas, sleeps && !stopped);
+  }
+
+  public TenantMode withPodsStopped() {
+    return new TenantMode(activity, paused, replacingPods, 0, false);
   }
 
   public boolean allows(Operation operation) {

@@ -38,6 +38,17 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
     return deployment.getSpec().getReplicas() == 0;
   }
 
+  /**
+   * Whether a waker may start a pod. While it may, the pods cannot be relied on to stay stopped.
+   */
+  public boolean isWakeable() {
+    return Annotations.isTrue(deployment, Annotations.WAKE_ON_REQUEST);
+  }
+
+  public boolean isWoken() {
+    return isWakeable() && !isAsleep();
+  }
+
   public boolean isServing() {
     return !isAsleep() && count(status().getReadyReplicas()) > 0;
   }
@@ -113,7 +124,10 @@ public record Rollout(Deployment deployment, List<Pod> pods, boolean queued) {
   public Verdict verdict(Instant now) {
     if (isAsleep()) {
       return Verdict.no(
-          "Sleeping", "spec.controlPlane.deployment.replicas is 0. Raise it to wake the tenant.");
+          "Sleeping",
+          isWakeable()
+              ? "The tenant sleeps until it is needed. Its condition Asleep says more."
+              : "spec.controlPlane.deployment.replicas is 0. Raise it to wake the tenant.");
     }
     if (hasSucceeded(now)) {
       return queued

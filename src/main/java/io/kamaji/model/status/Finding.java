@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.MigrationStatus;
+import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
@@ -76,6 +77,9 @@ public sealed interface Finding {
       implements Finding {}
 
   record EndpointAssigned(Endpoint endpoint) implements Finding {}
+
+  /** The status is empty for a tenant that may not sleep. */
+  record SleepProgress(Optional<SleepStatus> status) implements Finding {}
 
   /** An upgrade is held back: the pods stay at this version instead of the spec's. */
   record HeldAt(KubernetesVersion version) implements Finding {}

@@ -68,6 +68,11 @@ public record StatusReport(
         entries.kubeadmConfig(),
         entries.kubeadmPhases(),
         entries.addons(),
+        findings
+            .last(Finding.SleepProgress.class)
+            .map(Finding.SleepProgress::status)
+            .orElse(Optional.ofNullable(old.sleep()))
+            .orElse(null),
         new Adoption(resource).time().map(Conditions::timestamp).orElse(null));
   }
 
@@ -149,10 +154,15 @@ public record StatusReport(
                 verdict ->
                     List.of(Stage.TENANT_REFUSED, Stage.INVALID_PATCH).contains(verdict.reason()))
             .isPresent();
+    // A tenant that can wake does so for an upgrade, which is finished only once it has run.
+    boolean awaitsWaking =
+        installed.isPresent()
+            && rollout.filter(Rollout::isWakeable).isPresent()
+            && VersionRule.highestStarted(resource, List.of()).isPresent();
     boolean settled =
         findings.rollout().isPresent()
             && (ofPods == TenantState.Ready
-                || ofPods == TenantState.Sleeping
+                || (ofPods == TenantState.Sleeping && !awaitsWaking)
                 || (refused && findings.rollout().get().hasSucceeded(now)));
     TenantState state =
         ofPods == TenantState.Ready && AdvertisedHost.isObjectionIn(conditions)

@@ -13,7 +13,8 @@ public enum Feature {
   NetworkPolicyApplied,
   EgressRestricted,
   DataStoreAsSpecified,
-  WatchesResumed;
+  WatchesResumed,
+  Asleep;
 
   public Optional<Condition> of(TenantControlPlane resource) {
     return Conditions.find(resource.statusOrEmpty().conditions(), name());

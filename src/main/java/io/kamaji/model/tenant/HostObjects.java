@@ -42,7 +42,7 @@ public final class HostObjects {
     return metadata(tenant.resource(), name, component, additional);
   }
 
-  static ObjectMetaBuilder metadata(
+  public static ObjectMetaBuilder metadata(
       TenantControlPlane owner, String name, String component, AdditionalMetadata additional) {
     String tenant = owner.getMetadata().getName();
     return named(owner.getMetadata().getNamespace(), name)

@@ -71,6 +71,10 @@ public record Tenant(
     return new Tenant(resource, version, other, podIds);
   }
 
+  public SleepState sleep() {
+    return new SleepState(resource);
+  }
+
   public Adoption adoption() {
     return new Adoption(resource);
   }

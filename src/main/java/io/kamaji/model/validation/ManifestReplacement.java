@@ -31,6 +31,8 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
               Stream.of(OneTimeApproval.values()).map(OneTimeApproval::usedAnnotation),
               Stream.of(
                   Annotations.ADOPTED,
+                  Annotations.ASLEEP,
+                  Annotations.DEFAULT_REQUESTS,
                   Annotations.CA_FINGERPRINT,
                   Annotations.DATASTORE_SCHEMA,
                   Annotations.DATASTORE_USER,
@@ -42,6 +44,7 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
                   Annotations.POD_IP_FAMILY,
                   Annotations.PODS_RESTRICTED,
                   Annotations.RESTORING,
+                  Annotations.SERVER_NAMES,
                   Annotations.SERVICE_IP_FAMILY,
                   Annotations.STOPPED_FOR,
                   DeletionAnnotations.OWNER_SEEN,

@@ -75,6 +75,7 @@ public final class SpecRules {
     ExposureRules.check(tenant);
     checkNetwork(tenant);
     checkPods(tenant);
+    SleepRules.check(tenant);
     Optional.ofNullable(tenant.spec().oidc()).ifPresent(oidc -> OidcFlags.check(tenant, oidc));
     tenant.spec().auditLog().ifPresent(audit -> AuditPolicy.check(tenant, audit));
     new TenantIsolation(tenant).check();

@@ -98,7 +98,8 @@ public final class ComponentFlags {
     return switch (component) {
       case API_SERVER ->
           new Flags(apiServerDefaults(tenant, inputs), apiServerWiring(tenant, inputs));
-      case SCHEDULER -> new Flags(Map.of(), apiClient("scheduler.conf"));
+      case SCHEDULER ->
+          new Flags(new LeaderElection(tenant, component).flags(), apiClient("scheduler.conf"));
       case CONTROLLER_MANAGER -> new Flags(controllerManager(tenant, inputs), Map.of());
     };
   }
@@ -167,6 +168,7 @@ public final class ComponentFlags {
 
   private static Map<String, String> controllerManager(Tenant tenant, PodInputs inputs) {
     Map<String, String> flags = new HashMap<>(apiClient("controller-manager.conf"));
+    flags.putAll(new LeaderElection(tenant, Component.CONTROLLER_MANAGER).flags());
     flags.put("--allocate-node-cidrs", "true");
     flags.put("--client-ca-file", PKI + "/ca.crt");
     flags.put("--cluster-cidr", tenant.networks().podRanges());

@@ -17,17 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes of one container. */
 record ComponentProbes(Tenant tenant, Component component) {
-  // Probed every second, a pod turns Ready as soon as it serves. The thresholds are generous
-  // because restarting a control plane on a busy node only makes the node busier.
+  // The kubelet checks readiness as soon as the startup probe passes, so only that one has to be
+  // frequent for a pod to turn Ready as soon as it serves. The thresholds are generous because
+  // restarting a control plane on a busy node only makes the node busier.
   private static final Timing STARTUP = new Timing(null, 5, 1, 1, 300);
-  private static final Timing READINESS = new Timing(null, 5, 1, 1, 5);
+  private static final Timing READINESS = new Timing(null, 5, 5, 1, 2);
   private static final Timing LIVENESS = new Timing(null, 15, 10, 1, 8);
 
-  /** A user's failure threshold counts Kamaji's ten-second periods, not our one-second ones. */
+  /** A user's failure threshold counts Kamaji's ten-second periods, not our shorter ones. */
   private static final Timing KAMAJI_PERIOD = new Timing(null, null, 10, null, null);
 
   Probe startup() {
-    return probe("/livez", STARTUP, ProbeSet::startup);
+    return probe("/readyz", STARTUP, ProbeSet::startup);
   }
 
   Probe readiness() {

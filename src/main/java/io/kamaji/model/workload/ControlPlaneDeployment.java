@@ -283,6 +283,7 @@ public final class ControlPlaneDeployment {
 
   private static Container container(Tenant tenant, Component component, PodInputs inputs) {
     ComponentProbes probes = new ComponentProbes(tenant, component);
+    ComponentResources resources = new ComponentResources(tenant, component);
     List<String> args = ComponentFlags.of(tenant, component, inputs);
     return new ContainerBuilder()
         .withName(component.container())
@@ -293,7 +294,8 @@ public final class ControlPlaneDeployment {
         .withTerminationMessagePolicy(
             AuditPolicy.mayPrintBodies(tenant, args) ? null : LOG_AS_MESSAGE)
         .withVolumeMounts(PodVolumes.mounts(tenant, component, inputs))
-        .withResources(component.in(tenant.deployment().resources()).orElse(null))
+        .withEnv(resources.environment())
+        .withResources(resources.requirements().orElse(null))
         .withSecurityContext(RestrictedDefaults.container(tenant, component))
         .withStartupProbe(probes.startup())
         .withReadinessProbe(probes.readiness())

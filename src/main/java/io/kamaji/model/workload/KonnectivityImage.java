@@ -6,7 +6,10 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Tenant;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The image of konnectivity's server or agent. */
@@ -30,15 +33,27 @@ public final class KonnectivityImage {
               entry(36, "v0.36.0"),
               entry(38, "v0.37.1")));
 
+  private static final Pattern RELEASE = Pattern.compile("v0\\.([0-9]{1,3})\\.");
+
   private KonnectivityImage() {}
 
   public static String of(Tenant tenant, String name, @Nullable String tag) {
-    return image(name, tag, TAGS.floorEntry(tenant.version().minor()).getValue());
+    return image(name, tag, defaultTag(tenant));
   }
 
   /** The image that Kamaji would run for the same spec. */
   public static String ofKamaji(Tenant tenant, String name, @Nullable String tag) {
     return image(name, tag, "v0." + tenant.version().minor() + ".0");
+  }
+
+  /** The minor number of the release that this tag names, if it names one. */
+  static Optional<Integer> minor(Tenant tenant, @Nullable String tag) {
+    Matcher release = RELEASE.matcher(Text.given(tag).orElse(defaultTag(tenant)));
+    return release.lookingAt() ? Optional.of(Integer.valueOf(release.group(1))) : Optional.empty();
+  }
+
+  private static String defaultTag(Tenant tenant) {
+    return TAGS.floorEntry(tenant.version().minor()).getValue();
   }
 
   private static String image(String name, @Nullable String tag, String defaultTag) {

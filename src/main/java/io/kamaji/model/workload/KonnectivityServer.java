@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The control plane's end of the tunnel to the workers. */
 public final class KonnectivityServer {
@@ -28,6 +29,8 @@ public final class KonnectivityServer {
   public static final String EGRESS = "konnectivity-egress-selector-configuration";
   public static final int ADMIN_PORT = 8133;
   public static final int HEALTH_PORT = 8134;
+
+  private static final int LEASES_SINCE = 32;
 
   private static final String KUBECONFIG_FILE = "/etc/kubernetes/" + LeafAddresses.KONNECTIVITY;
 
@@ -65,6 +68,20 @@ public final class KonnectivityServer {
     return Optional.of(HostObjects.configMap(tenant, EGRESS, data));
   }
 
+  /**
+   * Whether each server keeps a Lease, by which the agents know how many there are. Otherwise their
+   * number is a flag, and scaling replaces every pod.
+   */
+  public static boolean isCountedByLeases(Tenant tenant) {
+    Addons.Konnectivity addon = tenant.spec().addons().konnectivity();
+    return addon != null
+        && !tenant.adoption().keepsKamajisDefaults()
+        && Stream.of(
+                KonnectivityImage.minor(tenant, addon.server().version()),
+                KonnectivityImage.minor(tenant, addon.agent().version()))
+            .allMatch(minor -> minor.orElse(0) >= LEASES_SINCE);
+  }
+
   public static Flags flags(Tenant tenant, Addons.Server server) {
     Map<String, String> flags = new HashMap<>();
     flags.put("--admin-port", String.valueOf(ADMIN_PORT));
@@ -77,7 +94,11 @@ public final class KonnectivityServer {
     flags.put("--health-port", String.valueOf(HEALTH_PORT));
     flags.put("--kubeconfig", KUBECONFIG_FILE);
     flags.put("--mode", "grpc");
-    flags.put("--server-count", String.valueOf(tenant.deployment().replicas()));
+    if (isCountedByLeases(tenant)) {
+      flags.put("--enable-lease-controller", "true");
+    } else {
+      flags.put("--server-count", String.valueOf(tenant.deployment().replicas()));
+    }
     flags.put("--server-port", "0");
     flags.put("--uds-name", SOCKET);
     return new Flags(Map.of(), flags);

@@ -41,7 +41,7 @@ class ManagerCommandTest {
   void defaultsAreKamajis() {
     Settings settings = settings("");
 
-    assertThat(parse("").process.quarkusProperties())
+    assertThat(parse("").process.quarkus.quarkusProperties())
         .containsEntry("quarkus.management.host", "0.0.0.0")
         .containsEntry("quarkus.management.port", "8080")
         .containsEntry("quarkus.http.host", "0.0.0.0")
@@ -67,7 +67,7 @@ class ManagerCommandTest {
                 + " --zap-stacktrace-level=error --zap-time-encoding=iso8601 --install-crds=false");
     Settings settings = command.settings();
 
-    assertThat(command.process.quarkusProperties())
+    assertThat(command.process.quarkus.quarkusProperties())
         .containsEntry("quarkus.management.host-enabled", "false")
         .containsEntry("quarkus.http.host", "::1")
         .containsEntry("quarkus.http.port", "1");

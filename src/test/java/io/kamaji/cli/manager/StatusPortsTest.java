@@ -6,6 +6,7 @@ import io.kamaji.cli.Main;
 import io.kamaji.config.Settings;
 import io.kamaji.kube.Leadership;
 import io.kamaji.kube.cache.Caches;
+import io.kamaji.metrics.ManagerGauges;
 import io.kamaji.model.Manifests;
 import io.quarkus.test.Mock;
 import io.quarkus.test.junit.QuarkusTest;
@@ -37,6 +38,7 @@ class StatusPortsTest {
 
   @Inject Caches caches;
   @Inject Leadership leadership;
+  @Inject ManagerGauges gauges;
 
   public static final class FreePorts implements QuarkusTestProfile {
     @Override
@@ -86,7 +88,7 @@ class StatusPortsTest {
   @Test
   void aReplicaIsAliveButUnreadyUntilItsWebhookServesAndOnlyALeaderReportsTheFleet()
       throws Exception {
-
+    gauges.register();
     caches.tenants.put("team/alpha", Manifests.resource("metadata: {resourceVersion: '1'}"));
 
     assertThat(get(probes, "/healthz").statusCode()).isEqualTo(200);

@@ -1,5 +1,6 @@
 package io.kamaji.e2e.support;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,6 +30,20 @@ public final class LocalCluster {
   /** Runs on the management node, where the cluster's DNS names resolve. */
   public static Command onNode(String program) {
     return script("enter").with("mgmt", program);
+  }
+
+  /** The process of a container, as the management node sees it. */
+  public static String pidOf(Pod pod, String container) {
+    String id =
+        pod.getStatus().getContainerStatuses().stream()
+            .filter(status -> status.getName().equals(container))
+            .findFirst()
+            .orElseThrow()
+            .getContainerID()
+            .replaceFirst(".*/", "");
+    return onNode("cat")
+        .run("/run/containerd/io.containerd.runtime.v2.task/k8s.io/" + id + "/init.pid")
+        .strip();
   }
 
   /** Removes the release with its volumes and CRDs. Its tenants must be gone. */

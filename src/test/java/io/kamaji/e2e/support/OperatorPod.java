@@ -81,10 +81,6 @@ public final class OperatorPod {
   }
 
   private static String pid() {
-    String container =
-        get().getStatus().getContainerStatuses().get(0).getContainerID().replaceFirst(".*/", "");
-    return LocalCluster.onNode("cat")
-        .run("/run/containerd/io.containerd.runtime.v2.task/k8s.io/" + container + "/init.pid")
-        .strip();
+    return LocalCluster.pidOf(get(), "manager");
   }
 }

@@ -107,7 +107,7 @@ class GeneratedKubeconfigTest {
                     template(admin("https://b:1", ca.certificatePem()), authority(ca)), ANN, NOW),
                 wanted(template(admin(SERVER, both), authority(ca)), ANN, NOW),
                 wanted(
-                    new KubeconfigTemplate("the-cluster", SERVER, ca.certificatePem(), other),
+                    new KubeconfigTemplate("the-cluster", SERVER, "", ca.certificatePem(), other),
                     ANN,
                     NOW)))
         .allSatisfy(changed -> assertThat(changed.keep(issued.data())).isEmpty());

@@ -186,6 +186,7 @@ class GuestObjectsTest {
         plan(
             BOTH_ADDONS,
             spec("addons.konnectivity", "{}"),
+            spec("sleep", "{}"),
             spec("writePermissions.blockUpdate", "true"));
     GuestPlan off = plan();
 

@@ -44,7 +44,7 @@ class TenantModeTest {
     for (Operation operation : Operation.values()) {
       boolean allowed = row.get(1 + rows.get(0).indexOf(operation.name())).equals("yes");
       for (boolean paused : List.of(false, true)) {
-        TenantMode mode = new TenantMode(activity, paused, false, 1);
+        TenantMode mode = new TenantMode(activity, paused, false, 1, false);
         boolean expected = allowed && (!paused || operation == Operation.BACKUP);
         assertThat(mode.allows(operation)).as("%s in %s", operation, mode).isEqualTo(expected);
         assertThat(mode.objectionTo(operation).isEmpty()).isEqualTo(expected);
@@ -64,7 +64,7 @@ class TenantModeTest {
     "Abandoned, SERVING, 2"
   })
   void aMoveHoldsTheTenantFromItsFreezeToItsEnd(String phase, Activity activity, int pods) {
-    assertThat(mode(move(phase))).isEqualTo(new TenantMode(activity, false, false, pods));
+    assertThat(mode(move(phase))).isEqualTo(new TenantMode(activity, false, false, pods, false));
   }
 
   @Test
@@ -72,10 +72,10 @@ class TenantModeTest {
     assertThat(mode(ASLEEP, HELD, move("Copying"), DELETED).activity())
         .isEqualTo(Activity.DELETING);
     assertThat(mode(HELD, move("Starting")))
-        .isEqualTo(new TenantMode(Activity.MIGRATING, false, false, 0));
+        .isEqualTo(new TenantMode(Activity.MIGRATING, false, false, 0, false));
     assertThat(mode(HELD, move("Preparing")))
-        .isEqualTo(new TenantMode(Activity.RESTORING, false, false, 0));
-    assertThat(mode(ASLEEP)).isEqualTo(new TenantMode(Activity.ASLEEP, false, false, 0));
+        .isEqualTo(new TenantMode(Activity.RESTORING, false, false, 0, false));
+    assertThat(mode(ASLEEP)).isEqualTo(new TenantMode(Activity.ASLEEP, false, false, 0, false));
   }
 
   @ParameterizedTest

@@ -129,7 +129,7 @@ class ControlPlaneDeploymentTest {
             container -> {
               assertThat(List.of(container.getStartupProbe(), container.getReadinessProbe()))
                   .extracting(Probe::getPeriodSeconds)
-                  .containsOnly(1);
+                  .containsExactly(1, 5);
               assertThat(container.getStartupProbe().getFailureThreshold()).isEqualTo(300);
             });
     PodSpec tuned =
@@ -168,7 +168,7 @@ class ControlPlaneDeploymentTest {
 
     assertThat(List.of(api.getStartupProbe(), api.getReadinessProbe()))
         .extracting(Probe::getPeriodSeconds)
-        .containsExactly(10, 1);
+        .containsExactly(10, 5);
   }
 
   @Test
@@ -274,7 +274,7 @@ class ControlPlaneDeploymentTest {
     Container server = container(pod, "konnectivity-server");
 
     assertThat(server.getArgs())
-        .contains("--mode=grpc", "--server-count=2", "--v=2")
+        .contains("--mode=grpc", "--enable-lease-controller=true", "--v=2")
         .doesNotContain("--mode=http-connect");
     assertThat(ChangeRules.warnings(tenant))
         .anyMatch(warning -> warning.contains("server.extraArgs: --mode"));

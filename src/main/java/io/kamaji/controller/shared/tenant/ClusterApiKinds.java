@@ -1,5 +1,6 @@
 package io.kamaji.controller.shared.tenant;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -16,6 +17,7 @@ import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.ondemand.ForeignKind;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -45,7 +47,7 @@ public final class ClusterApiKinds {
             ClusterApi.GROUP,
             "Cluster",
             crd -> List.of(NEW_CLUSTER_VERSION, "v1beta1"),
-            Cache.trimming(cluster -> cluster.getAdditionalProperties().remove("status")));
+            Cache.trimming(ClusterApiKinds::keepWorkersOfStatus));
   }
 
   public Optional<Cluster> clusterOf(HasMetadata controlPlane) {
@@ -88,6 +90,14 @@ public final class ClusterApiKinds {
             .isPresent();
   }
 
+  /** Whether the Cluster of the tenant's control plane is to have at least one worker. */
+  public boolean wantsWorkersFor(TenantControlPlane tenant) {
+    return owner(tenant, ClusterApi.controlPlaneOf(tenant), controlPlanes)
+        .flatMap(controlPlane -> owner(controlPlane, ClusterApi.clusterOf(controlPlane), clusters))
+        .filter(cluster -> desiredWorkers(cluster) > 0)
+        .isPresent();
+  }
+
   /** Calls the listener for each control plane that has changed, or whose Cluster has. */
   public void onChange(Consumer<ResourceID> listener) {
     controlPlanes.cache.onChange(
@@ -110,6 +120,20 @@ public final class ClusterApiKinds {
         .withNamePrefix(cluster.getMetadata().getNamespace(), "")
         .filter(found -> found.hasOwnerReferenceFor(cluster))
         .map(ResourceID::fromResource);
+  }
+
+  private static int desiredWorkers(GenericKubernetesResource cluster) {
+    JsonNode status = Json.tree(cluster).path("status");
+    // Version v1beta1 has the newer version's fields under that version's name.
+    return Math.max(
+        status.at("/workers/desiredReplicas").asInt(),
+        status.path(NEW_CLUSTER_VERSION).at("/workers/desiredReplicas").asInt());
+  }
+
+  /** The rest of a Cluster's status changes often, and no pass reads it. */
+  private static void keepWorkersOfStatus(GenericKubernetesResource cluster) {
+    cluster.setAdditionalProperty(
+        "status", Map.of("workers", Map.of("desiredReplicas", desiredWorkers(cluster))));
   }
 
   private static Cluster read(GenericKubernetesResource cluster) {

@@ -37,7 +37,7 @@ record MigrationPods(
   boolean mustStayStopped(Tenant tenant, Optional<Migration> migration, boolean provisioned) {
     return !provisioned
         && migration.filter(found -> found.phase() != MigrationStatus.Phase.Completed).isPresent()
-        && rollout(tenant).filter(Rollout::isAsleep).isPresent();
+        && rollout(tenant).filter(found -> found.isAsleep() && !found.isWakeable()).isPresent();
   }
 
   boolean areServing(Tenant tenant) {
@@ -58,7 +58,9 @@ record MigrationPods(
       }
     }
     return !anyLeft
-        && rollout(tenant).map(found -> found.isAsleep() && found.isComplete()).orElse(true);
+        && rollout(tenant)
+            .map(found -> found.isAsleep() && !found.isWakeable() && found.isComplete())
+            .orElse(true);
   }
 
   /** Tests the new pods by reading and writing an object inside the tenant. */

@@ -3,14 +3,18 @@ package io.kamaji.controller.tenant.pass;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
+import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.write.Applier;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.ControllerMetrics;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.PreservedField;
 import jakarta.inject.Singleton;
@@ -42,11 +46,17 @@ public record TenantObjects(Applier applier, ControllerMetrics metrics, Kubernet
     applier.remove(tenant.resource(), name, cache);
   }
 
-  /** Stops the pods at once, without waiting for a pass to get as far as the Deployment. */
+  /**
+   * Stops the pods at once, without waiting for a pass to get as far as the Deployment. The same
+   * write forbids the wakers to start them.
+   */
   public void scaleToZero(Deployment live, Cache<Deployment> cache) {
-    if (live.getSpec().getReplicas() > 0) {
-      cache.remember(
-          client.resource(live).patch(ResourceWriter.MERGE, "{\"spec\":{\"replicas\":0}}"));
+    Rollout rollout = new Rollout(live, List.of());
+    if (!rollout.isAsleep() || rollout.isWakeable()) {
+      ObjectNode patch = Json.object();
+      patch.withObject("/spec").put("replicas", 0);
+      patch.withObject("/metadata/annotations").putNull(Annotations.WAKE_ON_REQUEST);
+      cache.remember(client.resource(live).patch(ResourceWriter.MERGE, patch.toString()));
     }
   }
 }

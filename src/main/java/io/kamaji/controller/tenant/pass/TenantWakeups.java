@@ -15,6 +15,7 @@ import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.storage.Quota;
+import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.runtime.Wakeups;
 import jakarta.inject.Singleton;
@@ -55,6 +56,14 @@ public final class TenantWakeups extends Wakeups<TenantControlPlane> {
 
   public void wakeThoseWithEgressRules() {
     wakeWhere(tenant -> Annotations.isTrue(tenant, Egress.ANNOTATION));
+  }
+
+  public void wakeThoseWaitingToSleep() {
+    wakeWhere(
+        tenant ->
+            Feature.Asleep.of(tenant)
+                .filter(found -> "Waiting".equals(found.getReason()))
+                .isPresent());
   }
 
   public void wakeGatewayUsers() {

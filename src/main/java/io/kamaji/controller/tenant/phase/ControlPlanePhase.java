@@ -1,6 +1,5 @@
 package io.kamaji.controller.tenant.phase;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.config.Settings;
@@ -9,7 +8,6 @@ import io.kamaji.controller.tenant.operation.RestoreHold;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.phase.CertificatePhase.TenantKeys;
-import io.kamaji.controller.tenant.phase.EndpointPhase.Exposed;
 import io.kamaji.controller.tenant.phase.StoragePhase.Stored;
 import io.kamaji.controller.tenant.step.NetworkPolicyStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
@@ -32,7 +30,6 @@ import io.kamaji.model.workload.PodInputs;
 import io.kamaji.model.workload.StoreWiring;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.List;
 import java.util.Optional;
 
 /** Decides which version the pods are to run, and applies their Deployment and what guards it. */
@@ -59,17 +56,16 @@ public record ControlPlanePhase(
       StoreWiring store) {}
 
   public Result<ControlPlane> run(
-      CurrentTenant start, TenantMode mode, Stored stored, Exposed exposed, TenantKeys keys) {
-    Tenant tenant = stored.tenant();
-    List<Pod> running = caches.podsOf(tenant.resource());
-    TenantAccess access =
-        new TenantAccess(tenant, exposed.service(), running, exposed.endpoint(), keys.issued());
+      CurrentTenant start,
+      TenantMode mode,
+      Stored stored,
+      AdvertisedHost host,
+      TenantKeys keys,
+      TenantAccess access) {
 
     var upgrade = upgradeGate.check(start, mode, access);
     var pods =
-        upgrade.then(
-            current ->
-                deploy(current, mode, stored, exposed.host(), keys, access, upgrade.value()));
+        upgrade.then(current -> deploy(current, mode, stored, host, keys, access, upgrade.value()));
     return pods.then(current -> afterDeploy(current, stored, pods.value(), upgrade.value()))
         .report(verdict -> new Finding.StageVerdict(Stage.ControlPlaneReady, verdict))
         .thenApply(unused -> pods.value());
@@ -95,7 +91,7 @@ public record ControlPlanePhase(
     return policy
         .ensure(start, tenant, inputs.store(), stored.main().holdsData())
         .thenApply(
-            unused -> workload.ensure(target, access.endpoint(), inputs, replicas(mode, stored)))
+            unused -> workload.ensure(target, access.endpoint(), inputs, forPods(mode, stored)))
         .report(applied -> applied)
         .thenApply(
             applied -> new ControlPlane(target, applied.rollout(), access, host, inputs.store()));
@@ -136,9 +132,9 @@ public record ControlPlanePhase(
         keys.secrets());
   }
 
-  private int replicas(TenantMode mode, Stored stored) {
+  private TenantMode forPods(TenantMode mode, Stored stored) {
     return migration.keepsPodsStopped(stored.tenant(), stored.migration(), stored.isProvisioned())
-        ? 0
-        : mode.pods();
+        ? mode.withPodsStopped()
+        : mode;
   }
 }

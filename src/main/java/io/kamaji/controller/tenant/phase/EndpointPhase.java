@@ -3,6 +3,7 @@ package io.kamaji.controller.tenant.phase;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.gateway.Gateway;
 import io.kamaji.api.gateway.TlsRoute;
 import io.kamaji.api.tenant.ResourcesStatus;
@@ -23,6 +24,7 @@ import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.EndpointReconciler;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.exposure.Routes;
+import io.kamaji.model.exposure.ServerNames;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Tenant;
@@ -127,7 +129,22 @@ public final class EndpointPhase {
                         + " v1alpha2. The route is made once the Gateway API's CRDs are"
                         + " installed."))
             : api.flatMap(RouteReport::objection).or(() -> tunnel.flatMap(RouteReport::objection));
-    return Result.done(current, obstacle).report(new Finding.RoutesApplied(ingress, api, tunnel));
+    return Result.done(current)
+        .report(new Finding.RoutesApplied(ingress, api, tunnel))
+        .then(same -> admitServerNames(same, tenant, api))
+        .thenApply(tooNarrow -> obstacle.or(() -> tooNarrow));
+  }
+
+  /** Keeps the kubeconfigs as they are for as long as the names of sleep would lead nowhere. */
+  private static Result<Optional<Verdict>> admitServerNames(
+      CurrentTenant current, Tenant tenant, Optional<RouteReport> api) {
+    if (!tenant.sleep().isEnabled()) {
+      return Result.done(current, Optional.empty());
+    }
+    Optional<Verdict> objection = api.flatMap(RouteReport::objectionToSleep);
+    return objection.isPresent() && !new ServerNames(tenant).areIssued()
+        ? Result.waitFor(current, objection.get())
+        : Result.done(current.flag(Annotations.SERVER_NAMES, true), objection);
   }
 
   private Optional<RouteReport> route(Tenant tenant, String name, Optional<TlsRoute> wanted) {

@@ -4,6 +4,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.step.GuestStep;
+import io.kamaji.controller.tenant.step.LeaseStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Stage;
@@ -21,7 +22,7 @@ import java.util.Optional;
 
 /** Has the objects inside the tenant cluster written, and reports how far that has got. */
 @Singleton
-public record GuestPhase(GuestStep step, Caches caches) {
+public record GuestPhase(GuestStep step, LeaseStep leases, Caches caches) {
   /** The value says whether every object is in place. */
   public Result<Boolean> run(
       CurrentTenant current, ControlPlanePhase.ControlPlane pods, ValidationPhase.Validated valid) {
@@ -35,7 +36,16 @@ public record GuestPhase(GuestStep step, Caches caches) {
             verdict ->
                 CoreDns.isApplied(verdict) ? Optional.of(configured(access)) : Optional.empty())
         .report(verdict -> judge(pods.target(), verdict))
+        .thenAccept(verdict -> releaseLeases(pods, verdict))
         .thenApply(Verdict::holds);
+  }
+
+  private void releaseLeases(ControlPlanePhase.ControlPlane pods, Verdict configured) {
+    if (CoreDns.isApplied(configured)) {
+      leases.ensure(pods.access(), pods.rollout());
+    } else {
+      leases.forget(ResourceID.fromResource(pods.target().resource()));
+    }
   }
 
   private static Finding configured(TenantAccess access) {
@@ -51,5 +61,6 @@ public record GuestPhase(GuestStep step, Caches caches) {
 
   public void forget(ResourceID tenant) {
     step.forget(tenant);
+    leases.forget(tenant);
   }
 }

@@ -20,6 +20,7 @@ import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.ChangeRules;
 import io.kamaji.model.validation.SpecRules;
+import io.kamaji.model.workload.ComponentResources;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreUsage;
 import jakarta.inject.Singleton;
@@ -67,6 +68,10 @@ public record ValidationPhase(
     new Adoption(resource)
         .timeToRecord(() -> StoreSecrets.areKamajis(secrets), clock.instant())
         .ifPresent(time -> history.put(Annotations.ADOPTED, Conditions.timestamp(time)));
+    if (!history.containsKey(Annotations.ADOPTED)
+        && ComponentResources.hasDefaultRequests(resource)) {
+      history.put(Annotations.DEFAULT_REQUESTS, "true");
+    }
     if (!resource.hasFinalizer(Finalizers.TENANT)) {
       history.put(StoreAnnotations.OWN_FINALIZER, "true");
     }

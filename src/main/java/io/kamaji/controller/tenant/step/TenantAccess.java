@@ -10,9 +10,11 @@ import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.exposure.ServerNames;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.Credential;
+import io.kamaji.value.ClientKind;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.Kubeconfig;
 import java.util.List;
@@ -49,7 +51,11 @@ public record TenantAccess(
                         "Annotation %s names \"%s\", which is not a kubeconfig in the admin Secret."
                             .formatted(Annotations.KUBECONFIG_SECRET_KEY, key)));
     return new GuestAccess(
-        tenant.serviceAddress(),
+        // By this name, a call that arrives as the pods stop does not wake the tenant again.
+        new ServerNames(tenant)
+            .inside(ClientKind.BACKGROUND)
+            .map(name -> new HostPort(name, tenant.port()))
+            .orElse(tenant.serviceAddress()),
         addresses(),
         issued.ca().bundle(),
         Credential.parse(kubeconfig.certificate(), kubeconfig.key()));

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
@@ -20,6 +21,7 @@ import io.kamaji.kube.write.Desired;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.guest.KubeadmConfig;
+import io.kamaji.model.operation.TenantMode;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.PodIds;
@@ -45,16 +47,21 @@ public record WorkloadStep(
     TenantObjects objects,
     RolloutBudget rollouts,
     Settings settings) {
-  /** The number of {@code replicas} is not the spec's while an operation has stopped the pods. */
+  /** The {@code mode} decides the number of pods, since an operation or sleep may stop them. */
   public Finding.WorkloadApplied ensure(
-      Tenant tenant, Endpoint endpoint, PodInputs inputs, int replicas) {
+      Tenant tenant, Endpoint endpoint, PodInputs inputs, TenantMode mode) {
     List<Pod> pods = caches.podsOf(tenant.resource());
     VersionRule.requireSafeRollout(tenant.resource(), tenant.version(), pods);
     Optional<ConfigMap> egress =
         KonnectivityServer.egressSelector(tenant)
             .map(wanted -> objects.apply(wanted, caches.configMaps, List.of()));
     Deployment whole = ControlPlaneDeployment.of(tenant.runningAs(podIds(tenant)), inputs);
-    whole.getSpec().setReplicas(replicas);
+    whole.getSpec().setReplicas(mode.pods());
+    // A user's additional annotations must not be able to grant this.
+    whole.getMetadata().getAnnotations().remove(Annotations.WAKE_ON_REQUEST);
+    if (mode.wakeable()) {
+      whole.getMetadata().getAnnotations().put(Annotations.WAKE_ON_REQUEST, "true");
+    }
     Rollout rollout = applyWithinBudget(tenant, inputs, whole, pods);
 
     // What Konnectivity needed is removed only once no pod mounts it.

@@ -14,6 +14,7 @@ import io.kamaji.datastore.UnusableDataException;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.Verdict;
+import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.OneTimeApproval;
 import io.kamaji.model.tenant.Tenant;
@@ -72,6 +73,16 @@ public record DataGuard(
                           LeaseRenewals.SILENCE.toSeconds(),
                           OneTimeApproval.TAKE_OVER.howToGive(tenant.resource()))));
     };
+  }
+
+  /**
+   * A sleeping tenant renews no leases, so a restored copy may have taken its claim. It must then
+   * not wake on the copy's data.
+   */
+  void forbidWaking(Tenant tenant) {
+    deploymentOf(tenant)
+        .filter(found -> new Rollout(found, List.of()).isWakeable())
+        .ifPresent(found -> stop(tenant, found));
   }
 
   /** False while the pods use other endpoints than those that the DataStore has now. */

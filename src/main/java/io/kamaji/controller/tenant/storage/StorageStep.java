@@ -268,6 +268,7 @@ public record StorageStep(
       boolean dialled = guard.podsPointAt(tenant, candidate.connection().access());
       return guard.holdBack(current, tenant, candidate.store(), unusable, dialled);
     }
+    guard.forbidWaking(tenant);
     String remedy =
         tenant.storageState().recordedNames().isEmpty()
             ? " For a new tenant, choose another dataStoreSchema and dataStoreUsername, or set"

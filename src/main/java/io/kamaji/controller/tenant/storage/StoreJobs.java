@@ -2,6 +2,7 @@ package io.kamaji.controller.tenant.storage;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.controller.tenant.storage.StoreAdmission.Admitted;
@@ -18,6 +19,7 @@ import io.kamaji.metrics.ControllerMetrics;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.OneTimeApproval;
+import io.kamaji.model.tenant.SleepState;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.pki.Digests;
 import io.kamaji.runtime.Background;
@@ -144,7 +146,8 @@ public final class StoreJobs {
             request.verifyPassword(),
             state.restore(),
             approvals,
-            state.resource().getSpec().controlPlane().deployment().replicas() > 0,
+            state.resource().getSpec().controlPlane().deployment().replicas() > 0
+                && !new SleepState(state.resource()).isIn(SleepStatus.Phase.Asleep),
             state.resource().statusOrEmpty().kubeadmPhase() != null);
     Supplier<Served> serve = () -> serve(key.tenant(), connection, request, schemaRequest);
     Supplier<Admitted<Served>> work =

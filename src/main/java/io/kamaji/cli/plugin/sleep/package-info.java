@@ -1,0 +1,2 @@
+/** The commands sleep and wake. */
+package io.kamaji.cli.plugin.sleep;

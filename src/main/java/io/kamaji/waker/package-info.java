@@ -1,0 +1,4 @@
+/**
+ * Takes the connections of sleeping tenants, wakes them, and joins each client to an API server.
+ */
+package io.kamaji.waker;
