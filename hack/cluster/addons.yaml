@@ -51,6 +51,9 @@ data:
       ready
       kubernetes cluster.local in-addr.arpa
     }
+    @SHARED_DOMAIN@:53 {
+      forward . @PUBLIC_DNS@
+    }
 ---
 apiVersion: v1
 kind: Service
@@ -71,5 +74,7 @@ spec:
   - name: coredns
     image: registry.k8s.io/coredns/coredns:v@COREDNS_VERSION@
     args: [-conf, /etc/coredns/Corefile]
+    # Without a request, starting tenants would leave it no CPU to answer them with.
+    resources: {requests: {cpu: 100m}}
     volumeMounts: [{name: config, mountPath: /etc/coredns}]
     readinessProbe: {httpGet: {path: /ready, port: 8181}, periodSeconds: 1}

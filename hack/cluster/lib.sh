@@ -26,6 +26,8 @@ KINE_VERSION=0.17.6
 COREDNS_VERSION=1.12.1
 KONNECTIVITY_VERSION=0.36.0
 METRICS_SERVER_VERSION=0.8.1
+TRAEFIK_VERSION=3.7.1
+GATEWAY_API_VERSION=1.5.1
 # The commit of the last release, from which an upgrade must work.
 LAST_RELEASE=d669bc4d63365a99fa2978fef3bd94d7d261c2d9
 PAUSE_IMAGE=registry.k8s.io/pause:3.10.1
@@ -51,6 +53,9 @@ MGMT_PODS=10.244.0.0/16
 MGMT_SERVICES=10.96.0.0/16
 MGMT_DNS=10.96.0.10
 LOAD_BALANCERS=172.31.0.0/16
+GATEWAY_IP=172.31.250.1
+PUBLIC_DNS=172.30.0.253
+SHARED_DOMAIN=k8s.test
 
 # Prints the comment at the top of the running script.
 usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }

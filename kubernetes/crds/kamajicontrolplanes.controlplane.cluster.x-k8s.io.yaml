@@ -1,4 +1,4 @@
-# sha256: dc2e03ed6df850b26dd4cfb76d70eb90494e3b42f7546f487e50509358365345
+# sha256: 4a056a751c23b0dced1b87be735785925148654d8d5f4d8640b483029d1c60d8
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3580,6 +3580,24 @@ spec:
                     - LoadBalancer
                     - NodePort
                     type: string
+                  sharedAddress:
+                    description: "Brings every client, pods and konnectivity included, through one port of a Gateway or an Ingress. Without a gateway or an ingress of its own, the tenant gets a name at the operator's Gateway."
+                    properties:
+                      agentAddress:
+                        description: "The IP address that the agent takes on each node, outside every range in use. Defaults to 240.0.0.10, or fd6b:616d:616a::10 for IPv6."
+                        maxLength: 45
+                        type: string
+                      agentImage:
+                        description: "The agent's image, with HAProxy and the command ip. Defaults to the operator's choice."
+                        maxLength: 512
+                        type: string
+                      agentPort:
+                        description: "The port at which the agent listens there. Defaults to 6443."
+                        format: int32
+                        maximum: 65535
+                        minimum: 1024
+                        type: integer
+                    type: object
                 type: object
                 x-kubernetes-validations:
                 - message: "loadBalancerConfig.loadBalancerSourceRanges needs serviceType LoadBalancer"
@@ -4003,7 +4021,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 6"
+        title: "Revision 7"
         type: object
     served: true
     storage: false
@@ -7566,6 +7584,24 @@ spec:
                     - LoadBalancer
                     - NodePort
                     type: string
+                  sharedAddress:
+                    description: "Brings every client, pods and konnectivity included, through one port of a Gateway or an Ingress. Without a gateway or an ingress of its own, the tenant gets a name at the operator's Gateway."
+                    properties:
+                      agentAddress:
+                        description: "The IP address that the agent takes on each node, outside every range in use. Defaults to 240.0.0.10, or fd6b:616d:616a::10 for IPv6."
+                        maxLength: 45
+                        type: string
+                      agentImage:
+                        description: "The agent's image, with HAProxy and the command ip. Defaults to the operator's choice."
+                        maxLength: 512
+                        type: string
+                      agentPort:
+                        description: "The port at which the agent listens there. Defaults to 6443."
+                        format: int32
+                        maximum: 65535
+                        minimum: 1024
+                        type: integer
+                    type: object
                 type: object
                 x-kubernetes-validations:
                 - message: "loadBalancerConfig.loadBalancerSourceRanges needs serviceType LoadBalancer"
@@ -7989,7 +8025,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 6"
+        title: "Revision 7"
         type: object
     served: true
     storage: true

@@ -1,4 +1,4 @@
-# sha256: 40d89cdb12af25b9a1946a973f51a362c260d7d32c7c98212f565b52b7ffecac
+# sha256: f5afabe6821f421fd9cd104fad70726ef1c995b0e8898307c65566071d30a85f
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3569,6 +3569,24 @@ spec:
                             - LoadBalancer
                             - NodePort
                             type: string
+                          sharedAddress:
+                            description: "Brings every client, pods and konnectivity included, through one port of a Gateway or an Ingress. Without a gateway or an ingress of its own, the tenant gets a name at the operator's Gateway."
+                            properties:
+                              agentAddress:
+                                description: "The IP address that the agent takes on each node, outside every range in use. Defaults to 240.0.0.10, or fd6b:616d:616a::10 for IPv6."
+                                maxLength: 45
+                                type: string
+                              agentImage:
+                                description: "The agent's image, with HAProxy and the command ip. Defaults to the operator's choice."
+                                maxLength: 512
+                                type: string
+                              agentPort:
+                                description: "The port at which the agent listens there. Defaults to 6443."
+                                format: int32
+                                maximum: 65535
+                                minimum: 1024
+                                type: integer
+                            type: object
                         type: object
                         x-kubernetes-validations:
                         - message: "loadBalancerConfig.loadBalancerSourceRanges needs serviceType LoadBalancer"
@@ -3876,7 +3894,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 6"
+        title: "Revision 7"
         type: object
     served: true
     storage: false
@@ -7422,6 +7440,24 @@ spec:
                             - LoadBalancer
                             - NodePort
                             type: string
+                          sharedAddress:
+                            description: "Brings every client, pods and konnectivity included, through one port of a Gateway or an Ingress. Without a gateway or an ingress of its own, the tenant gets a name at the operator's Gateway."
+                            properties:
+                              agentAddress:
+                                description: "The IP address that the agent takes on each node, outside every range in use. Defaults to 240.0.0.10, or fd6b:616d:616a::10 for IPv6."
+                                maxLength: 45
+                                type: string
+                              agentImage:
+                                description: "The agent's image, with HAProxy and the command ip. Defaults to the operator's choice."
+                                maxLength: 512
+                                type: string
+                              agentPort:
+                                description: "The port at which the agent listens there. Defaults to 6443."
+                                format: int32
+                                maximum: 65535
+                                minimum: 1024
+                                type: integer
+                            type: object
                         type: object
                         x-kubernetes-validations:
                         - message: "loadBalancerConfig.loadBalancerSourceRanges needs serviceType LoadBalancer"
@@ -7729,7 +7765,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 6"
+        title: "Revision 7"
         type: object
     served: true
     storage: true

@@ -48,6 +48,18 @@ networkPolicy:
   # Ranges that tenants are kept out of, besides the Nodes' addresses and pod ranges, and the ServiceCIDRs.
   managementCidrs: []
 
+# With a domain and a Gateway, a tenant that names no type of Service is reached at NAME.NAMESPACE.DOMAIN.
+sharedAddress:
+  domain: ""
+  # Its listener must pass TLS through. An empty listener means any that matches.
+  gateway: {namespace: "", name: "", listener: ""}
+  # The port that clients dial.
+  port: 443
+  routeLabels: {}
+  routeAnnotations: {}
+  # HAProxy, for both ends of the tunnel from a tenant's pods. Empty means the operator's default.
+  image: ""
+
 # Wakers take the connections of sleeping tenants. Without them, no tenant falls asleep.
 waker:
   enabled: true
@@ -57,7 +69,7 @@ waker:
   extraArgs: []
   resources:
     requests:
-      cpu: 10m
+      cpu: 50m
       memory: 96Mi
     limits:
       memory: 512Mi

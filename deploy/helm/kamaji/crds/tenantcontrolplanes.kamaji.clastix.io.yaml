@@ -1,4 +1,4 @@
-# sha256: 4af43d768d15c95f38f5884f871b89c151b0954660395361dcbd18c8edd98ec6
+# sha256: c53a9aeb61ed411e8d726a489f192444b838450b63b91502da9e61df89d93aae
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -383,7 +383,7 @@ spec:
                     type: array
                 type: object
               controlPlane:
-                description: "The pods and the ways to reach them."
+                description: "The pods and the ways to reach them. If the operator has a shared address, admission fills this in."
                 properties:
                   deployment:
                     default: {}
@@ -3822,6 +3822,24 @@ spec:
                     x-kubernetes-validations:
                     - message: "headless cannot be changed"
                       rule: "(has(self.headless) && self.headless) == (has(oldSelf.headless) && oldSelf.headless)"
+                  sharedAddress:
+                    description: "Brings every client, pods and konnectivity included, through one port of a Gateway or an Ingress. Without a gateway or an ingress of its own, the tenant gets a name at the operator's Gateway."
+                    properties:
+                      agentAddress:
+                        description: "The IP address that the agent takes on each node, outside every range in use. Defaults to 240.0.0.10, or fd6b:616d:616a::10 for IPv6."
+                        maxLength: 45
+                        type: string
+                      agentImage:
+                        description: "The agent's image, with HAProxy and the command ip. Defaults to the operator's choice."
+                        maxLength: 512
+                        type: string
+                      agentPort:
+                        description: "The port at which the agent listens there. Defaults to 6443."
+                        format: int32
+                        maximum: 65535
+                        minimum: 1024
+                        type: integer
+                    type: object
                 required:
                 - service
                 type: object
@@ -5410,7 +5428,7 @@ spec:
                     type: object
                 type: object
             type: object
-        title: "Revision 10"
+        title: "Revision 11"
         type: object
         x-kubernetes-validations:
         - message: "spec cannot be removed"

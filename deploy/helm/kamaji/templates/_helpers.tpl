@@ -122,7 +122,7 @@ This puts back what they lack, and replaces resources that nobody chose. ChartIT
 {{- $_ := set .Values "clusterApi" $api }}
 {{- $waker := .Values.waker | default dict }}
 {{- range $key, $value := dict "enabled" true "replicas" 2 "drainSeconds" 30 "extraArgs" list
-  "resources" (fromYaml "{requests: {cpu: 10m, memory: 96Mi}, limits: {memory: 512Mi}}") }}
+  "resources" (fromYaml "{requests: {cpu: 50m, memory: 96Mi}, limits: {memory: 512Mi}}") }}
 {{- if kindIs "invalid" (index $waker $key) }}{{ $_ := set $waker $key $value }}{{ end }}
 {{- end }}
 {{- $_ := set .Values "waker" $waker }}

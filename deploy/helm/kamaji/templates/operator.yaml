@@ -49,6 +49,22 @@ spec:
             {{- if .Values.waker.enabled }}
             - --waker={{ include "kamaji.waker.name" . }}
             {{- end }}
+            {{- with .Values.sharedAddress }}
+            {{- if .domain }}
+            - --shared-domain={{ .domain }}
+            - --shared-gateway={{ list (.gateway).namespace (.gateway).name (.gateway).listener | compact | join "/" }}
+            - --shared-port={{ .port | default 443 }}
+            {{- range $key, $value := .routeLabels | default dict }}
+            - {{ printf "--shared-route-label=%s=%v" $key $value | quote }}
+            {{- end }}
+            {{- range $key, $value := .routeAnnotations | default dict }}
+            - {{ printf "--shared-route-annotation=%s=%v" $key $value | quote }}
+            {{- end }}
+            {{- end }}
+            {{- with .image }}
+            - --tunnel-image={{ . }}
+            {{- end }}
+            {{- end }}
             - --install-crds={{ .Values.installCRDs }}
             - --webhook-service-name={{ $name }}-webhook-service
             - --webhook-secret-name={{ $name }}-webhook-certificate

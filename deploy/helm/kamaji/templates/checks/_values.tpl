@@ -7,7 +7,9 @@
 {{- range $kind, $paths := dict
   "map" (list "affinity" "clusterApi" "clusterApi.featureGates" "datastore" "etcd" "grafanaDashboard" "image" "loggingDevel"
     "networkPolicy" "nodeSelector" "podAnnotations" "podSecurityContext" "prometheusRule" "resources" "resources.limits"
-    "securityContext" "serviceAccount" "serviceMonitor" "telemetry" "waker" "waker.resources" "webhook" "etcd.image"
+    "securityContext" "serviceAccount" "serviceMonitor" "telemetry" "waker" "waker.resources"
+    "sharedAddress" "sharedAddress.gateway" "sharedAddress.routeLabels" "sharedAddress.routeAnnotations"
+    "webhook" "etcd.image"
     "kamaji-etcd" "kamaji-etcd.alerts" "kamaji-etcd.certManager" "kamaji-etcd.datastore" "kamaji-etcd.image"
     "kamaji-etcd.persistentVolumeClaim" "kamaji-etcd.podSecurityContext" "kamaji-etcd.selfSignedCertificates"
     "kamaji-etcd.serviceAccount" "kamaji-etcd.serviceMonitor")
@@ -46,9 +48,12 @@
   "healthProbeBindAddress" "hostNetwork" "image" "imagePullSecrets" "installCRDs" "javaOptions" "kamaji-etcd"
   "kineImage" "kubeconfigGenerator" "livenessProbe" "loggingDevel" "metricsBindAddress" "nameOverride" "networkPolicy"
   "nodeSelector" "openShift" "podAnnotations" "podSecurityContext" "prometheusRule" "readinessProbe" "replicaCount"
-  "resources" "securityContext" "serviceAccount" "serviceMonitor" "startupProbe" "telemetry" "temporaryDirectoryPath"
+  "resources" "securityContext" "serviceAccount" "serviceMonitor" "sharedAddress" "startupProbe" "telemetry" "temporaryDirectoryPath"
   "tolerations" "waker" "webhook")) }}
 {{- include "kamaji.check.unknown" (list "waker." (omit .Values.waker "drainSeconds" "enabled" "extraArgs" "replicas" "resources")) }}
+{{- $shared := .Values.sharedAddress | default dict }}
+{{- include "kamaji.check.unknown" (list "sharedAddress." (omit $shared "domain" "gateway" "image" "port" "routeAnnotations" "routeLabels")) }}
+{{- include "kamaji.check.unknown" (list "sharedAddress.gateway." (omit ($shared.gateway | default dict) "listener" "name" "namespace")) }}
 {{- include "kamaji.check.unknown" (list "webhook." (omit .Values.webhook "existingSecret" "port")) }}
 {{- include "kamaji.check.unknown" (list "networkPolicy." (omit (.Values.networkPolicy | default dict)
   "enabled" "etcdClientsFrom" "managementCidrs" "metricsFrom")) }}
@@ -67,6 +72,15 @@ image.repository names the image of the Go operator, which this chart cannot run
 {{- range $key := list "replicas" "drainSeconds" }}
 {{- if not (regexMatch "^[1-9][0-9]*$" (toString (index $.Values.waker $key))) }}
 waker.{{ $key }} must be a number above 0
+{{- end }}
+{{- end }}
+{{- $shared := .Values.sharedAddress | default dict }}
+{{- if or $shared.domain ($shared.gateway).name }}
+{{- if not (regexMatch "^([a-z0-9]([-a-z0-9]*[a-z0-9])?[.])*[a-z0-9]([-a-z0-9]*[a-z0-9])?$" (toString ($shared.domain | default ""))) }}
+sharedAddress.domain must be a lower-case DNS name without a wildcard, as in k8s.example.com
+{{- end }}
+{{- if not (and ($shared.gateway).name ($shared.gateway).namespace) }}
+sharedAddress.gateway needs a name and a namespace
 {{- end }}
 {{- end }}
 {{- /* The operator peaks at 174 MiB with a hundred tenants. */}}

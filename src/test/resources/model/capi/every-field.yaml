@@ -101,6 +101,7 @@ controlPlane:
   network:
     serviceType: NodePort
     headless: false
+    sharedAddress: {agentAddress: 240.1.1.1, agentPort: 7443, agentImage: agent}
     serviceAddress: 192.0.2.1
     advertiseAddress: 192.0.2.2
     serviceLabels: {service: label}
@@ -176,6 +177,7 @@ tenant:
       headless: false
       additionalMetadata: {labels: {service: label}, annotations: {service: 192.0.2.1}}
       additionalPorts: [{name: p, port: 80, targetPort: 81, protocol: UDP, appProtocol: dns}]
+    sharedAddress: {agentAddress: 240.1.1.1, agentPort: 7443, agentImage: agent}
     ingress: {hostname: "in.example:443", ingressClassName: nginx, additionalMetadata: {labels: {ingress: label}, annotations: {ingress: note}}}
     deployment:
       replicas: 3

@@ -30,6 +30,15 @@ public final class Annotations {
    */
   public static final String SERVER_NAMES = "kamaji.clastix.io/server-names";
 
+  /** On a tenant: the shared address that its workers have been given. */
+  public static final String SHARED_ADDRESS = "kamaji.clastix.io/shared-address";
+
+  /** On a tenant that is changing to a shared address: its Nodes still use the earlier one. */
+  public static final String AWAITING_AGENTS = "kamaji.clastix.io/awaiting-agents";
+
+  /** On a tenant: the generation from which one edit may cut off its Nodes. */
+  public static final String ACCEPT_CUT_OFF = "kamaji.clastix.io/accept-cut-off";
+
   /** On a sleeping tenant: why it sleeps. A copy without status then starts asleep too. */
   public static final String ASLEEP = "kamaji.clastix.io/asleep";
 

@@ -21,6 +21,7 @@ public record Settings(
     String kineImage,
     Optional<String> image,
     Optional<String> waker,
+    SharedAddressDefaults sharedAddress,
     boolean leaderElection,
     boolean installCrds,
     Duration passTimeout,

@@ -9,8 +9,10 @@ import io.kamaji.kube.write.Desired;
 import io.kamaji.pki.Digests;
 import io.kamaji.pki.Memo;
 import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.ReadyPods;
 import io.kamaji.value.PreservedField;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +32,7 @@ record GuestObject(
     String handler,
     String body,
     boolean labelled,
+    boolean countsPods,
     List<PreservedField> preservedFields) {
   /** Interns the objects, since most are the same in every tenant. */
   private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
@@ -52,14 +55,27 @@ record GuestObject(
         && namespace.equals(metadata.path("namespace").asText());
   }
 
-  /** A value that changes with any edit that could matter, but not with a change of status. */
-  static String revisionOf(JsonNode metadata) {
-    return metadata.has("generation")
+  /**
+   * A value that changes with any edit that could matter, but not with a status that nobody reads.
+   */
+  String revisionOf(JsonNode metadata) {
+    return metadata.has("generation") && !countsPods
         ? Digests.sha256(
             Stream.of("uid", "generation", "labels", "annotations")
                 .map(field -> metadata.path(field).toString())
                 .collect(Collectors.joining()))
         : metadata.path("resourceVersion").asText();
+  }
+
+  /** Empty until its controller has seen the present template. Pods of another do not count. */
+  static Optional<ReadyPods> podsOf(JsonNode daemonSet) {
+    JsonNode status = daemonSet.path("status");
+    int ready =
+        Math.min(status.path("numberReady").asInt(), status.path("updatedNumberScheduled").asInt());
+    return Optional.of(new ReadyPods(ready, status.path("desiredNumberScheduled").asInt()))
+        .filter(
+            unused ->
+                status.path("observedGeneration").equals(daemonSet.at("/metadata/generation")));
   }
 
   private static GuestObject of(GuestPlan.Item item, String body) {
@@ -82,6 +98,7 @@ record GuestObject(
         item.handler(),
         body,
         object.getMetadata().getLabels().containsKey(Labels.PROJECT),
+        item.countsPods(),
         item.preservedFields());
   }
 }

@@ -1,6 +1,7 @@
 package io.kamaji.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.value.GuestPlan.ReadyPods;
 import io.kamaji.value.HostPort;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -59,6 +60,7 @@ final class GuestSession {
   private final Map<GuestObject, GuestException> refused = new LinkedHashMap<>();
   private final Map<String, String> revisions = new HashMap<>();
   private final Map<String, String> serviceAddresses = new HashMap<>();
+  private Optional<ReadyPods> counted = Optional.empty();
   private @Nullable Plan plan;
   private @Nullable GuestClient client;
   private boolean busy;
@@ -109,6 +111,7 @@ final class GuestSession {
       failures = 0;
       refused.clear();
       serviceAddresses.clear();
+      counted = Optional.empty();
       dirty.clear();
       dirty.addAll(next.objects());
     }
@@ -172,8 +175,7 @@ final class GuestSession {
         object ->
             object.kindPath().equals(kind)
                 && object.isNamedIn(metadata)
-                && (deleted
-                    || !GuestObject.revisionOf(metadata).equals(revisions.get(object.path()))));
+                && (deleted || !object.revisionOf(metadata).equals(revisions.get(object.path()))));
   }
 
   private void markDirty(Predicate<GuestObject> affected) {
@@ -193,10 +195,12 @@ final class GuestSession {
               timings.accept(object.handler(), Duration.ofNanos(System.nanoTime() - start));
               if (result.succeeded()) {
                 refused.remove(object);
-                revisions.put(
-                    object.path(), GuestObject.revisionOf(result.result().path("metadata")));
+                revisions.put(object.path(), object.revisionOf(result.result().path("metadata")));
                 Optional.ofNullable(result.result().at("/spec/clusterIP").textValue())
                     .ifPresent(address -> serviceAddresses.put(object.path(), address));
+                if (object.countsPods()) {
+                  counted = GuestObject.podsOf(result.result());
+                }
               } else if (result.cause() instanceof GuestException refusal && refusal.answered()) {
                 // One object that the tenant refuses must not keep the others from being repaired.
                 refused.put(object, refusal);
@@ -215,7 +219,8 @@ final class GuestSession {
     failures = failure.isPresent() ? failures + 1 : 0;
     if (failures == 0 || failures > UNREPORTED_FAILURES) {
       publish(
-          new Report(current, new GuestOutcome(failure, List.copyOf(serviceAddresses.values()))));
+          new Report(
+              current, new GuestOutcome(failure, List.copyOf(serviceAddresses.values()), counted)));
     }
     long delay =
         Math.min(

@@ -92,9 +92,7 @@ final class FleetGauges extends Collector {
               Text.given(status.controlPlaneEndpoint())
                   .map(endpoint -> "https://" + endpoint)
                   .orElse(""),
-              spec.map(found -> found.controlPlane().gateway()).isPresent()
-                  ? "gateway"
-                  : "service"),
+              spec.filter(TenantSpec::mayHaveRoutes).isPresent() ? "gateway" : "service"),
           1);
       TenantState state = status.state().orElse(TenantState.Unknown);
       boolean isReady = state == TenantState.Ready;

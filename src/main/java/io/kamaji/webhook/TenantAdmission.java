@@ -6,9 +6,11 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.gateway.TlsRoute;
+import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.config.Settings;
+import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.operation.Migration;
@@ -19,12 +21,14 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.validation.ChangeRules;
 import io.kamaji.model.validation.Defaults;
 import io.kamaji.model.validation.ManifestReplacement;
+import io.kamaji.model.validation.SharedAddressRules;
 import io.kamaji.model.validation.SpecRules;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Defaults and checks a TenantControlPlane: the pure rules, then those that need the cluster.
@@ -63,10 +67,16 @@ final class TenantAdmission {
     if (request.old(TenantControlPlane.class).isPresent() || spec == null) {
       return request.allow(List.of());
     }
+    List<PatchOperation> exposure =
+        Defaults.exposure(
+            Json.tree(request.tenant()), settings.sharedAddress().gateway().isPresent());
     try {
-      return request.patch(Defaults.patch(spec, settings.defaultDataStore()));
+      return request.patch(
+          Stream.concat(
+                  exposure.stream(), Defaults.patch(spec, settings.defaultDataStore()).stream())
+              .toList());
     } catch (InvalidField e) {
-      return request.allow(List.of());
+      return request.patch(exposure);
     }
   }
 
@@ -86,7 +96,8 @@ final class TenantAdmission {
     }
     try {
       request.checkSize();
-      Tenant tenant = SpecRules.validate(resource);
+      Tenant tenant = SpecRules.validate(resource, settings.sharedAddress());
+      SharedAddressRules.requireHost(tenant);
       boolean isStored = isStored(resource);
       old.ifPresentOrElse(
           before ->
@@ -94,12 +105,12 @@ final class TenantAdmission {
                   before, tenant, isStored ? caches.podsOf(resource) : List.of()),
           () -> ChangeRules.checkCreate(tenant));
       Optional<TenantSpec> before = old.map(TenantControlPlane::getSpec);
+      SharedAddressRules.refuseOthersHosts(before, tenant);
       placement.check(old, tenant);
       List<String> warnings = new ArrayList<>(Preflight.check(old, tenant));
       dryRun.check(old, tenant);
-      if (tenant.gateway().isPresent()
-          && before.map(spec -> spec.controlPlane().gateway()).isEmpty()) {
-        checkGatewayApi();
+      if (tenant.gateway().isPresent() && before.filter(TenantSpec::mayHaveRoutes).isEmpty()) {
+        checkGatewayApi(tenant.usesOperatorsGateway() ? "sharedAddress" : "gateway");
       }
       warnings.addAll(ChangeRules.warnings(tenant));
       warnings.addAll(storage.check(before, tenant, isStored));
@@ -144,10 +155,10 @@ final class TenantAdmission {
     return warnings;
   }
 
-  private void checkGatewayApi() {
+  private void checkGatewayApi(String field) {
     if (TlsRoute.VERSIONS.stream().map(TlsRoute::of).noneMatch(this::isServed)) {
       throw new InvalidField(
-          "spec.controlPlane.gateway",
+          "spec.controlPlane." + field,
           "the Gateway API is not available in this cluster; install CRDs that serve TLSRoute in"
               + " gateway.networking.k8s.io/v1 or v1alpha2");
     }

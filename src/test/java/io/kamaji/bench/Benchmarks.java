@@ -35,6 +35,7 @@ public final class Benchmarks {
       case "wake" -> counts.forEach(n -> onCluster(c -> new WakeBenchmark(c).timeRequests(n)));
       case "asleep" -> counts.forEach(n -> onCluster(c -> new WakeBenchmark(c).measureFleet(n)));
       case "idle" -> counts.forEach(n -> onCluster(c -> new IdleBenchmark(c, n).measure()));
+      case "tunnel" -> counts.forEach(TunnelBenchmark::measure);
       case "fleet" -> counts.forEach(n -> FleetBenchmark.provision(operator, n));
       case "connected" -> counts.forEach(n -> FleetBenchmark.connect(operator, n));
       case "churn" -> counts.forEach(n -> FleetBenchmark.churn(operator, n));

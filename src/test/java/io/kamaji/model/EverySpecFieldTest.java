@@ -20,6 +20,7 @@ import io.kamaji.model.storage.Quota;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelAgent;
 import io.kamaji.model.validation.Defaults;
 import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.view.Rendering;
@@ -170,6 +171,7 @@ class EverySpecFieldTest {
                     ControlPlaneService.of(tenant), ControlPlaneDeployment.of(tenant, inputs)),
                 Routes.ingress(tenant).stream(),
                 Routes.api(tenant).stream(),
+                TunnelAgent.plan(tenant).present().stream().map(GuestPlan.Item::object),
                 new Rendering(tenant, List.of())
                     .inManagementCluster().stream().filter(NetworkPolicy.class::isInstance),
                 Manifests.plan(tenant).present().stream().map(GuestPlan.Item::object))

@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.kamaji.api.tenant.ControlPlane;
+import io.kamaji.api.tenant.SharedAddressSettings;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,9 @@ public record ControlPlaneNetwork(
         @Nullable Ingress ingress,
     @JsonPropertyDescription(
             "A Gateway API TLSRoute in front of the Service, in place of an Ingress.")
-        @Nullable Gateway gateway) {
+        @Nullable Gateway gateway,
+    @JsonPropertyDescription(SharedAddressSettings.DESCRIPTION)
+        @Nullable SharedAddressSettings sharedAddress) {
 
   @ValidationRule(
       value = "has(self.loadBalancerClass) == has(oldSelf.loadBalancerClass)",

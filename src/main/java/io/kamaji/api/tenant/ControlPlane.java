@@ -30,7 +30,9 @@ public record ControlPlane(
             "An Ingress in front of the Service. Its controller must pass TLS through.")
         @Nullable IngressSettings ingress,
     @JsonPropertyDescription("A Gateway API TLSRoute in front of the Service.")
-        @Nullable GatewaySettings gateway) {
+        @Nullable GatewaySettings gateway,
+    @JsonPropertyDescription(SharedAddressSettings.DESCRIPTION)
+        @Nullable SharedAddressSettings sharedAddress) {
 
   @ValidationRule(
       value =

@@ -109,7 +109,10 @@ public record TenantSpec(
         @ValidationRule(value = "self == oldSelf", message = "dataStoreUsername cannot be changed")
         @Nullable String dataStoreUsername,
     @JsonPropertyDescription(OVERRIDES) @EmptyIfAbsent List<DataStoreOverride> dataStoreOverrides,
-    @JsonPropertyDescription("The pods and the ways to reach them.") @Required
+    @JsonPropertyDescription(
+            "The pods and the ways to reach them. If the operator has a shared address, admission"
+                + " fills this in.")
+        @Required
         ControlPlane controlPlane,
     @JsonPropertyDescription("The Kubernetes version and the settings of its components.") @Required
         KubernetesSettings kubernetes,
@@ -221,5 +224,11 @@ public record TenantSpec(
             writes.blockDeletion ? "DELETE" : "")
         .filter(name -> !name.isEmpty())
         .toList();
+  }
+
+  /** Whether it names a Gateway, or may be given the operator's. */
+  public boolean mayHaveRoutes() {
+    return controlPlane.gateway() != null
+        || (controlPlane.sharedAddress() != null && controlPlane.ingress() == null);
   }
 }

@@ -128,6 +128,8 @@ public final class ManagerCommand implements Runnable {
 
   @Mixin EtcdOptions etcd;
 
+  @Mixin SharedAddressOptions sharedAddress;
+
   @Option(
       names = "--host-network",
       arity = "0..1",
@@ -232,6 +234,7 @@ public final class ManagerCommand implements Runnable {
         kineImage,
         Text.given(image),
         Text.given(waker),
+        sharedAddress.defaults(process),
         process.leaderElection,
         installCrds,
         passTimeout,

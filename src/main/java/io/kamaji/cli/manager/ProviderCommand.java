@@ -1,6 +1,7 @@
 package io.kamaji.cli.manager;
 
 import io.kamaji.config.Settings;
+import io.kamaji.config.SharedAddressDefaults;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.workload.Kine;
 import java.nio.file.Path;
@@ -65,6 +66,7 @@ public final class ProviderCommand implements Runnable {
         Kine.DEFAULT_IMAGE,
         /* image= */ Optional.empty(),
         /* waker= */ Optional.empty(),
+        SharedAddressDefaults.NO_GATEWAY,
         process.leaderElection,
         /* installCrds= */ false,
         Duration.ZERO,

@@ -21,6 +21,7 @@ import io.kamaji.controller.tenant.phase.RotationPhase;
 import io.kamaji.controller.tenant.phase.StoragePhase;
 import io.kamaji.controller.tenant.phase.ValidationPhase;
 import io.kamaji.controller.tenant.sleep.SleepStep;
+import io.kamaji.controller.tenant.step.SharedAddressStep;
 import io.kamaji.controller.tenant.step.TenantAccess;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.operation.TenantMode;
@@ -43,6 +44,7 @@ record TenantPass(
     SleepStep sleep,
     ControlPlanePhase controlPlane,
     GuestPhase guest,
+    SharedAddressStep sharedAddress,
     WatchExpiryStep watches,
     RotationPhase rotations,
     Caches caches,
@@ -81,11 +83,21 @@ record TenantPass(
         pods.thenStage(
             TenantConfigured, deadline, tenant -> guest.run(tenant, pods.value(), valid.value()));
     return configured
+        .then(
+            tenant ->
+                sharedAddress.run(
+                    tenant,
+                    stored.value().tenant(),
+                    exposed.value().routeObstacle(),
+                    configured.value().agents()))
         .thenStage(
             ControlPlaneReady,
             deadline,
             tenant -> watches.run(tenant, pods.value().rollout(), pods.value().access()))
-        .then(tenant -> rotations.run(tenant, mode, keys.value(), pods.value(), configured.value()))
+        .then(
+            tenant ->
+                rotations.run(
+                    tenant, mode, keys.value(), pods.value(), configured.value().verdict().holds()))
         .thenApply(unused -> untilNextPass(stored.value(), keys.value(), awake.value()));
   }
 
@@ -96,6 +108,7 @@ record TenantPass(
     sleep.forget(tenant);
     controlPlane.forget(tenant);
     guest.forget(tenant);
+    sharedAddress.forget(tenant);
     watches.forget(tenant);
     rotations.forget(tenant);
   }

@@ -175,7 +175,7 @@ public record RestorePlan(
     if (pki == Pki.New) {
       // The original's addresses and names stay the original's.
       spec.withObjectProperty("controlPlane")
-          .remove(List.of("ingress", "gateway"))
+          .remove(List.of("ingress", "gateway", "sharedAddress"))
           .putObject("service")
           .put("serviceType", "ClusterIP");
       spec.withObjectProperty("networkProfile")

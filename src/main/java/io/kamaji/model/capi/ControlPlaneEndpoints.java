@@ -36,6 +36,11 @@ public record ControlPlaneEndpoints(
 
   /** The endpoint that follows from the spec and the Service, once it is known. */
   public Optional<HostPort> own() {
+    // Only the tenant's operator knows the name that it has given the tenant.
+    if (network().sharedAddress() != null
+        && network().serviceType() == ControlPlane.ServiceType.CLUSTER_IP) {
+      return hostname().or(this::assigned);
+    }
     Optional<String> host =
         Text.given(network().advertiseAddress())
             .or(() -> Text.given(network().serviceAddress()))

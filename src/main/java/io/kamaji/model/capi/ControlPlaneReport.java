@@ -188,7 +188,8 @@ public record ControlPlaneReport(
         flag(writer, "ScalingDown", pods > wanted && !rolling, "Scaling down to " + wanted + "."));
     conditions.add(flag(writer, PAUSED, false, ""));
     // These ask something of the cluster's owner, who may never look at its tenant.
-    for (Feature feature : List.of(Feature.DataStoreAsSpecified, Feature.WatchesResumed)) {
+    for (Feature feature :
+        List.of(Feature.DataStoreAsSpecified, Feature.WatchesResumed, Feature.SharedAddressReady)) {
       tenant
           .flatMap(feature::of)
           .map(

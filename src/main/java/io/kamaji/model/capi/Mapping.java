@@ -200,6 +200,7 @@ public final class Mapping {
     sources.put(
         NETWORK + "loadBalancerSourceRanges",
         "network.loadBalancerConfig.loadBalancerSourceRanges");
+    sources.put("controlPlane.sharedAddress", "network.sharedAddress");
     sources.put("controlPlane.ingress", "network.ingress");
     sources.put("controlPlane.gateway", "network.gateway");
     return Map.copyOf(sources);

@@ -3,6 +3,7 @@ package io.kamaji.model.certificates;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.ServerNames;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tunnel.TunnelServer;
 import io.kamaji.pki.Profile;
 import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.ClientKind;
@@ -19,8 +20,10 @@ import java.util.Optional;
  *
  * @param hosts the names of the API server's certificate
  * @param servers the server in each kubeconfig, by its entry in a Secret
+ * @param hasTunnel whether the API server's Secret also holds the key pair of a tunnel
  */
-public record LeafAddresses(String tenant, List<String> hosts, Map<String, Server> servers) {
+public record LeafAddresses(
+    String tenant, List<String> hosts, Map<String, Server> servers, boolean hasTunnel) {
   /** A URL, and the {@code tls-server-name} to send to it, which may be empty. */
   public record Server(String url, String name) {
     static Server in(Kubeconfig kubeconfig) {
@@ -60,7 +63,8 @@ public record LeafAddresses(String tenant, List<String> hosts, Map<String, Serve
     names
         .inside(ClientKind.BACKGROUND)
         .ifPresent(name -> servers.put(BACKGROUND_INSIDE, new Server(service, name)));
-    return new LeafAddresses(tenant.name(), endpoint.certificateNames(tenant), servers);
+    return new LeafAddresses(
+        tenant.name(), endpoint.certificateNames(tenant), servers, tenant.hasSharedAddress());
   }
 
   /** The entry with the same server and rights as this one, whose user does not count as use. */
@@ -79,7 +83,9 @@ public record LeafAddresses(String tenant, List<String> hosts, Map<String, Serve
         tenant,
         CertificateFormat.X509.certificates(stored).stream()
             .flatMap(certificate -> Profile.hostsOf(certificate).stream())
+            .filter(host -> !host.equals(Leaves.TUNNEL_NAME))
             .toList(),
-        servers);
+        servers,
+        stored.has(TunnelServer.STEM + ".crt"));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelServer;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Pem;
@@ -30,6 +31,9 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   public static final String KUBELET_CLIENT_USER = "kube-apiserver-kubelet-client";
   public static final String BACKGROUND_USER = "kamaji-background";
   public static final String KONNECTIVITY_USER = "system:konnectivity-server";
+
+  /** No client asks for this name, so the tunnel's key can pose as nothing. */
+  static final String TUNNEL_NAME = "kamaji-tunnel.invalid";
 
   /** The Secrets that hold a private key of their own, certified by one of the tenant's CAs. */
   public static final List<TenantSecret> SIGNED =
@@ -98,13 +102,27 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
     }
     return switch (secret) {
       case API_SERVER ->
-          certificate(
-              stem, Profile.server("kube-apiserver", addresses.hosts()), ca.towardWorkers());
+          withTunnel(
+              addresses,
+              ca,
+              certificate(
+                  stem, Profile.server("kube-apiserver", addresses.hosts()), ca.towardWorkers()));
       case KUBELET_CLIENT ->
           certificate(stem, Profile.client(KUBELET_CLIENT_USER), ca.towardWorkers());
       case FRONT_PROXY_CLIENT ->
           certificate(stem, Profile.client("front-proxy-client"), ca.signer());
       default -> certificate(stem, decadeClient(KONNECTIVITY_USER), ca.signer());
+    };
+  }
+
+  private SecretContent withTunnel(LeafAddresses addresses, Authority ca, SecretContent content) {
+    Profile profile = Profile.server("kamaji-tunnel", List.of(TUNNEL_NAME));
+    return (stored, rotate) -> {
+      SecretData data = content.next(stored, rotate);
+      return addresses.hasTunnel()
+          ? certificate(TunnelServer.STEM, profile, ca.towardWorkers()).next(data, rotate)
+          : new SecretData(
+              Maps.filterKeys(data.encoded(), key -> !key.startsWith(TunnelServer.STEM + ".")));
     };
   }
 
@@ -116,7 +134,9 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   /** The certificates and kubeconfigs that {@link #content} writes, without a user's additions. */
   public static SecretData ownEntries(TenantSecret secret, SecretData stored) {
     List<String> own =
-        STEMS.containsKey(secret) ? List.of(STEMS.get(secret) + ".crt") : kubeconfigEntries(secret);
+        STEMS.containsKey(secret)
+            ? List.of(STEMS.get(secret) + ".crt", TunnelServer.STEM + ".crt")
+            : kubeconfigEntries(secret);
     return new SecretData(Maps.filterKeys(stored.encoded(), own::contains));
   }
 

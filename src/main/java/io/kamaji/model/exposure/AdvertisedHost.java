@@ -38,6 +38,13 @@ public record AdvertisedHost(String host, List<String> offered) {
             .toList());
   }
 
+  /** Behind a shared address, the agent on each node stands for the host. */
+  public static Optional<AdvertisedHost> ofAgents(Tenant tenant, String host) {
+    return Optional.of(new SharedAddress(tenant))
+        .filter(SharedAddress::carriesNodes)
+        .map(shared -> new AdvertisedHost(host, List.of(shared.agent().host())));
+  }
+
   /** Why the {@code kubernetes} Service cannot be pointed at this host, if it cannot. */
   public Optional<Verdict> objection(Tenant tenant) {
     if (EndpointReconciler.of(tenant) == EndpointReconciler.USER || !suitable(tenant).isEmpty()) {
@@ -102,7 +109,7 @@ public record AdvertisedHost(String host, List<String> offered) {
         .toList();
   }
 
-  private static boolean isRoutable(String address) {
+  public static boolean isRoutable(String address) {
     return Addresses.ip(address)
         .filter(ip -> !ip.isLoopback() && !ip.isLinkLocal() && !ip.isZero())
         .isPresent();

@@ -127,6 +127,14 @@ public final class ControlPlaneService {
     tenant
         .konnectivity()
         .ifPresent(addon -> ports.add(ours.apply(KONNECTIVITY_PORT, addon.server().port())));
+    if (tenant.hasSharedAddress()) {
+      // Every tenant has the same number here, so it cannot also be the node port.
+      ports.add(
+          ours.apply(SharedAddress.TUNNEL, SharedAddress.TUNNEL_PORT)
+              .edit()
+              .withNodePort(nodePort)
+              .build());
+    }
     for (var port : settings.additionalPorts()) {
       ports.add(
           new ServicePortBuilder()

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the API server is reached.
  *
- * @param address what status reports
+ * @param address where the Service is
  * @param advertised where workers reach the Service
  * @param published what kubeconfigs, {@code cluster-info} and kube-proxy use
  */
@@ -36,6 +36,22 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
         new HostPort(address, tenant.port()), advertised, hostname(tenant).orElse(advertised));
   }
 
+  /** What status reports. Behind a shared address, a cluster IP is of no use to anyone. */
+  public HostPort reported(Tenant tenant) {
+    return tenant.hasSharedAddress()
+            && tenant.spec().controlPlane().service().serviceType()
+                == ControlPlane.ServiceType.CLUSTER_IP
+        ? published
+        : address;
+  }
+
+  /** The same with the address that kube-proxy and konnectivity's agents are to dial. */
+  public Endpoint forAddons(Tenant tenant) {
+    return tenant.usesOperatorsGateway() && new SharedAddress(tenant).awaitsAgents()
+        ? new Endpoint(address, advertised, advertised)
+        : this;
+  }
+
   /** The public name of the Ingress or the Gateway route, if there is one. */
   public static Optional<HostPort> hostname(Tenant tenant) {
     ControlPlane.IngressSettings ingress = tenant.spec().controlPlane().ingress();
@@ -43,7 +59,7 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
       return Optional.of(
           hostname("spec.controlPlane.ingress.hostname", ingress.hostname(), tenant.port()));
     }
-    ControlPlane.GatewaySettings gateway = tenant.spec().controlPlane().gateway();
+    ControlPlane.GatewaySettings gateway = tenant.gateway().orElse(null);
     if (gateway == null) {
       return Optional.empty();
     }
@@ -94,7 +110,8 @@ public record Endpoint(HostPort address, HostPort advertised, HostPort published
                 "kubernetes.default.svc",
                 "kubernetes.default.svc." + tenant.network().clusterDomain(),
                 Addresses.firstHost(tenant.networks().serviceCidrs().get(0))),
-            new ServerNames(tenant).all())
+            new ServerNames(tenant).all(),
+            Routes.konnectivityHost(tenant).stream())
         .flatMap(names -> names)
         .distinct()
         .toList();

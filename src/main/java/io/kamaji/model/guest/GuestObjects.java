@@ -48,9 +48,11 @@ public final class GuestObjects {
     return joined(
         WriteLimits.plan(tenant, callback, overQuota),
         addon(true, JoinObjects.of(tenant, endpoint, caBundle, storeEndpoints)),
-        addon(addons.kubeProxy() != null, KubeProxy.objects(tenant, proxy, endpoint)),
+        addon(
+            addons.kubeProxy() != null,
+            KubeProxy.objects(tenant, proxy, endpoint.forAddons(tenant))),
         addon(addons.coreDNS() != null, CoreDns.objects(tenant, dns)),
-        KonnectivityAgent.plan(tenant, endpoint),
+        KonnectivityAgent.plan(tenant, endpoint.forAddons(tenant)),
         BackgroundFlow.plan(tenant));
   }
 

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.model.certificates.Leaves;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.exposure.SharedAddress;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Flags;
 import io.kamaji.model.tenant.HostObjects;
@@ -121,8 +122,16 @@ final class KonnectivityAgent {
 
   private static PodTemplateSpec pod(Tenant tenant, Addons.Konnectivity addon, Endpoint endpoint) {
     Addons.Agent agent = addon.agent();
-    // An Ingress carries only the API server's port.
-    HostPort server = tenant.gateway().isPresent() ? endpoint.published() : endpoint.advertised();
+    SharedAddress shared = new SharedAddress(tenant);
+    // Without a shared address, an Ingress carries only the API server's port.
+    HostPort api =
+        shared.carriesNodes() || tenant.gateway().isPresent()
+            ? endpoint.published()
+            : endpoint.advertised();
+    HostPort server =
+        shared.carriesNodes()
+            ? new HostPort(shared.konnectivityHost(), api.port())
+            : new HostPort(api.host(), addon.server().port());
     Map<String, String> flags =
         new HashMap<>(
             Map.of(
@@ -131,14 +140,18 @@ final class KonnectivityAgent {
                 "--health-server-port", String.valueOf(KonnectivityServer.HEALTH_PORT),
                 "--logtostderr", "true",
                 "--proxy-server-host", server.host(),
-                "--proxy-server-port", String.valueOf(addon.server().port()),
+                "--proxy-server-port", String.valueOf(server.port()),
                 "--service-account-token-path", TOKEN_FOLDER + "/" + TOKEN));
+    if (shared.carriesNodes()) {
+      // The default is an hour, by which a load balancer has long dropped the idle connection.
+      flags.put("--keepalive-time", "45s");
+    }
     List<EnvVar> environment = new ArrayList<>();
     if (KonnectivityServer.isCountedByLeases(tenant)) {
       flags.put("--count-server-leases", "true");
       // The agent lists the Leases before it connects, and must not need kube-proxy for that.
-      environment.add(new EnvVar("KUBERNETES_SERVICE_HOST", server.host(), null));
-      environment.add(new EnvVar("KUBERNETES_SERVICE_PORT", String.valueOf(server.port()), null));
+      environment.add(new EnvVar("KUBERNETES_SERVICE_HOST", api.host(), null));
+      environment.add(new EnvVar("KUBERNETES_SERVICE_PORT", String.valueOf(api.port()), null));
     }
     Container container =
         new ContainerBuilder()
@@ -169,6 +182,8 @@ final class KonnectivityAgent {
             .addToNodeSelector("kubernetes.io/os", "linux")
             .withTolerations(agent.tolerations())
             .withHostNetwork(agent.hostNetwork())
+            // With the node's resolver, logs can be read even while the cluster's DNS is down.
+            .withDnsPolicy(shared.carriesNodes() ? "Default" : null)
             .build());
   }
 }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.EndpointReconciler;
+import io.kamaji.model.exposure.SharedAddress;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.IpFamily;
 import io.kamaji.model.tenant.Tenant;
@@ -36,7 +37,10 @@ public record KubernetesEndpoints(List<String> addresses, int port) {
         || addresses.isEmpty()) {
       return new GuestPlan(List.of(), List.of());
     }
-    KubernetesEndpoints endpoints = new KubernetesEndpoints(addresses, tenant.port());
+    SharedAddress shared = new SharedAddress(tenant);
+    KubernetesEndpoints endpoints =
+        new KubernetesEndpoints(
+            addresses, shared.carriesNodes() ? shared.agent().port() : tenant.port());
     boolean switching =
         rollout.alive().stream()
             .anyMatch(pod -> !EndpointReconciler.isOperatorIn(pod.getMetadata()));

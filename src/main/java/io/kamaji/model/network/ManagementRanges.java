@@ -61,7 +61,7 @@ public record ManagementRanges(List<IPAddress> blocks, Set<IPAddress> nodes) {
     return Addresses.ip(address).filter(nodes::contains).isPresent();
   }
 
-  static Optional<IPAddress> block(String text) {
+  public static Optional<IPAddress> block(String text) {
     return Addresses.cidr(text)
         .map(IPAddress::toPrefixBlock)
         .or(() -> Addresses.ip(text).map(IPAddress::assignPrefixForSingleBlock));

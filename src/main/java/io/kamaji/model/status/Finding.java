@@ -8,12 +8,12 @@ import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.SleepStatus;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
-import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Feature;
 import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import io.kamaji.value.StoreUsage;
@@ -73,10 +73,12 @@ public sealed interface Finding {
 
   /** The Ingress and the Gateway API routes in front of the Service. */
   record RoutesApplied(
-      Optional<Ingress> ingress, Optional<RouteReport> apiRoute, Optional<RouteReport> tunnelRoute)
+      Optional<Ingress> ingress,
+      Optional<RouteReport> apiRoute,
+      Optional<RouteReport> konnectivityRoute)
       implements Finding {}
 
-  record EndpointAssigned(Endpoint endpoint) implements Finding {}
+  record EndpointAssigned(HostPort address) implements Finding {}
 
   /** The status is empty for a tenant that may not sleep. */
   record SleepProgress(Optional<SleepStatus> status) implements Finding {}

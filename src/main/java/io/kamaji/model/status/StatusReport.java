@@ -59,7 +59,7 @@ public record StatusReport(
         conditions,
         findings
             .last(Finding.EndpointAssigned.class)
-            .map(found -> found.endpoint().address().toString())
+            .map(found -> found.address().toString())
             .orElse(old.controlPlaneEndpoint()),
         entries.storage(),
         entries.certificates(),

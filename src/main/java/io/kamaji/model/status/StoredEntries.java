@@ -180,7 +180,7 @@ record StoredEntries(TenantControlPlane resource, Findings findings, String now)
             wanted.server().port()),
         routes.isEmpty()
             ? before.gateway()
-            : routes.get().tunnelRoute().map(RouteReport::status).orElse(null));
+            : routes.get().konnectivityRoute().map(RouteReport::status).orElse(null));
   }
 
   private Addon addon(boolean enabled, @Nullable Addon old) {

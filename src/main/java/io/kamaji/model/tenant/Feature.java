@@ -14,6 +14,7 @@ public enum Feature {
   EgressRestricted,
   DataStoreAsSpecified,
   WatchesResumed,
+  SharedAddressReady,
   Asleep;
 
   public Optional<Condition> of(TenantControlPlane resource) {

@@ -1,13 +1,20 @@
 package io.kamaji.model.tenant;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.kamaji.api.gateway.Gateway;
+import io.kamaji.api.gateway.ParentReference;
+import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.config.SharedAddressDefaults;
+import io.kamaji.config.SharedGateway;
 import io.kamaji.pki.KeyAlgorithm;
 import io.kamaji.value.HostPort;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,7 +22,11 @@ import java.util.Optional;
  * SpecRules.validate}; the constructor checks nothing.
  */
 public record Tenant(
-    TenantControlPlane resource, KubernetesVersion version, Networks networks, PodIds podIds) {
+    TenantControlPlane resource,
+    KubernetesVersion version,
+    Networks networks,
+    PodIds podIds,
+    SharedAddressDefaults shared) {
 
   public String name() {
     return resource.getMetadata().getName();
@@ -60,15 +71,15 @@ public record Tenant(
   }
 
   public Tenant at(KubernetesVersion other) {
-    return new Tenant(resource, other, networks, podIds);
+    return new Tenant(resource, other, networks, podIds, shared);
   }
 
   public Tenant runningAs(PodIds ids) {
-    return new Tenant(resource, version, networks, ids);
+    return new Tenant(resource, version, networks, ids, shared);
   }
 
   public Tenant with(Networks other) {
-    return new Tenant(resource, version, other, podIds);
+    return new Tenant(resource, version, other, podIds, shared);
   }
 
   public SleepState sleep() {
@@ -84,6 +95,32 @@ public record Tenant(
   }
 
   public Optional<ControlPlane.GatewaySettings> gateway() {
-    return Optional.ofNullable(spec().controlPlane().gateway());
+    return Optional.ofNullable(spec().controlPlane().gateway())
+        .or(() -> shared.gateway().filter(unused -> usesOperatorsGateway()).map(this::routeAt));
+  }
+
+  public boolean hasSharedAddress() {
+    return spec().controlPlane().sharedAddress() != null;
+  }
+
+  public boolean usesOperatorsGateway() {
+    ControlPlane plane = spec().controlPlane();
+    return hasSharedAddress() && plane.gateway() == null && plane.ingress() == null;
+  }
+
+  private ControlPlane.GatewaySettings routeAt(SharedGateway gateway) {
+    ParentReference parent =
+        new ParentReference(
+            HasMetadata.getGroup(Gateway.class),
+            HasMetadata.getKind(Gateway.class),
+            gateway.namespace(),
+            gateway.name(),
+            gateway.listener().orElse(null),
+            /* port= */ null);
+    return new ControlPlane.GatewaySettings(
+        new AdditionalMetadata(gateway.labels(), gateway.annotations()),
+        List.of(parent),
+        gateway.hostOf(namespace(), name()),
+        gateway.port());
   }
 }

@@ -48,6 +48,7 @@ public final class ChangeRules {
       }
     }
     checkStorage(new TenantStorageState(old), tenant);
+    SharedAddressRules.checkUpdate(old, tenant);
     NetworkProfile was = before.map(TenantSpec::networkProfile).orElse(null);
     if (was != null) {
       NetworkProfile now = tenant.network();

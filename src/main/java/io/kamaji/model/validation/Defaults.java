@@ -1,17 +1,46 @@
 package io.kamaji.model.validation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.tenant.NetworkProfile;
 import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Networks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The defaults that a CRD cannot express, as a patch for a tenant that is being created. */
 public final class Defaults {
+  static final String SERVICE_TYPE = "/spec/controlPlane/service/serviceType";
+  private static final String SHARED_ADDRESS = "/spec/controlPlane/sharedAddress";
+
   private Defaults() {}
+
+  /**
+   * Puts a tenant that names no type of Service behind the shared address. It takes the manifest,
+   * since that lacks fields which the schema requires.
+   */
+  public static List<PatchOperation> exposure(JsonNode manifest, boolean sharedByDefault) {
+    List<String> sections =
+        List.of("/spec/controlPlane", "/spec/controlPlane/service", SHARED_ADDRESS);
+    // A section of the wrong kind is left for validation to name.
+    if (!isAbsent(manifest.at(SERVICE_TYPE))
+        || !sections.stream()
+            .map(manifest::at)
+            .allMatch(found -> isAbsent(found) || found.isObject())
+        || !(sharedByDefault || manifest.at(SHARED_ADDRESS).isObject())) {
+      return List.of();
+    }
+    return Stream.concat(
+            sections.stream()
+                .filter(section -> isAbsent(manifest.at(section)))
+                .map(section -> PatchOperation.add(section, Json.object())),
+            Stream.of(PatchOperation.add(SERVICE_TYPE, "ClusterIP")))
+        .toList();
+  }
 
   public static List<PatchOperation> patch(TenantSpec spec, Optional<String> defaultDataStore) {
     List<PatchOperation> patch = new ArrayList<>();
@@ -30,5 +59,9 @@ public final class Defaults {
       patch.add(PatchOperation.add("/spec/networkProfile/dnsServiceIPs", networks.dnsAddresses()));
     }
     return patch;
+  }
+
+  private static boolean isAbsent(JsonNode field) {
+    return field.isMissingNode() || field.isNull();
   }
 }

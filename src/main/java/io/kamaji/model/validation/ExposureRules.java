@@ -6,6 +6,7 @@ import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.AdvertisedIp;
 import io.kamaji.model.exposure.Endpoint;
+import io.kamaji.model.exposure.SharedAddress;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Tenant;
@@ -77,6 +78,9 @@ final class ExposureRules {
         new HashSet<>(Set.of(Component.SCHEDULER_PORT, Component.CONTROLLER_MANAGER_PORT));
     if (tenant.konnectivity().isPresent()) {
       taken.addAll(Set.of(KonnectivityServer.ADMIN_PORT, KonnectivityServer.HEALTH_PORT));
+    }
+    if (tenant.hasSharedAddress()) {
+      taken.add(SharedAddress.TUNNEL_PORT);
     }
     take(NETWORK + "port", tenant.port(), taken);
     if (tenant.konnectivity().isPresent()) {

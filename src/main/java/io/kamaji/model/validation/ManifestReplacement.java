@@ -45,6 +45,8 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
                   Annotations.PODS_RESTRICTED,
                   Annotations.RESTORING,
                   Annotations.SERVER_NAMES,
+                  Annotations.SHARED_ADDRESS,
+                  Annotations.AWAITING_AGENTS,
                   Annotations.SERVICE_IP_FAMILY,
                   Annotations.STOPPED_FOR,
                   DeletionAnnotations.OWNER_SEEN,
@@ -69,7 +71,12 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
             .map(path -> PatchOperation.add(path, before.at(path)));
     Stream<PatchOperation> defaults =
         defaults().stream().filter(filled -> before.at(filled.path()).equals(filled.value()));
-    return Stream.of(names, defaults, metadata()).flatMap(part -> part).toList();
+    Stream<PatchOperation> exposure =
+        before.at("/spec/controlPlane/sharedAddress").isObject()
+                && before.at(Defaults.SERVICE_TYPE).asText().equals("ClusterIP")
+            ? Defaults.exposure(now, /* sharedByDefault= */ true).stream()
+            : Stream.empty();
+    return Stream.of(names, defaults, exposure, metadata()).flatMap(part -> part).toList();
   }
 
   private List<PatchOperation> defaults() {

@@ -8,6 +8,7 @@ import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.config.SharedAddressDefaults;
 import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
@@ -44,6 +45,11 @@ public final class SpecRules {
 
   /** Parses and checks the spec, throwing {@link InvalidField} at the first fault. */
   public static Tenant validate(TenantControlPlane resource) {
+    return validate(resource, SharedAddressDefaults.NO_GATEWAY);
+  }
+
+  /** The same for a tenant that is to run under an operator with these defaults. */
+  public static Tenant validate(TenantControlPlane resource, SharedAddressDefaults shared) {
     Optional<String> unreadable = resource.unreadableSpec().or(() -> Unreadable.in(resource));
     if (unreadable.isPresent()) {
       throw new InvalidField(unreadable.get());
@@ -57,7 +63,8 @@ public final class SpecRules {
             resource,
             VersionRule.supported(spec.kubernetes().version()),
             Networks.of(spec.networkProfile()),
-            PodIds.USUAL);
+            PodIds.USUAL,
+            shared);
     Tenant tenant = asTyped.with(PrimaryFamily.order(asTyped));
     check(tenant);
     return tenant;
@@ -73,6 +80,7 @@ public final class SpecRules {
     Selectors.checked("spec.dataStoreSelector", tenant.spec().dataStoreSelector());
     OverrideRules.check(tenant);
     ExposureRules.check(tenant);
+    SharedAddressRules.check(tenant);
     checkNetwork(tenant);
     checkPods(tenant);
     SleepRules.check(tenant);

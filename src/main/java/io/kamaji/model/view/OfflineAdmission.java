@@ -14,6 +14,8 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.config.SharedAddressDefaults;
+import io.kamaji.config.SharedGateway;
 import io.kamaji.json.Json;
 import io.kamaji.model.capi.ControlPlaneEndpoints;
 import io.kamaji.model.capi.ControlPlaneRules;
@@ -28,6 +30,8 @@ import io.kamaji.model.validation.SpecRules;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,16 +42,31 @@ import java.util.stream.Stream;
 public final class OfflineAdmission {
   private static final String CLUSTER = "the Cluster's spec";
 
+  private static final SharedAddressDefaults PLACEHOLDERS =
+      new SharedAddressDefaults(
+          SharedAddressDefaults.STOCK_IMAGE,
+          Optional.of(
+              new SharedGateway(
+                  "shared.invalid",
+                  "gateways",
+                  "shared",
+                  Optional.empty(),
+                  443,
+                  Map.of(),
+                  Map.of())));
+
   private OfflineAdmission() {}
 
   public static Tenant tenant(JsonNode manifest, String namespace) {
-    ObjectNode tree = created(checked(manifest, TenantSpec.class), namespace);
-    for (PatchOperation patch :
-        Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default"))) {
-      JsonPointer path = JsonPointer.compile(patch.path());
-      tree.withObject(path.head()).set(path.last().getMatchingProperty(), patch.value());
+    ObjectNode exposed = manifest.deepCopy();
+    if (exposed.path("spec").isObject()) {
+      apply(Defaults.exposure(exposed, /* sharedByDefault= */ true), exposed);
     }
-    Tenant tenant = SpecRules.validate(Json.read(tree, TenantControlPlane.class));
+    ObjectNode tree = created(checked(exposed, TenantSpec.class), namespace);
+    apply(
+        Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default")),
+        tree);
+    Tenant tenant = SpecRules.validate(Json.read(tree, TenantControlPlane.class), PLACEHOLDERS);
     Preflight.check(Optional.empty(), tenant);
     return tenant;
   }
@@ -71,6 +90,13 @@ public final class OfflineAdmission {
 
   public static DataStore dataStore(JsonNode manifest) {
     return Json.read(checked(manifest, DataStoreSpec.class), DataStore.class);
+  }
+
+  private static void apply(List<PatchOperation> patches, ObjectNode tree) {
+    for (PatchOperation patch : patches) {
+      JsonPointer path = JsonPointer.compile(patch.path());
+      tree.withObject(path.head()).set(path.last().getMatchingProperty(), patch.value());
+    }
   }
 
   private static ObjectNode created(ObjectNode tree, String namespace) {

@@ -32,6 +32,7 @@ import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelAgent;
 import io.kamaji.model.workload.Availability;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.model.workload.Kine;
@@ -101,6 +102,8 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
                 tenant, deployment.getSpec().getTemplate().getMetadata().getLabels(), List.of()),
             Routes.ingress(tenant),
             Routes.api(tenant),
+            Routes.konnectivity(tenant),
+            Routes.sharedKonnectivity(tenant),
             Routes.tunnel(tenant),
             TenantNetworkPolicy.of(tenant, egress()))
         .<HasMetadata>flatMap(Optional::stream)
@@ -114,7 +117,7 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
     Deployment deployment = ControlPlaneDeployment.of(tenant, PodInputs.blank(driver()));
     GuestPlan endpoints =
         KubernetesEndpoints.plan(tenant, host(), new Rollout(deployment, List.of()));
-    return GuestObjects.joined(objects, endpoints).present().stream()
+    return GuestObjects.joined(objects, TunnelAgent.plan(tenant), endpoints).present().stream()
         .map(GuestPlan.Item::object)
         .toList();
   }
@@ -133,7 +136,8 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
 
   private AdvertisedHost host() {
     String address = endpoint().advertised().host();
-    return new AdvertisedHost(address, List.of(address));
+    return AdvertisedHost.ofAgents(tenant, address)
+        .orElse(new AdvertisedHost(address, List.of(address)));
   }
 
   private Endpoint endpoint() {

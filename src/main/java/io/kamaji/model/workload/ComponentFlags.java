@@ -6,6 +6,7 @@ import io.kamaji.api.tenant.KubernetesSettings.AdmissionPlugin;
 import io.kamaji.api.tenant.Oidc;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.exposure.AdvertisedIp;
+import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.EndpointReconciler;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Component;
@@ -119,6 +120,12 @@ public final class ComponentFlags {
       // Without this, a stopping API server serves its watches until it is killed, which slows
       // every rollout.
       flags.put("--shutdown-watch-termination-grace-period", "2s");
+    }
+    if (tenant.hasSharedAddress()) {
+      // By default this has the advertised address, which no client can reach.
+      Endpoint.hostname(tenant)
+          .ifPresent(
+              entry -> flags.put("--service-account-jwks-uri", entry.url() + "/openid/v1/jwks"));
     }
     flags.putAll(AdvertisedIp.nameFlags(inputs.advertiseAddress()));
     if (EndpointReconciler.of(tenant) == EndpointReconciler.OPERATOR) {

@@ -32,6 +32,7 @@ import io.kamaji.model.tenant.KubernetesVersion;
 import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelServer;
 import io.kamaji.pki.Digests;
 import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.PreservedField;
@@ -211,6 +212,8 @@ public final class ControlPlaneDeployment {
         .addToAnnotations(EndpointReconciler.of(tenant).podAnnotations())
         .addToAnnotations(ApiServerFiles.annotations(tenant))
         .addToAnnotations(
+            TunnelServer.of(tenant).map(TunnelServer::podAnnotations).orElse(Map.of()))
+        .addToAnnotations(
             Annotations.STORAGE_CONFIG, inputs.secret(TenantSecret.DATASTORE_CONFIG).checksum())
         .addToAnnotations(
             Annotations.STORAGE_CERTIFICATE,
@@ -238,6 +241,8 @@ public final class ControlPlaneDeployment {
     tenant
         .konnectivity()
         .ifPresent(addon -> containers.add(KonnectivityServer.container(tenant, addon.server())));
+    TunnelServer.of(tenant)
+        .ifPresent(server -> containers.add(server.container(RestrictedDefaults.always(tenant))));
     return new PodSpecBuilder()
         .withInitContainers(init)
         .withContainers(containers)

@@ -19,7 +19,9 @@ import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Selectors;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelServer;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -47,6 +49,8 @@ public final class ExpiryDeployment {
             .addToLabels(additional.labels())
             .addToLabels(selector)
             .addToAnnotations(additional.annotations())
+            .addToAnnotations(
+                TunnelServer.of(tenant).map(TunnelServer::podAnnotations).orElse(Map.of()))
             .build();
     return new DeploymentBuilder()
         .withMetadata(
@@ -109,8 +113,22 @@ public final class ExpiryDeployment {
             .withReadOnly(true)
             .endVolumeMount()
             .build();
+    // Without the tunnel, the watchers in the tenant's own pods would never be told. It
+    // stops at once here, since no other pod takes over its connections.
+    List<TunnelServer> tunnel = TunnelServer.of(tenant).stream().toList();
     return new PodSpecBuilder()
         .withContainers(container)
+        .addAllToContainers(
+            tunnel.stream()
+                .map(
+                    server ->
+                        server
+                            .container(RestrictedDefaults.always(tenant))
+                            .edit()
+                            .withLifecycle(null)
+                            .build())
+                .toList())
+        .addAllToVolumes(tunnel.stream().map(TunnelServer::volume).toList())
         .addNewVolume()
         .withName("certificate")
         .withNewSecret()

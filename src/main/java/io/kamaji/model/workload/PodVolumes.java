@@ -11,6 +11,7 @@ import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.tenant.Component;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
+import io.kamaji.model.tunnel.TunnelServer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class PodVolumes {
     if (tenant.konnectivity().isPresent()) {
       volumes.addAll(KonnectivityServer.volumes(tenant, inputs.store()));
     }
+    TunnelServer.of(tenant).map(TunnelServer::volume).ifPresent(volumes::add);
     ApiServerFiles.volume(tenant).ifPresent(volumes::add);
     inputs.encryption().entry().ifPresent(entry -> volumes.add(encryptionConfig(name, entry)));
     return volumes;

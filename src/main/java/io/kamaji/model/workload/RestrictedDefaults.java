@@ -81,6 +81,15 @@ final class RestrictedDefaults {
     if (given != null || tenant.adoption().keepsKamajisDefaults()) {
       return given;
     }
+    return restricted(tenant, isApiServer);
+  }
+
+  /** For a container that Kamaji does not have, and whose context the spec cannot set. */
+  static SecurityContext always(Tenant tenant) {
+    return restricted(tenant, false);
+  }
+
+  private static SecurityContext restricted(Tenant tenant, boolean isApiServer) {
     PodSecurityContext pod =
         requireNonNullElse(tenant.deployment().podSecurityContext(), new PodSecurityContext());
     CapabilitiesBuilder capabilities = new CapabilitiesBuilder().withDrop("ALL");

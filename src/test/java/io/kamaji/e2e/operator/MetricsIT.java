@@ -70,7 +70,7 @@ class MetricsIT {
         "kamaji_tenant_control_plane_status{tcp_namespace='%s',tcp_name='scraped'}"
             .formatted(namespace.name());
     String address = "127.0.0.1:" + freePort();
-    Process prometheus = startPrometheus(folder, address);
+    Process prometheus = startPrometheus(folder, address, OperatorPod.metricsAddress());
     try {
       eventually("Prometheus has the tenant")
           .untilAsserted(
@@ -174,13 +174,21 @@ class MetricsIT {
             .distinct()
             .toList();
     String address = "127.0.0.1:" + freePort();
-    Process prometheus = startPrometheus(folder, address);
+    String waker =
+        LocalCluster.SYSTEM.pods("app.kubernetes.io/component=waker").get(0).getStatus().getPodIP();
+    Process prometheus =
+        startPrometheus(folder, address, OperatorPod.metricsAddress(), waker + ":8080");
     try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
       LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
       namespace
           .object("tenantbackupschedule/yearly")
           .patchStatus("{lastScheduled: '2001-01-01T00:00:00Z'}");
 
+      // The rate of wakings needs two.
+      namespace.tenant("dozing").with("sleep: {startAsleep: true}").create().awaitTrue("Asleep");
+      for (String order : List.of("wake", "sleep", "wake", "sleep")) {
+        Plugin.in(namespace).run(order, "dozing", "--timeout=3m");
+      }
       assertThat(queries).hasSizeGreaterThan(15);
       for (String query : queries) {
         eventually(query)
@@ -209,7 +217,8 @@ class MetricsIT {
     }
   }
 
-  private static Process startPrometheus(Path folder, String address) throws IOException {
+  private static Process startPrometheus(Path folder, String address, String... targets)
+      throws IOException {
     Path configuration =
         Files.writeString(
             folder.resolve("prometheus.yaml"),
@@ -217,7 +226,7 @@ class MetricsIT {
             global: {scrape_interval: 2s}
             scrape_configs: [{job_name: kamaji, static_configs: [{targets: ["%s"]}]}]
             """
-                .formatted(OperatorPod.metricsAddress()));
+                .formatted(String.join("\", \"", targets)));
     Command prometheus =
         LocalCluster.tool("prometheus")
             .with(

@@ -59,7 +59,7 @@ class SleepOperationsIT {
   @Order(1)
   void aBackupAndARestoreNeedNoPods() throws IOException {
     String key = Plugin.archiveKey(namespace);
-    String archive = LocalCluster.scratch().resolve("dozing.archive").toString();
+    String archive = LocalCluster.scratch().resolve(namespace.name() + ".archive").toString();
     String generation = sleeper.generation();
     plugin.run("backup", "dozing", key, "--file=" + archive);
     assertThat(sleeper.generation()).isEqualTo(generation);

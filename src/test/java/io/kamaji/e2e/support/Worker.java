@@ -10,14 +10,25 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Worker implements AfterAllCallback {
   public static final String NAME = "worker8";
 
+  private final String number;
+
+  public Worker() {
+    this(8);
+  }
+
+  /** For a test with several. */
+  public Worker(int number) {
+    this.number = String.valueOf(number);
+  }
+
   /** Returns once the node is Ready, at the tenant's version. */
   public void join(Tenant tenant) {
-    LocalCluster.script("worker").run(tenant.kubeconfig().toString(), "8");
+    LocalCluster.script("worker").run(tenant.kubeconfig().toString(), number);
   }
 
   /** The same by Cluster API's bootstrap data alone; the kubeconfig only serves to watch it. */
   public void boot(Path kubeconfig, Path cloudConfig) {
-    LocalCluster.script("worker").run(kubeconfig.toString(), "8", cloudConfig.toString());
+    LocalCluster.script("worker").run(kubeconfig.toString(), number, cloudConfig.toString());
   }
 
   /** A node's Ready condition can be stale; only a kubelet whose watch works starts a new pod. */
@@ -29,7 +40,7 @@ public final class Worker implements AfterAllCallback {
   }
 
   public void remove() {
-    LocalCluster.script("down").run(NAME);
+    LocalCluster.script("down").run("worker" + number);
   }
 
   @Override

@@ -82,7 +82,7 @@ class TakeoverIT {
     assertThat(metadata.get("finalizers").valueStream().map(JsonNode::asText))
         .containsExactly("finalizer.kamaji.clastix.io");
     assertThat(release.kubectl.names("certificates,issuers,deployments"))
-        .containsExactly("deployment.apps/kamaji");
+        .containsExactly("deployment.apps/kamaji", "deployment.apps/kamaji-waker");
     assertThat(
             MANAGEMENT
                 .get(JsonNode.class, "crd", KamajiRelease.TENANT_CRD)

@@ -39,7 +39,7 @@ class ChartPlatformsIT {
     "8443, --api-versions=networking.gke.io/v1 --set=webhook.port=8443"
   })
   void theWebhookListensWhereTheApiServerCanReachIt(int port, String flags) {
-    JsonNode manager = only("Deployment", flags.split(" ")).at("/spec/template/spec/containers/0");
+    JsonNode manager = operator(flags.split(" ")).at("/spec/template/spec/containers/0");
 
     assertThat(manager.at("/ports/0/containerPort").asInt()).isEqualTo(port);
     assertThat(
@@ -52,11 +52,7 @@ class ChartPlatformsIT {
   @Test
   void inANodesNetworkThePodFindsServicesKnowsItsNameAndMakesWayForItsSuccessor() {
     JsonNode spec =
-        SANDBOX
-            .deployments
-            .tryCreate(only("Deployment", "--set=hostNetwork=true"))
-            .accepted()
-            .path("spec");
+        SANDBOX.deployments.tryCreate(operator("--set=hostNetwork=true")).accepted().path("spec");
     JsonNode pod = spec.at("/template/spec");
 
     assertThat(pod.path("hostNetwork").asBoolean()).isTrue();
@@ -81,6 +77,15 @@ class ChartPlatformsIT {
     assertThat(render(OPENSHIFT, "--set=kamaji-etcd.podSecurityContext.runAsUser=7").text())
         .contains("runAsUser: 7");
     assertThat(render(OPENSHIFT, "--set=hostNetwork=true").text()).contains("hostnetwork-v2");
+  }
+
+  private static JsonNode operator(String... flags) {
+    JsonNode deployment =
+        all("Deployment", flags).stream()
+            .filter(found -> Manifests.nameOf(found).equals("kamaji"))
+            .findFirst()
+            .orElseThrow();
+    return Manifests.merged(deployment, "{metadata: {namespace: null}}");
   }
 
   private static JsonNode only(String kind, String... flags) {

@@ -23,7 +23,7 @@ class ChartValuesIT {
 
     assertThat(Helm.objects(Helm.template(parent, "--set=global.region=north"), "Deployment"))
         .extracting(Manifests::nameOf)
-        .containsExactly("kamaji");
+        .containsExactly("kamaji", "kamaji-waker");
     assertThat(Helm.template(parent, "--set=kamaji.enabled=false").text()).isBlank();
     assertThat(Helm.template(parent, "--set=kamaji.replicas=2,kamaji.webhook=on").refusal())
         .contains("replicas is not a value", "webhook must be a map");

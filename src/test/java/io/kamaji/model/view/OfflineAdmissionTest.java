@@ -25,13 +25,21 @@ class OfflineAdmissionTest {
     assertThat(tenant.network().dnsServiceIPs()).containsExactly("10.96.0.10");
   }
 
+  @Test
+  void aTenantWithNoServiceIsPutBehindTheSharedAddress() {
+    Tenant tenant =
+        OfflineAdmission.tenant(Manifests.tree("spec: {controlPlane: {service: null}}"), "team");
+
+    assertThat(tenant.gateway().orElseThrow().hostname()).isEqualTo("alpha.team.shared.invalid");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
           {kubernetes: null}                                | spec.kubernetes
-          {controlPlane: {service: null}}                   | spec.controlPlane.service
+          {controlPlane: {service: 3}}                      | controlPlane.service
           {controlPlane: {deployment: {replica: 1}}}        | spec.controlPlane.deployment.replica
           {controlPlane: {deployment: {replicas: many}}}    | controlPlane.deployment.replicas
           {networkProfile: {podCidr: 10.1.0.0/28}}          | spec.networkProfile.podCidrs

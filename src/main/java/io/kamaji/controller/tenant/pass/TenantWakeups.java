@@ -67,15 +67,16 @@ public final class TenantWakeups extends Wakeups<TenantControlPlane> {
   }
 
   public void wakeGatewayUsers() {
-    wakeWhereSpec(spec -> spec.controlPlane().gateway() != null);
+    wakeWhereSpec(TenantSpec::mayHaveRoutes);
   }
 
   public void wakeUsersOfGateway(HasMetadata gateway) {
     String name = gateway.getMetadata().getName();
     wakeWhereSpec(
         spec ->
-            spec.controlPlane().gateway() != null
-                && spec.controlPlane().gateway().parentRefs().stream()
+            spec.controlPlane().gateway() == null
+                ? spec.mayHaveRoutes()
+                : spec.controlPlane().gateway().parentRefs().stream()
                     .anyMatch(parent -> parent.name().equals(name)));
   }
 

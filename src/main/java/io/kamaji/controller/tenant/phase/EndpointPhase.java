@@ -12,6 +12,7 @@ import io.kamaji.controller.tenant.pass.RejectedWrites;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.pass.TenantObjects;
 import io.kamaji.controller.tenant.pass.TenantWakeups;
+import io.kamaji.controller.tenant.step.SharedAddressStep;
 import io.kamaji.kube.Threads;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.ondemand.OptionalKind;
@@ -25,6 +26,7 @@ import io.kamaji.model.exposure.EndpointReconciler;
 import io.kamaji.model.exposure.RouteReport;
 import io.kamaji.model.exposure.Routes;
 import io.kamaji.model.exposure.ServerNames;
+import io.kamaji.model.exposure.SharedAddress;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.Tenant;
@@ -40,11 +42,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 
 /** Applies the Service and any Ingress or Gateway API routes, and derives the tenant's endpoint. */
 @Singleton
 public final class EndpointPhase {
-  public record Exposed(Service service, Endpoint endpoint, AdvertisedHost host) {}
+  public record Exposed(
+      Service service, Endpoint endpoint, AdvertisedHost host, Optional<Verdict> routeObstacle) {}
 
   private final Executor resolvers = Threads.unbounded("resolver");
   private final Background<ResourceID, List<String>> lookups;
@@ -63,6 +67,10 @@ public final class EndpointPhase {
 
   public Result<Exposed> run(CurrentTenant start, StoragePhase.Stored stored) {
     Tenant tenant = stored.tenant();
+    Optional<Verdict> move = new SharedAddress(tenant).objectionToMove();
+    if (move.isPresent()) {
+      return Result.waitFor(start, move.get());
+    }
     passCaches.fill();
     Service service =
         objects.apply(
@@ -75,12 +83,13 @@ public final class EndpointPhase {
             .then(current -> RejectedWrites.tolerate(current, same -> ensureRoutes(same, tenant)));
     Result<Endpoint> endpoint =
         routeObstacle
+            .then(current -> SharedAddressStep.admit(current, tenant, routeObstacle.value()))
             .thenApply(unused -> Endpoint.of(tenant, service))
-            .report(Finding.EndpointAssigned::new);
+            .report(found -> new Finding.EndpointAssigned(found.reported(tenant)));
     return endpoint
         .then(current -> lookUp(current, tenant, endpoint.value().advertised().host()))
-        .thenApply(host -> new Exposed(service, endpoint.value(), host))
-        .report(exposed -> judge(tenant, exposed, routeObstacle.value()));
+        .thenApply(host -> new Exposed(service, endpoint.value(), host, routeObstacle.value()))
+        .report(exposed -> judge(tenant, exposed));
   }
 
   public void forget(ResourceID tenant) {
@@ -88,13 +97,13 @@ public final class EndpointPhase {
     lookups.forget(tenant);
   }
 
-  private static Finding judge(Tenant tenant, Exposed exposed, Optional<Verdict> routeObstacle) {
+  private static Finding judge(Tenant tenant, Exposed exposed) {
     Verdict assigned =
         Verdict.yes(
             "Assigned", "The API server's address is " + exposed.endpoint().published() + ".");
     return new Finding.StageVerdict(
         Stage.EndpointReady,
-        routeObstacle.or(() -> exposed.host().objection(tenant)).orElse(assigned));
+        exposed.routeObstacle().or(() -> exposed.host().objection(tenant)).orElse(assigned));
   }
 
   /** The value says why a route does not work, if one does not. */
@@ -110,16 +119,17 @@ public final class EndpointPhase {
         tenant.gateway().isPresent() || hadRoute
             ? passCaches.routes.openVersion()
             : Optional.empty();
-    Optional<RouteReport> api =
+    Optional<RouteReport> api = route(tenant, tenant.name(), Routes.api(tenant), version);
+    Optional<RouteReport> konnectivity =
+        route(tenant, Routes.konnectivityName(tenant), Routes.konnectivity(tenant), version);
+    Optional<RouteReport> sharedKonnectivity =
         route(
             tenant,
-            tenant.name(),
-            Routes.api(tenant).flatMap(route -> version.map(route::inVersion)));
+            Routes.sharedKonnectivityName(tenant),
+            Routes.sharedKonnectivity(tenant),
+            version);
     Optional<RouteReport> tunnel =
-        route(
-            tenant,
-            Routes.tunnelName(tenant),
-            Routes.tunnel(tenant).flatMap(route -> version.map(route::inVersion)));
+        route(tenant, Routes.tunnelName(tenant), Routes.tunnel(tenant), version);
     Optional<Verdict> obstacle =
         tenant.gateway().isPresent() && version.isEmpty()
             ? Optional.of(
@@ -128,9 +138,11 @@ public final class EndpointPhase {
                     "This cluster does not serve TLSRoute in gateway.networking.k8s.io/v1 or"
                         + " v1alpha2. The route is made once the Gateway API's CRDs are"
                         + " installed."))
-            : api.flatMap(RouteReport::objection).or(() -> tunnel.flatMap(RouteReport::objection));
+            : Stream.of(api, konnectivity, sharedKonnectivity, tunnel)
+                .flatMap(route -> route.flatMap(RouteReport::objection).stream())
+                .findFirst();
     return Result.done(current)
-        .report(new Finding.RoutesApplied(ingress, api, tunnel))
+        .report(new Finding.RoutesApplied(ingress, api, konnectivity.or(() -> sharedKonnectivity)))
         .then(same -> admitServerNames(same, tenant, api))
         .thenApply(tooNarrow -> obstacle.or(() -> tooNarrow));
   }
@@ -147,10 +159,15 @@ public final class EndpointPhase {
         : Result.done(current.flag(Annotations.SERVER_NAMES, true), objection);
   }
 
-  private Optional<RouteReport> route(Tenant tenant, String name, Optional<TlsRoute> wanted) {
+  private Optional<RouteReport> route(
+      Tenant tenant, String name, Optional<TlsRoute> wanted, Optional<String> version) {
     OptionalKind<Gateway> gateways = passCaches.gateways;
     return objects
-        .applyOrRemove(tenant, name, wanted, passCaches.routes.cache)
+        .applyOrRemove(
+            tenant,
+            name,
+            wanted.flatMap(route -> version.map(route::inVersion)),
+            passCaches.routes.cache)
         .map(
             live ->
                 new RouteReport(
@@ -159,10 +176,12 @@ public final class EndpointPhase {
 
   private Result<AdvertisedHost> lookUp(CurrentTenant current, Tenant tenant, String host) {
     ResourceID id = current.id();
-    if (Addresses.ip(host).isPresent()
+    Optional<AdvertisedHost> agents = AdvertisedHost.ofAgents(tenant, host);
+    if (agents.isPresent()
+        || Addresses.ip(host).isPresent()
         || EndpointReconciler.of(tenant) == EndpointReconciler.USER) {
       forget(id);
-      return Result.done(current, new AdvertisedHost(host, List.of(host)));
+      return Result.done(current, agents.orElse(new AdvertisedHost(host, List.of(host))));
     }
     Optional<Background.Attempt<List<String>>> lookup =
         lookups.poll(id, host, resolvers, () -> resolve(host));

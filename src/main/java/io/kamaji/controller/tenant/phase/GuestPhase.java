@@ -23,8 +23,7 @@ import java.util.Optional;
 /** Has the objects inside the tenant cluster written, and reports how far that has got. */
 @Singleton
 public record GuestPhase(GuestStep step, LeaseStep leases, Caches caches) {
-  /** The value says whether every object is in place. */
-  public Result<Boolean> run(
+  public Result<GuestStep.Configured> run(
       CurrentTenant current, ControlPlanePhase.ControlPlane pods, ValidationPhase.Validated valid) {
     TenantAccess access = pods.access();
     Quota quota = Quota.of(access.tenant().resource(), caches::dataStore);
@@ -33,11 +32,12 @@ public record GuestPhase(GuestStep step, LeaseStep leases, Caches caches) {
     return step.ensure(
             current, pods.target(), pods.rollout(), access, pods.host(), stores, overQuota)
         .reportIfPresent(
-            verdict ->
-                CoreDns.isApplied(verdict) ? Optional.of(configured(access)) : Optional.empty())
-        .report(verdict -> judge(pods.target(), verdict))
-        .thenAccept(verdict -> releaseLeases(pods, verdict))
-        .thenApply(Verdict::holds);
+            found ->
+                CoreDns.isApplied(found.verdict())
+                    ? Optional.of(configured(access))
+                    : Optional.empty())
+        .report(found -> judge(pods.target(), found.verdict()))
+        .thenAccept(found -> releaseLeases(pods, found.verdict()));
   }
 
   private void releaseLeases(ControlPlanePhase.ControlPlane pods, Verdict configured) {

@@ -4,6 +4,7 @@ import io.kamaji.api.Annotations;
 import io.kamaji.api.Finalizers;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
@@ -12,6 +13,7 @@ import io.kamaji.controller.tenant.storage.DataGuard;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.metrics.StorageMeasurements;
 import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.exposure.SharedAddress;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Adoption;
@@ -19,6 +21,7 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.VersionRule;
 import io.kamaji.model.validation.ChangeRules;
+import io.kamaji.model.validation.SharedAddressRules;
 import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ComponentResources;
 import io.kamaji.value.SecretData;
@@ -33,7 +36,11 @@ import java.util.function.Function;
 /** Adds the finalizer, records the tenant's history in annotations, and validates its spec. */
 @Singleton
 public record ValidationPhase(
-    DeletionEvidence evidence, StorageMeasurements measurements, Caches caches, Clock clock) {
+    DeletionEvidence evidence,
+    StorageMeasurements measurements,
+    Caches caches,
+    Settings settings,
+    Clock clock) {
   /**
    * A tenant whose spec is valid.
    *
@@ -52,7 +59,8 @@ public record ValidationPhase(
             .reportIfPresent(measured -> measured.map(Finding.Usage::new));
     return usage.then(
         current -> {
-          Tenant tenant = SpecRules.validate(current.resource());
+          Tenant tenant = SpecRules.validate(current.resource(), settings.sharedAddress());
+          SharedAddressRules.requireHost(tenant);
           ChangeRules.checkStorage(tenant.storageState(), tenant);
           return Result.done(current, new Validated(tenant, usage.value()));
         });
@@ -71,6 +79,9 @@ public record ValidationPhase(
     if (!history.containsKey(Annotations.ADOPTED)
         && ComponentResources.hasDefaultRequests(resource)) {
       history.put(Annotations.DEFAULT_REQUESTS, "true");
+    }
+    if (SharedAddress.beginsChange(resource)) {
+      history.put(Annotations.AWAITING_AGENTS, "true");
     }
     if (!resource.hasFinalizer(Finalizers.TENANT)) {
       history.put(StoreAnnotations.OWN_FINALIZER, "true");

@@ -20,7 +20,9 @@ import io.kamaji.model.guest.KubernetesEndpoints;
 import io.kamaji.model.guest.WriteLimits;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tunnel.TunnelAgent;
 import io.kamaji.value.GuestPlan;
+import io.kamaji.value.GuestPlan.ReadyPods;
 import io.kamaji.value.HostPort;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -48,7 +50,14 @@ public final class GuestStep {
         new HostPort(settings.webhook().serviceName() + "." + settings.namespace() + ".svc", 443);
   }
 
-  public Result<Verdict> ensure(
+  /** The condition TenantConfigured, and the agents of a shared address once they are known. */
+  public record Configured(Verdict verdict, Optional<ReadyPods> agents) {
+    static Configured not(String reason, String message) {
+      return new Configured(Verdict.no(reason, message), Optional.empty());
+    }
+  }
+
+  public Result<Configured> ensure(
       CurrentTenant current,
       Tenant tenant,
       Rollout rollout,
@@ -61,7 +70,7 @@ public final class GuestStep {
       forget(id);
       return Result.done(
           current,
-          Verdict.no(
+          Configured.not(
               Stage.WAITING_FOR_PODS,
               "Nothing can be written inside the tenant until a pod is ready."));
     }
@@ -78,10 +87,17 @@ public final class GuestStep {
                 new WriteLimits.Callback(webhook, authority.bundle()),
                 overQuota),
             KubernetesEndpoints.plan(tenant, host, rollout));
+    // The tunnel's agents hold no CA and no token, so no rotation restarts them.
     Optional<GuestOutcome> outcome =
-        keep(id, access, GuestObjects.restartedFor(access.issued().addonAnnotations(), plan));
+        keep(
+            id,
+            access,
+            GuestObjects.joined(
+                GuestObjects.restartedFor(access.issued().addonAnnotations(), plan),
+                TunnelAgent.plan(tenant)));
     if (outcome.isPresent()) {
-      return Result.done(current, verdict(tenant, outcome.get()));
+      return Result.done(
+          current, new Configured(verdict(tenant, outcome.get()), outcome.get().counted()));
     }
     // The session has not finished with this plan. A ready tenant stays ready meanwhile, for
     // example when its load balancer has a new address, and a restart changes no status.
@@ -91,7 +107,7 @@ public final class GuestStep {
     }
     return Result.done(
         current,
-        Verdict.no(
+        Configured.not(
             Stage.CONFIGURING, "Writing what kubeadm needs, and the add-ons, inside the tenant."));
   }
 

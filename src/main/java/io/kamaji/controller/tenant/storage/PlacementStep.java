@@ -44,7 +44,8 @@ public record PlacementStep(
             "Chose DataStore "
                 + store
                 + ", the match of spec.dataStoreSelector with the fewest tenants.");
-        return Result.done(placed, placed.resource()).thenApply(SpecRules::validate);
+        return Result.done(placed, placed.resource())
+            .thenApply(resource -> SpecRules.validate(resource, tenant.shared()));
       } catch (KubernetesClientException e) {
         // The webhook checks more than the selector does, for example that the schema is free in
         // that store. If it denies this one, the next best is tried.
