@@ -61,10 +61,31 @@ class ChartValuesIT {
     "'hostNetwork=true,webhook.port=10250', kubelet",
     "hostNetwork=yes, hostNetwork must be true or false",
     "extraArgs=--zap-devel, extraArgs must be a list",
-    "kamaji-etcd=false, kamaji-etcd must be a map"
+    "kamaji-etcd=false, kamaji-etcd must be a map",
+    "sharedAddress=on, sharedAddress must be a map",
+    "sharedAddress.host=k8s.example.com, sharedAddress.host is not",
+    "sharedAddress.domain=*.k8s.example.com, without a wildcard",
+    "sharedAddress.domain=k8s.example.com, needs a name and a namespace"
   })
   void theAdviceSaysWhatToSet(String values, String advice) {
     assertThat(render(values).refusal()).contains(advice).doesNotContain("%!", "nil pointer");
+  }
+
+  @Test
+  void aSharedAddressReachesTheOperatorWithItsTextUnchanged() {
+    CommandResult chart =
+        render(
+            "sharedAddress.domain=k8s.example.com",
+            "sharedAddress.gateway.namespace=edge,sharedAddress.gateway.name=front",
+            "sharedAddress.routeAnnotations.note=a: b # c");
+
+    assertThat(Helm.objects(chart, "Deployment").get(0).at("/spec/template/spec/containers/0/args"))
+        .extracting(JsonNode::asText)
+        .contains(
+            "--shared-domain=k8s.example.com",
+            "--shared-gateway=edge/front",
+            "--shared-port=443",
+            "--shared-route-annotation=note=a: b # c");
   }
 
   @Test
