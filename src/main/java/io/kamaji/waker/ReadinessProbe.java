@@ -17,6 +17,14 @@ import java.util.concurrent.TimeUnit;
 final class ReadinessProbe {
   private static final int TIMEOUT_MILLIS = 3000;
 
+  /**
+   * These two hooks wait for a second before they look for objects that an earlier start has made.
+   * A tenant that has never run is held until the operator has configured it, which is after both.
+   */
+  private static final String READY =
+      "/readyz?exclude=poststarthook/rbac/bootstrap-roles"
+          + "&exclude=poststarthook/scheduling/bootstrap-system-priority-classes";
+
   private final HttpClient http;
 
   /** Like the kubelet's probe, this sends no secret and checks no certificate. Each client does. */
@@ -44,7 +52,7 @@ final class ReadinessProbe {
         new RequestOptions()
             .setHost(server.address().host())
             .setPort(server.address().port())
-            .setURI("/readyz")
+            .setURI(READY)
             .setIdleTimeout(TIMEOUT_MILLIS);
     return http.request(options)
         .compose(HttpClientRequest::send)
