@@ -70,6 +70,8 @@ final class IdleBenchmark {
             System.out.printf(
                 "%s: controllers away after a crash: %.1f s%n",
                 subject.name(), timeCrash(subject)));
+    // A paused tenant is not deleted.
+    cluster.kubectl.run("annotate", "tcp/baseline", "kamaji.clastix.io/paused-");
   }
 
   private void inTurns(List<Subject> both, String what, ToDoubleFunction<Subject> measure) {

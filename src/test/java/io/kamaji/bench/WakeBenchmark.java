@@ -161,7 +161,11 @@ final class WakeBenchmark {
             () ->
                 inside
                         .command()
-                        .attempt("get", "namespaces", "--server=https://" + ip + ":6443")
+                        .attempt(
+                            "get",
+                            "namespaces",
+                            "--server=https://" + ip + ":6443",
+                            "--tls-server-name=kubernetes")
                         .status()
                     == 0);
   }
