@@ -165,3 +165,32 @@ groups:
           summary: "The {{ $labels.controller }} controller has been failing for half an hour."
           description: "Read the operator's log, which names the object and the cause."
           runbook: docs/runbooks/reconcile-errors.md
+      - alert: KamajiTenantApiErrors
+        expr: >-
+          sum by (tcp_namespace, tcp_name) (rate(apiserver_request_total{tcp_name!="",code=~"5.."}[5m]))
+          / sum by (tcp_namespace, tcp_name) (rate(apiserver_request_total{tcp_name!=""}[5m])) > 0.05
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "The API server of tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} fails over 5% of its requests."
+          description: "Read its log. The usual causes are its datastore, a webhook and an aggregated API."
+          runbook: docs/runbooks/tenant-api-degraded.md
+      - alert: KamajiTenantApiSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (tcp_namespace, tcp_name, le)
+          (rate(apiserver_request_sli_duration_seconds_bucket{tcp_name!="",verb=~"GET|POST|PUT|PATCH|APPLY|DELETE",subresource!~"log|exec|attach|portforward|proxy"}[5m]))) > 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The API server of tenant {{ $labels.tcp_namespace }}/{{ $labels.tcp_name }} takes over a second for 1% of its requests."
+          description: "Look at its pods' CPU and at its datastore's disk."
+          runbook: docs/runbooks/tenant-api-degraded.md
+      - alert: KamajiWaveHalted
+        expr: >-
+          max by (class) (kamaji_tenant_class_condition{condition="RolledOut",reason="Halted"})
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The change of TenantClass {{ $labels.class }} has halted."
+          description: "A tenant did not come back Ready. Run kubectl kamaji rollout status, which names it."
+          runbook: docs/runbooks/wave-halted.md

@@ -370,3 +370,54 @@ tests:
               summary: "etcd member a takes over half a second to write its log."
               description: "Every tenant waits for this disk, and elections may follow. Give it a faster volume."
               runbook: docs/runbooks/etcd-member-down.md
+  - name: KamajiTenantApiErrors
+    interval: 1m
+    input_series:
+      - series: 'apiserver_request_total{tcp_namespace="team",tcp_name="a",code="200"}'
+        values: 0+100x40
+      - series: 'apiserver_request_total{tcp_namespace="team",tcp_name="a",code="500"}'
+        values: 0+1x15 30+20x25
+    alert_rule_test:
+      - {alertname: KamajiTenantApiErrors, eval_time: 15m, exp_alerts: []}
+      - alertname: KamajiTenantApiErrors
+        eval_time: 38m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: critical}
+            exp_annotations:
+              summary: "The API server of tenant team/a fails over 5% of its requests."
+              description: "Read its log. The usual causes are its datastore, a webhook and an aggregated API."
+              runbook: docs/runbooks/tenant-api-degraded.md
+  - name: KamajiTenantApiSlow
+    interval: 1m
+    input_series:
+      - series: 'apiserver_request_sli_duration_seconds_bucket{tcp_namespace="team",tcp_name="a",verb="GET",le="1"}'
+        values: 0+100x16 1600x24
+      - series: 'apiserver_request_sli_duration_seconds_bucket{tcp_namespace="team",tcp_name="a",verb="GET",le="5"}'
+        values: 0+100x40
+      - series: 'apiserver_request_sli_duration_seconds_bucket{tcp_namespace="team",tcp_name="a",verb="GET",le="+Inf"}'
+        values: 0+100x40
+    alert_rule_test:
+      - {alertname: KamajiTenantApiSlow, eval_time: 15m, exp_alerts: []}
+      - alertname: KamajiTenantApiSlow
+        eval_time: 38m
+        exp_alerts:
+          - exp_labels: {tcp_namespace: team, tcp_name: a, severity: warning}
+            exp_annotations:
+              summary: "The API server of tenant team/a takes over a second for 1% of its requests."
+              description: "Look at its pods' CPU and at its datastore's disk."
+              runbook: docs/runbooks/tenant-api-degraded.md
+  - name: KamajiWaveHalted
+    interval: 1m
+    input_series:
+      - series: 'kamaji_tenant_class_condition{class="gold",condition="RolledOut",status="False",reason="Halted"}'
+        values: _x15 1x25
+    alert_rule_test:
+      - {alertname: KamajiWaveHalted, eval_time: 15m, exp_alerts: []}
+      - alertname: KamajiWaveHalted
+        eval_time: 38m
+        exp_alerts:
+          - exp_labels: {class: gold, severity: warning}
+            exp_annotations:
+              summary: "The change of TenantClass gold has halted."
+              description: "A tenant did not come back Ready. Run kubectl kamaji rollout status, which names it."
+              runbook: docs/runbooks/wave-halted.md

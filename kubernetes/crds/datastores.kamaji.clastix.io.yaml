@@ -1,4 +1,4 @@
-# sha256: e3e4ac182158b8c88ad33c7b9927aa541cd6ae8c771fb95b40e8156fffcc2505
+# sha256: 2490cf83ffd23b3fe972e20aca30696ed6a2eabde4e72e01dee5dbce699fcf84
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -25,6 +25,12 @@ spec:
     - jsonPath: ".status.ready"
       name: Ready
       type: boolean
+    - jsonPath: ".status.summary.tenants"
+      name: Tenants
+      type: integer
+    - jsonPath: ".status.summary.size"
+      name: Size
+      type: string
     - jsonPath: ".metadata.creationTimestamp"
       name: Age
       type: date
@@ -469,6 +475,17 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              summary:
+                description: "What kubectl get shows."
+                properties:
+                  size:
+                    description: "For etcd, its file and quota. For other stores, the sum of their tenants' live values."
+                    type: string
+                  tenants:
+                    description: "The length of usedBy."
+                    format: int32
+                    type: integer
+                type: object
               tenantCeiling:
                 description: "The ceiling for each tenant in bytes, if one applies."
                 format: int32
@@ -481,7 +498,7 @@ spec:
             required:
             - ready
             type: object
-        title: "Revision 6"
+        title: "Revision 7"
         type: object
     served: true
     storage: true

@@ -1,4 +1,4 @@
-# sha256: 4a056a751c23b0dced1b87be735785925148654d8d5f4d8640b483029d1c60d8
+# sha256: 1e4a0232dd0f71f695627da2de498d7545349e17b47269652b894bd15d24008e
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -303,6 +303,48 @@ spec:
                         description: "Image tag. Defaults to the tenant's version."
                         type: string
                     type: object
+                  manifests:
+                    description: "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the right to get each."
+                    items:
+                      properties:
+                        configMap:
+                          description: "Name of the ConfigMap."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        name:
+                          description: "The add-on's name, unique in this list."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        namespace:
+                          description: "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each tenant's own."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        policy:
+                          default: KeepInStep
+                          description: "KeepInStep repairs the objects, and deletes those that leave the manifests. Once creates each object once, and then leaves it to the cluster's users."
+                          enum:
+                          - KeepInStep
+                          - Once
+                          type: string
+                        secret:
+                          description: "Name of the Secret."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: "give either configMap or secret"
+                        rule: "has(self.configMap) != has(self.secret)"
+                    maxItems: 12
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
                 type: object
               admissionControllers:
                 description: "Admission plugins to enable. Defaults to a TenantControlPlane's list."
@@ -576,6 +618,10 @@ spec:
                       type: object
                     type: array
                 type: object
+              className:
+                description: "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new tenant that names none gets the default class; the empty string means no class."
+                maxLength: 253
+                type: string
               controlPlaneEndpoint:
                 description: "Where clients reach the API server. If left empty it is filled in and kept current; otherwise it is an address of yours in front of the Service."
                 properties:
@@ -3415,6 +3461,18 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              metrics:
+                description: "A credential that can only scrape the three components, and a PodMonitor that uses it."
+                properties:
+                  enabled:
+                    description: "Whether they are made. Turning this on or off restarts the pods."
+                    type: boolean
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: "Labels for the PodMonitor, by which a Prometheus selects it."
+                    type: object
+                type: object
               network:
                 default:
                   serviceType: LoadBalancer
@@ -4021,7 +4079,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 7"
+        title: "Revision 8"
         type: object
     served: true
     storage: false
@@ -4307,6 +4365,48 @@ spec:
                         description: "Image tag. Defaults to the tenant's version."
                         type: string
                     type: object
+                  manifests:
+                    description: "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the right to get each."
+                    items:
+                      properties:
+                        configMap:
+                          description: "Name of the ConfigMap."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        name:
+                          description: "The add-on's name, unique in this list."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        namespace:
+                          description: "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each tenant's own."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        policy:
+                          default: KeepInStep
+                          description: "KeepInStep repairs the objects, and deletes those that leave the manifests. Once creates each object once, and then leaves it to the cluster's users."
+                          enum:
+                          - KeepInStep
+                          - Once
+                          type: string
+                        secret:
+                          description: "Name of the Secret."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: "give either configMap or secret"
+                        rule: "has(self.configMap) != has(self.secret)"
+                    maxItems: 12
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
                 type: object
               admissionControllers:
                 description: "Admission plugins to enable. Defaults to a TenantControlPlane's list."
@@ -4580,6 +4680,10 @@ spec:
                       type: object
                     type: array
                 type: object
+              className:
+                description: "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new tenant that names none gets the default class; the empty string means no class."
+                maxLength: 253
+                type: string
               controlPlaneEndpoint:
                 description: "Where clients reach the API server. If left empty it is filled in and kept current; otherwise it is an address of yours in front of the Service."
                 properties:
@@ -7419,6 +7523,18 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              metrics:
+                description: "A credential that can only scrape the three components, and a PodMonitor that uses it."
+                properties:
+                  enabled:
+                    description: "Whether they are made. Turning this on or off restarts the pods."
+                    type: boolean
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: "Labels for the PodMonitor, by which a Prometheus selects it."
+                    type: object
+                type: object
               network:
                 default:
                   serviceType: LoadBalancer
@@ -8025,7 +8141,7 @@ spec:
                   type: object
                 type: array
             type: object
-        title: "Revision 7"
+        title: "Revision 8"
         type: object
     served: true
     storage: true

@@ -1,4 +1,4 @@
-# sha256: f5afabe6821f421fd9cd104fad70726ef1c995b0e8898307c65566071d30a85f
+# sha256: f08eb8e6b2bd3a327bb6be3d1b9c6f131e61044da75b895558ca0642b3e60e17
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -306,6 +306,48 @@ spec:
                                 description: "Image tag. Defaults to the tenant's version."
                                 type: string
                             type: object
+                          manifests:
+                            description: "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the right to get each."
+                            items:
+                              properties:
+                                configMap:
+                                  description: "Name of the ConfigMap."
+                                  maxLength: 253
+                                  pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                name:
+                                  description: "The add-on's name, unique in this list."
+                                  maxLength: 63
+                                  pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                namespace:
+                                  description: "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each tenant's own."
+                                  maxLength: 63
+                                  pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                policy:
+                                  default: KeepInStep
+                                  description: "KeepInStep repairs the objects, and deletes those that leave the manifests. Once creates each object once, and then leaves it to the cluster's users."
+                                  enum:
+                                  - KeepInStep
+                                  - Once
+                                  type: string
+                                secret:
+                                  description: "Name of the Secret."
+                                  maxLength: 253
+                                  pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                              x-kubernetes-validations:
+                              - message: "give either configMap or secret"
+                                rule: "has(self.configMap) != has(self.secret)"
+                            maxItems: 12
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - name
+                            x-kubernetes-list-type: map
                         type: object
                       admissionControllers:
                         description: "Admission plugins to enable. Defaults to a TenantControlPlane's list."
@@ -579,6 +621,10 @@ spec:
                               type: object
                             type: array
                         type: object
+                      className:
+                        description: "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new tenant that names none gets the default class; the empty string means no class."
+                        maxLength: 253
+                        type: string
                       controllerManager:
                         description: "The controller manager's container."
                         properties:
@@ -3404,6 +3450,18 @@ spec:
                             type: array
                             x-kubernetes-list-type: set
                         type: object
+                      metrics:
+                        description: "A credential that can only scrape the three components, and a PodMonitor that uses it."
+                        properties:
+                          enabled:
+                            description: "Whether they are made. Turning this on or off restarts the pods."
+                            type: boolean
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: "Labels for the PodMonitor, by which a Prometheus selects it."
+                            type: object
+                        type: object
                       network:
                         default:
                           serviceType: LoadBalancer
@@ -3894,7 +3952,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 7"
+        title: "Revision 8"
         type: object
     served: true
     storage: false
@@ -4177,6 +4235,48 @@ spec:
                                 description: "Image tag. Defaults to the tenant's version."
                                 type: string
                             type: object
+                          manifests:
+                            description: "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the right to get each."
+                            items:
+                              properties:
+                                configMap:
+                                  description: "Name of the ConfigMap."
+                                  maxLength: 253
+                                  pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                name:
+                                  description: "The add-on's name, unique in this list."
+                                  maxLength: 63
+                                  pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                namespace:
+                                  description: "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each tenant's own."
+                                  maxLength: 63
+                                  pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                                policy:
+                                  default: KeepInStep
+                                  description: "KeepInStep repairs the objects, and deletes those that leave the manifests. Once creates each object once, and then leaves it to the cluster's users."
+                                  enum:
+                                  - KeepInStep
+                                  - Once
+                                  type: string
+                                secret:
+                                  description: "Name of the Secret."
+                                  maxLength: 253
+                                  pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                              x-kubernetes-validations:
+                              - message: "give either configMap or secret"
+                                rule: "has(self.configMap) != has(self.secret)"
+                            maxItems: 12
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - name
+                            x-kubernetes-list-type: map
                         type: object
                       admissionControllers:
                         description: "Admission plugins to enable. Defaults to a TenantControlPlane's list."
@@ -4450,6 +4550,10 @@ spec:
                               type: object
                             type: array
                         type: object
+                      className:
+                        description: "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new tenant that names none gets the default class; the empty string means no class."
+                        maxLength: 253
+                        type: string
                       controllerManager:
                         description: "The controller manager's container."
                         properties:
@@ -7275,6 +7379,18 @@ spec:
                             type: array
                             x-kubernetes-list-type: set
                         type: object
+                      metrics:
+                        description: "A credential that can only scrape the three components, and a PodMonitor that uses it."
+                        properties:
+                          enabled:
+                            description: "Whether they are made. Turning this on or off restarts the pods."
+                            type: boolean
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: "Labels for the PodMonitor, by which a Prometheus selects it."
+                            type: object
+                        type: object
                       network:
                         default:
                           serviceType: LoadBalancer
@@ -7765,7 +7881,7 @@ spec:
             required:
             - template
             type: object
-        title: "Revision 7"
+        title: "Revision 8"
         type: object
     served: true
     storage: true

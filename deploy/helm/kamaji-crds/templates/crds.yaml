@@ -1,5 +1,5 @@
 {{- /* Helm deletes what an upgrade omits, so a chart that was fetched in part must not render. */}}
-{{- range list "archivelistings" "backuplocations" "datastores" "kubeconfiggenerators" "tenantbackups" "tenantbackupschedules" "tenantcontrolplanes" "tenantrestores" }}
+{{- range list "archivelistings" "backuplocations" "datastores" "kubeconfiggenerators" "tenantbackups" "tenantbackupschedules" "tenantclasses" "tenantcontrolplanes" "tenantrestores" }}
 {{- $path := printf "definitions/%s.kamaji.clastix.io.yaml" . }}
 {{- $crd := $.Files.Get $path | fromYaml }}
 {{- if not $crd.spec }}

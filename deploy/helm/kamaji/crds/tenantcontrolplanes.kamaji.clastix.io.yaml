@@ -1,4 +1,4 @@
-# sha256: c53a9aeb61ed411e8d726a489f192444b838450b63b91502da9e61df89d93aae
+# sha256: 59ab721368200bf3398b7d4121ceffb087c99fc5652ce9482598648b7b8f4f88
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -46,6 +46,10 @@ spec:
     - jsonPath: ".metadata.creationTimestamp"
       name: Age
       type: date
+    - jsonPath: ".spec.className"
+      name: Class
+      priority: 1
+      type: string
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
       name: Message
       priority: 1
@@ -305,6 +309,48 @@ spec:
                         description: "Image tag. Defaults to the tenant's version."
                         type: string
                     type: object
+                  manifests:
+                    description: "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the right to get each."
+                    items:
+                      properties:
+                        configMap:
+                          description: "Name of the ConfigMap."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        name:
+                          description: "The add-on's name, unique in this list."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        namespace:
+                          description: "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each tenant's own."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        policy:
+                          default: KeepInStep
+                          description: "KeepInStep repairs the objects, and deletes those that leave the manifests. Once creates each object once, and then leaves it to the cluster's users."
+                          enum:
+                          - KeepInStep
+                          - Once
+                          type: string
+                        secret:
+                          description: "Name of the Secret."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: "give either configMap or secret"
+                        rule: "has(self.configMap) != has(self.secret)"
+                    maxItems: 12
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
                 type: object
               audit:
                 description: "Makes the API server print an audit log on its standard output. An entry, even an empty one, turns it on."
@@ -382,8 +428,13 @@ spec:
                       type: object
                     type: array
                 type: object
+              className:
+                description: "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new tenant that names none gets the default class; the empty string means no class."
+                maxLength: 253
+                type: string
               controlPlane:
-                description: "The pods and the ways to reach them. If the operator has a shared address, admission fills this in."
+                default: {}
+                description: "The pods and the ways to reach them."
                 properties:
                   deployment:
                     default: {}
@@ -3746,6 +3797,7 @@ spec:
                         type: string
                     type: object
                   service:
+                    default: {}
                     description: "The Service in front of the API server."
                     properties:
                       additionalMetadata:
@@ -3810,14 +3862,12 @@ spec:
                         - message: "loadBalancerIP must be an IP address"
                           rule: "isIP(self)"
                       serviceType:
-                        description: "How the API server is exposed. NodePort needs networkProfile.address, and uses networkProfile.port as the node port."
+                        description: "How the API server is exposed. NodePort needs networkProfile.address, and uses networkProfile.port as the node port. Needed unless the tenant has a class, or the operator a shared address."
                         enum:
                         - ClusterIP
                         - LoadBalancer
                         - NodePort
                         type: string
-                    required:
-                    - serviceType
                     type: object
                     x-kubernetes-validations:
                     - message: "headless cannot be changed"
@@ -3840,8 +3890,6 @@ spec:
                         minimum: 1024
                         type: integer
                     type: object
-                required:
-                - service
                 type: object
                 x-kubernetes-validations:
                 - message: "set either ingress or gateway, not both"
@@ -4001,6 +4049,9 @@ spec:
                       - ValidatingAdmissionWebhook
                       type: string
                     type: array
+                  followPatchRelease:
+                    description: "Whether to run the patch release that the tenant's class names for this minor version, if that is newer."
+                    type: boolean
                   kubelet:
                     default: {}
                     description: "Settings for the workers' kubelets and for reaching them."
@@ -4062,6 +4113,18 @@ spec:
                     type: string
                 required:
                 - version
+                type: object
+              metrics:
+                description: "A credential that can only scrape the three components, and a PodMonitor that uses it."
+                properties:
+                  enabled:
+                    description: "Whether they are made. Turning this on or off restarts the pods."
+                    type: boolean
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: "Labels for the PodMonitor, by which a Prometheus selects it."
+                    type: object
                 type: object
               networkPolicy:
                 description: "The NetworkPolicy, which keeps other tenants away from these pods, and these pods out of the management cluster's network."
@@ -4300,7 +4363,6 @@ spec:
                     type: boolean
                 type: object
             required:
-            - controlPlane
             - kubernetes
             type: object
             x-kubernetes-validations:
@@ -4310,24 +4372,28 @@ spec:
               rule: "!has(oldSelf.dataStoreSchema) || has(self.dataStoreSchema)"
             - message: "dataStoreUsername cannot be removed once set"
               rule: "!has(oldSelf.dataStoreUsername) || has(self.dataStoreUsername)"
+            - message: "className cannot be left out once set; to leave the class, set it to the empty string"
+              rule: "!has(oldSelf.className) || oldSelf.className == '' || has(self.className)"
+            - message: "spec.controlPlane.service.serviceType is needed, unless className names a class"
+              rule: "(has(self.className) && self.className != '') || has(self.controlPlane.service.serviceType)"
             - message: "dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to Delete"
-              rule: "!has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy != 'Retain' || has(self.dataStoreDeletionPolicy)"
+              rule: "(has(self.className) && self.className != '') || !has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy != 'Retain' || has(self.dataStoreDeletionPolicy)"
             - message: "encryption.enabled cannot be left out while it is true; to store Secrets in plain text, set it to false"
-              rule: "!has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) || !oldSelf.encryption.enabled || (has(self.encryption) && has(self.encryption.enabled))"
+              rule: "(has(self.className) && self.className != '') || !has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) || !oldSelf.encryption.enabled || (has(self.encryption) && has(self.encryption.enabled))"
             - message: "networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to false"
-              rule: "!has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) || !oldSelf.networkPolicy.enabled || (has(self.networkPolicy) && has(self.networkPolicy.enabled))"
+              rule: "(has(self.className) && self.className != '') || !has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) || !oldSelf.networkPolicy.enabled || (has(self.networkPolicy) && has(self.networkPolicy.enabled))"
             - message: "audit cannot be left out while it is on; to stop the log, set audit.enabled to false"
-              rule: "!has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) || has(self.audit)"
+              rule: "(has(self.className) && self.className != '') || !has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) || has(self.audit)"
             - message: "networkProfile.loadBalancerSourceRanges needs serviceType LoadBalancer"
-              rule: "!has(self.networkProfile.loadBalancerSourceRanges) || (size(self.networkProfile.loadBalancerSourceRanges) == 0 || self.controlPlane.service.serviceType == 'LoadBalancer')"
+              rule: "!has(self.networkProfile.loadBalancerSourceRanges) || size(self.networkProfile.loadBalancerSourceRanges) == 0 || !has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType == 'LoadBalancer'"
             - message: "networkProfile.loadBalancerClass needs serviceType LoadBalancer"
-              rule: "!has(self.networkProfile.loadBalancerClass) || self.controlPlane.service.serviceType == 'LoadBalancer'"
+              rule: "!has(self.networkProfile.loadBalancerClass) || !has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType == 'LoadBalancer'"
             - message: "controlPlane.service.allocateLoadBalancerNodePorts needs serviceType LoadBalancer"
-              rule: "!has(self.controlPlane.service.allocateLoadBalancerNodePorts) || self.controlPlane.service.serviceType == 'LoadBalancer'"
+              rule: "!has(self.controlPlane.service.allocateLoadBalancerNodePorts) || !has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType == 'LoadBalancer'"
             - message: "controlPlane.service.loadBalancerIP needs serviceType LoadBalancer"
-              rule: "!has(self.controlPlane.service.loadBalancerIP) || self.controlPlane.service.serviceType == 'LoadBalancer'"
+              rule: "!has(self.controlPlane.service.loadBalancerIP) || !has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType == 'LoadBalancer'"
             - message: "networkProfile.loadBalancerClass cannot be added to or removed from an existing load balancer"
-              rule: "self.controlPlane.service.serviceType != 'LoadBalancer' || (oldSelf.controlPlane.service.serviceType != 'LoadBalancer' && self.controlPlane.service.serviceType == 'LoadBalancer') || has(self.networkProfile.loadBalancerClass) == has(oldSelf.networkProfile.loadBalancerClass)"
+              rule: "!(!has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType == 'LoadBalancer') || (has(oldSelf.controlPlane.service.serviceType) && oldSelf.controlPlane.service.serviceType != 'LoadBalancer') || has(self.networkProfile.loadBalancerClass) == has(oldSelf.networkProfile.loadBalancerClass)"
           status:
             description: "What the operator last saw and did."
             properties:
@@ -5427,8 +5493,43 @@ spec:
                         type: integer
                     type: object
                 type: object
+              tenantClass:
+                description: "What the tenant's class has given it. The spec is laid over this."
+                properties:
+                  base:
+                    description: "The class's current revision when the tenant was given this one."
+                    type: string
+                  name:
+                    description: "Name of the class."
+                    type: string
+                  revision:
+                    description: "The revision of the class that the tenant has."
+                    type: string
+                  since:
+                    description: "When it was given the revision."
+                    type: string
+                  template:
+                    description: "The class's spec.template at that revision."
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  trial:
+                    description: "Whether the tenant is trying the revision for a wave."
+                    enum:
+                    - None
+                    - Passed
+                    - Pending
+                    - Running
+                    type: string
+                required:
+                - base
+                - name
+                - revision
+                - since
+                - template
+                - trial
+                type: object
             type: object
-        title: "Revision 11"
+        title: "Revision 12"
         type: object
         x-kubernetes-validations:
         - message: "spec cannot be removed"

@@ -6,6 +6,7 @@ deployments: apps
 services: ""
 ingresses: networking.k8s.io
 networkpolicies: networking.k8s.io
+podmonitors: monitoring.coreos.com
 tlsroutes: gateway.networking.k8s.io
 {{- end }}
 

@@ -19,14 +19,14 @@ metadata:
   labels: {{- include "kamaji.labels" . | nindent 4 }}
 rules:
   - apiGroups: [kamaji.clastix.io]
-    resources: [tenantcontrolplanes, datastores, kubeconfiggenerators]
+    resources: [tenantcontrolplanes, tenantclasses, datastores, kubeconfiggenerators]
     verbs: [get, list, watch, patch]
   - apiGroups: [kamaji.clastix.io]
     resources: [archivelistings, backuplocations, tenantbackups, tenantbackupschedules, tenantrestores]
     verbs: [get, list, watch]
-  # A schedule makes and deletes backups, and a restore may make its tenant.
+  # A class has schedules made, a schedule makes and deletes backups, and a restore may make its tenant.
   - apiGroups: [kamaji.clastix.io]
-    resources: [tenantbackups]
+    resources: [tenantbackups, tenantbackupschedules]
     verbs: [create, patch, delete]
   - apiGroups: [kamaji.clastix.io]
     resources: [archivelistings]
@@ -41,6 +41,7 @@ rules:
       - tenantbackups/status
       - tenantbackupschedules/status
       - tenantrestores/status
+      - tenantclasses/status
       - tenantcontrolplanes/status
       - tenantcontrolplanes/finalizers
       - datastores/status
@@ -74,6 +75,9 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [{{ if .Values.waker.enabled }}get, create, patch, {{ end }}delete]
+  - apiGroups: [monitoring.coreos.com]
+    resources: [podmonitors]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, patch, delete]
@@ -113,10 +117,12 @@ rules:
     resourceNames:
       - tlsroutes.gateway.networking.k8s.io
       - gateways.gateway.networking.k8s.io
+      - podmonitors.monitoring.coreos.com
       - archivelistings.kamaji.clastix.io
       - backuplocations.kamaji.clastix.io
       - tenantbackups.kamaji.clastix.io
       - tenantbackupschedules.kamaji.clastix.io
+      - tenantclasses.kamaji.clastix.io
       - tenantrestores.kamaji.clastix.io
       - kubeconfiggenerators.kamaji.clastix.io
       - kamajicontrolplanes.controlplane.cluster.x-k8s.io
@@ -138,6 +144,7 @@ rules:
       - backuplocations.kamaji.clastix.io
       - tenantbackups.kamaji.clastix.io
       - tenantbackupschedules.kamaji.clastix.io
+      - tenantclasses.kamaji.clastix.io
       - tenantrestores.kamaji.clastix.io
       - kubeconfiggenerators.kamaji.clastix.io
       - kamajicontrolplanes.controlplane.cluster.x-k8s.io

@@ -53,7 +53,7 @@ webhooks:
         expression: "!has(oldObject.metadata.deletionTimestamp) && has(oldObject.spec) && has(object.spec)"
       - name: drops-what-was-filled-in
         expression: >-
-          ['dataStore', 'dataStoreSchema', 'dataStoreUsername'].exists(field, field in oldObject.spec && !(field in object.spec))
+          ['className', 'dataStore', 'dataStoreSchema', 'dataStoreUsername'].exists(field, field in oldObject.spec && !(field in object.spec))
           || has(oldObject.metadata.finalizers) && 'finalizer.kamaji.clastix.io' in oldObject.metadata.finalizers
           && !(has(object.metadata.finalizers) && 'finalizer.kamaji.clastix.io' in object.metadata.finalizers)
   {{- include "kamaji.rights.marks" $server | trim | nindent 2 }}
@@ -79,6 +79,23 @@ webhooks:
         resources: [tenantcontrolplanes]
         operations: [CREATE, UPDATE]
     {{- include "kamaji.onlySpecChanges" . | nindent 4 }}
+  - name: tenantclass.kamaji.clastix.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service:
+        name: {{ $service }}
+        namespace: {{ .Release.Namespace }}
+        path: /validate-kamaji-clastix-io-v1alpha1-tenantclass
+    rules:
+      - apiGroups: [kamaji.clastix.io]
+        apiVersions: [v1alpha1]
+        resources: [tenantclasses]
+        operations: [CREATE, UPDATE, DELETE]
+    matchConditions:
+      - name: more-than-metadata
+        expression: "object == null || oldObject == null || object.spec != oldObject.spec"
   {{- include "kamaji.rights.tenants" $server | trim | nindent 2 }}
   {{- /* Also while the provider is off, which would otherwise apply unchecked control planes when it is turned on. */}}
   {{- include "kamaji.rights.controlPlanes" $server | trim | nindent 2 }}

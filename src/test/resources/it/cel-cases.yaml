@@ -61,6 +61,17 @@ DataStore:
     refused: {driver: etcd}
 
 TenantControlPlane:
+  give either configMap or secret:
+    accepted: {addons: {manifests: [{name: a, secret: a}]}}
+    refused: {addons: {manifests: [{name: a, secret: a, configMap: a}]}}
+  className cannot be left out once set; to leave the class, set it to the empty string:
+    stored: {className: gold}
+    accepted: {className: ""}
+    refused: {className: null}
+  spec.controlPlane.service.serviceType is needed, unless className names a class:
+    given: {controlPlane: null}
+    accepted: {className: gold}
+    refused: {className: ""}
   dataStoreQuota.size must be a size such as 500Mi or 2G:
     accepted: {dataStoreQuota: {size: 1.5Gi}}
     refused: {dataStoreQuota: {size: 500MB}}
@@ -175,7 +186,22 @@ TenantControlPlane:
     refused: {networkProfile: {serviceCidrs: [10.96.0.0/16, ten]}}
 
 # These also serve the Template, whose spec.template.spec they then patch.
+TenantClass:
+  give either configMap or secret:
+    accepted: {template: {addons: {manifests: [{name: a, secret: a}]}}}
+    refused: {template: {addons: {manifests: [{name: a}]}}}
+  dataStoreQuota.size must be a size such as 500Mi or 2G:
+    accepted: {template: {dataStoreQuota: {size: 1.5Gi}}}
+    refused: {template: {dataStoreQuota: {size: 500MB}}}
+  a DaemonSet takes no replicas, and a Deployment at least one:
+    given: {template: {addons: {konnectivity: {agent: {replicas: 2}}}}}
+    accepted: {template: {addons: {konnectivity: {agent: {mode: Deployment}}}}}
+    refused: {template: {addons: {konnectivity: {agent: {mode: DaemonSet}}}}}
+
 KamajiControlPlane:
+  give either configMap or secret:
+    accepted: {addons: {manifests: [{name: a, secret: a}]}}
+    refused: {addons: {manifests: [{name: a, secret: a, configMap: a}]}}
   dataStoreQuota.size must be a size such as 500Mi or 2G:
     accepted: {dataStoreQuota: {size: 1.5Gi}}
     refused: {dataStoreQuota: {size: 500MB}}

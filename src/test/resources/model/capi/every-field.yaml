@@ -7,6 +7,8 @@ cluster:
     pods: {cidrBlocks: [172.16.0.0/16, "fd00:1::/56"]}
 
 controlPlane:
+  className: gold
+  metrics: {enabled: true, labels: {release: stack}}
   version: 1.33.4
   replicas: 3
   controlPlaneEndpoint: {host: front.example, port: 8443}
@@ -49,6 +51,7 @@ controlPlane:
     preferredAddressTypes: [Hostname]
     configurationJSONPatches: [{op: copy, from: /kind, path: /a, value: 1}]
   addons:
+    manifests: [{name: cni, configMap: a, secret: b, namespace: c, policy: Once}]
     coreDNS:
       dnsServiceIPs: [172.31.0.53]
       imageRepository: dns.example
@@ -112,6 +115,8 @@ controlPlane:
     ingress: {hostname: in.example, className: nginx, extraLabels: {ingress: label}, extraAnnotations: {ingress: note}}
 
 tenant:
+  className: gold
+  metrics: {enabled: true, labels: {release: stack}}
   dataStore: store
   dataStoreSchema: schema
   dataStoreUsername: user
@@ -152,6 +157,7 @@ tenant:
       preferredAddressTypes: [Hostname]
       configurationJSONPatches: [{op: copy, from: /kind, path: /a, value: 1}]
   addons:
+    manifests: [{name: cni, configMap: a, secret: b, namespace: c, policy: Once}]
     coreDNS: {imageRepository: dns.example, imageTag: dns, replicas: 4, additionalDirectives: log, additionalServers: "example:53 {}"}
     kubeProxy:
       imageRepository: proxy.example

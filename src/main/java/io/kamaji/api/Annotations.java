@@ -7,6 +7,13 @@ import java.util.Optional;
 public final class Annotations {
   public static final String CHECKSUM = "kamaji.clastix.io/checksum";
   public static final String PAUSED = "kamaji.clastix.io/paused";
+
+  /** On a TenantClass: new tenants that name no class get this one. */
+  public static final String DEFAULT_CLASS = "kamaji.clastix.io/is-default-class";
+
+  /** On a tenant of a class: which of Retain, Encryption, NetworkPolicy and Audit it has. */
+  public static final String PROTECTIONS = "kamaji.clastix.io/protections";
+
   public static final String START_EMPTY = "kamaji.clastix.io/start-empty";
   public static final String KUBECONFIG_SECRET_KEY = "kamaji.clastix.io/kubeconfig-secret-key";
   public static final String SKIP_SKEW_CHECK = "kamaji.clastix.io/skip-skew-check";

@@ -10,6 +10,7 @@ public final class Finalizers {
   public static final String DATASTORE_SECRET = "finalizer.kamaji.clastix.io/datastore-secret";
   public static final String DATASTORE = "kamaji.clastix.io/TenantControlPlane";
 
+  public static final String CLASS = "kamaji.clastix.io/class-in-use";
   public static final String LOCAL_TENANT = "kamaji.clastix.io/local-tenant";
   public static final String REMOTE_TENANT = "ecr.kamaji.clastix.io/finalizer";
 

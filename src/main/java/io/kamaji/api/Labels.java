@@ -15,5 +15,8 @@ public final class Labels {
   /** Prefix of the pod labels whose change causes a rollout. */
   public static final String POD_INPUT_PREFIX = "component.kamaji.clastix.io/";
 
+  /** On an object inside a tenant: the add-on whose manifests hold it. */
+  public static final String ADDON = "kamaji.clastix.io/addon";
+
   private Labels() {}
 }

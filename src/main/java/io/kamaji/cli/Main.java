@@ -10,16 +10,18 @@ import io.kamaji.cli.plugin.CompleteCommand;
 import io.kamaji.cli.plugin.CompletionCommand;
 import io.kamaji.cli.plugin.DrainCommand;
 import io.kamaji.cli.plugin.JoinCommand;
-import io.kamaji.cli.plugin.KubeconfigCommand;
 import io.kamaji.cli.plugin.LeadingFlags;
 import io.kamaji.cli.plugin.ListCommand;
 import io.kamaji.cli.plugin.MigrateCommand;
 import io.kamaji.cli.plugin.PluginCommand;
 import io.kamaji.cli.plugin.RenderCommand;
 import io.kamaji.cli.plugin.StatusCommand;
+import io.kamaji.cli.plugin.access.AccessCommand;
+import io.kamaji.cli.plugin.access.KubeconfigCommand;
 import io.kamaji.cli.plugin.backup.ArchivesCommand;
 import io.kamaji.cli.plugin.backup.BackupCommand;
 import io.kamaji.cli.plugin.backup.RestoreCommand;
+import io.kamaji.cli.plugin.rollout.RolloutCommand;
 import io.kamaji.cli.plugin.rotate.RotateCommand;
 import io.kamaji.cli.plugin.sleep.SleepCommand;
 import io.kamaji.cli.plugin.sleep.WakeCommand;
@@ -60,6 +62,7 @@ public final class Main {
           ListCommand.class,
           StatusCommand.class,
           KubeconfigCommand.class,
+          AccessCommand.class,
           JoinCommand.class,
           BackupCommand.class,
           ArchivesCommand.class,
@@ -69,6 +72,7 @@ public final class Main {
           MigrateCommand.class,
           DrainCommand.class,
           RotateCommand.class,
+          RolloutCommand.class,
           RenderCommand.class,
           CompletionCommand.class,
           CompleteCommand.class);

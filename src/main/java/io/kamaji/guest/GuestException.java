@@ -9,6 +9,12 @@ public final class GuestException extends RuntimeException {
   /** The answer was over our own limit. No HTTP status is negative. */
   static final int TOO_LARGE = -1;
 
+  /** The server has no such kind, which is also so for a moment after its CRD is created. */
+  static final int NOT_SERVED = -2;
+
+  /** We do not make the request, because of what the server has said. */
+  static final int OUR_REFUSAL = -3;
+
   private final int code;
 
   GuestException(String message, int code) {
@@ -19,6 +25,23 @@ public final class GuestException extends RuntimeException {
 
   public boolean answered() {
     return code != NO_ANSWER;
+  }
+
+  public boolean isKindMissing() {
+    return code == NOT_SERVED;
+  }
+
+  /**
+   * The same failure in words that quote nothing, since a server may repeat a value that it
+   * refuses.
+   */
+  GuestException withoutQuotes(String action) {
+    return code > 0
+        ? new GuestException(
+            "cannot %s: status %d. The server's message is left out, as it could quote a secret"
+                .formatted(action, code),
+            code)
+        : this;
   }
 
   static boolean hasCode(Throwable error, int code) {

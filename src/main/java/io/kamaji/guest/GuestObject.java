@@ -1,16 +1,24 @@
 package io.kamaji.guest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.kamaji.api.Labels;
+import io.kamaji.json.Json;
 import io.kamaji.kube.write.Desired;
 import io.kamaji.pki.Digests;
 import io.kamaji.pki.Memo;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.ReadyPods;
 import io.kamaji.value.PreservedField;
+import io.kamaji.value.addon.AddonObject;
+import io.kamaji.value.addon.AddonRef;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -33,7 +41,17 @@ record GuestObject(
     String body,
     boolean labelled,
     boolean countsPods,
-    List<PreservedField> preservedFields) {
+    List<PreservedField> preservedFields,
+    Origin origin) {
+  enum Origin {
+    OPERATOR,
+    ADDON,
+    /** An add-on's object that is a Secret or comes from one. */
+    CONFIDENTIAL_ADDON
+  }
+
+  private static final Interner<String> BODIES = Interners.newWeakInterner();
+
   /** Interns the objects, since most are the same in every tenant. */
   private static final Memo<GuestObject, GuestObject> SHARED = new Memo<>(object -> object);
 
@@ -44,6 +62,48 @@ record GuestObject(
             plan.present().stream().map(item -> of(item, Desired.stamp(item.object()).toString())))
         .map(SHARED::of)
         .toList();
+  }
+
+  static GuestObject ofAddon(AddonRef ref, String plural, AddonObject manifest) {
+    ObjectNode body = (ObjectNode) Json.parse(manifest.body());
+    String group = groupPath(ref.apiVersion());
+    return new GuestObject(
+        group + "/" + plural,
+        path(group, ref.namespace(), plural, URLEncoder.encode(ref.name(), UTF_8)),
+        ref.kind(),
+        ref.namespace(),
+        ref.name(),
+        "addons",
+        BODIES.intern(Desired.stamp(body).toString()),
+        /* labelled= */ true,
+        /* countsPods= */ false,
+        List.of(),
+        manifest.confidential() ? Origin.CONFIDENTIAL_ADDON : Origin.ADDON);
+  }
+
+  static String groupPath(String apiVersion) {
+    return (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
+  }
+
+  private static String path(String group, String namespace, String plural, String name) {
+    return group
+        + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
+        + "/"
+        + plural
+        + "/"
+        + name;
+  }
+
+  String title() {
+    return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
+  }
+
+  boolean isAddon() {
+    return origin != Origin.OPERATOR;
+  }
+
+  boolean reportsHealth() {
+    return isAddon() && ObjectHealth.judges(kindPath);
   }
 
   boolean isWanted() {
@@ -59,7 +119,7 @@ record GuestObject(
    * A value that changes with any edit that could matter, but not with a status that nobody reads.
    */
   String revisionOf(JsonNode metadata) {
-    return metadata.has("generation") && !countsPods
+    return metadata.has("generation") && !countsPods && !reportsHealth()
         ? Digests.sha256(
             Stream.of("uid", "generation", "labels", "annotations")
                 .map(field -> metadata.path(field).toString())
@@ -80,18 +140,12 @@ record GuestObject(
 
   private static GuestObject of(GuestPlan.Item item, String body) {
     HasMetadata object = item.object();
-    String group =
-        (object.getApiVersion().contains("/") ? "/apis/" : "/api/") + object.getApiVersion();
+    String group = groupPath(object.getApiVersion());
     String namespace = requireNonNullElse(object.getMetadata().getNamespace(), "");
     String name = object.getMetadata().getName();
     return new GuestObject(
         group + "/" + object.getPlural(),
-        group
-            + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
-            + "/"
-            + object.getPlural()
-            + "/"
-            + name,
+        path(group, namespace, object.getPlural(), name),
         object.getKind(),
         namespace,
         name,
@@ -99,6 +153,7 @@ record GuestObject(
         body,
         object.getMetadata().getLabels().containsKey(Labels.PROJECT),
         item.countsPods(),
-        item.preservedFields());
+        item.preservedFields(),
+        Origin.OPERATOR);
   }
 }

@@ -15,6 +15,7 @@ import io.kamaji.pki.Renewal;
 import io.kamaji.value.HostPort;
 import io.kamaji.value.MetricSeries;
 import io.kamaji.value.Worker;
+import io.kamaji.value.addon.AddonObject;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
@@ -51,6 +52,10 @@ public record GuestOperations(Vertx vertx, OwnRequests counts) {
 
   public List<Worker> workers(GuestAccess access) {
     return withClient(access, GuestOperations::workers);
+  }
+
+  public InstalledAddons install(GuestAccess access, List<AddonObject> objects) {
+    return withClient(access, client -> new AddonInstallation(client).run(objects));
   }
 
   public boolean hasNodes(GuestAccess access) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -60,6 +61,7 @@ final class GuestSession {
   private final Map<GuestObject, GuestException> refused = new LinkedHashMap<>();
   private final Map<String, String> revisions = new HashMap<>();
   private final Map<String, String> serviceAddresses = new HashMap<>();
+  private final Set<String> unhealthy = new TreeSet<>();
   private Optional<ReadyPods> counted = Optional.empty();
   private @Nullable Plan plan;
   private @Nullable GuestClient client;
@@ -111,6 +113,7 @@ final class GuestSession {
       failures = 0;
       refused.clear();
       serviceAddresses.clear();
+      unhealthy.clear();
       counted = Optional.empty();
       dirty.clear();
       dirty.addAll(next.objects());
@@ -195,12 +198,7 @@ final class GuestSession {
               timings.accept(object.handler(), Duration.ofNanos(System.nanoTime() - start));
               if (result.succeeded()) {
                 refused.remove(object);
-                revisions.put(object.path(), object.revisionOf(result.result().path("metadata")));
-                Optional.ofNullable(result.result().at("/spec/clusterIP").textValue())
-                    .ifPresent(address -> serviceAddresses.put(object.path(), address));
-                if (object.countsPods()) {
-                  counted = GuestObject.podsOf(result.result());
-                }
+                observe(object, result.result());
               } else if (result.cause() instanceof GuestException refusal && refusal.answered()) {
                 // One object that the tenant refuses must not keep the others from being repaired.
                 refused.put(object, refusal);
@@ -209,6 +207,20 @@ final class GuestSession {
               }
               return Future.succeededFuture();
             });
+  }
+
+  private void observe(GuestObject object, JsonNode live) {
+    revisions.put(object.path(), object.revisionOf(live.path("metadata")));
+    Optional.ofNullable(live.at("/spec/clusterIP").textValue())
+        .ifPresent(address -> serviceAddresses.put(object.path(), address));
+    if (object.countsPods()) {
+      counted = GuestObject.podsOf(live);
+    }
+    if (object.reportsHealth() && !ObjectHealth.isHealthy(object.kindPath(), live)) {
+      unhealthy.add(object.title());
+    } else {
+      unhealthy.remove(object.title());
+    }
   }
 
   private void finish(Plan current, @Nullable Throwable broken) {
@@ -220,7 +232,12 @@ final class GuestSession {
     if (failures == 0 || failures > UNREPORTED_FAILURES) {
       publish(
           new Report(
-              current, new GuestOutcome(failure, List.copyOf(serviceAddresses.values()), counted)));
+              current,
+              new GuestOutcome(
+                  failure,
+                  List.copyOf(serviceAddresses.values()),
+                  counted,
+                  List.copyOf(unhealthy))));
     }
     long delay =
         Math.min(

@@ -30,9 +30,19 @@ public final class GuestSessions {
    */
   public Optional<GuestOutcome> keep(
       String key, GuestAccess access, GuestPlan plan, Runnable onNews) {
+    return follow(key, new GuestSession.Plan(access, GuestObject.of(plan)), onNews);
+  }
+
+  /** The same for add-ons, of which there must be at least one object. */
+  public Optional<GuestOutcome> keep(
+      String key, GuestAccess access, InstalledAddons addons, Runnable onNews) {
+    return follow(key, new GuestSession.Plan(access, addons.objects), onNews);
+  }
+
+  private Optional<GuestOutcome> follow(String key, GuestSession.Plan plan, Runnable onNews) {
     return sessions
         .computeIfAbsent(key, unused -> new GuestSession(vertx, counts, onNews, metrics::stepTook))
-        .follow(new GuestSession.Plan(access, GuestObject.of(plan)));
+        .follow(plan);
   }
 
   /** Whether the session has had an outcome. Until then, the stored status must stand. */

@@ -16,7 +16,16 @@ record ObjectRepair(GuestClient client, GuestObject object) {
 
   /** Returns the object as it now is, or an empty one if it is not wanted. */
   Future<JsonNode> run() {
-    return client.get(object).compose(live -> object.isWanted() ? ensure(live) : remove(live));
+    return client
+        .get(object)
+        .compose(live -> object.isWanted() ? ensure(live) : remove(live))
+        .recover(
+            error ->
+                Future.failedFuture(
+                    object.origin() == GuestObject.Origin.CONFIDENTIAL_ADDON
+                            && error instanceof GuestException refusal
+                        ? refusal.withoutQuotes("write " + object.title())
+                        : error));
   }
 
   private Future<JsonNode> ensure(Optional<JsonNode> found) {
@@ -25,14 +34,23 @@ record ObjectRepair(GuestClient client, GuestObject object) {
       return client.apply(object, wanted);
     }
     JsonNode live = found.get();
+    if (object.isAddon() && isOperators(live)) {
+      return Future.failedFuture(
+          new GuestException(
+              "cannot write "
+                  + object.title()
+                  + " for an add-on, since it maintains that object itself",
+              GuestException.OUR_REFUSAL));
+    }
     object.preservedFields().forEach(field -> field.carry(live, wanted));
     if (Desired.isMetBy(wanted, live)) {
       return Future.succeededFuture(live);
     }
+    // An add-on's object may hold data, so it is never deleted to make a write succeed.
     return write(live, wanted)
         .recover(
             error ->
-                GuestException.hasCode(error, INVALID)
+                GuestException.hasCode(error, INVALID) && !object.isAddon()
                     ? forceWrite(live, wanted, error)
                     : Future.failedFuture(error));
   }
@@ -71,11 +89,13 @@ record ObjectRepair(GuestClient client, GuestObject object) {
 
   // An object without our label is an add-on that the user installed under the same name.
   private Future<JsonNode> remove(Optional<JsonNode> live) {
-    boolean ours =
-        live.isPresent()
-            && (!object.labelled()
-                || Labels.PROJECT_VALUE.equals(
-                    live.get().at("/metadata/labels").path(Labels.PROJECT).asText()));
+    boolean ours = live.isPresent() && (!object.labelled() || isOperators(live.get()));
     return ours ? client.delete(object).map(Json.object()) : Future.succeededFuture(Json.object());
+  }
+
+  private static boolean isOperators(JsonNode live) {
+    JsonNode labels = live.at("/metadata/labels");
+    return Labels.PROJECT_VALUE.equals(labels.path(Labels.PROJECT).asText())
+        && !labels.has(Labels.ADDON);
   }
 }

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kamaji.api.backup.ScheduleSpec;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.cache.Caches;
 import io.prometheus.client.Collector;
@@ -18,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * The conditions of each tenant, DataStore and backup schedule, so that an alert can name the
- * cause.
+ * The conditions of each tenant, class, DataStore and backup schedule, so that an alert can name
+ * the cause.
  */
 final class ConditionGauges extends Collector {
   private final Caches caches;
@@ -63,7 +64,11 @@ final class ConditionGauges extends Collector {
       List<Condition> conditions = schedule.statusOrEmpty().conditions();
       add(schedules, conditions, metadata.getNamespace(), tenant, metadata.getName());
     }
-    return List.of(tenants, stores, schedules);
+    GaugeMetricFamily classes = conditions("kamaji_tenant_class_condition", "TenantClass", "class");
+    for (TenantClass found : caches.classes.values().toList()) {
+      add(classes, found.statusOrEmpty().conditions(), found.getMetadata().getName());
+    }
+    return List.of(tenants, stores, schedules, classes);
   }
 
   private static GaugeMetricFamily conditions(String name, String subject, String... labels) {

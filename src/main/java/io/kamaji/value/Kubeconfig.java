@@ -98,6 +98,17 @@ public record Kubeconfig(
     AuthInfo credentials = new AuthInfo();
     credentials.setClientCertificateData(encode(certificate));
     credentials.setClientKeyData(encode(key));
+    return document(cluster, user, context, credentials);
+  }
+
+  /** The same cluster, with a token in place of the certificate. */
+  public String writeWithToken(String cluster, String user, String token) {
+    return Yaml.write(
+        document(
+            cluster, user, user + "@" + cluster, new AuthInfoBuilder().withToken(token).build()));
+  }
+
+  private Config document(String cluster, String user, String context, AuthInfo credentials) {
     return withCluster(cluster, server, serverName, authority)
         .withUsers(new NamedAuthInfo(user, credentials))
         .addNewContext()

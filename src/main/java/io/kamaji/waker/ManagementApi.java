@@ -153,7 +153,7 @@ public final class ManagementApi implements Fleet {
         Optional.ofNullable(status.kubernetesResources())
             .map(ResourcesStatus::service)
             .orElse(null);
-    tenant.setSpec(null);
+    tenant.specify(null);
     tenant.getMetadata().setLabels(new HashMap<>());
     tenant
         .getMetadata()
@@ -174,6 +174,7 @@ public final class ManagementApi implements Fleet {
             status.kubeadmPhase(),
             null,
             status.sleep(),
+            null,
             null));
   }
 }

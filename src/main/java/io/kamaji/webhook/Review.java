@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.EmptyIfAbsent;
 import io.kamaji.json.Json;

@@ -3,8 +3,8 @@ package io.kamaji.webhook;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.tenant.Egress;
-import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
 import io.kamaji.model.capi.Mapping;
@@ -90,10 +90,13 @@ final class RightsAdmission {
    * guarded field needs access to that kubeconfig.
    */
   private static Review.Response kubeconfig(Review.Request request) {
-    String remote = Json.pointer(specPath(request) + "." + REMOTE_FIELD);
+
     List<String> fields = new ArrayList<>();
-    if (!request.object().at(remote).equals(request.oldTree().at(remote))) {
-      fields.add(REMOTE_FIELD);
+    for (String field : List.of(REMOTE_FIELD, "className", "addons.manifests")) {
+      String pointer = Json.pointer(specPath(request) + "." + field);
+      if (!request.object().at(pointer).equals(request.oldTree().at(pointer))) {
+        fields.add(field);
+      }
     }
     Arrays.stream(Right.values())
         .forEach(right -> fields.addAll(controlPlaneFields(right, request)));

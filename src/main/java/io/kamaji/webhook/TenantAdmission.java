@@ -5,8 +5,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Annotations;
+import io.kamaji.api.PatchOperation;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.gateway.TlsRoute;
-import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.config.Settings;
@@ -28,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Defaults and checks a TenantControlPlane: the pure rules, then those that need the cluster.
@@ -45,13 +45,16 @@ final class TenantAdmission {
   private final StorageAdmission storage;
   private final PlacementAdmission placement;
   private final DeploymentDryRun dryRun;
+  private final ClassAdmission classes;
 
   TenantAdmission(
       KubernetesClient client,
       Caches caches,
       Settings settings,
       StorageAdmission storage,
-      PlacementAdmission placement) {
+      PlacementAdmission placement,
+      ClassAdmission classes) {
+    this.classes = classes;
     this.storage = storage;
     this.placement = placement;
     this.dryRun = new DeploymentDryRun(client, settings, storage);
@@ -63,21 +66,32 @@ final class TenantAdmission {
   Review.Response mutate(Review.Request request) {
     // The API server validates the schema after this hook, and has the better message for a missing
     // or mistyped field.
-    TenantSpec spec = request.tenant().getSpec();
+    TenantControlPlane tenant = request.tenant();
+    TenantSpec spec = tenant.writtenSpec();
     if (request.old(TenantControlPlane.class).isPresent() || spec == null) {
       return request.allow(List.of());
     }
-    List<PatchOperation> exposure =
-        Defaults.exposure(
-            Json.tree(request.tenant()), settings.sharedAddress().gateway().isPresent());
-    try {
-      return request.patch(
-          Stream.concat(
-                  exposure.stream(), Defaults.patch(spec, settings.defaultDataStore()).stream())
-              .toList());
-    } catch (InvalidField e) {
-      return request.patch(exposure);
+    List<PatchOperation> patch = new ArrayList<>();
+    Optional<TenantClass> tenantClass = classes.classOf(tenant);
+    if (spec.className() == null) {
+      tenantClass.ifPresent(
+          found -> patch.addAll(Defaults.joining(found.getMetadata().getName(), tenant)));
     }
+    boolean hasClass = tenantClass.isPresent() || tenant.className().isPresent();
+    // A class that does not exist yet may choose the exposure, and a control plane has chosen it.
+    boolean exposureIsOpen =
+        tenantClass.filter(found -> !found.getSpec().template().choosesExposure()).isPresent()
+            && Annotations.on(tenant, Annotations.MAPPED).isEmpty();
+    if (!hasClass || exposureIsOpen) {
+      patch.addAll(
+          Defaults.exposure(Json.tree(tenant), settings.sharedAddress().gateway().isPresent()));
+    }
+    try {
+      patch.addAll(Defaults.patch(spec, settings.defaultDataStore().filter(unused -> !hasClass)));
+    } catch (InvalidField e) {
+      // Validation follows, and names the field.
+    }
+    return request.patch(patch);
   }
 
   static Review.Response completeReplacement(Review.Request request) {
@@ -96,7 +110,8 @@ final class TenantAdmission {
     }
     try {
       request.checkSize();
-      Tenant tenant = SpecRules.validate(resource, settings.sharedAddress());
+      Tenant tenant = SpecRules.validate(classes.bind(old, resource), settings.sharedAddress());
+      old.ifPresent(before -> ClassAdmission.checkUpdate(before, tenant));
       SharedAddressRules.requireHost(tenant);
       boolean isStored = isStored(resource);
       old.ifPresentOrElse(
@@ -113,6 +128,9 @@ final class TenantAdmission {
         checkGatewayApi(tenant.usesOperatorsGateway() ? "sharedAddress" : "gateway");
       }
       warnings.addAll(ChangeRules.warnings(tenant));
+      if (tenant.resource().awaitsClass()) {
+        warnings.add("spec.className: no such TenantClass exists yet, so the tenant waits for it");
+      }
       warnings.addAll(storage.check(before, tenant, isStored));
       old.ifPresent(stored -> warnings.addAll(delayWarnings(stored, tenant)));
       return request.allow(warnings);

@@ -44,6 +44,7 @@ public final class WebhookServer {
 
   private final Vertx vertx;
   private final TenantAdmission admission;
+  private final ClassAdmission classes;
   private final ServingCertificate certificate;
   private final CaBundleInjector caBundles;
   private final WebhookAuthority authority;
@@ -58,6 +59,7 @@ public final class WebhookServer {
   WebhookServer(
       Vertx vertx,
       TenantAdmission admission,
+      ClassAdmission classes,
       ServingCertificate certificate,
       CaBundleInjector caBundles,
       WebhookAuthority authority,
@@ -68,6 +70,7 @@ public final class WebhookServer {
     this.archives = archives;
     this.vertx = vertx;
     this.admission = admission;
+    this.classes = classes;
     this.certificate = certificate;
     this.caBundles = caBundles;
     this.authority = authority;
@@ -142,6 +145,7 @@ public final class WebhookServer {
     rules.put(ControlPlaneAdmission.PATH, ControlPlaneAdmission::validate);
     rules.put("/mutate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::mutate);
     rules.put("/validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane", admission::validate);
+    rules.put(ClassAdmission.PATH, classes::validate);
     rules.put("/replace", TenantAdmission::completeReplacement);
     // Kamaji's webhook configurations still call this; nothing is sent anywhere.
     rules.put("/telemetry", request -> request.allow(List.of()));

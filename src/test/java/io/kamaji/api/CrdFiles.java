@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceConversion
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
 import io.kamaji.api.backup.ArchiveListing;
 import io.kamaji.api.backup.BackupLocation;
@@ -21,6 +22,7 @@ import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
@@ -109,6 +111,7 @@ public final class CrdFiles {
             tenant,
             define(DataStore.class),
             define(KubeconfigGenerator.class),
+            withoutScale(withSpec(define(TenantClass.class))),
             withSpec(define(ArchiveListing.class)),
             withSpec(define(BackupLocation.class)),
             withSpec(define(TenantBackup.class)),
@@ -117,6 +120,12 @@ public final class CrdFiles {
             ContractCrds.forBothContracts(controlPlane),
             ContractCrds.forBothContracts(ContractCrds.template(controlPlane)))
         .collect(Collectors.toMap(crd -> crd.getMetadata().getName() + ".yaml", CrdFiles::text));
+  }
+
+  /** The generator takes the replicas of a class's template for the class's own. */
+  private static CustomResourceDefinition withoutScale(CustomResourceDefinition crd) {
+    crd.getSpec().getVersions().get(0).getSubresources().setScale(null);
+    return crd;
   }
 
   private static CustomResourceDefinition withSpec(CustomResourceDefinition crd) {
@@ -161,8 +170,12 @@ public final class CrdFiles {
     root.getProperties().get("spec").setDescription("What is wanted.");
     root.getProperties().get("status").setDescription("What the operator last saw and did.");
     refine("", root);
+    root.getProperties().get("status").getProperties().values().forEach(CrdFiles::abridgeTemplate);
     JSONSchemaProps spec = root.getProperties().get("spec");
     restoreDefaults(specOf(type), spec);
+    if (type == TenantClass.class) {
+      describeSelector(spec.getProperties().get("namespaceSelector"));
+    }
     if (type == KubeconfigGenerator.class) {
       describeSelector(spec.getProperties().get("namespaceSelector"));
       describeSelector(spec.getProperties().get("tenantControlPlaneSelector"));
@@ -230,6 +243,20 @@ public final class CrdFiles {
     }
   }
 
+  /** A template in status was validated in its class's spec, and its schema is 4,000 lines. */
+  private static void abridgeTemplate(JSONSchemaProps parent) {
+    parent
+        .getProperties()
+        .computeIfPresent(
+            "template",
+            (name, full) ->
+                new JSONSchemaPropsBuilder()
+                    .withType("object")
+                    .withDescription(full.getDescription())
+                    .withXKubernetesPreserveUnknownFields(true)
+                    .build());
+  }
+
   private static void refine(String name, JSONSchemaProps schema) {
     if ("integer".equals(schema.getType())) {
       schema.setFormat(LONGS.contains(name) ? "int64" : "int32");
@@ -248,7 +275,11 @@ public final class CrdFiles {
       case "limits", "requests" ->
           schema.getAdditionalProperties().getSchema().setPattern(QUANTITY);
       case "sizeLimit", "divisor" -> schema.setPattern(QUANTITY);
-      case "dataStoreSelector" -> describeSelector(schema);
+      case "dataStoreSelector", "tenantSelector" -> describeSelector(schema);
+      case "manifests" -> {
+        schema.setXKubernetesListType("map");
+        schema.setXKubernetesListMapKeys(List.of("name"));
+      }
       case "dataStoreQuota" -> {
         // No sign and no exponent, which could ask for a number of any length.
         JSONSchemaProps size = schema.getProperties().get("size");

@@ -38,6 +38,7 @@ class ArchiveTest {
           "schema",
           Map.of("ca", Map.of("ca.key", "c2VjcmV0")),
           Map.of(),
+          null,
           null);
   private static final List<StoredKey> KEYS =
       List.of(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.capi.ControlPlaneSpec;
 import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.datastore.DataStoreSpec;
@@ -12,7 +13,6 @@ import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.api.gateway.GatewayStatus;
 import io.kamaji.api.generator.GeneratorSpec;
 import io.kamaji.api.generator.GeneratorStatus;
-import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantStatus;
 import java.io.IOException;

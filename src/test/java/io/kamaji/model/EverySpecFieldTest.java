@@ -1,6 +1,7 @@
 package io.kamaji.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,9 +9,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.kamaji.api.datastore.DataStoreSpec;
+import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
+import io.kamaji.model.addon.AddonManifests;
+import io.kamaji.model.addon.AddonSource;
+import io.kamaji.model.addon.AddonVariables;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Routes;
 import io.kamaji.model.sleep.SleepPolicy;
@@ -27,6 +32,7 @@ import io.kamaji.model.view.Rendering;
 import io.kamaji.model.workload.ControlPlaneDeployment;
 import io.kamaji.model.workload.Kine;
 import io.kamaji.model.workload.PodInputs;
+import io.kamaji.model.workload.Scraping;
 import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.pki.TestKeys;
 import io.kamaji.value.GuestPlan;
@@ -34,6 +40,7 @@ import io.kamaji.value.HostPort;
 import io.kamaji.value.SecretData;
 import io.kamaji.value.StoreNames;
 import io.kamaji.value.StoreUsage;
+import io.kamaji.value.addon.AddonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,9 +67,12 @@ class EverySpecFieldTest {
           coreDNS: {}
           kubeProxy: {configurationJSONPatches: [{op: copy, from: /kind, path: /a}]}
           konnectivity: {}
+          manifests: [{name: a, configMap: a}]
         sleep: {schedule: {sleep: "0 20 * * *", wake: "0 7 * * *"}}
         oidc: {issuerURL: "https://a.example", clientID: a}
         audit: {rules: [{level: None, resources: [{resources: [pods]}]}]}
+      status:
+        tenantClass: {name: gold, revision: a, base: a, trial: None, since: "", template: {patchReleases: [v1.34.9]}}
       """;
 
   private static final Map<String, List<String>> PLACEHOLDERS =
@@ -121,6 +131,15 @@ class EverySpecFieldTest {
           .containsExactly(false, true);
     } else if (name.equals("dataStoreDeletionPolicy")) {
       assertThat(edited.retainsData()).isNotEqualTo(before.resource().retainsData());
+    } else if (name.equals("className")) {
+      assertThat(List.of(before.resource(), edited))
+          .map(tenant -> tenant.binding().isPresent())
+          .containsExactly(false, true);
+    } else if (row.field().endsWith("/manifests/0/namespace")) {
+      assertThatThrownBy(() -> SpecRules.validate(edited))
+          .hasMessageContaining("only a class may name a namespace");
+    } else if (name.equals("addons.manifests")) {
+      assertThat(addonsOf(SpecRules.validate(edited))).isNotEqualTo(addonsOf(before));
     } else if (name.startsWith("sleep.")) {
       assertThat(sleepOf(SpecRules.validate(edited))).isNotEqualTo(sleepOf(before));
     } else if (name.endsWith(".kine")) {
@@ -133,6 +152,16 @@ class EverySpecFieldTest {
       assertThat(rendered(SpecRules.validate(edited), DataStoreSpec.Kind.etcd))
           .isNotEqualTo(rendered(before, DataStoreSpec.Kind.etcd));
     }
+  }
+
+  /** The source holds one object, which has the source's name. */
+  private static List<AddonObject> addonsOf(Tenant tenant) {
+    Addons.Manifest entry = tenant.spec().addons().manifests().get(0);
+    String manifest =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}".formatted(entry.configMap());
+    return AddonManifests.parse(
+        List.of(new AddonSource(entry, "1", () -> Map.of("a", manifest))),
+        new AddonVariables(Map.of()));
   }
 
   private static List<?> sleepOf(Tenant tenant) {
@@ -171,6 +200,7 @@ class EverySpecFieldTest {
                     ControlPlaneService.of(tenant), ControlPlaneDeployment.of(tenant, inputs)),
                 Routes.ingress(tenant).stream(),
                 Routes.api(tenant).stream(),
+                Scraping.podMonitor(tenant).stream(),
                 TunnelAgent.plan(tenant).present().stream().map(GuestPlan.Item::object),
                 new Rendering(tenant, List.of())
                     .inManagementCluster().stream().filter(NetworkPolicy.class::isInstance),

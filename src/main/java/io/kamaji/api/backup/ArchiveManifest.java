@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param spec as the API server held it, so that no later type has to read it whole
  * @param secrets the entries, in base64, of each Secret that cannot be made again, by component
  * @param annotations the tenant's; like {@code endpoint}, absent in version 1
+ * @param specWithClass for a tenant of a class, the spec with what that class gave it
  */
 public record ArchiveManifest(
     String time,
@@ -27,7 +28,12 @@ public record ArchiveManifest(
     String schema,
     @EmptyIfAbsent Map<String, Map<String, String>> secrets,
     @EmptyIfAbsent Map<String, String> annotations,
-    @Nullable String endpoint) {
+    @Nullable String endpoint,
+    @Nullable JsonNode specWithClass) {
+  /** The spec that the tenant ran with. */
+  public JsonNode effectiveSpec() {
+    return specWithClass != null && specWithClass.isObject() ? specWithClass : spec;
+  }
 
   public SecretData secret(String component) {
     return new SecretData(secrets.getOrDefault(component, Map.of()));

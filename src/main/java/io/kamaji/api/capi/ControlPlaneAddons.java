@@ -15,7 +15,9 @@ public record ControlPlaneAddons(
         Addons.@Nullable KubeProxy kubeProxy,
     @JsonPropertyDescription(
             "A tunnel through which the API server reaches workers that it cannot dial.")
-        Addons.@Nullable Konnectivity konnectivity) {
+        Addons.@Nullable Konnectivity konnectivity,
+    @JsonPropertyDescription(Addons.MANIFESTS) @Size(max = Addons.MOST_MANIFESTS) @EmptyIfAbsent
+        List<Addons.Manifest> manifests) {
 
   public record CoreDns(
       @JsonPropertyDescription("Addresses of the DNS Service. They win over network.dnsServiceIPs.")

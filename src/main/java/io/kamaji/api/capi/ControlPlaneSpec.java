@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
             + " (has(oldSelf.deployment) && has(oldSelf.deployment.externalClusterReference))",
     message = "deployment.externalClusterReference cannot be added or removed")
 public record ControlPlaneSpec(
+    @JsonPropertyDescription(TenantSpec.CLASS) @Size(max = 253) @Nullable String className,
     @JsonPropertyDescription(
             "The Kubernetes version, such as v1.34.3. It can rise one minor version at a time and"
                 + " cannot fall below a minor version that has run.")
@@ -91,6 +92,7 @@ public record ControlPlaneSpec(
     @JsonPropertyDescription(Oidc.DESCRIPTION) @Nullable Oidc oidc,
     @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
     @JsonPropertyDescription(Sleep.DESCRIPTION) @Nullable Sleep sleep,
+    @JsonPropertyDescription(TenantSpec.METRICS) TenantSpec.@Nullable Metrics metrics,
     @JsonPropertyDescription(TenantSpec.ISOLATION) TenantSpec.@Nullable Isolation networkPolicy) {
 
   public record Container(

@@ -35,10 +35,17 @@ public record DataStoreStatus(
         @Nullable Long tenantCeiling,
     @JsonPropertyDescription("The tenants that have met a limit of this store.") @EmptyIfAbsent
         List<Restriction> restrictions,
-    @JsonPropertyDescription("The progress of spec.drain.") @Nullable DrainStatus drain) {
+    @JsonPropertyDescription("The progress of spec.drain.") @Nullable DrainStatus drain,
+    @JsonPropertyDescription("What kubectl get shows.") @Nullable Summary summary) {
+  public record Summary(
+      @JsonPropertyDescription("The length of usedBy.") int tenants,
+      @JsonPropertyDescription(
+              "For etcd, its file and quota. For other stores, the sum of their tenants' live"
+                  + " values.")
+          @Nullable String size) {}
 
   public static final DataStoreStatus EMPTY =
-      new DataStoreStatus(null, false, List.of(), List.of(), null, null, List.of(), null);
+      new DataStoreStatus(null, false, List.of(), List.of(), null, null, List.of(), null, null);
   public static final String VALIDATION = "kamaji.clastix.io/DataStoreValidation";
   public static final String REACHABLE = "kamaji.clastix.io/DataStoreReachable";
   public static final String WRITABLE = "kamaji.clastix.io/DataStoreWritable";

@@ -3,12 +3,14 @@ package io.kamaji.api.tenant;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.Toleration;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,48 @@ public record Addons(
     @JsonPropertyDescription("The Service proxy on each worker.") @Nullable KubeProxy kubeProxy,
     @JsonPropertyDescription(
             "A tunnel through which the API server reaches workers that it cannot dial.")
-        @Nullable Konnectivity konnectivity) {
+        @Nullable Konnectivity konnectivity,
+    @JsonPropertyDescription(MANIFESTS) @Size(max = MOST_MANIFESTS) @EmptyIfAbsent
+        List<Manifest> manifests) {
+  /** Admission asks the authorizer about each one, and a policy can afford only so many calls. */
+  public static final int MOST_MANIFESTS = 12;
+
+  public static final String MANIFESTS =
+      "ConfigMaps and Secrets whose entries are manifests to apply inside the cluster. You need the"
+          + " right to get each.";
+
+  @ValidationRule(
+      value = "has(self.configMap) != has(self.secret)",
+      message = "give either configMap or secret")
+  public record Manifest(
+      @JsonPropertyDescription("The add-on's name, unique in this list.")
+          @Required
+          @Size(max = 63)
+          @Pattern(LABEL)
+          String name,
+      @JsonPropertyDescription("Name of the ConfigMap.") @Size(max = 253) @Pattern(NAME)
+          @Nullable String configMap,
+      @JsonPropertyDescription("Name of the Secret.") @Size(max = 253) @Pattern(NAME)
+          @Nullable String secret,
+      @JsonPropertyDescription(
+              "Namespace of the ConfigMap or Secret. Only a class may name one; it defaults to each"
+                  + " tenant's own.")
+          @Size(max = 63)
+          @Pattern(LABEL)
+          @Nullable String namespace,
+      @JsonPropertyDescription(
+              "KeepInStep repairs the objects, and deletes those that leave the manifests. Once"
+                  + " creates each object once, and then leaves it to the cluster's users.")
+          @Default("KeepInStep")
+          Policy policy) {
+    private static final String LABEL = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$";
+    private static final String NAME = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
+  }
+
+  public enum Policy {
+    KeepInStep,
+    Once
+  }
 
   public record CoreDns(
       @JsonPropertyDescription("Registry and path that hold the image named coredns.")

@@ -24,7 +24,7 @@ public record ControlPlane(
             "The Deployment that runs the API server, controller manager and scheduler.")
         @Default("{}")
         DeploymentSettings deployment,
-    @JsonPropertyDescription("The Service in front of the API server.") @Required
+    @JsonPropertyDescription("The Service in front of the API server.") @Default("{}")
         ServiceSettings service,
     @JsonPropertyDescription(
             "An Ingress in front of the Service. Its controller must pass TLS through.")
@@ -57,8 +57,8 @@ public record ControlPlane(
           @Nullable String loadBalancerIP,
       @JsonPropertyDescription(
               "How the API server is exposed. NodePort needs networkProfile.address, and uses"
-                  + " networkProfile.port as the node port.")
-          @Required
+                  + " networkProfile.port as the node port. Needed unless the tenant has a class,"
+                  + " or the operator a shared address.")
           ServiceType serviceType) {
     public boolean omitsClusterIp() {
       return Boolean.TRUE.equals(headless);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,10 @@ public record KubernetesSettings(
                 + " cannot fall below a minor version that has run.")
         @Required
         String version,
+    @JsonPropertyDescription(
+            "Whether to run the patch release that the tenant's class names for this minor version,"
+                + " if that is newer.")
+        @Nullable Boolean followPatchRelease,
     @JsonPropertyDescription("Settings for the workers' kubelets and for reaching them.")
         @Default("{}")
         Kubelet kubelet,

@@ -3,6 +3,7 @@ package io.kamaji.api.tenant;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonGetter;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
@@ -13,11 +14,16 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.kamaji.api.Annotations;
 import io.kamaji.json.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A Kubernetes control plane that runs as pods in the management cluster. */
+/**
+ * A Kubernetes control plane that runs as pods in the management cluster. For a tenant of a class,
+ * {@link #getSpec} includes what the class gives it, while only {@link #writtenSpec} is ever sent
+ * to an API server.
+ */
 @Group("kamaji.clastix.io")
 @Version("v1alpha1")
 // Without @Plural, the constructor derives the plural with a dozen regexes for every instance.
@@ -39,6 +45,7 @@ import org.jspecify.annotations.Nullable;
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",
     type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Class", jsonPath = ".spec.className", priority = 1)
 @AdditionalPrinterColumn(
     name = "Message",
     jsonPath = ".status.conditions[?(@.type==\"Ready\")].message",
@@ -48,16 +55,81 @@ public final class TenantControlPlane extends CustomResource<TenantSpec, TenantS
   private @Nullable String unreadableSpec;
   private boolean unreadableSpecRetains;
 
+  /** Set only for a tenant of a class. */
+  private @Nullable TenantSpec withoutClass;
+
+  /** The spec as its author wrote it. With a class, it may lack a {@code serviceType}. */
+  @JsonGetter("spec")
+  public TenantSpec writtenSpec() {
+    return withoutClass != null ? withoutClass : getSpec();
+  }
+
+  public Optional<String> className() {
+    return Optional.ofNullable(getSpec())
+        .map(TenantSpec::className)
+        .filter(name -> !name.isEmpty());
+  }
+
+  /** What a class has given the tenant. After an edit of className, it is still the former one. */
+  public Optional<TenantStatus.ClassBinding> binding() {
+    return className().map(unused -> statusOrEmpty().tenantClass());
+  }
+
+  /** Whether the spec lacks what its class is to give it, so that nothing may be built from it. */
+  public boolean awaitsClass() {
+    return !className().equals(binding().map(TenantStatus.ClassBinding::name));
+  }
+
+  /** A copy with another binding, which shares this one's metadata. */
+  public TenantControlPlane with(TenantStatus.ClassBinding binding) {
+    TenantControlPlane copy = new TenantControlPlane();
+    copy.setMetadata(getMetadata());
+    copy.setStatus(statusOrEmpty().withClass(binding));
+    copy.specify(writtenSpec());
+    return copy;
+  }
+
+  /** Sets the spec as its author wrote it. */
+  public void specify(@Nullable TenantSpec written) {
+    setSpec(written);
+    withoutClass = className().map(unused -> written).orElse(null);
+    applyClass();
+  }
+
+  @Override
+  public void setStatus(@Nullable TenantStatus status) {
+    super.setStatus(status);
+    applyClass();
+  }
+
+  private void applyClass() {
+    if (withoutClass != null) {
+      setSpec(
+          EffectiveSpec.of(
+              withoutClass,
+              binding().map(TenantStatus.ClassBinding::template).orElse(ClassTemplate.EMPTY)));
+    }
+  }
+
   /** Why the spec could not be read; the spec is then null. */
   public Optional<String> unreadableSpec() {
     return Optional.ofNullable(unreadableSpec);
   }
 
-  /** Whether the deletion policy is Retain, even if the rest of the spec is unreadable. */
+  /**
+   * Whether the deletion policy is or may be Retain, even if the rest of the spec is unreadable.
+   */
   public boolean retainsData() {
-    return getSpec() == null
-        ? unreadableSpecRetains
-        : getSpec().dataStoreDeletionPolicy() == TenantSpec.DeletionPolicy.Retain;
+    if (getSpec() == null) {
+      return unreadableSpecRetains;
+    }
+    // The record outlasts a status that a backup has dropped, and an edit during the deletion.
+    boolean recorded =
+        Annotations.on(this, Annotations.PROTECTIONS)
+            .orElse("")
+            .contains(TenantSpec.DeletionPolicy.Retain.name());
+    return getSpec().dataStoreDeletionPolicy() == TenantSpec.DeletionPolicy.Retain
+        || (recorded && writtenSpec().dataStoreDeletionPolicy() == null);
   }
 
   public TenantStatus statusOrEmpty() {
@@ -68,13 +140,13 @@ public final class TenantControlPlane extends CustomResource<TenantSpec, TenantS
   @JsonSetter("spec")
   void readSpec(JsonNode tree) {
     try {
-      setSpec(Json.read(tree, TenantSpec.class));
+      specify(Json.read(tree, TenantSpec.class));
     } catch (IllegalArgumentException e) {
       unreadableSpec = "spec." + e.getMessage();
+      String policy = tree.path("dataStoreDeletionPolicy").asText();
       unreadableSpecRetains =
-          tree.path("dataStoreDeletionPolicy")
-              .asText()
-              .equals(TenantSpec.DeletionPolicy.Retain.name());
+          policy.equals(TenantSpec.DeletionPolicy.Retain.name())
+              || (policy.isEmpty() && !tree.path("className").asText().isEmpty());
     }
   }
 }

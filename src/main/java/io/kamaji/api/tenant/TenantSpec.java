@@ -7,11 +7,13 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.kamaji.json.EmptyIfAbsent;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,66 +29,69 @@ import org.jspecify.annotations.Nullable;
     value = "!has(oldSelf.dataStoreUsername) || has(self.dataStoreUsername)",
     message = "dataStoreUsername cannot be removed once set")
 @ValidationRule(
-    value =
-        "!has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy != 'Retain' ||"
-            + " has(self.dataStoreDeletionPolicy)",
+    value = "!has(oldSelf.className) || oldSelf.className == '' || has(self.className)",
     message =
-        "dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to"
-            + " Delete")
+        "className cannot be left out once set; to leave the class, set it to the empty string")
+@ValidationRule(
+    value = TenantSpec.HAS_CLASS + " || has(self.controlPlane.service.serviceType)",
+    message = "spec.controlPlane.service.serviceType is needed, unless className names a class")
+// A class may give these protections too, so for its tenants admission checks that they stay.
 @ValidationRule(
     value =
-        "!has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) ||"
+        TenantSpec.HAS_CLASS
+            + " || !has(oldSelf.dataStoreDeletionPolicy) || oldSelf.dataStoreDeletionPolicy !="
+            + " 'Retain' || has(self.dataStoreDeletionPolicy)",
+    message = TenantSpec.KEEP_RETAIN)
+@ValidationRule(
+    value =
+        TenantSpec.HAS_CLASS
+            + " || !has(oldSelf.encryption) || !has(oldSelf.encryption.enabled) ||"
             + " !oldSelf.encryption.enabled || (has(self.encryption) &&"
             + " has(self.encryption.enabled))",
-    message =
-        "encryption.enabled cannot be left out while it is true; to store Secrets in plain text,"
-            + " set it to false")
+    message = TenantSpec.KEEP_ENCRYPTION)
 @ValidationRule(
     value =
-        "!has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) ||"
+        TenantSpec.HAS_CLASS
+            + " || !has(oldSelf.networkPolicy) || !has(oldSelf.networkPolicy.enabled) ||"
             + " !oldSelf.networkPolicy.enabled || (has(self.networkPolicy) &&"
             + " has(self.networkPolicy.enabled))",
-    message =
-        "networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to"
-            + " false")
+    message = TenantSpec.KEEP_ISOLATION)
 @ValidationRule(
     value =
-        "!has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) ||"
+        TenantSpec.HAS_CLASS
+            + " || !has(oldSelf.audit) || (has(oldSelf.audit.enabled) && !oldSelf.audit.enabled) ||"
             + " has(self.audit)",
-    message =
-        "audit cannot be left out while it is on; to stop the log, set audit.enabled to false")
+    message = TenantSpec.KEEP_AUDIT)
 @ValidationRule(
     value =
         "!has(self.networkProfile.loadBalancerSourceRanges) ||"
-            + " (size(self.networkProfile.loadBalancerSourceRanges) == 0 ||"
-            + " self.controlPlane.service.serviceType == 'LoadBalancer')",
+            + " size(self.networkProfile.loadBalancerSourceRanges) == 0 || "
+            + TenantSpec.MAY_BALANCE,
     message = "networkProfile.loadBalancerSourceRanges needs serviceType LoadBalancer")
 @ValidationRule(
-    value =
-        "!has(self.networkProfile.loadBalancerClass) || self.controlPlane.service.serviceType =="
-            + " 'LoadBalancer'",
+    value = "!has(self.networkProfile.loadBalancerClass) || " + TenantSpec.MAY_BALANCE,
     message = "networkProfile.loadBalancerClass needs serviceType LoadBalancer")
 @ValidationRule(
     value =
-        "!has(self.controlPlane.service.allocateLoadBalancerNodePorts) ||"
-            + " self.controlPlane.service.serviceType == 'LoadBalancer'",
+        "!has(self.controlPlane.service.allocateLoadBalancerNodePorts) || "
+            + TenantSpec.MAY_BALANCE,
     message = "controlPlane.service.allocateLoadBalancerNodePorts needs serviceType LoadBalancer")
 @ValidationRule(
-    value =
-        "!has(self.controlPlane.service.loadBalancerIP) || self.controlPlane.service.serviceType =="
-            + " 'LoadBalancer'",
+    value = "!has(self.controlPlane.service.loadBalancerIP) || " + TenantSpec.MAY_BALANCE,
     message = "controlPlane.service.loadBalancerIP needs serviceType LoadBalancer")
 @ValidationRule(
     value =
-        "self.controlPlane.service.serviceType != 'LoadBalancer' ||"
-            + " (oldSelf.controlPlane.service.serviceType != 'LoadBalancer' &&"
-            + " self.controlPlane.service.serviceType == 'LoadBalancer') ||"
+        "!("
+            + TenantSpec.MAY_BALANCE
+            + ") || (has(oldSelf.controlPlane.service.serviceType) &&"
+            + " oldSelf.controlPlane.service.serviceType != 'LoadBalancer') ||"
             + " has(self.networkProfile.loadBalancerClass) =="
             + " has(oldSelf.networkProfile.loadBalancerClass)",
     message =
         "networkProfile.loadBalancerClass cannot be added to or removed from an existing load"
             + " balancer")
 public record TenantSpec(
+    @JsonPropertyDescription(CLASS) @Size(max = 253) @Nullable String className,
     @JsonPropertyDescription(
             "Name of the DataStore that holds the tenant's data; changing it migrates the data. If"
                 + " empty, it is filled from dataStoreSelector or else the operator's --datastore;"
@@ -109,10 +114,7 @@ public record TenantSpec(
         @ValidationRule(value = "self == oldSelf", message = "dataStoreUsername cannot be changed")
         @Nullable String dataStoreUsername,
     @JsonPropertyDescription(OVERRIDES) @EmptyIfAbsent List<DataStoreOverride> dataStoreOverrides,
-    @JsonPropertyDescription(
-            "The pods and the ways to reach them. If the operator has a shared address, admission"
-                + " fills this in.")
-        @Required
+    @JsonPropertyDescription("The pods and the ways to reach them.") @Default("{}")
         ControlPlane controlPlane,
     @JsonPropertyDescription("The Kubernetes version and the settings of its components.") @Required
         KubernetesSettings kubernetes,
@@ -130,9 +132,32 @@ public record TenantSpec(
     @JsonPropertyDescription(Audit.DESCRIPTION) @Nullable Audit audit,
     @JsonPropertyDescription(ISOLATION) @Nullable Isolation networkPolicy,
     @JsonPropertyDescription(Sleep.DESCRIPTION) @Nullable Sleep sleep,
+    @JsonPropertyDescription(METRICS) @Nullable Metrics metrics,
     @JsonPropertyDescription("Kinds of write that the tenant's API denies, outside kube-system.")
         @Nullable WritePermissions writePermissions) {
 
+  static final String HAS_CLASS = "(has(self.className) && self.className != '')";
+  static final String MAY_BALANCE =
+      "!has(self.controlPlane.service.serviceType) || self.controlPlane.service.serviceType =="
+          + " 'LoadBalancer'";
+
+  public static final String KEEP_RETAIN =
+      "dataStoreDeletionPolicy cannot be left out while it is Retain; to end that, set it to"
+          + " Delete";
+  public static final String KEEP_ENCRYPTION =
+      "encryption.enabled cannot be left out while it is true; to store Secrets in plain text, set"
+          + " it to false";
+  public static final String KEEP_ISOLATION =
+      "networkPolicy.enabled cannot be left out while it is true; to remove the policy, set it to"
+          + " false";
+  public static final String KEEP_AUDIT =
+      "audit cannot be left out while it is on; to stop the log, set audit.enabled to false";
+
+  public static final String CLASS =
+      "The TenantClass that gives whatever this spec leaves out, or leaves at its default. A new"
+          + " tenant that names none gets the default class; the empty string means no class.";
+  public static final String METRICS =
+      "A credential that can only scrape the three components, and a PodMonitor that uses it.";
   public static final String OVERRIDES =
       "Resources to keep in other DataStores. All stores must be etcd, under one CA. Existing"
           + " objects are not moved, so only the entries for events and leases can change later.";
@@ -169,6 +194,13 @@ public record TenantSpec(
                   + " turns it off.")
           @Nullable Boolean enabled) {}
 
+  public record Metrics(
+      @JsonPropertyDescription("Whether they are made. Turning this on or off restarts the pods.")
+          @Nullable Boolean enabled,
+      @JsonPropertyDescription("Labels for the PodMonitor, by which a Prometheus selects it.")
+          @EmptyIfAbsent
+          Map<String, String> labels) {}
+
   public record Isolation(
       @JsonPropertyDescription(
               "Whether the NetworkPolicy is kept. Left out, it is, unless the tenant has Kamaji's"
@@ -199,6 +231,10 @@ public record TenantSpec(
       @JsonPropertyDescription("Deny the creation of objects.") boolean blockCreation,
       @JsonPropertyDescription("Deny changes to objects.") boolean blockUpdate,
       @JsonPropertyDescription("Deny the deletion of objects.") boolean blockDeletion) {}
+
+  public boolean exposesMetrics() {
+    return metrics != null && Boolean.TRUE.equals(metrics.enabled());
+  }
 
   public boolean encrypts() {
     return encryption != null && Boolean.TRUE.equals(encryption.enabled());

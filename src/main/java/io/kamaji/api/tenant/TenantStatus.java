@@ -33,10 +33,30 @@ public record TenantStatus(
     @JsonPropertyDescription("Whether the tenant sleeps, if spec.sleep lets it.")
         @Nullable SleepStatus sleep,
     @JsonPropertyDescription("When the tenant was taken over from Kamaji, if it was.")
-        @Nullable String adopted) {
+        @Nullable String adopted,
+    @JsonPropertyDescription("What the tenant's class has given it. The spec is laid over this.")
+        @Nullable ClassBinding tenantClass) {
 
   public static final TenantStatus EMPTY =
-      new TenantStatus(null, List.of(), null, null, null, null, null, null, null, null, null, null);
+      new TenantStatus(
+          null, List.of(), null, null, null, null, null, null, null, null, null, null, null);
+
+  public TenantStatus withClass(@Nullable ClassBinding binding) {
+    return new TenantStatus(
+        observedGeneration,
+        conditions,
+        controlPlaneEndpoint,
+        storage,
+        certificates,
+        kubeconfig,
+        kubernetesResources,
+        kubeadmconfig,
+        kubeadmPhase,
+        addons,
+        sleep,
+        adopted,
+        binding);
+  }
 
   public Optional<ResourcesStatus.VersionStatus> version() {
     return Optional.ofNullable(kubernetesResources).map(ResourcesStatus::version);
@@ -44,6 +64,36 @@ public record TenantStatus(
 
   public Optional<TenantState> state() {
     return version().map(ResourcesStatus.VersionStatus::status);
+  }
+
+  /** It is in status because a class grants what the tenant's author might not write. */
+  public record ClassBinding(
+      @JsonPropertyDescription("Name of the class.") @Required String name,
+      @JsonPropertyDescription("The revision of the class that the tenant has.") @Required
+          String revision,
+      @JsonPropertyDescription("The class's current revision when the tenant was given this one.")
+          @Required
+          String base,
+      @JsonPropertyDescription("Whether the tenant is trying the revision for a wave.") @Required
+          Trial trial,
+      @JsonPropertyDescription("When it was given the revision.") @Required String since,
+      @JsonPropertyDescription("The class's spec.template at that revision.") @Required
+          ClassTemplate template) {
+    public ClassBinding with(Trial next) {
+      return new ClassBinding(name, revision, base, next, since, template);
+    }
+
+    public boolean awaitsVerdict() {
+      return trial == Trial.Pending || trial == Trial.Running;
+    }
+  }
+
+  public enum Trial {
+    None,
+    /** No pass has seen the revision, so the conditions are still about the one before. */
+    Pending,
+    Running,
+    Passed
   }
 
   public record StoredSecret(

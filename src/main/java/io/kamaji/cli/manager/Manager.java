@@ -12,6 +12,7 @@ import io.kamaji.controller.backup.restore.RestoreReconciler;
 import io.kamaji.controller.capi.ProviderActivation;
 import io.kamaji.controller.datastore.DataStoreReconciler;
 import io.kamaji.controller.etcd.BundledEtcd;
+import io.kamaji.controller.fleet.ClassReconciler;
 import io.kamaji.controller.generator.GeneratorReconciler;
 import io.kamaji.controller.tenant.TenantReconciler;
 import io.kamaji.kube.Leadership;
@@ -43,7 +44,8 @@ public final class Manager implements QuarkusApplication {
       BackupReconciler backups,
       ScheduleReconciler schedules,
       RestoreReconciler restores,
-      ListingReconciler listings) {}
+      ListingReconciler listings,
+      ClassReconciler classes) {}
 
   private final Settings settings;
   private final KubernetesClient client;
@@ -117,6 +119,7 @@ public final class Manager implements QuarkusApplication {
     builtInKinds.join();
     webhook.start();
     bundledEtcd.start();
+    controllers.startOnLeader("TenantClasses", List.of(reconcilers.classes()));
     controllers.startOnLeader("KubeconfigGenerators", List.of(reconcilers.generators()));
     // Together, since a schedule must see every backup and restore to know what it may delete.
     controllers.startOnLeader(

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.fleet.TenantClass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -66,6 +67,8 @@ public final class CompleteCommand extends PluginCommand {
       case "NAMESPACE" -> names(before, cluster -> cluster.client.namespaces().list().getItems());
       case "DATASTORE" ->
           names(before, cluster -> cluster.client.resources(DataStore.class).list().getItems());
+      case "CLASS" ->
+          names(before, cluster -> cluster.client.resources(TenantClass.class).list().getItems());
       case "CONTEXT" ->
           orNothing(
               () -> options(before).config().getContexts().stream().map(NamedContext::getName));

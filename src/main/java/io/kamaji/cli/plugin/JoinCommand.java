@@ -2,8 +2,6 @@ package io.kamaji.cli.plugin;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.pki.Keys;
 import io.kamaji.pki.Pem;
@@ -51,11 +49,7 @@ public final class JoinCommand extends TenantCommand {
     if (lifetime.isNegative() || lifetime.isZero()) {
       throw new CommandFailure("--ttl must be more than 0");
     }
-    Kubeconfig admin =
-        Kubeconfig.parse(KubeconfigCommand.read(cluster, name, "admin.conf")).orElse(null);
-    if (admin == null) {
-      throw new CommandFailure("the admin.conf of tenant " + name + " is not a kubeconfig");
-    }
+    Kubeconfig admin = cluster.kubeconfig(name, "admin.conf");
     String id = randomText(6);
     String secret = randomText(16);
     String expires = Conditions.timestamp(Instant.now().plus(lifetime));
@@ -73,14 +67,8 @@ public final class JoinCommand extends TenantCommand {
             .addToStringData("usage-bootstrap-signing", "true")
             .addToStringData("auth-extra-groups", "system:bootstrappers:kubeadm:default-node-token")
             .build();
-    try (KubernetesClient tenantClient = cluster.tenantClient(admin)) {
-      try {
-        tenantClient.resource(token).create();
-      } catch (KubernetesClientException e) {
-        String cause = ManagementCluster.describe(e, tenantClient);
-        throw new CommandFailure("cannot make a token in tenant " + name + ": " + cause);
-      }
-    }
+    cluster.inTenant(
+        admin, "make a token in tenant " + name, tenant -> tenant.resource(token).create());
     JoinDetails details =
         new JoinDetails(
             URI.create(admin.server()).getAuthority(),

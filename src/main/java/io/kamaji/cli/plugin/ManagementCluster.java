@@ -22,6 +22,7 @@ import io.kamaji.kube.ApiErrors;
 import io.kamaji.kube.ClientKeys;
 import io.kamaji.kube.SharedEventLoops;
 import io.kamaji.kube.VertxSupport;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.pki.InvalidPemException;
 import io.kamaji.value.Kubeconfig;
@@ -31,6 +32,7 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The plugin's connection to one namespace of the management cluster, with the user's own rights.
@@ -89,6 +91,24 @@ public final class ManagementCluster implements AutoCloseable {
     return client.resources(TenantControlPlane.class).inNamespace(namespace).list().getItems();
   }
 
+  /** One entry of a tenant's admin Secret, such as admin.conf. */
+  public String kubeconfigText(String name, String entry) {
+    TenantControlPlane tenant = tenant(name);
+    return find(Secret.class, TenantSecret.ADMIN_KUBECONFIG.nameFor(name))
+        .flatMap(secret -> Text.given(SecretData.of(secret).text(entry)))
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "tenant " + name + " has no kubeconfig yet. " + Waiter.readiness(tenant)));
+  }
+
+  public Kubeconfig kubeconfig(String name, String entry) {
+    return Kubeconfig.parse(kubeconfigText(name, entry))
+        .orElseThrow(
+            () ->
+                new CommandFailure("the " + entry + " of tenant " + name + " is not a kubeconfig"));
+  }
+
   public SecretData secret(String tenant, TenantSecret secret) {
     return SecretData.of(require(Secret.class, secret.nameFor(tenant)));
   }
@@ -111,18 +131,26 @@ public final class ManagementCluster implements AutoCloseable {
   }
 
   /**
-   * A client for a tenant's own API server. It uses nothing of the user's kubeconfig, so that none
-   * of their credentials reaches a tenant.
+   * Works with a client for a tenant's own API server. It uses nothing of the user's kubeconfig, so
+   * that none of their credentials reaches a tenant.
+   *
+   * @param action what the work does, to follow "cannot"
    */
-  KubernetesClient tenantClient(Kubeconfig admin) {
-    return open(Config.fromKubeconfig(admin.write("tenant", "admin")));
+  public <T> T inTenant(Kubeconfig admin, String action, Function<KubernetesClient, T> work) {
+    try (KubernetesClient tenant = open(Config.fromKubeconfig(admin.write("tenant", "admin")))) {
+      try {
+        return work.apply(tenant);
+      } catch (KubernetesClientException e) {
+        throw new CommandFailure("cannot " + action + ": " + describe(e, tenant));
+      }
+    }
   }
 
   String describe(KubernetesClientException error) {
     return describe(error, client);
   }
 
-  static String describe(KubernetesClientException error, KubernetesClient source) {
+  private static String describe(KubernetesClientException error, KubernetesClient source) {
     Throwable cause = Throwables.getRootCause(error);
     return error.getStatus() == null
         ? "no answer from " + source.getMasterUrl() + ": " + cause.getMessage()

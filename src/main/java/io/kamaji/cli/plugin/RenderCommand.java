@@ -1,9 +1,13 @@
 package io.kamaji.cli.plugin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.kamaji.json.Yaml;
+import io.kamaji.json.YamlDocuments;
 import io.kamaji.model.view.ManifestSet;
 import io.kamaji.model.view.Rendering;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,8 +27,8 @@ public final class RenderCommand extends PluginCommand {
       required = true,
       paramLabel = "FILE",
       description =
-          "Manifests, or - for stdin. A DataStore among them gives its driver and endpoints, and a"
-              + " Cluster its ranges.")
+          "Manifests, or - for stdin. A DataStore among them gives its driver and endpoints, a"
+              + " Cluster its ranges, and a TenantClass its template.")
   List<Path> files;
 
   @Option(
@@ -37,14 +41,22 @@ public final class RenderCommand extends PluginCommand {
   @Option(names = "--inside", description = "The objects inside the tenant instead.")
   boolean inside;
 
+  @Option(
+      names = "--spec",
+      description = "The tenant itself instead, with what its class gives it.")
+  boolean wholeSpec;
+
   @Mixin OutputOption output;
 
   @Override
   public void run() {
     ManifestSet manifests =
-        new ManifestSet(files.stream().flatMap(ManifestFile::read).toList(), namespace);
+        new ManifestSet(files.stream().flatMap(RenderCommand::read).toList(), namespace);
     List<HasMetadata> objects =
-        manifests.render(inside ? Rendering::inside : Rendering::inManagementCluster);
+        manifests.render(
+            wholeSpec
+                ? Rendering::withWholeSpec
+                : inside ? Rendering::inside : Rendering::inManagementCluster);
     manifests.remarks().forEach(this::say);
     if (objects.isEmpty()) {
       throw new CommandFailure("the manifests hold no TenantControlPlane or KamajiControlPlane");
@@ -53,5 +65,17 @@ public final class RenderCommand extends PluginCommand {
     print(
         output.write(
             new OutputOption.Items(objects), () -> documents.collect(Collectors.joining("---\n"))));
+  }
+
+  private static Stream<JsonNode> read(Path file) {
+    try {
+      return YamlDocuments.read(
+          file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file))
+          .stream();
+    } catch (YamlDocuments.Malformed e) {
+      throw new CommandFailure(file + " " + e.getMessage());
+    } catch (IOException e) {
+      throw CommandFailure.of(file, e);
+    }
   }
 }

@@ -23,6 +23,13 @@ final class StatusTree {
     if (blocker != null) {
       parts.add(Branch.leaf("Blocked by " + blocker.reason() + ": " + blocker.message()));
     }
+    TenantReport.FromClass tenantClass = report.tenantClass();
+    if (tenantClass != null) {
+      parts.add(
+          Branch.leaf(
+              "TenantClass %s, revision %s; -o yaml shows the resulting spec"
+                  .formatted(tenantClass.name(), tenantClass.revision())));
+    }
     parts.add(new Branch("Conditions", conditions(report.conditions())));
     List<Branch> expiries = rows(report.certificates().stream().map(expiry -> row(expiry, now)));
     parts.add(new Branch("Certificates", expiries));

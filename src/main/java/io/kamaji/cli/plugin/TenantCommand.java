@@ -6,6 +6,7 @@ import picocli.CommandLine.Parameters;
 /** A command about one tenant. */
 public abstract class TenantCommand extends ClusterCommand {
   @Parameters(
+      index = "0",
       showDefaultValue = Visibility.NEVER,
       paramLabel = "NAME",
       description = "The TenantControlPlane.")

@@ -21,7 +21,7 @@ public final class TerminalText {
    * Removes control characters, since messages quote tenants and servers, which must not control
    * the terminal.
    */
-  static String oneLine(String text) {
+  public static String oneLine(String text) {
     return text.replaceAll("\\p{Cc}+", " ");
   }
 
@@ -60,7 +60,7 @@ public final class TerminalText {
   }
 
   /** A duration in the form of an age in kubectl, such as {@code 5m} or {@code 3d}. */
-  static String age(Duration time) {
+  public static String age(Duration time) {
     if (time.toDays() >= 2) {
       return time.toDays() + "d";
     }

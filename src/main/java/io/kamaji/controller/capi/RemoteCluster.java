@@ -139,7 +139,7 @@ final class RemoteCluster implements HostingCluster, AutoCloseable {
   }
 
   private static void keepMetadata(TenantControlPlane tenant) {
-    tenant.setSpec(null);
+    tenant.specify(null);
     tenant.setStatus(null);
   }
 

@@ -19,6 +19,7 @@ import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.Drain;
+import io.kamaji.model.datastore.StoreSummary;
 import io.kamaji.model.datastore.StoreVerdicts;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.runtime.Background;
@@ -149,7 +150,8 @@ public final class DataStoreReconciler extends KindReconciler<DataStore> {
             room.space().orElse(null),
             room.ceiling().orElse(null),
             room.restrictions(),
-            drained.map(Drain.Progress::status).orElse(null));
+            drained.map(Drain.Progress::status).orElse(null),
+            StoreSummary.of(name, usedBy.size(), room.space(), caches.tenants.values()));
     DataStore written = writer.status(store, status, new DataStore(), caches.dataStores);
     recordEvents(store, verdicts);
     boolean deletable = store.isMarkedForDeletion() && usedBy.isEmpty();

@@ -16,6 +16,7 @@ import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.phase.CertificatePhase;
 import io.kamaji.controller.tenant.phase.ControlPlanePhase;
 import io.kamaji.controller.tenant.phase.EndpointPhase;
+import io.kamaji.controller.tenant.phase.FleetPhase;
 import io.kamaji.controller.tenant.phase.GuestPhase;
 import io.kamaji.controller.tenant.phase.RotationPhase;
 import io.kamaji.controller.tenant.phase.StoragePhase;
@@ -47,6 +48,7 @@ record TenantPass(
     SharedAddressStep sharedAddress,
     WatchExpiryStep watches,
     RotationPhase rotations,
+    FleetPhase fleet,
     Caches caches,
     Clock clock) {
   /** The value of a complete pass is how long the tenant can be left alone. */
@@ -83,6 +85,7 @@ record TenantPass(
         pods.thenStage(
             TenantConfigured, deadline, tenant -> guest.run(tenant, pods.value(), valid.value()));
     return configured
+        .then(tenant -> fleet.run(tenant, pods.value(), configured.value().verdict()))
         .then(
             tenant ->
                 sharedAddress.run(
@@ -108,6 +111,7 @@ record TenantPass(
     sleep.forget(tenant);
     controlPlane.forget(tenant);
     guest.forget(tenant);
+    fleet.forget(tenant);
     sharedAddress.forget(tenant);
     watches.forget(tenant);
     rotations.forget(tenant);

@@ -95,12 +95,17 @@ public final class TenantReconciler extends KindReconciler<TenantControlPlane> {
             passCaches.ingresses,
             passCaches.policies,
             passCaches.wakerSlices,
+            passCaches.podMonitors.cache,
             passCaches.routes.cache)
         .forEach(owned -> owned.onChange(change -> tenants.wakeOwnerOf(change.object())));
     passCaches.budgets.onChange(tenants::wakeCoveredBy);
     passCaches.routes.onDefinitionChange(tenants::wakeGatewayUsers);
     passCaches.gateways.onDefinitionChange(tenants::wakeGatewayUsers);
     passCaches.gateways.cache.onChange(change -> tenants.wakeUsersOfGateway(change.object()));
+    passCaches.podMonitors.onDefinitionChange(tenants::wakeThoseWithMetrics);
+    caches.tenants.onChange(tenants::wakeIfRebound);
+    caches.classes.onChange(change -> tenants.wakeThoseAwaitingClass());
+    caches.schedules.onChange(tenants::wakeOwnerOfSchedule);
     caches.dataStores.onChange(tenants::wakeTenantsOf);
     connections.onConnected(tenants::wakeTenantsOfStore);
     authority.onChange(tenants::wakeWebhookClients);

@@ -9,22 +9,20 @@ import io.kamaji.controller.tenant.pass.TenantWakeups;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.kube.write.ResourceWriter;
 import io.kamaji.metrics.SleepMetrics;
-import io.kamaji.model.backup.RestorePlan;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.operation.Migration;
-import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.sleep.SleepWords;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.status.Findings;
+import io.kamaji.model.status.Readiness;
 import io.kamaji.model.status.StatusReport;
 import io.kamaji.model.storage.Quota;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Optional;
-import java.util.Set;
 
 /** Writes a pass's findings to the tenant's status, and records an Event for what has changed. */
 @Singleton
@@ -34,21 +32,6 @@ record TenantStatusWriter(
     TenantWakeups wakeups,
     SleepMetrics metrics,
     Clock clock) {
-  /** The reasons of the Ready condition that are part of ordinary life, and so no warning. */
-  private static final Set<String> ROUTINE =
-      Set.of(
-          "Ready",
-          "Provisioning",
-          "WaitingForLoadBalancer",
-          "Starting",
-          "RollingOut",
-          "Configuring",
-          "Sleeping",
-          Migration.REASON,
-          RestorePlan.REASON,
-          WatchExpiry.REASON,
-          "Deleting");
-
   void write(TenantControlPlane tenant, Findings findings) {
     Optional<Rollout> rollout =
         findings
@@ -111,7 +94,7 @@ record TenantStatusWriter(
     Optional<Verdict> before = verdict(tenant.statusOrEmpty(), Stage.READY);
     Verdict now = verdict(status, Stage.READY).orElseThrow();
     if (before.isEmpty() || !before.get().reason().equals(now.reason())) {
-      announce(tenant, !ROUTINE.contains(now.reason()), now);
+      announce(tenant, !Readiness.isRoutine(now), now);
     }
   }
 

@@ -15,6 +15,7 @@ import io.kamaji.api.backup.TenantBackup;
 import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.backup.TenantRestore;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.generator.KubeconfigGenerator;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.kube.Threads;
@@ -36,7 +37,9 @@ public final class Caches {
 
   public final Cache<DataStore> dataStores = new Cache<>();
 
-  /** These four are filled on the leader alone. */
+  /** These five are filled on the leader alone. */
+  public final Cache<TenantClass> classes = new Cache<>();
+
   public final Cache<TenantBackup> backups = new Cache<>();
 
   public final Cache<KubeconfigGenerator> generators = new Cache<>();

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kamaji.api.Labels;
 import io.kamaji.api.gateway.Gateway;
 import io.kamaji.api.gateway.TlsRoute;
+import io.kamaji.api.monitoring.PodMonitor;
 import io.kamaji.config.Settings;
 import io.kamaji.kube.cache.Cache;
 import io.kamaji.kube.cache.Informers;
@@ -36,6 +37,7 @@ public final class PassCaches {
   public final Cache<EndpointSlice> wakerSlices = new Cache<>();
   public final OptionalKind<TlsRoute> routes;
   public final OptionalKind<Gateway> gateways;
+  public final OptionalKind<PodMonitor> podMonitors;
 
   private final Deque<Runnable> unstarted = new ArrayDeque<>();
 
@@ -51,6 +53,8 @@ public final class PassCaches {
             new Cache<>());
     routes.watchOnly(ours);
     gateways = new OptionalKind<>(client, Gateway.class, new Cache<>());
+    podMonitors = new OptionalKind<>(client, PodMonitor.class, new Cache<>());
+    podMonitors.watchOnly(ours);
     unstarted.add(
         () ->
             Informers.runChecked(

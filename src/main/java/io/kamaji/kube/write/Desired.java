@@ -40,7 +40,11 @@ public final class Desired {
 
   /** The object as JSON, annotated with its own hash. */
   public static ObjectNode stamp(HasMetadata object) {
-    ObjectNode tree = (ObjectNode) Json.tree(object);
+    return stamp((ObjectNode) Json.tree(object));
+  }
+
+  /** Annotates the tree in place. */
+  public static ObjectNode stamp(ObjectNode tree) {
     String hash = Digests.sha256(tree.toString()).substring(0, 32);
     tree.withObject("/metadata/annotations").put(Annotations.APPLIED_HASH, hash);
     return tree;

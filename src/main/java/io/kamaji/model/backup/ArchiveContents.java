@@ -62,7 +62,7 @@ public final class ArchiveContents {
         tenant.name(),
         metadata.getUid(),
         metadata.getLabels(),
-        Json.tree(tenant.spec()),
+        Json.tree(tenant.resource().writtenSpec()),
         VersionRule.highestStarted(tenant.resource(), List.of()).orElse(tenant.version()).tag(),
         tenant.storageState().boundStore().orElseThrow(),
         driver,
@@ -71,7 +71,8 @@ public final class ArchiveContents {
         metadata.getAnnotations().entrySet().stream()
             .filter(entry -> !entry.getKey().equals(LAST_APPLIED))
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
-        tenant.resource().statusOrEmpty().controlPlaneEndpoint());
+        tenant.resource().statusOrEmpty().controlPlaneEndpoint(),
+        tenant.resource().className().map(unused -> Json.tree(tenant.spec())).orElse(null));
   }
 
   /** Throws {@link Blocked} unless the tenant's data is whole, and stays where it is. */

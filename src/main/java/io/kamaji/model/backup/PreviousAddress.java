@@ -20,7 +20,7 @@ public final class PreviousAddress {
 
   /** The IP that the original's Service was given, unless its spec fixed the address. */
   public static Optional<String> assignedIp(ArchiveManifest archive, String serviceType) {
-    JsonNode service = archive.spec().at("/controlPlane/service");
+    JsonNode service = archive.effectiveSpec().at("/controlPlane/service");
     boolean assigned =
         service.path("serviceType").asText().equals(serviceType)
             && service.path("loadBalancerIP").asText("").isEmpty()

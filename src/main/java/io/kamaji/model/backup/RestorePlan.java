@@ -11,11 +11,14 @@ import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.DeclaredDefaults;
 import io.kamaji.json.Json;
 import io.kamaji.model.certificates.RootKeys;
 import io.kamaji.model.condition.Blocked;
+import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
 import io.kamaji.model.exposure.PrimaryFamily;
+import io.kamaji.model.fleet.Protection;
 import io.kamaji.model.rights.GuardedFields;
 import io.kamaji.model.rights.Right;
 import io.kamaji.model.storage.EncryptionSecret;
@@ -26,7 +29,6 @@ import io.kamaji.model.tenant.Networks;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.VersionRule;
-import io.kamaji.model.validation.DeclaredDefaults;
 import io.kamaji.model.validation.SpecRules;
 import io.kamaji.model.workload.ComponentFlags;
 import io.kamaji.value.SecretData;
@@ -227,8 +229,27 @@ public record RestorePlan(
     return PrimaryFamily.ofArchive(target.networks(), archived().networks(), archive.annotations());
   }
 
+  /**
+   * Throws {@link Refused} if the class of a new tenant gives less than the archive's tenant had.
+   */
+  public void checkProtections(TenantControlPlane created) {
+    try {
+      Protection.keep(archived().spec(), created.getSpec());
+    } catch (InvalidField e) {
+      throw new Refused(
+          "The archive's tenant had a protection that its class lacks here: "
+              + e.getMessage()
+              + ".");
+    }
+  }
+
   private Tenant archived() {
-    return SpecRules.validate(resource(archive.spec().deepCopy()));
+    JsonNode spec = archive.effectiveSpec().deepCopy();
+    // Only a class may name another namespace, and the add-ons say nothing about the data.
+    if (spec.path("addons") instanceof ObjectNode addons) {
+      addons.remove("manifests");
+    }
+    return SpecRules.validate(resource(spec));
   }
 
   boolean authorLacks(Right right) {

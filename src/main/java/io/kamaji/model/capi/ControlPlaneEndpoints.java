@@ -37,8 +37,7 @@ public record ControlPlaneEndpoints(
   /** The endpoint that follows from the spec and the Service, once it is known. */
   public Optional<HostPort> own() {
     // Only the tenant's operator knows the name that it has given the tenant.
-    if (network().sharedAddress() != null
-        && network().serviceType() == ControlPlane.ServiceType.CLUSTER_IP) {
+    if (hasOnlySharedAddress()) {
       return hostname().or(this::assigned);
     }
     Optional<String> host =
@@ -175,6 +174,18 @@ public record ControlPlaneEndpoints(
     return Optional.of(
         new ControlPlane.GatewaySettings(
             metadata, List.of(parent), address.host(), address.port()));
+  }
+
+  /** Whether this spec or the tenant's class leaves it no address but the shared one. */
+  private boolean hasOnlySharedAddress() {
+    ControlPlane.ServiceType internal = ControlPlane.ServiceType.CLUSTER_IP;
+    return (network().sharedAddress() != null && network().serviceType() == internal)
+        || tenant
+            .filter(found -> found.binding().isPresent())
+            .map(found -> found.getSpec().controlPlane())
+            .filter(
+                plane -> plane.sharedAddress() != null && plane.service().serviceType() == internal)
+            .isPresent();
   }
 
   private List<HostPort> frontEndpoints() {

@@ -6,6 +6,7 @@ import io.kamaji.api.capi.ControlPlaneStatus;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.tenant.ResourcesStatus.DeploymentSummary;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.model.addon.AddonVerdicts;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
@@ -48,6 +49,8 @@ public record ControlPlaneReport(
           "Starting",
           "RollingOut",
           "Configuring",
+          AddonVerdicts.APPLYING,
+          AddonVerdicts.NO_NODES,
           "Sleeping",
           WatchExpiry.REASON,
           "Deleting",
@@ -189,7 +192,11 @@ public record ControlPlaneReport(
     conditions.add(flag(writer, PAUSED, false, ""));
     // These ask something of the cluster's owner, who may never look at its tenant.
     for (Feature feature :
-        List.of(Feature.DataStoreAsSpecified, Feature.WatchesResumed, Feature.SharedAddressReady)) {
+        List.of(
+            Feature.DataStoreAsSpecified,
+            Feature.WatchesResumed,
+            Feature.SharedAddressReady,
+            Feature.AddonsReady)) {
       tenant
           .flatMap(feature::of)
           .map(

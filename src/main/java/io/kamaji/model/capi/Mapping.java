@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kamaji.api.capi.ControlPlaneNetwork;
 import io.kamaji.api.capi.ControlPlaneSpec;
+import io.kamaji.api.tenant.ControlPlane;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.KubernetesVersion;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,6 +28,7 @@ import java.util.stream.Stream;
  * belong to whoever sets them.
  */
 public final class Mapping {
+  private static final String CLASS = "className";
   static final String VERSION = "kubernetes.version";
   static final String NODE_PORTS = "controlPlane.service.allocateLoadBalancerNodePorts";
   static final String HEADLESS = "controlPlane.service.headless";
@@ -37,6 +42,7 @@ public final class Mapping {
   /** Fields that keep their value when their source is unset. Others return to their defaults. */
   private static final Set<String> KEPT =
       Set.of(
+          CLASS,
           "dataStore",
           "dataStoreSchema",
           "dataStoreUsername",
@@ -86,7 +92,18 @@ public final class Mapping {
     // An empty section must not turn off a protection that the tenant already has.
     Stream.of("encryption", "networkPolicy")
         .forEach(section -> fields.remove(section, Json.object()));
-    fields.replaceAll((field, value) -> isBlank(value) ? MissingNode.getInstance() : value);
+    // With a class, a value that equals the CRD's default counts as unset.
+    boolean hasClass =
+        spec.className() == null
+            ? endpoints.tenant().flatMap(TenantControlPlane::className).isPresent()
+            : !spec.className().isEmpty();
+    if (hasClass && hasPlainBalancer(spec.network())) {
+      fields.put(SERVICE + "serviceType", MissingNode.getInstance());
+    }
+    // An empty className is not an absent one: it declines the default class.
+    fields.replaceAll(
+        (field, value) ->
+            isBlank(value) && !field.equals(CLASS) ? MissingNode.getInstance() : value);
     fields
         .entrySet()
         .removeIf(field -> field.getValue().isMissingNode() && KEPT.contains(field.getKey()));
@@ -112,6 +129,13 @@ public final class Mapping {
         .findFirst();
   }
 
+  private static boolean hasPlainBalancer(ControlPlaneNetwork network) {
+    return network.serviceType() == ControlPlane.ServiceType.LOAD_BALANCER
+        && Text.given(network.serviceAddress()).isEmpty()
+        && network.loadBalancerConfig() == null
+        && network.allocateLoadBalancerNodePorts() == null;
+  }
+
   private static JsonNode orMissing(Optional<?> value) {
     return value.map(Json::tree).orElse(MissingNode.getInstance());
   }
@@ -131,6 +155,7 @@ public final class Mapping {
     sources.put("dataStore", "dataStoreName");
     for (String same :
         List.of(
+            CLASS,
             "dataStoreSchema",
             "dataStoreUsername",
             "dataStoreOverrides",
@@ -143,6 +168,8 @@ public final class Mapping {
             "audit",
             "networkPolicy",
             "sleep",
+            "metrics",
+            "addons.manifests",
             "addons.coreDNS",
             "addons.kubeProxy",
             "addons.konnectivity")) {

@@ -15,6 +15,7 @@ import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.Egress;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.DeclaredDefaults;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
 import io.kamaji.model.condition.InvalidField;
@@ -23,7 +24,6 @@ import io.kamaji.model.rights.GuardedFields;
 import io.kamaji.model.tenant.Adoption;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.tenant.VersionRule;
-import io.kamaji.model.validation.DeclaredDefaults;
 import io.kamaji.model.validation.SpecRules;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,26 +88,26 @@ public record TenantPlan(TenantControlPlane wanted, Optional<Verdict> held) {
     TenantControlPlane wanted = new TenantControlPlane();
     wanted.setMetadata(metadata(link, live, inherited, seal));
     if (seal.isPresent()) {
-      wanted.setSpec(live.orElseThrow().getSpec());
+      wanted.specify(live.orElseThrow().writtenSpec());
       return new TenantPlan(wanted, Optional.empty());
     }
     Optional<Verdict> held =
         live.filter(tenant -> tenant.getSpec() != null).flatMap(tenant -> hold(tenant, fields));
     ObjectNode spec =
-        live.map(TenantControlPlane::getSpec)
+        live.map(TenantControlPlane::writtenSpec)
             .map(found -> (ObjectNode) Json.tree(found))
             .orElseGet(Json::object);
     fields.forEach((field, value) -> MergePatch.put(spec, Json.pointer(field), value));
     DeclaredDefaults.fill(spec, TenantSpec.class);
     live.map(TenantControlPlane::getSpec).ifPresent(present -> keepExternalIp(present, spec));
-    wanted.setSpec(Json.read(spec, TenantSpec.class));
+    wanted.specify(Json.read(spec, TenantSpec.class));
     try {
       List<String> dns = SpecRules.validate(wanted).networks().dnsAddresses();
       MergePatch.put(spec, Json.pointer(Mapping.DNS), Json.tree(dns));
     } catch (InvalidField e) {
       throw new InvalidField(Mapping.reword(e.getMessage()));
     }
-    wanted.setSpec(Json.read(spec, TenantSpec.class));
+    wanted.specify(Json.read(spec, TenantSpec.class));
     return new TenantPlan(wanted, held);
   }
 

@@ -4,6 +4,7 @@ import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.ServerNames;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tunnel.TunnelServer;
+import io.kamaji.model.workload.Scraping;
 import io.kamaji.pki.Profile;
 import io.kamaji.value.CertificateFormat;
 import io.kamaji.value.ClientKind;
@@ -11,19 +12,22 @@ import io.kamaji.value.HostPort;
 import io.kamaji.value.Kubeconfig;
 import io.kamaji.value.SecretData;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The names and URLs that a tenant's leaf certificates and kubeconfigs contain.
  *
  * @param hosts the names of the API server's certificate
  * @param servers the server in each kubeconfig, by its entry in a Secret
- * @param hasTunnel whether the API server's Secret also holds the key pair of a tunnel
+ * @param sidePairs the stems of the further key pairs in the API server's Secret
  */
 public record LeafAddresses(
-    String tenant, List<String> hosts, Map<String, Server> servers, boolean hasTunnel) {
+    String tenant, List<String> hosts, Map<String, Server> servers, Set<String> sidePairs) {
   /** A URL, and the {@code tls-server-name} to send to it, which may be empty. */
   public record Server(String url, String name) {
     static Server in(Kubeconfig kubeconfig) {
@@ -63,8 +67,14 @@ public record LeafAddresses(
     names
         .inside(ClientKind.BACKGROUND)
         .ifPresent(name -> servers.put(BACKGROUND_INSIDE, new Server(service, name)));
-    return new LeafAddresses(
-        tenant.name(), endpoint.certificateNames(tenant), servers, tenant.hasSharedAddress());
+    Set<String> sidePairs = new HashSet<>();
+    if (tenant.hasSharedAddress()) {
+      sidePairs.add(TunnelServer.STEM);
+    }
+    if (tenant.spec().exposesMetrics()) {
+      sidePairs.add(Scraping.STEM);
+    }
+    return new LeafAddresses(tenant.name(), endpoint.certificateNames(tenant), servers, sidePairs);
   }
 
   /** The entry with the same server and rights as this one, whose user does not count as use. */
@@ -83,9 +93,11 @@ public record LeafAddresses(
         tenant,
         CertificateFormat.X509.certificates(stored).stream()
             .flatMap(certificate -> Profile.hostsOf(certificate).stream())
-            .filter(host -> !host.equals(Leaves.TUNNEL_NAME))
+            .filter(host -> !Leaves.SIDE_PAIRS.containsValue(host))
             .toList(),
         servers,
-        stored.has(TunnelServer.STEM + ".crt"));
+        Leaves.SIDE_PAIRS.keySet().stream()
+            .filter(stem -> stored.has(stem + ".crt"))
+            .collect(Collectors.toSet()));
   }
 }

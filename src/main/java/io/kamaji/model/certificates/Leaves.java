@@ -5,6 +5,7 @@ import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tunnel.TunnelServer;
+import io.kamaji.model.workload.Scraping;
 import io.kamaji.pki.Credential;
 import io.kamaji.pki.Issuer;
 import io.kamaji.pki.Pem;
@@ -18,6 +19,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Issues the leaf certificates and kubeconfigs that a CA signs. A stored one is kept while it is
@@ -35,6 +37,10 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   /** No client asks for this name, so the tunnel's key can pose as nothing. */
   static final String TUNNEL_NAME = "kamaji-tunnel.invalid";
 
+  /** The stem and the name of each further key pair that the API server's Secret may hold. */
+  static final Map<String, String> SIDE_PAIRS =
+      Map.of(TunnelServer.STEM, TUNNEL_NAME, Scraping.STEM, Scraping.SERVER_NAME);
+
   /** The Secrets that hold a private key of their own, certified by one of the tenant's CAs. */
   public static final List<TenantSecret> SIGNED =
       List.of(
@@ -44,15 +50,22 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
           TenantSecret.ADMIN_KUBECONFIG,
           TenantSecret.CONTROLLER_MANAGER_KUBECONFIG,
           TenantSecret.SCHEDULER_KUBECONFIG,
-          TenantSecret.KONNECTIVITY_CERTIFICATE);
+          TenantSecret.KONNECTIVITY_CERTIFICATE,
+          TenantSecret.METRICS);
 
   /** The Secrets that hold STEM.crt and STEM.key, with their stems. */
   private static final Map<TenantSecret, String> STEMS =
       Map.of(
-          TenantSecret.API_SERVER, "apiserver",
-          TenantSecret.KUBELET_CLIENT, "apiserver-kubelet-client",
-          TenantSecret.FRONT_PROXY_CLIENT, "front-proxy-client",
-          TenantSecret.KONNECTIVITY_CERTIFICATE, "tls");
+          TenantSecret.API_SERVER,
+          "apiserver",
+          TenantSecret.KUBELET_CLIENT,
+          "apiserver-kubelet-client",
+          TenantSecret.FRONT_PROXY_CLIENT,
+          "front-proxy-client",
+          TenantSecret.KONNECTIVITY_CERTIFICATE,
+          "tls",
+          TenantSecret.METRICS,
+          "tls");
 
   /** Only a tenant that may sleep has these kubeconfigs. */
   private static final List<String> BACKGROUND_ENTRIES =
@@ -81,7 +94,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
     LeafAddresses addresses = LeafAddresses.of(tenant, endpoint);
     Map<TenantSecret, SecretContent> contents = new EnumMap<>(TenantSecret.class);
     for (TenantSecret secret : SIGNED) {
-      if (secret != TenantSecret.KONNECTIVITY_CERTIFICATE || tenant.konnectivity().isPresent()) {
+      if (isNeeded(secret, tenant)) {
         contents.put(
             secret,
             content(
@@ -89,6 +102,14 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
       }
     }
     return contents;
+  }
+
+  private static boolean isNeeded(TenantSecret secret, Tenant tenant) {
+    return switch (secret) {
+      case KONNECTIVITY_CERTIFICATE -> tenant.konnectivity().isPresent();
+      case METRICS -> tenant.spec().exposesMetrics();
+      default -> true;
+    };
   }
 
   /** The content of one of {@link #SIGNED}, under the CA that signs it. */
@@ -102,7 +123,7 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
     }
     return switch (secret) {
       case API_SERVER ->
-          withTunnel(
+          withSidePairs(
               addresses,
               ca,
               certificate(
@@ -111,18 +132,29 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
           certificate(stem, Profile.client(KUBELET_CLIENT_USER), ca.towardWorkers());
       case FRONT_PROXY_CLIENT ->
           certificate(stem, Profile.client("front-proxy-client"), ca.signer());
+      case METRICS ->
+          (stored, rotate) ->
+              certificate(stem, Profile.client(Scraping.USER), ca.signer())
+                  .next(stored, rotate)
+                  .with("ca.crt", ca.bundle());
       default -> certificate(stem, decadeClient(KONNECTIVITY_USER), ca.signer());
     };
   }
 
-  private SecretContent withTunnel(LeafAddresses addresses, Authority ca, SecretContent content) {
-    Profile profile = Profile.server("kamaji-tunnel", List.of(TUNNEL_NAME));
+  private SecretContent withSidePairs(
+      LeafAddresses addresses, Authority ca, SecretContent content) {
     return (stored, rotate) -> {
       SecretData data = content.next(stored, rotate);
-      return addresses.hasTunnel()
-          ? certificate(TunnelServer.STEM, profile, ca.towardWorkers()).next(data, rotate)
-          : new SecretData(
-              Maps.filterKeys(data.encoded(), key -> !key.startsWith(TunnelServer.STEM + ".")));
+      for (Map.Entry<String, String> pair : SIDE_PAIRS.entrySet()) {
+        String stem = pair.getKey();
+        Profile profile = Profile.server("kamaji-" + stem, List.of(pair.getValue()));
+        data =
+            addresses.sidePairs().contains(stem)
+                ? certificate(stem, profile, ca.towardWorkers()).next(data, rotate)
+                : new SecretData(
+                    Maps.filterKeys(data.encoded(), key -> !key.startsWith(stem + ".")));
+      }
+      return data;
     };
   }
 
@@ -135,7 +167,9 @@ public record Leaves(Issuer issuer, Renewal renewal, Optional<String> accepted) 
   public static SecretData ownEntries(TenantSecret secret, SecretData stored) {
     List<String> own =
         STEMS.containsKey(secret)
-            ? List.of(STEMS.get(secret) + ".crt", TunnelServer.STEM + ".crt")
+            ? Stream.concat(Stream.of(STEMS.get(secret)), SIDE_PAIRS.keySet().stream())
+                .map(stem -> stem + ".crt")
+                .toList()
             : kubeconfigEntries(secret);
     return new SecretData(Maps.filterKeys(stored.encoded(), own::contains));
   }

@@ -12,12 +12,15 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
 import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.Addons;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.tenant.AdoptedField;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.workload.Scraping;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.GuestPlan.Item;
 import io.kamaji.value.HostPort;
@@ -53,7 +56,18 @@ public final class GuestObjects {
             KubeProxy.objects(tenant, proxy, endpoint.forAddons(tenant))),
         addon(addons.coreDNS() != null, CoreDns.objects(tenant, dns)),
         KonnectivityAgent.plan(tenant, endpoint.forAddons(tenant)),
-        BackgroundFlow.plan(tenant));
+        BackgroundFlow.plan(tenant),
+        addon(tenant.spec().exposesMetrics(), scrapingRights()));
+  }
+
+  private static List<Item> scrapingRights() {
+    PolicyRule rule =
+        new PolicyRuleBuilder().withNonResourceURLs("/metrics").withVerbs("get").build();
+    return List.of(
+        Item.of("metrics", Rbac.clusterRole(Scraping.USER, rule)),
+        Item.of(
+            "metrics",
+            Rbac.clusterBinding(Scraping.USER, Scraping.USER, Rbac.user(Scraping.USER))));
   }
 
   /**

@@ -5,6 +5,7 @@ import io.kamaji.api.Finalizers;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
+import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.model.validation.SpecRules;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public final class Preflight {
       return faults;
     }
     if (old.isEmpty()) {
-      return refuseNew(faults, isRestored(tenant) ? faults : List.of());
+      return refuseNew(faults, isRestored(tenant.resource()) ? faults : List.of());
     }
     return refuseNew(faults, old.get(), Preflight::faults);
   }
@@ -79,9 +80,10 @@ public final class Preflight {
   }
 
   /** Whether the tenant comes from a backup or another management cluster, and so has run. */
-  private static boolean isRestored(Tenant tenant) {
-    return tenant.storageState().restore().isPresent()
-        || tenant.storageState().recordedNames().isPresent()
-        || tenant.resource().hasFinalizer(Finalizers.TENANT);
+  public static boolean isRestored(TenantControlPlane tenant) {
+    TenantStorageState storage = new TenantStorageState(tenant);
+    return storage.restore().isPresent()
+        || storage.recordedNames().isPresent()
+        || tenant.hasFinalizer(Finalizers.TENANT);
   }
 }

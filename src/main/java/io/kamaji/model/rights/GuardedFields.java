@@ -2,10 +2,10 @@ package io.kamaji.model.rights;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.DeclaredDefaults;
 import io.kamaji.json.Json;
 import io.kamaji.model.rights.GuardedField.FreeChange;
 import io.kamaji.model.tenant.Component;
-import io.kamaji.model.validation.DeclaredDefaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -132,6 +132,9 @@ public final class GuardedFields {
     return List.of(
         opening("controlPlane.ingress", Right.INGRESSES, GuardedValues::anyValue),
         opening("controlPlane.gateway", Right.TLS_ROUTES, GuardedValues::anyValue),
+        opening("metrics.enabled", Right.POD_MONITORS, GuardedValues.only(true)),
+        // They choose the Prometheus that stores the tenant's series.
+        opening("metrics.labels", Right.POD_MONITORS, GuardedValues::unlessEmpty),
         opening("networkPolicy.enabled", Right.NETWORK_POLICIES, GuardedValues.only(false)),
         opening("networkPolicy.egress.enabled", Right.NETWORK_POLICIES, GuardedValues.only(false)),
         opening("networkPolicy.egress.peers", Right.NETWORK_POLICIES, GuardedValues::unlessEmpty));

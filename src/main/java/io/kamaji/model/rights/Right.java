@@ -8,7 +8,8 @@ public enum Right {
   SERVICES("services"),
   INGRESSES("ingresses"),
   TLS_ROUTES("tlsroutes"),
-  NETWORK_POLICIES("networkpolicies");
+  NETWORK_POLICIES("networkpolicies"),
+  POD_MONITORS("podmonitors");
 
   private final String resource;
 

@@ -5,12 +5,15 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.condition.Text;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The times that a cron expression names in a time zone. */
 public record Cron(ExecutionTime times, ZoneId zone) {
@@ -40,6 +43,24 @@ public record Cron(ExecutionTime times, ZoneId zone) {
           "\""
               + text
               + "\" is not five fields of cron, such as \"30 2 * * *\", or a word such as @daily");
+    }
+  }
+
+  /** Like {@link #parse}, but also refuses a day such as 30 February. */
+  static Cron recurring(String field, String expression, ZoneId zone) {
+    Cron cron = parse(field, expression, zone);
+    if (cron.after(Instant.EPOCH).isEmpty()) {
+      throw new InvalidField(field, "names a day that never comes");
+    }
+    return cron;
+  }
+
+  static ZoneId zone(String field, @Nullable String given) {
+    String name = Text.given(given).orElse("UTC");
+    try {
+      return ZoneId.of(name);
+    } catch (DateTimeException e) {
+      throw new InvalidField(field, "\"" + name + "\" is not a time zone, such as Europe/Berlin");
     }
   }
 

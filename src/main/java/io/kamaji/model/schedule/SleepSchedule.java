@@ -2,8 +2,6 @@ package io.kamaji.model.schedule;
 
 import io.kamaji.api.tenant.Sleep;
 import io.kamaji.model.condition.InvalidField;
-import io.kamaji.model.condition.Text;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
@@ -19,11 +17,13 @@ public record SleepSchedule(Cron sleep, Cron wake) {
 
   /** Throws {@link InvalidField}. */
   public static SleepSchedule of(Sleep.Schedule given) {
-    ZoneId zone = zone(Text.given(given.timeZone()).orElse("UTC"));
+    ZoneId zone = Cron.zone(FIELD + "timeZone", given.timeZone());
     if (given.sleep().strip().equals(given.wake().strip())) {
       throw new InvalidField(FIELD + "wake", "names the same times as sleep");
     }
-    return new SleepSchedule(cron("sleep", given.sleep(), zone), cron("wake", given.wake(), zone));
+    return new SleepSchedule(
+        Cron.recurring(FIELD + "sleep", given.sleep(), zone),
+        Cron.recurring(FIELD + "wake", given.wake(), zone));
   }
 
   /** The change that came last. If both are due in the same minute, the tenant wakes. */
@@ -38,22 +38,5 @@ public record SleepSchedule(Cron sleep, Cron wake) {
     return Stream.of(sleep, wake)
         .flatMap(cron -> cron.after(now).stream())
         .min(Comparator.naturalOrder());
-  }
-
-  private static Cron cron(String field, String expression, ZoneId zone) {
-    Cron cron = Cron.parse(FIELD + field, expression, zone);
-    if (cron.after(Instant.EPOCH).isEmpty()) {
-      throw new InvalidField(FIELD + field, "names a day that never comes");
-    }
-    return cron;
-  }
-
-  private static ZoneId zone(String name) {
-    try {
-      return ZoneId.of(name);
-    } catch (DateTimeException e) {
-      throw new InvalidField(
-          FIELD + "timeZone", "\"" + name + "\" is not a time zone, such as Europe/Berlin");
-    }
   }
 }

@@ -3,6 +3,7 @@ package io.kamaji.model.sleep;
 import io.kamaji.api.tenant.MigrationStatus;
 import io.kamaji.api.tenant.SleepStatus.Cause;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.model.condition.Stage;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.exposure.RouteReport;
@@ -33,7 +34,7 @@ public record OperationNeeds(Tenant tenant, TenantMode mode, Optional<Rollout> r
     if (!mode.allows(Operation.UPGRADE)) {
       return Optional.empty();
     }
-    if (isUpgrading()) {
+    if (isUpgrading() || isOnTrial()) {
       return Optional.of(Cause.Upgrade);
     }
     return rotation().map(unused -> Cause.Rotation);
@@ -46,6 +47,9 @@ public record OperationNeeds(Tenant tenant, TenantMode mode, Optional<Rollout> r
     }
     if (isUpgrading()) {
       return Optional.of("its upgrade to end");
+    }
+    if (isOnTrial()) {
+      return Optional.of("it to be Ready with the change of its class");
     }
     if (rotation().isPresent()) {
       return Optional.of("the rotation that the condition " + rotation().get() + " reports");
@@ -91,6 +95,10 @@ public record OperationNeeds(Tenant tenant, TenantMode mode, Optional<Rollout> r
 
   private Optional<MigrationStatus.Phase> migration() {
     return tenant.storageState().migration().map(MigrationStatus::phase);
+  }
+
+  private boolean isOnTrial() {
+    return tenant.resource().binding().filter(TenantStatus.ClassBinding::awaitsVerdict).isPresent();
   }
 
   private boolean isUpgrading() {

@@ -73,7 +73,24 @@ public record StatusReport(
             .map(Finding.SleepProgress::status)
             .orElse(Optional.ofNullable(old.sleep()))
             .orElse(null),
-        new Adoption(resource).time().map(Conditions::timestamp).orElse(null));
+        new Adoption(resource).time().map(Conditions::timestamp).orElse(null),
+        resource.binding().map(binding -> afterTrial(binding, conditions)).orElse(null));
+  }
+
+  private TenantStatus.ClassBinding afterTrial(
+      TenantStatus.ClassBinding binding, List<Condition> conditions) {
+    if (!binding.awaitsVerdict()) {
+      return binding;
+    }
+    // Scaled to zero, it would never be Ready, and would halt the wave.
+    if (resource.getSpec().controlPlane().deployment().replicas() == 0) {
+      return binding.with(TenantStatus.Trial.None);
+    }
+    boolean passed =
+        Conditions.isTrue(conditions, Stage.READY)
+            && findings.rollout().filter(applied -> !applied.queued()).isPresent()
+            && !Conditions.isFalse(conditions, Feature.AddonsReady.name());
+    return binding.with(passed ? TenantStatus.Trial.Passed : TenantStatus.Trial.Running);
   }
 
   private List<Condition> conditions(TenantStatus old, Optional<Verdict> quota) {

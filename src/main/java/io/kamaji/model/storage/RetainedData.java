@@ -129,7 +129,7 @@ public record RetainedData(TenantControlPlane tenant) {
     }
     TenantControlPlane copy = new TenantControlPlane();
     copy.setMetadata(nameAndLabelsOf(tenant).withAnnotations(annotations).build());
-    copy.setSpec(tenant.getSpec());
+    copy.setSpec(tenant.writtenSpec());
     JsonNode tree = Json.tree(copy);
     // The spec may name the target of a migration that never finished.
     state

@@ -15,6 +15,9 @@ public enum Feature {
   DataStoreAsSpecified,
   WatchesResumed,
   SharedAddressReady,
+  AddonsReady,
+  MetricsExposed,
+  BackupScheduled,
   Asleep;
 
   public Optional<Condition> of(TenantControlPlane resource) {

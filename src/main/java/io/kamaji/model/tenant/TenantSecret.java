@@ -23,6 +23,7 @@ public enum TenantSecret {
   SCHEDULER_KUBECONFIG("scheduler-kubeconfig", CertificateFormat.KUBECONFIG),
   KONNECTIVITY_CERTIFICATE("konnectivity-certificate", CertificateFormat.X509),
   KONNECTIVITY_KUBECONFIG("konnectivity-kubeconfig", CertificateFormat.KUBECONFIG),
+  METRICS("metrics-certificate", CertificateFormat.X509),
   DATASTORE_CONFIG("datastore-config", null),
   DATASTORE_CERTIFICATE("datastore-certificate", CertificateFormat.X509),
   DATASTORE_CLAIM("datastore-claim", null),

@@ -1,8 +1,10 @@
 package io.kamaji.model.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.tenant.NetworkProfile;
-import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
@@ -40,6 +42,27 @@ public final class Defaults {
                 .map(section -> PatchOperation.add(section, Json.object())),
             Stream.of(PatchOperation.add(SERVICE_TYPE, "ClusterIP")))
         .toList();
+  }
+
+  /**
+   * Gives a tenant the default class. A control plane's own default, LoadBalancer, then counts as
+   * unset.
+   */
+  public static List<PatchOperation> joining(String className, TenantControlPlane tenant) {
+    PatchOperation name = PatchOperation.add("/spec/className", className);
+    JsonNode spec = Json.tree(tenant).path("spec");
+    boolean isPlain =
+        Annotations.on(tenant, Annotations.MAPPED).isPresent()
+            && spec.at("/controlPlane/service/serviceType").asText().equals("LoadBalancer")
+            && Stream.of(
+                    "/networkProfile/address",
+                    "/networkProfile/loadBalancerClass",
+                    "/networkProfile/loadBalancerSourceRanges/0",
+                    "/controlPlane/service/allocateLoadBalancerNodePorts")
+                .allMatch(field -> isAbsent(spec.at(field)));
+    return isPlain
+        ? List.of(name, new PatchOperation(PatchOperation.Op.REMOVE, SERVICE_TYPE, null, null))
+        : List.of(name);
   }
 
   public static List<PatchOperation> patch(TenantSpec spec, Optional<String> defaultDataStore) {

@@ -24,6 +24,7 @@ final class ExposureRules {
   static void check(Tenant tenant) {
     checkAddress(tenant);
     checkHeadless(tenant);
+    checkBalancer(tenant);
     checkPorts(tenant);
     Endpoint.hostname(tenant);
   }
@@ -34,6 +35,23 @@ final class ExposureRules {
         ? Optional.of(
             NETWORK + "allowAddressAsExternalIP: is ignored, as a headless Service has no proxy")
         : Optional.empty();
+  }
+
+  /** The CRD has these rules too, but cannot see a type of Service that a class has given. */
+  private static void checkBalancer(Tenant tenant) {
+    ServiceSettings service = tenant.spec().controlPlane().service();
+    if (tenant.resource().binding().isEmpty()
+        || service.serviceType() == ServiceType.LOAD_BALANCER) {
+      return;
+    }
+    if (service.loadBalancerIP() != null
+        || service.allocateLoadBalancerNodePorts() != null
+        || tenant.network().loadBalancerClass() != null
+        || !tenant.network().loadBalancerSourceRanges().isEmpty()) {
+      throw new InvalidField(
+          "spec.controlPlane.service.serviceType",
+          "must be LoadBalancer, since the spec has settings for a load balancer");
+    }
   }
 
   private static void checkHeadless(Tenant tenant) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.DeletionAnnotations;
 import io.kamaji.api.Finalizers;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.StoreAnnotations;
 import io.kamaji.api.tenant.Egress;
-import io.kamaji.api.tenant.PatchOperation;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.InvalidField;
@@ -22,8 +22,9 @@ import java.util.stream.Stream;
  * admission and the operator have filled in since its creation, so {@link #patch} puts that back.
  */
 public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane sent) {
-  private static final List<String> STORAGE_FIELDS =
-      List.of("/spec/dataStore", "/spec/dataStoreSchema", "/spec/dataStoreUsername");
+  private static final List<String> FILLED_NAMES =
+      List.of(
+          "/spec/className", "/spec/dataStore", "/spec/dataStoreSchema", "/spec/dataStoreUsername");
 
   /** The annotations that only the operator writes. Losing a "used" one revives its approval. */
   private static final List<String> OPERATORS_ANNOTATIONS =
@@ -43,6 +44,7 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
                   Annotations.OTHER_DATASTORES,
                   Annotations.POD_IP_FAMILY,
                   Annotations.PODS_RESTRICTED,
+                  Annotations.PROTECTIONS,
                   Annotations.RESTORING,
                   Annotations.SERVER_NAMES,
                   Annotations.SHARED_ADDRESS,
@@ -66,7 +68,7 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
     JsonNode before = Json.tree(stored);
     JsonNode now = Json.tree(sent);
     Stream<PatchOperation> names =
-        STORAGE_FIELDS.stream()
+        FILLED_NAMES.stream()
             .filter(path -> before.at(path).isTextual() && now.at(path).isMissingNode())
             .map(path -> PatchOperation.add(path, before.at(path)));
     Stream<PatchOperation> defaults =

@@ -3,6 +3,7 @@ package io.kamaji.model.validation;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.kamaji.api.Annotations;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.DeploymentSettings;
@@ -84,6 +85,7 @@ public final class SpecRules {
     checkNetwork(tenant);
     checkPods(tenant);
     SleepRules.check(tenant);
+    checkFleetFields(tenant);
     Optional.ofNullable(tenant.spec().oidc()).ifPresent(oidc -> OidcFlags.check(tenant, oidc));
     tenant.spec().auditLog().ifPresent(audit -> AuditPolicy.check(tenant, audit));
     new TenantIsolation(tenant).check();
@@ -107,6 +109,29 @@ public final class SpecRules {
     KubeletConfig.document(tenant);
     Optional.ofNullable(tenant.spec().addons().kubeProxy())
         .ifPresent(addon -> KubeProxy.configuration(tenant, addon));
+  }
+
+  private static void checkFleetFields(Tenant tenant) {
+    TenantControlPlane resource = tenant.resource();
+    if (resource.className().filter(name -> !Text.isDnsName(name)).isPresent()) {
+      throw new InvalidField(
+          "spec.className", "is not a name of lower-case letters, digits, '-' and '.'");
+    }
+    if (resource.writtenSpec().addons().manifests().stream()
+        .anyMatch(entry -> entry.namespace() != null)) {
+      throw new InvalidField(
+          "spec.addons.manifests",
+          "only a class may name a namespace; a tenant's manifests are in its own");
+    }
+    if (Boolean.TRUE.equals(tenant.spec().kubernetes().followPatchRelease())) {
+      String field = "spec.kubernetes.followPatchRelease";
+      if (resource.className().isEmpty()) {
+        throw new InvalidField(field, "needs a className, since the class names the releases");
+      }
+      if (Annotations.on(resource, Annotations.MAPPED).isPresent()) {
+        throw new InvalidField(field, "cannot be used where Cluster API sets the version");
+      }
+    }
   }
 
   private static void checkNetwork(Tenant tenant) {

@@ -3,6 +3,7 @@ package io.kamaji.model.view;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.kamaji.api.datastore.DataStore;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.model.condition.Blocked;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
@@ -26,9 +27,15 @@ public record ManifestSet(List<JsonNode> all, String namespace) {
         ofKind("DataStore")
             .map(store -> naming(store, () -> OfflineAdmission.dataStore(store)))
             .toList();
+    List<TenantClass> classes =
+        ofKind("TenantClass")
+            .map(found -> naming(found, () -> OfflineAdmission.tenantClass(found)))
+            .toList();
     return Stream.concat(ofKind("TenantControlPlane"), ofKind(CONTROL_PLANE))
         .map(
-            manifest -> naming(manifest, () -> part.apply(new Rendering(tenant(manifest), stores))))
+            manifest ->
+                naming(
+                    manifest, () -> part.apply(new Rendering(tenant(manifest, classes), stores))))
         .flatMap(List::stream)
         .toList();
   }
@@ -44,10 +51,10 @@ public record ManifestSet(List<JsonNode> all, String namespace) {
         .toList();
   }
 
-  private Tenant tenant(JsonNode manifest) {
+  private Tenant tenant(JsonNode manifest, List<TenantClass> classes) {
     return kindOf(manifest).equals(CONTROL_PLANE)
-        ? OfflineAdmission.tenantOf(manifest, clusterOf(manifest), namespace)
-        : OfflineAdmission.tenant(manifest, namespace);
+        ? OfflineAdmission.tenantOf(manifest, clusterOf(manifest), namespace, classes)
+        : OfflineAdmission.tenant(manifest, namespace, classes);
   }
 
   private Optional<JsonNode> clusterOf(JsonNode controlPlane) {

@@ -6,30 +6,36 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.kamaji.api.Annotations;
+import io.kamaji.api.PatchOperation;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ControlPlaneSpec;
 import io.kamaji.api.capi.KamajiControlPlane;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
-import io.kamaji.api.tenant.PatchOperation;
+import io.kamaji.api.fleet.ClassSpec;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.config.SharedAddressDefaults;
 import io.kamaji.config.SharedGateway;
+import io.kamaji.json.DeclaredDefaults;
 import io.kamaji.json.Json;
 import io.kamaji.model.capi.ControlPlaneEndpoints;
 import io.kamaji.model.capi.ControlPlaneRules;
 import io.kamaji.model.capi.TenantPlan;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.fleet.ClassAccess;
+import io.kamaji.model.fleet.ClassRules;
 import io.kamaji.model.preflight.Preflight;
 import io.kamaji.model.tenant.Tenant;
-import io.kamaji.model.validation.DeclaredDefaults;
 import io.kamaji.model.validation.Defaults;
 import io.kamaji.model.validation.SpecRules;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,22 +63,39 @@ public final class OfflineAdmission {
 
   private OfflineAdmission() {}
 
-  public static Tenant tenant(JsonNode manifest, String namespace) {
+  public static Tenant tenant(JsonNode manifest, String namespace, List<TenantClass> classes) {
     ObjectNode exposed = manifest.deepCopy();
-    if (exposed.path("spec").isObject()) {
+    Optional<TenantClass> tenantClass = classOf(exposed.at("/spec/className"), classes);
+    if (exposed.path("spec") instanceof ObjectNode spec) {
+      tenantClass.ifPresent(found -> spec.put("className", found.getMetadata().getName()));
+    }
+    if (exposed.path("spec").isObject()
+        && tenantClass
+            .filter(
+                found ->
+                    found.getSpec().template().choosesExposure()
+                        || exposed.at("/metadata/annotations").has(Annotations.MAPPED))
+            .isEmpty()) {
       apply(Defaults.exposure(exposed, /* sharedByDefault= */ true), exposed);
     }
     ObjectNode tree = created(checked(exposed, TenantSpec.class), namespace);
     apply(
         Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default")),
         tree);
-    Tenant tenant = SpecRules.validate(Json.read(tree, TenantControlPlane.class), PLACEHOLDERS);
+    TenantControlPlane written = Json.read(tree, TenantControlPlane.class);
+    Tenant tenant =
+        SpecRules.validate(
+            tenantClass
+                .map(found -> written.with(ClassAccess.firstBinding(found, Instant.EPOCH)))
+                .orElse(written),
+            PLACEHOLDERS);
     Preflight.check(Optional.empty(), tenant);
     return tenant;
   }
 
   /** The tenant that the provider would make. Without a Cluster, it has the default ranges. */
-  public static Tenant tenantOf(JsonNode manifest, Optional<JsonNode> cluster, String namespace) {
+  public static Tenant tenantOf(
+      JsonNode manifest, Optional<JsonNode> cluster, String namespace, List<TenantClass> classes) {
     KamajiControlPlane controlPlane =
         Json.read(
             created(checked(manifest, ControlPlaneSpec.class), namespace),
@@ -85,7 +108,34 @@ public final class OfflineAdmission {
     Cluster owner = new Cluster(controlPlane.getMetadata(), spec.orElse(null));
     TenantPlan plan =
         TenantPlan.of(new ControlPlaneEndpoints(controlPlane, owner, Optional.empty()));
-    return tenant(Json.tree(plan.wanted()), namespace);
+    return tenant(Json.tree(plan.wanted()), namespace, classes);
+  }
+
+  public static TenantClass tenantClass(JsonNode manifest) {
+    TenantClass tenantClass = Json.read(checked(manifest, ClassSpec.class), TenantClass.class);
+    ClassRules.check(tenantClass);
+    return tenantClass;
+  }
+
+  /** Namespaces are not known here, so a class's selector is taken to match. */
+  private static Optional<TenantClass> classOf(JsonNode className, List<TenantClass> classes) {
+    if (!className.isTextual()) {
+      return classes.stream()
+          .filter(found -> Annotations.isTrue(found, Annotations.DEFAULT_CLASS))
+          .findFirst();
+    }
+    return Text.given(className.asText())
+        .map(
+            name ->
+                classes.stream()
+                    .filter(found -> found.getMetadata().getName().equals(name))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new InvalidField(
+                                "spec.className",
+                                "TenantClass \"%1$s\" is not among the manifests; add the output of: kubectl get tenantclass %1$s -o yaml"
+                                    .formatted(name))));
   }
 
   public static DataStore dataStore(JsonNode manifest) {

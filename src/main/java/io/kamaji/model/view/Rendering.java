@@ -12,11 +12,13 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreSpec;
 import io.kamaji.api.datastore.DriverCapabilities;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.exposure.AdvertisedHost;
 import io.kamaji.model.exposure.ControlPlaneService;
 import io.kamaji.model.exposure.Endpoint;
 import io.kamaji.model.exposure.Routes;
+import io.kamaji.model.fleet.ClassBackups;
 import io.kamaji.model.guest.GuestObjects;
 import io.kamaji.model.guest.KubeadmConfig;
 import io.kamaji.model.guest.KubernetesEndpoints;
@@ -30,6 +32,7 @@ import io.kamaji.model.rollout.Rollout;
 import io.kamaji.model.storage.EncryptionSecret;
 import io.kamaji.model.storage.KeyRing;
 import io.kamaji.model.storage.StoreSecrets;
+import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tunnel.TunnelAgent;
@@ -39,6 +42,7 @@ import io.kamaji.model.workload.Kine;
 import io.kamaji.model.workload.KineOptions;
 import io.kamaji.model.workload.KonnectivityServer;
 import io.kamaji.model.workload.PodInputs;
+import io.kamaji.model.workload.Scraping;
 import io.kamaji.model.workload.StoreWiring;
 import io.kamaji.value.GuestPlan;
 import io.kamaji.value.HostPort;
@@ -105,9 +109,18 @@ public record Rendering(Tenant tenant, List<DataStore> stores) {
             Routes.konnectivity(tenant),
             Routes.sharedKonnectivity(tenant),
             Routes.tunnel(tenant),
-            TenantNetworkPolicy.of(tenant, egress()))
+            TenantNetworkPolicy.of(tenant, egress()),
+            Scraping.podMonitor(tenant),
+            new ClassBackups(tenant).settings().map(new ClassBackups(tenant)::schedule))
         .<HasMetadata>flatMap(Optional::stream)
         .toList();
+  }
+
+  public List<HasMetadata> withWholeSpec() {
+    TenantControlPlane whole = new TenantControlPlane();
+    whole.setMetadata(HostObjects.named(tenant.namespace(), tenant.name()).build());
+    whole.setSpec(tenant.spec());
+    return List.of(whole);
   }
 
   public List<HasMetadata> inside() {

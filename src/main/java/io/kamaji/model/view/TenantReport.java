@@ -7,6 +7,7 @@ import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.datastore.DataStoreStatus;
 import io.kamaji.api.tenant.ResourcesStatus;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.api.tenant.TenantStatus;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.Conditions;
@@ -37,9 +38,13 @@ public record TenantReport(
     List<Condition> conditions,
     List<Expiry> certificates,
     @Nullable Store dataStore,
+    @Nullable FromClass tenantClass,
     List<String> unreadable) {
 
   public static final String NOT_YET_SEEN = "NotYetSeen";
+
+  /** The tenant's class, and the spec that results from it. */
+  public record FromClass(String name, String revision, TenantSpec spec) {}
 
   /** Why the tenant is not Ready. */
   public record Obstacle(String reason, String message) {}
@@ -87,6 +92,10 @@ public record TenantReport(
         status.conditions(),
         certificates,
         dataStore.orElse(null),
+        tenant
+            .binding()
+            .map(binding -> new FromClass(binding.name(), binding.revision(), tenant.getSpec()))
+            .orElse(null),
         unreadable);
   }
 

@@ -99,8 +99,7 @@ public final class ComponentFlags {
     return switch (component) {
       case API_SERVER ->
           new Flags(apiServerDefaults(tenant, inputs), apiServerWiring(tenant, inputs));
-      case SCHEDULER ->
-          new Flags(new LeaderElection(tenant, component).flags(), apiClient("scheduler.conf"));
+      case SCHEDULER -> new Flags(schedulerDefaults(tenant), apiClient("scheduler.conf"));
       case CONTROLLER_MANAGER -> new Flags(controllerManager(tenant, inputs), Map.of());
     };
   }
@@ -173,9 +172,17 @@ public final class ComponentFlags {
     return flags;
   }
 
+  private static Map<String, String> schedulerDefaults(Tenant tenant) {
+    Map<String, String> flags =
+        new HashMap<>(new LeaderElection(tenant, Component.SCHEDULER).flags());
+    flags.putAll(Scraping.flags(tenant));
+    return flags;
+  }
+
   private static Map<String, String> controllerManager(Tenant tenant, PodInputs inputs) {
     Map<String, String> flags = new HashMap<>(apiClient("controller-manager.conf"));
     flags.putAll(new LeaderElection(tenant, Component.CONTROLLER_MANAGER).flags());
+    flags.putAll(Scraping.flags(tenant));
     flags.put("--allocate-node-cidrs", "true");
     flags.put("--client-ca-file", PKI + "/ca.crt");
     flags.put("--cluster-cidr", tenant.networks().podRanges());

@@ -299,6 +299,7 @@ public final class ControlPlaneDeployment {
         .withTerminationMessagePolicy(
             AuditPolicy.mayPrintBodies(tenant, args) ? null : LOG_AS_MESSAGE)
         .withVolumeMounts(PodVolumes.mounts(tenant, component, inputs))
+        .withPorts(Scraping.ports(tenant, component))
         .withEnv(resources.environment())
         .withResources(resources.requirements().orElse(null))
         .withSecurityContext(RestrictedDefaults.container(tenant, component))

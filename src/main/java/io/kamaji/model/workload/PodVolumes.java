@@ -50,6 +50,7 @@ public final class PodVolumes {
     }
     TunnelServer.of(tenant).map(TunnelServer::volume).ifPresent(volumes::add);
     ApiServerFiles.volume(tenant).ifPresent(volumes::add);
+    Scraping.volume(tenant).ifPresent(volumes::add);
     inputs.encryption().entry().ifPresent(entry -> volumes.add(encryptionConfig(name, entry)));
     return volumes;
   }
@@ -72,6 +73,7 @@ public final class PodVolumes {
       TRUST_DIRECTORIES.forEach(directory -> mounts.add(mount(volumeOf(directory), directory)));
     }
     if (component != Component.API_SERVER) {
+      Scraping.mount(tenant).ifPresent(mounts::add);
       return mounts;
     }
     if (inputs.store().usesKine()) {

@@ -10,13 +10,13 @@ import io.kamaji.e2e.support.Kubectl;
 import io.kamaji.e2e.support.LocalCluster;
 import io.kamaji.e2e.support.OperatorPod;
 import io.kamaji.e2e.support.Plugin;
+import io.kamaji.e2e.support.Prometheus;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
 import io.kamaji.it.support.store.Seaweed;
+import io.kamaji.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,10 +24,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 class MetricsIT {
   private static final Path MONITORING = Path.of("deploy", "monitoring");
@@ -64,30 +62,26 @@ class MetricsIT {
   }
 
   @Test
-  void prometheusSeesATenantComeAndGo(@TempDir Path folder) throws Exception {
+  void prometheusSeesATenantComeAndGo() throws IOException {
     Tenant tenant = namespace.tenant("scraped").asleep().create();
     String status =
         "kamaji_tenant_control_plane_status{tcp_namespace='%s',tcp_name='scraped'}"
             .formatted(namespace.name());
-    String address = "127.0.0.1:" + freePort();
-    Process prometheus = startPrometheus(folder, address, OperatorPod.metricsAddress());
-    try {
+    try (Prometheus prometheus = scraping(OperatorPod.metricsAddress())) {
       eventually("Prometheus has the tenant")
           .untilAsserted(
               () ->
-                  assertThat(query(address, status))
+                  assertThat(prometheus.query(status))
                       .extracting(series -> series.at("/metric/status").asText())
                       .containsExactly("Sleeping"));
-      assertThat(query(address, "process_resident_memory_bytes > 0")).hasSize(1);
-      assertThat(query(address, "process_cpu_seconds_total > 0")).hasSize(1);
+      assertThat(prometheus.query("process_resident_memory_bytes > 0")).hasSize(1);
+      assertThat(prometheus.query("process_cpu_seconds_total > 0")).hasSize(1);
 
       tenant.delete();
 
       eventually("the series is gone from a scrape that succeeds")
           .untilAsserted(
-              () -> assertThat(query(address, "up == 1 unless on() " + status)).hasSize(1));
-    } finally {
-      prometheus.destroyForcibly().waitFor();
+              () -> assertThat(prometheus.query("up == 1 unless on() " + status)).hasSize(1));
     }
   }
 
@@ -133,8 +127,7 @@ class MetricsIT {
   }
 
   @Test
-  void everyQueryOfTheDashboardAndEveryMetricOfAnAlertHasData(@TempDir Path folder)
-      throws Exception {
+  void everyQueryOfTheDashboardAndEveryMetricOfAnAlertHasData() throws IOException {
     Tenant tenant =
         namespace
             .tenant("watched")
@@ -166,6 +159,8 @@ class MetricsIT {
     List<String> queries =
         Stream.concat(
                 read("dashboard.json").findValuesAsText("expr").stream()
+                    // ProductionTenantIT has those of the tenants' own metrics.
+                    .filter(query -> !query.contains("apiserver_"))
                     .map(query -> query.replace("$__rate_interval", "1m")),
                 Pattern.compile("(kamaji|controller_runtime)_\\w+")
                     .matcher(String.join(" ", read("alerts.yaml").findValuesAsText("expr")))
@@ -173,16 +168,18 @@ class MetricsIT {
                     .map(match -> match.group()))
             .distinct()
             .toList();
-    String address = "127.0.0.1:" + freePort();
     String waker =
         LocalCluster.SYSTEM.pods("app.kubernetes.io/component=waker").get(0).getStatus().getPodIP();
-    Process prometheus =
-        startPrometheus(folder, address, OperatorPod.metricsAddress(), waker + ":8080");
-    try (Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
+    try (Prometheus prometheus = scraping(OperatorPod.metricsAddress(), waker + ":8080");
+        Seaweed s3 = new Seaweed(LocalCluster.NODE_ADDRESS)) {
       LocalCluster.MANAGEMENT.create(s3.location(namespace.name(), namespace.name())).output();
       namespace
           .object("tenantbackupschedule/yearly")
           .patchStatus("{lastScheduled: '2001-01-01T00:00:00Z'}");
+
+      LocalCluster.MANAGEMENT.apply(
+          "{apiVersion: kamaji.clastix.io/v1alpha1, kind: TenantClass, metadata: {name: %s}, spec: {namespaceSelector: {}}}"
+              .formatted(namespace.name()));
 
       // The rate of wakings needs two.
       namespace.tenant("dozing").with("sleep: {startAsleep: true}").create().awaitTrue("Asleep");
@@ -198,14 +195,13 @@ class MetricsIT {
                   tenant.patch(
                       "spec: {dataStoreQuota: {keys: %d}}"
                           .formatted(1000 + tenant.read().at("/metadata/generation").asInt()));
-                  assertThat(query(address, query))
+                  assertThat(prometheus.query(query))
                       .anyMatch(series -> !series.at("/value/1").asText().equals("NaN"));
                 });
       }
     } finally {
-      prometheus.destroyForcibly().waitFor();
       LocalCluster.MANAGEMENT.run(
-          "delete", "backuplocation", namespace.name(), "--ignore-not-found");
+          "delete", "backuplocation,tenantclass", namespace.name(), "--ignore-not-found");
     }
   }
 
@@ -217,39 +213,11 @@ class MetricsIT {
     }
   }
 
-  private static Process startPrometheus(Path folder, String address, String... targets)
-      throws IOException {
-    Path configuration =
-        Files.writeString(
-            folder.resolve("prometheus.yaml"),
-            """
-            global: {scrape_interval: 2s}
-            scrape_configs: [{job_name: kamaji, static_configs: [{targets: ["%s"]}]}]
-            """
-                .formatted(String.join("\", \"", targets)));
-    Command prometheus =
-        LocalCluster.tool("prometheus")
-            .with(
-                "--config.file=" + configuration,
-                "--storage.tsdb.path=" + folder.resolve("data"),
-                "--web.listen-address=" + address);
-    return new ProcessBuilder(prometheus.words())
-        .redirectErrorStream(true)
-        .redirectOutput(folder.resolve("prometheus.log").toFile())
-        .start();
-  }
-
-  private static List<JsonNode> query(String address, String expression) {
-    String answer =
-        LocalCluster.onNode("curl")
-            .run("-fsS", "--data-urlencode", "query=" + expression, address + "/api/v1/query");
-    return StreamSupport.stream(Kubectl.parse(answer).at("/data/result").spliterator(), false)
-        .toList();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
+  private static Prometheus scraping(String... targets) throws IOException {
+    return new Prometheus(
+        List.of(
+            Json.tree(
+                Map.of(
+                    "job_name", "kamaji", "static_configs", List.of(Map.of("targets", targets))))));
   }
 }

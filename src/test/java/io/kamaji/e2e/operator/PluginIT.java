@@ -183,7 +183,8 @@ class PluginIT {
     Plugin.addProgram("kubectl_complete-kamaji", Plugin.kubectl().run("kamaji", "completion"));
     Command complete = Plugin.kubectl().with("__complete", "kamaji");
 
-    assertThat(complete.run("r").lines()).containsExactly("render", "restore", "rotate", ":4");
+    assertThat(complete.run("r").lines())
+        .containsExactly("render", "restore", "rollout", "rotate", ":4");
     assertThat(complete.run("backup", "--lo").lines()).containsExactly("--location", ":4");
     assertThat(complete.run("rotate", "ca", "-n", namespace.name(), "comp").lines())
         .containsExactly("completed", ":4");

@@ -43,6 +43,6 @@ class SamplesIT {
                 .command()
                 .attempt("apply", "--dry-run=server", "--filename=" + SHARED)
                 .refusal())
-        .contains("spec.controlPlane");
+        .contains("controlPlane.service.serviceType is needed");
   }
 }

@@ -63,6 +63,7 @@ class CelRulesIT {
     Resources resources =
         switch (kind) {
           case "DataStore" -> Resources.DATASTORES;
+          case "TenantClass" -> SANDBOX.classes;
           case "BackupLocation" -> BackupFixture.LOCATIONS;
           case "KubeconfigGenerator" -> TestGenerator.ALL;
           case "KamajiControlPlane" -> SANDBOX.in(providerApi, "kamajicontrolplanes");
@@ -81,6 +82,7 @@ class CelRulesIT {
               Manifests.merged(
                   Manifests.controlPlane(version, name, "null"), "{kind: " + TEMPLATE + "}");
           case "TenantControlPlane" -> Manifests.tenant(name);
+          case "TenantClass" -> Manifests.tenantClass(name, "{}");
           case "ArchiveListing", "BackupLocation" ->
               Manifests.merged(
                   BackupFixture.manifest(kind, name, "{}"), "{spec: {keySecret: null}}");

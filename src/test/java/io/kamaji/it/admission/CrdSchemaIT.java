@@ -65,7 +65,7 @@ class CrdSchemaIT {
 
   @Test
   void tenantColumnsShowSpecAndStatus() {
-    SANDBOX.create(Manifests.tenant("listed"));
+    SANDBOX.create(Manifests.tenant("listed", "{className: gold}"));
     SANDBOX.tenants.patch(
         "listed/status",
         """
@@ -82,13 +82,22 @@ class CrdSchemaIT {
         .containsKey("AGE")
         .containsAllEntriesOf(
             Map.of(
-                "VERSION", "v1.33.4",
-                "INSTALLED VERSION", "v1.32.1",
-                "STATUS", "Upgrading",
-                "CONTROL-PLANE ENDPOINT", "192.0.2.7:6443",
-                "KUBECONFIG", "listed-admin-kubeconfig",
-                "DATASTORE", "gold",
-                "MESSAGE", "Waiting."));
+                "VERSION",
+                "v1.33.4",
+                "INSTALLED VERSION",
+                "v1.32.1",
+                "STATUS",
+                "Upgrading",
+                "CONTROL-PLANE ENDPOINT",
+                "192.0.2.7:6443",
+                "KUBECONFIG",
+                "listed-admin-kubeconfig",
+                "DATASTORE",
+                "gold",
+                "CLASS",
+                "gold",
+                "MESSAGE",
+                "Waiting."));
   }
 
   @Test
@@ -99,6 +108,7 @@ class CrdSchemaIT {
         """
         status:
           ready: true
+          summary: {tenants: 3, size: 5 MiB}
           conditions:
             - type: kamaji.clastix.io/DataStoreReachable
               status: "False"
@@ -109,7 +119,20 @@ class CrdSchemaIT {
 
     assertThat(row("datastore", "listed"))
         .containsKey("AGE")
-        .containsAllEntriesOf(Map.of("DRIVER", "etcd", "READY", "true", "REACHABLE", "False"));
+        .containsAllEntriesOf(
+            Map.of(
+                "DRIVER",
+                "etcd",
+                "READY",
+                "true",
+                "REACHABLE",
+                "False",
+                "TENANTS",
+                "3",
+                "SIZE",
+                "5 MiB",
+                "PROBLEM",
+                "Unreachable"));
   }
 
   @Test

@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
-import io.kamaji.it.support.ApiServer;
 import io.kamaji.it.support.CommandResult;
 import io.kamaji.it.support.Daemon;
 import io.kamaji.it.support.Http;
 import io.kamaji.it.support.Manifests;
-import io.kamaji.it.support.OperatorProcess;
 import io.kamaji.it.support.Resources;
 import io.kamaji.it.support.Sandbox;
 import io.kamaji.it.support.TestHost;
@@ -169,19 +167,9 @@ class ServiceAccountRotationIT {
   }
 
   private CommandResult plugin(String... flags) {
-    List<String> command =
-        List.of(
-            "rotate",
-            "service-account-key",
-            tenant.name(),
-            "--namespace=" + SANDBOX.namespace,
-            "--kubeconfig="
-                + ApiServer.kubeconfig(SANDBOX.server.address(), ApiServer.CA, ApiServer.OPERATOR));
-    return CommandResult.of(
-        Stream.of(OperatorProcess.executable(), command, List.of(flags))
-            .flatMap(List::stream)
-            .toList(),
-        "");
+    return SANDBOX.plugin(
+        Stream.concat(Stream.of("rotate", "service-account-key", tenant.name()), Stream.of(flags))
+            .toArray(String[]::new));
   }
 
   /** Waits until the Secret is in this phase and the Deployment has followed it. */

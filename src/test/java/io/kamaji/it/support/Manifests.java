@@ -72,6 +72,21 @@ public final class Manifests {
     return merged(yaml(manifest), "{spec: " + spec + "}");
   }
 
+  /** A class for every namespace, with these changes to its spec. */
+  public static ObjectNode tenantClass(String name, String spec) {
+    String manifest =
+        """
+        apiVersion: kamaji.clastix.io/v1alpha1
+        kind: TenantClass
+        metadata: {name: %s}
+        spec:
+          namespaceSelector: {}
+          template: {controlPlane: {service: {serviceType: ClusterIP}}}
+        """
+            .formatted(name);
+    return merged(yaml(manifest), "{spec: " + spec + "}");
+  }
+
   /** A KamajiControlPlane that needs no load balancer, with these changes to its spec. */
   public static ObjectNode controlPlane(String apiVersion, String name, String spec) {
     String manifest =

@@ -34,6 +34,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   public final Resources deployments;
   public final Resources networkPolicies;
   public final Resources leases;
+  public final Resources classes;
 
   private final Resources dataStores;
   private final List<OperatorProcess> operators = new ArrayList<>();
@@ -56,6 +57,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
     deployments = in("/apis/apps/v1", "deployments");
     networkPolicies = in("/apis/networking.k8s.io/v1", "networkpolicies");
     leases = in("/apis/coordination.k8s.io/v1", "leases");
+    classes = new Resources(server.http(), "/apis/kamaji.clastix.io/v1alpha1/tenantclasses");
     dataStores = Resources.DATASTORES.on(server.http());
   }
 
@@ -133,7 +135,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
     operators.forEach(OperatorProcess::close);
     Webhooks.remove(tenants);
     ControlPlaneWebhook.remove(this);
-    Stream.of(controlPlanes, tenants, dataStores, leases).forEach(Resources::eraseAll);
+    Stream.of(controlPlanes, tenants, classes, dataStores, leases).forEach(Resources::eraseAll);
     secrets.erase(DEFAULT_STORE);
   }
 
@@ -217,6 +219,20 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback {
   /** Once a new tenant has had all its passes, so has every tenant that changed before it. */
   public void awaitEarlierPasses() {
     settledTenant(TestHost.uniqueName("marker"));
+  }
+
+  /** Runs kubectl kamaji in this namespace, as an administrator. */
+  public CommandResult plugin(String... arguments) {
+    List<String> cluster =
+        List.of(
+            "--namespace=" + namespace,
+            "--kubeconfig="
+                + ApiServer.kubeconfig(server.address(), ApiServer.CA, ApiServer.OPERATOR));
+    return CommandResult.of(
+        Stream.of(OperatorProcess.executable(), List.of(arguments), cluster)
+            .flatMap(List::stream)
+            .toList(),
+        "");
   }
 
   public Resources in(String group, String plural) {

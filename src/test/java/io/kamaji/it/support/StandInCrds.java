@@ -52,6 +52,10 @@ public final class StandInCrds {
         version("v1beta2", false, schema));
   }
 
+  public static void installPodMonitors() {
+    install("monitoring.coreos.com", "PodMonitor", "{}", version("v1", true, ANYTHING));
+  }
+
   public static void installGatewayApi(String plural, String kind) {
     installGatewayApi(plural, kind, "v1");
   }

@@ -270,7 +270,8 @@ class RestorePlanTest {
             "archived",
             secrets,
             Map.of(),
-            "192.0.2.7:6443");
+            "192.0.2.7:6443",
+            null);
     return new RestorePlan(restore, archive, boundToPath, /* hasStarted= */ true);
   }
 

@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kamaji.api.capi.ControlPlaneSpec;
 import io.kamaji.api.tenant.TenantSpec;
+import io.kamaji.json.DeclaredDefaults;
 import io.kamaji.json.Json;
 import io.kamaji.json.MergePatch;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.rights.GuardedFields;
 import io.kamaji.model.rights.Right;
-import io.kamaji.model.validation.DeclaredDefaults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -38,6 +38,9 @@ class MappingTest {
           "/networkProfile/serviceCidr",
           "/networkProfile/podCidr");
 
+  /** Cluster API alone decides the version of its control planes. */
+  private static final String REFUSED = "/kubernetes/followPatchRelease";
+
   private static final JsonNode CASE = load();
   private static final List<ObjectNode> SPECS = variants("controlPlane", "otherControlPlane");
 
@@ -53,6 +56,7 @@ class MappingTest {
 
     assertThat(
             Manifests.fieldsOf(TenantSpec.class, "")
+                .filter(field -> !field.equals(REFUSED))
                 .filter(
                     field ->
                         NOT_MAPPED.stream()

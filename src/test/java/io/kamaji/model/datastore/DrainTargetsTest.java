@@ -96,6 +96,7 @@ class DrainTargetsTest {
             new SpaceStatus(inUse, inUse, 1000L, 1),
             null,
             List.of(),
+            null,
             null));
     stores.add(store);
   }

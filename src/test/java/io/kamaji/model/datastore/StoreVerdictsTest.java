@@ -74,7 +74,7 @@ class StoreVerdictsTest {
     assertThat(report(StoreVerdicts.beingProbed(store)).ready()).isFalse();
 
     store.setStatus(
-        new DataStoreStatus(1L, true, List.of(), List.of(), null, null, List.of(), null));
+        new DataStoreStatus(1L, true, List.of(), List.of(), null, null, List.of(), null, null));
     assertThat(report(StoreVerdicts.beingProbed(store)).ready()).isTrue();
 
     store.getMetadata().setGeneration(2L);
@@ -105,6 +105,7 @@ class StoreVerdictsTest {
             null,
             null,
             List.of(),
+            null,
             null));
     return store.getStatus();
   }

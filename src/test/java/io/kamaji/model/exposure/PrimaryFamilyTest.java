@@ -40,7 +40,8 @@ class PrimaryFamilyTest {
     Tenant tenant =
         OfflineAdmission.tenant(
             Manifests.yaml(Files.readString(Path.of("src/test/resources/faults/ipv6-first.yaml"))),
-            "team");
+            "team",
+            List.of());
 
     assertThat(Json.write(new Rendering(tenant, List.of()).inManagementCluster()))
         .contains(

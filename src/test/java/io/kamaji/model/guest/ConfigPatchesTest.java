@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.kamaji.api.tenant.PatchOperation;
-import io.kamaji.api.tenant.PatchOperation.Op;
+import io.kamaji.api.PatchOperation;
+import io.kamaji.api.PatchOperation.Op;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.InvalidField;
 import java.util.ArrayList;

@@ -187,6 +187,7 @@ class GuestObjectsTest {
             BOTH_ADDONS,
             spec("addons.konnectivity", "{}"),
             spec("sleep", "{}"),
+            spec("metrics.enabled", "true"),
             spec("writePermissions.blockUpdate", "true"));
     GuestPlan off = plan();
 

@@ -33,7 +33,7 @@ class SpaceReportTest {
         new Conditions(List.of(), 1, Manifests.NOW)
             .of(DataStoreStatus.HAS_ROOM, SpaceReport.room(store, Samples.of(900, 810)));
     store.setStatus(
-        new DataStoreStatus(1L, true, List.of(), List.of(full), null, null, List.of(), null));
+        new DataStoreStatus(1L, true, List.of(), List.of(full), null, null, List.of(), null, null));
 
     assertThat(SpaceReport.room(store, Samples.of(900, 750)).reason()).isEqualTo("NearlyFull");
     assertThat(SpaceReport.room(store, Samples.of(900, 690)).holds()).isTrue();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +19,8 @@ class OfflineAdmissionTest {
             Manifests.yaml(
                 "{metadata: {name: a}, spec: {addons: null, controlPlane: {deployment: null,"
                     + " service: {serviceType: ClusterIP}}, kubernetes: {version: 1.34.3}}}"),
-            "team");
+            "team",
+            List.of());
 
     assertThat(tenant.namespace()).isEqualTo("team");
     assertThat(tenant.port()).isEqualTo(6443);
@@ -28,7 +30,8 @@ class OfflineAdmissionTest {
   @Test
   void aTenantWithNoServiceIsPutBehindTheSharedAddress() {
     Tenant tenant =
-        OfflineAdmission.tenant(Manifests.tree("spec: {controlPlane: {service: null}}"), "team");
+        OfflineAdmission.tenant(
+            Manifests.tree("spec: {controlPlane: {service: null}}"), "team", List.of());
 
     assertThat(tenant.gateway().orElseThrow().hostname()).isEqualTo("alpha.team.shared.invalid");
   }
@@ -47,7 +50,8 @@ class OfflineAdmissionTest {
           """)
   void aFaultNamesItsField(String edit, String field) {
     assertThatThrownBy(
-            () -> OfflineAdmission.tenant(Manifests.tree("{spec: " + edit + "}"), "team"))
+            () ->
+                OfflineAdmission.tenant(Manifests.tree("{spec: " + edit + "}"), "team", List.of()))
         .isInstanceOf(InvalidField.class)
         .hasMessageContaining(field);
   }

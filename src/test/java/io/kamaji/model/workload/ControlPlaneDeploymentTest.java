@@ -248,7 +248,7 @@ class ControlPlaneDeploymentTest {
   @EnumSource(
       value = TenantSecret.class,
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"ADMIN_KUBECONFIG", "DATASTORE_CLAIM", "KONNECTIVITY_CERTIFICATE"})
+      names = {"ADMIN_KUBECONFIG", "DATASTORE_CLAIM", "KONNECTIVITY_CERTIFICATE", "METRICS"})
   void aChangedSecretOfThePodsCausesARollout(TenantSecret secret) {
     SecretData data =
         secret == TenantSecret.ENCRYPTION

@@ -207,7 +207,9 @@ public final class RestoreReconciler extends LocationBoundReconciler<RestoreStat
     Optional<TenantControlPlane> existing = targets.find(job.resource());
     existing.ifPresent(tenant -> targets.requireFree(job.resource(), tenant));
     Pki pki = keys.choose(plan);
-    Tenant tenant = SpecRules.validate(existing.orElseGet(() -> targets.toCreate(plan, pki)));
+    Tenant tenant =
+        SpecRules.validate(
+            existing.orElseGet(() -> targets.withClass(plan, targets.toCreate(plan, pki))));
     StoreConnection store = lookups.store(storeName);
     plan.checkTarget(tenant, store.access().kind());
     store.driver().probe();

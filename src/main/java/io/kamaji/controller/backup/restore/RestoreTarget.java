@@ -14,6 +14,7 @@ import io.kamaji.controller.backup.BackupLookups;
 import io.kamaji.controller.shared.store.SiblingLookup;
 import io.kamaji.controller.shared.store.StoreSelectors;
 import io.kamaji.controller.shared.tenant.CachedSecrets;
+import io.kamaji.controller.shared.tenant.TenantClasses;
 import io.kamaji.controller.shared.tenant.TenantModes;
 import io.kamaji.datastore.Claim;
 import io.kamaji.datastore.Driver;
@@ -31,6 +32,7 @@ import io.kamaji.model.condition.Text;
 import io.kamaji.model.condition.Verdict;
 import io.kamaji.model.datastore.StoreCapacity;
 import io.kamaji.model.datastore.StoreOutage;
+import io.kamaji.model.fleet.ClassAccess;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.storage.StoreSecrets;
@@ -38,6 +40,7 @@ import io.kamaji.model.tenant.TenantSecret;
 import io.kamaji.model.tenant.TenantStorageState;
 import io.kamaji.value.StoreNames;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 
@@ -53,9 +56,24 @@ record RestoreTarget(
     TenantModes modes,
     BackupLookups lookups,
     StoreSelectors selectors,
-    SiblingLookup siblings) {
+    SiblingLookup siblings,
+    TenantClasses classes,
+    Clock clock) {
   Optional<TenantControlPlane> find(TenantRestore restore) {
     return caches.tenants.find(restore.getMetadata().getNamespace(), restore.getSpec().tenant());
+  }
+
+  /**
+   * A new tenant as it will be once it is bound. Throws {@link Blocked} while its class is missing.
+   */
+  TenantControlPlane withClass(RestorePlan plan, TenantControlPlane created) {
+    if (created.className().isEmpty()) {
+      return created;
+    }
+    TenantControlPlane bound =
+        created.with(ClassAccess.firstBinding(classes.require(created), clock.instant()));
+    plan.checkProtections(bound);
+    return bound;
   }
 
   /** Throws {@link Blocked} while another operation works on the tenant's data. */

@@ -3,8 +3,10 @@ package io.kamaji.controller.tenant.pass;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.Labels;
+import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.datastore.DataStore;
 import io.kamaji.api.tenant.Egress;
@@ -64,6 +66,30 @@ public final class TenantWakeups extends Wakeups<TenantControlPlane> {
             Feature.Asleep.of(tenant)
                 .filter(found -> "Waiting".equals(found.getReason()))
                 .isPresent());
+  }
+
+  /** A revision of its class reaches a tenant in its status, whose changes start no pass. */
+  public void wakeIfRebound(Cache.Change<TenantControlPlane> change) {
+    if (change.before().isPresent()
+        && change.alters(
+            tenant ->
+                tenant.binding().map(binding -> List.of(binding.name(), binding.revision())))) {
+      wake(ResourceID.fromResource(change.object()));
+    }
+  }
+
+  public void wakeThoseAwaitingClass() {
+    wakeWhere(TenantControlPlane::awaitsClass);
+  }
+
+  public void wakeOwnerOfSchedule(Cache.Change<TenantBackupSchedule> change) {
+    if (change.alters(schedule -> schedule.statusOrEmpty().conditions())) {
+      wakeOwnerOf(change.object());
+    }
+  }
+
+  public void wakeThoseWithMetrics() {
+    wakeWhereSpec(TenantSpec::exposesMetrics);
   }
 
   public void wakeGatewayUsers() {

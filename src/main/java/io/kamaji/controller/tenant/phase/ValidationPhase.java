@@ -7,6 +7,7 @@ import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.config.Settings;
 import io.kamaji.controller.shared.tenant.CachedSecrets;
 import io.kamaji.controller.tenant.deletion.DeletionEvidence;
+import io.kamaji.controller.tenant.fleet.ClassStep;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.controller.tenant.storage.DataGuard;
@@ -14,6 +15,7 @@ import io.kamaji.kube.cache.Caches;
 import io.kamaji.metrics.StorageMeasurements;
 import io.kamaji.model.condition.Conditions;
 import io.kamaji.model.exposure.SharedAddress;
+import io.kamaji.model.fleet.Protection;
 import io.kamaji.model.status.Finding;
 import io.kamaji.model.storage.StoreSecrets;
 import io.kamaji.model.tenant.Adoption;
@@ -33,11 +35,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Adds the finalizer, records the tenant's history in annotations, and validates its spec. */
+/**
+ * Adds the finalizer, records the tenant's history in annotations, binds its class, and validates
+ * its spec.
+ */
 @Singleton
 public record ValidationPhase(
     DeletionEvidence evidence,
     StorageMeasurements measurements,
+    ClassStep tenantClass,
     Caches caches,
     Settings settings,
     Clock clock) {
@@ -57,13 +63,15 @@ public record ValidationPhase(
             .thenWrite(current -> current.remove(Finalizers.TENANT_SOOT, Annotations.SOOT))
             .then(current -> Result.done(current, measurements.usageToReport(current.resource())))
             .reportIfPresent(measured -> measured.map(Finding.Usage::new));
-    return usage.then(
-        current -> {
-          Tenant tenant = SpecRules.validate(current.resource(), settings.sharedAddress());
-          SharedAddressRules.requireHost(tenant);
-          ChangeRules.checkStorage(tenant.storageState(), tenant);
-          return Result.done(current, new Validated(tenant, usage.value()));
-        });
+    return usage
+        .then(tenantClass::ensure)
+        .then(
+            current -> {
+              Tenant tenant = SpecRules.validate(current.resource(), settings.sharedAddress());
+              SharedAddressRules.requireHost(tenant);
+              ChangeRules.checkStorage(tenant.storageState(), tenant);
+              return Result.done(current, new Validated(tenant, usage.value()));
+            });
   }
 
   /** Recorded before any other step, because the pod or the status that proves it may not last. */
@@ -80,6 +88,7 @@ public record ValidationPhase(
         && ComponentResources.hasDefaultRequests(resource)) {
       history.put(Annotations.DEFAULT_REQUESTS, "true");
     }
+    Protection.toRecord(resource).ifPresent(names -> history.put(Annotations.PROTECTIONS, names));
     if (SharedAddress.beginsChange(resource)) {
       history.put(Annotations.AWAITING_AGENTS, "true");
     }

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kamaji.api.tenant.TenantControlPlane;
+import io.kamaji.config.Settings;
 import io.kamaji.controller.tenant.pass.CurrentTenant;
 import io.kamaji.controller.tenant.pass.Result;
 import io.kamaji.json.Json;
@@ -24,14 +25,17 @@ import java.util.Optional;
  */
 @Singleton
 public record PlacementStep(
-    StoreReservations reservations, KubernetesClient client, Caches caches) {
+    StoreReservations reservations, KubernetesClient client, Caches caches, Settings settings) {
   private static final String DENIED = "denied the request: ";
 
   /** The value is the tenant with its store, if one had to be chosen. */
   public Result<Tenant> ensure(CurrentTenant current, Tenant tenant) {
     Optional<LabelSelector> selector = tenant.storageState().selector();
-    if (selector.isEmpty() || tenant.storageState().boundOrRequestedStore().isPresent()) {
+    if (tenant.storageState().boundOrRequestedStore().isPresent()) {
       return Result.done(current, tenant);
+    }
+    if (selector.isEmpty()) {
+      return inDefaultStore(current, tenant);
     }
     Map<String, String> refused = new HashMap<>();
     while (true) {
@@ -56,6 +60,17 @@ public record PlacementStep(
         refused.put(store, answer.substring(answer.indexOf(DENIED) + DENIED.length()));
       }
     }
+  }
+
+  /** Admission names no store for a tenant of a class, since the class may have a selector. */
+  private Result<Tenant> inDefaultStore(CurrentTenant current, Tenant tenant) {
+    Optional<String> store = settings.defaultDataStore();
+    if (store.isEmpty() || current.resource().className().isEmpty()) {
+      return Result.done(current, tenant);
+    }
+    CurrentTenant placed = current.after(setDataStore(current.resource(), store.get()));
+    return Result.done(placed, placed.resource())
+        .thenApply(resource -> SpecRules.validate(resource, tenant.shared()));
   }
 
   private TenantControlPlane setDataStore(TenantControlPlane tenant, String store) {

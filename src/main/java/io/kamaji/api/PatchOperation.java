@@ -1,4 +1,4 @@
-package io.kamaji.api.tenant;
+package io.kamaji.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;

@@ -1,0 +1,2 @@
+/** The TenantClass resource. */
+package io.kamaji.api.fleet;
