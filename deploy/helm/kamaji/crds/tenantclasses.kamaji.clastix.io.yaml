@@ -1,4 +1,4 @@
-# sha256: 39bdd4e6dd047f5c55e83d8c233a8d0265f561f72e0918cadda012a0304c695b
+# sha256: bf452234f26ae4a086b7f371ffbd206120b006604bf74eaafd3fbf003cde6869
 # Generated from the Java types by hack/generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3819,7 +3819,7 @@ spec:
                             type: array
                         type: object
                       service:
-                        description: "The Service of each tenant that names no serviceType."
+                        description: "The Service of each tenant that names no other serviceType."
                         properties:
                           additionalMetadata:
                             description: "Metadata to add to the Service."
@@ -4194,7 +4194,7 @@ spec:
             type: object
         required:
         - spec
-        title: "Revision 2"
+        title: "Revision 3"
         type: object
     served: true
     storage: true

@@ -14,6 +14,7 @@ import io.kamaji.config.Settings;
 import io.kamaji.json.Json;
 import io.kamaji.kube.cache.Caches;
 import io.kamaji.model.condition.InvalidField;
+import io.kamaji.model.fleet.ClassBackups;
 import io.kamaji.model.operation.Migration;
 import io.kamaji.model.operation.Operation;
 import io.kamaji.model.operation.TenantMode;
@@ -71,21 +72,12 @@ final class TenantAdmission {
     if (request.old(TenantControlPlane.class).isPresent() || spec == null) {
       return request.allow(List.of());
     }
-    List<PatchOperation> patch = new ArrayList<>();
     Optional<TenantClass> tenantClass = classes.classOf(tenant);
-    if (spec.className() == null) {
-      tenantClass.ifPresent(
-          found -> patch.addAll(Defaults.joining(found.getMetadata().getName(), tenant)));
-    }
     boolean hasClass = tenantClass.isPresent() || tenant.className().isPresent();
-    // A class that does not exist yet may choose the exposure, and a control plane has chosen it.
-    boolean exposureIsOpen =
-        tenantClass.filter(found -> !found.getSpec().template().choosesExposure()).isPresent()
-            && Annotations.on(tenant, Annotations.MAPPED).isEmpty();
-    if (!hasClass || exposureIsOpen) {
-      patch.addAll(
-          Defaults.exposure(Json.tree(tenant), settings.sharedAddress().gateway().isPresent()));
-    }
+    List<PatchOperation> patch =
+        new ArrayList<>(
+            Defaults.classAndExposure(
+                Json.tree(tenant), tenantClass, settings.sharedAddress().gateway().isPresent()));
     try {
       patch.addAll(Defaults.patch(spec, settings.defaultDataStore().filter(unused -> !hasClass)));
     } catch (InvalidField e) {
@@ -131,6 +123,8 @@ final class TenantAdmission {
       if (tenant.resource().awaitsClass()) {
         warnings.add("spec.className: no such TenantClass exists yet, so the tenant waits for it");
       }
+      old.flatMap(stored -> new ClassBackups(tenant).warningOnChangeFrom(stored))
+          .ifPresent(warnings::add);
       warnings.addAll(storage.check(before, tenant, isStored));
       old.ifPresent(stored -> warnings.addAll(delayWarnings(stored, tenant)));
       return request.allow(warnings);

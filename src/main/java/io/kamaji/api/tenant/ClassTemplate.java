@@ -40,7 +40,7 @@ public record ClassTemplate(
   public record Plane(
       @JsonPropertyDescription("The Deployment of each tenant.")
           @Nullable DeploymentSettings deployment,
-      @JsonPropertyDescription("The Service of each tenant that names no serviceType.")
+      @JsonPropertyDescription("The Service of each tenant that names no other serviceType.")
           @Nullable ClassService service,
       @JsonPropertyDescription(
               "Puts each tenant that names no serviceType behind the shared address.")

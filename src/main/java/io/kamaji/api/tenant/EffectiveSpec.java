@@ -35,11 +35,7 @@ final class EffectiveSpec {
   static TenantSpec of(TenantSpec written, ClassTemplate template) {
     JsonNode own = Json.tree(written);
     ObjectNode given = (ObjectNode) Json.tree(template);
-    String classesType =
-        given
-            .at(SERVICE_TYPE)
-            .asText(
-                given.at("/controlPlane/sharedAddress").isObject() ? "ClusterIP" : "LoadBalancer");
+    String classesType = serviceType(given);
     if (!own.at(SERVICE_TYPE).isMissingNode()) {
       given.withObjectProperty("controlPlane").remove("sharedAddress");
     }
@@ -52,10 +48,7 @@ final class EffectiveSpec {
       MergePatch.put(given, "/audit/enabled", MissingNode.getInstance());
     }
     ObjectNode spec = (ObjectNode) merge(given, own, TenantSpec.class, Json.object());
-    if (spec.at(SERVICE_TYPE).isMissingNode()) {
-      boolean shared = spec.at("/controlPlane/sharedAddress").isObject();
-      MergePatch.put(spec, SERVICE_TYPE, Json.tree(shared ? "ClusterIP" : "LoadBalancer"));
-    }
+    MergePatch.put(spec, SERVICE_TYPE, Json.tree(serviceType(spec)));
     MergePatch.put(
         spec,
         MANIFESTS,
@@ -77,6 +70,11 @@ final class EffectiveSpec {
       MergePatch.put(spec, "/kubernetes/version", Json.tree(version));
     }
     return Json.read(spec, TenantSpec.class);
+  }
+
+  private static String serviceType(JsonNode spec) {
+    boolean shared = spec.at("/controlPlane/sharedAddress").isObject();
+    return spec.at(SERVICE_TYPE).asText(shared ? "ClusterIP" : "LoadBalancer");
   }
 
   /** The API server fills in defaults, so a value that equals its default counts as unset. */

@@ -60,7 +60,7 @@ public final class TerminalText {
   }
 
   /** A duration in the form of an age in kubectl, such as {@code 5m} or {@code 3d}. */
-  public static String age(Duration time) {
+  static String age(Duration time) {
     if (time.toDays() >= 2) {
       return time.toDays() + "d";
     }

@@ -8,6 +8,7 @@ import io.kamaji.api.tenant.TenantStatus.ClassBinding;
 import io.kamaji.api.tenant.TenantStatus.Trial;
 import io.kamaji.json.Unreadable;
 import io.kamaji.model.condition.Conditions;
+import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.Selectors;
 import java.time.Instant;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Which class a tenant of one namespace may have, and which it gets by default. */
 public record ClassAccess(String namespace, Supplier<Map<String, String>> namespaceLabels) {
@@ -40,13 +42,22 @@ public record ClassAccess(String namespace, Supplier<Map<String, String>> namesp
         || Selectors.matches(selector, namespaceLabels.get());
   }
 
-  /** Of several default classes the newest wins, as among StorageClasses. */
   public Optional<TenantClass> defaultAmong(List<TenantClass> classes) {
-    return classes.stream()
-        .filter(found -> Annotations.isTrue(found, Annotations.DEFAULT_CLASS))
-        .filter(found -> objectionTo(found).isEmpty())
+    return newestDefault(
+        classes.stream().filter(found -> isDefault(found) && objectionTo(found).isEmpty()));
+  }
+
+  /**
+   * Of several default classes the newest wins, as among StorageClasses. One that has not been
+   * created yet is the newest.
+   */
+  public static Optional<TenantClass> newestDefault(Stream<TenantClass> classes) {
+    return classes
+        .filter(ClassAccess::isDefault)
         .max(
-            Comparator.comparing((TenantClass found) -> found.getMetadata().getCreationTimestamp())
+            Comparator.comparing(
+                    (TenantClass found) ->
+                        Text.time(found.getMetadata().getCreationTimestamp()).orElse(Instant.MAX))
                 .thenComparing(found -> found.getMetadata().getName()));
   }
 
@@ -61,5 +72,9 @@ public record ClassAccess(String namespace, Supplier<Map<String, String>> namesp
         Trial.None,
         Conditions.timestamp(now),
         given.template());
+  }
+
+  private static boolean isDefault(TenantClass tenantClass) {
+    return Annotations.isTrue(tenantClass, Annotations.DEFAULT_CLASS);
   }
 }

@@ -9,6 +9,7 @@ import io.kamaji.api.backup.TenantBackupSchedule;
 import io.kamaji.api.capi.ClusterApi;
 import io.kamaji.api.tenant.AdditionalMetadata;
 import io.kamaji.api.tenant.ClassTemplate;
+import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.Tenant;
 import io.kamaji.pki.Digests;
@@ -29,7 +30,21 @@ public record ClassBackups(Tenant tenant) {
           wanted.withObjectProperty("spec").put("suspend", live.at("/spec/suspend").asBoolean());
 
   public Optional<ClassTemplate.Backup> settings() {
-    return tenant.resource().binding().flatMap(binding -> binding.template().backups());
+    return settingsOf(tenant.resource());
+  }
+
+  /** Unlike its protections, a tenant's backups end when it gives up the class that made them. */
+  public Optional<String> warningOnChangeFrom(TenantControlPlane stored) {
+    if (settingsOf(stored).isEmpty() || settings().isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "spec.className: this ends the backups that the tenant's class made. The archives and"
+            + " their key stay; for further ones, create a TenantBackupSchedule");
+  }
+
+  private static Optional<ClassTemplate.Backup> settingsOf(TenantControlPlane resource) {
+    return resource.binding().flatMap(binding -> binding.template().backups());
   }
 
   /** Of both the schedule and the Secret. A schedule's name has at most 63 characters. */

@@ -3,8 +3,8 @@ package io.kamaji.model.validation;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kamaji.api.Annotations;
 import io.kamaji.api.PatchOperation;
+import io.kamaji.api.fleet.TenantClass;
 import io.kamaji.api.tenant.NetworkProfile;
-import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.api.tenant.TenantSpec;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** The defaults that a CRD cannot express, as a patch for a tenant that is being created. */
 public final class Defaults {
   static final String SERVICE_TYPE = "/spec/controlPlane/service/serviceType";
+  private static final String CLASS_NAME = "/spec/className";
   private static final String SHARED_ADDRESS = "/spec/controlPlane/sharedAddress";
 
   private Defaults() {}
@@ -45,24 +46,40 @@ public final class Defaults {
   }
 
   /**
-   * Gives a tenant the default class. A control plane's own default, LoadBalancer, then counts as
-   * unset.
+   * Gives a new tenant the default class, and an exposure unless its class is to choose one.
+   *
+   * @param tenantClass the class that the manifest names, or else the default one, if it exists
    */
-  public static List<PatchOperation> joining(String className, TenantControlPlane tenant) {
-    PatchOperation name = PatchOperation.add("/spec/className", className);
-    JsonNode spec = Json.tree(tenant).path("spec");
-    boolean isPlain =
-        Annotations.on(tenant, Annotations.MAPPED).isPresent()
-            && spec.at("/controlPlane/service/serviceType").asText().equals("LoadBalancer")
-            && Stream.of(
-                    "/networkProfile/address",
-                    "/networkProfile/loadBalancerClass",
-                    "/networkProfile/loadBalancerSourceRanges/0",
-                    "/controlPlane/service/allocateLoadBalancerNodePorts")
-                .allMatch(field -> isAbsent(spec.at(field)));
-    return isPlain
-        ? List.of(name, new PatchOperation(PatchOperation.Op.REMOVE, SERVICE_TYPE, null, null))
-        : List.of(name);
+  public static List<PatchOperation> classAndExposure(
+      JsonNode manifest, Optional<TenantClass> tenantClass, boolean sharedByDefault) {
+    if (tenantClass.isEmpty()) {
+      // A class that does not exist yet may choose the exposure.
+      boolean awaitsClass = Text.given(manifest.at(CLASS_NAME).textValue()).isPresent();
+      return awaitsClass ? List.of() : exposure(manifest, sharedByDefault);
+    }
+    boolean ofControlPlane = manifest.at("/metadata/annotations").has(Annotations.MAPPED);
+    List<PatchOperation> patch = new ArrayList<>();
+    if (isAbsent(manifest.at(CLASS_NAME))) {
+      patch.add(PatchOperation.add(CLASS_NAME, tenantClass.get().getMetadata().getName()));
+      // A control plane's own default, LoadBalancer, then counts as unset.
+      if (ofControlPlane && hasPlainBalancer(manifest.path("spec"))) {
+        patch.add(new PatchOperation(PatchOperation.Op.REMOVE, SERVICE_TYPE, null, null));
+      }
+    }
+    if (!ofControlPlane && !tenantClass.get().getSpec().template().choosesExposure()) {
+      patch.addAll(exposure(manifest, sharedByDefault));
+    }
+    return patch;
+  }
+
+  private static boolean hasPlainBalancer(JsonNode spec) {
+    return spec.at("/controlPlane/service/serviceType").asText().equals("LoadBalancer")
+        && Stream.of(
+                "/networkProfile/address",
+                "/networkProfile/loadBalancerClass",
+                "/networkProfile/loadBalancerSourceRanges/0",
+                "/controlPlane/service/allocateLoadBalancerNodePorts")
+            .allMatch(field -> isAbsent(spec.at(field)));
   }
 
   public static List<PatchOperation> patch(TenantSpec spec, Optional<String> defaultDataStore) {

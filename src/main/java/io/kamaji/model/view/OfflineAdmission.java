@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.kamaji.api.Annotations;
 import io.kamaji.api.PatchOperation;
 import io.kamaji.api.capi.Cluster;
 import io.kamaji.api.capi.ControlPlaneSpec;
@@ -66,17 +65,8 @@ public final class OfflineAdmission {
   public static Tenant tenant(JsonNode manifest, String namespace, List<TenantClass> classes) {
     ObjectNode exposed = manifest.deepCopy();
     Optional<TenantClass> tenantClass = classOf(exposed.at("/spec/className"), classes);
-    if (exposed.path("spec") instanceof ObjectNode spec) {
-      tenantClass.ifPresent(found -> spec.put("className", found.getMetadata().getName()));
-    }
-    if (exposed.path("spec").isObject()
-        && tenantClass
-            .filter(
-                found ->
-                    found.getSpec().template().choosesExposure()
-                        || exposed.at("/metadata/annotations").has(Annotations.MAPPED))
-            .isEmpty()) {
-      apply(Defaults.exposure(exposed, /* sharedByDefault= */ true), exposed);
+    if (exposed.path("spec").isObject()) {
+      apply(Defaults.classAndExposure(exposed, tenantClass, /* sharedByDefault= */ true), exposed);
     }
     ObjectNode tree = created(checked(exposed, TenantSpec.class), namespace);
     apply(
@@ -120,9 +110,7 @@ public final class OfflineAdmission {
   /** Namespaces are not known here, so a class's selector is taken to match. */
   private static Optional<TenantClass> classOf(JsonNode className, List<TenantClass> classes) {
     if (!className.isTextual()) {
-      return classes.stream()
-          .filter(found -> Annotations.isTrue(found, Annotations.DEFAULT_CLASS))
-          .findFirst();
+      return ClassAccess.newestDefault(classes.stream());
     }
     return Text.given(className.asText())
         .map(
@@ -145,7 +133,13 @@ public final class OfflineAdmission {
   private static void apply(List<PatchOperation> patches, ObjectNode tree) {
     for (PatchOperation patch : patches) {
       JsonPointer path = JsonPointer.compile(patch.path());
-      tree.withObject(path.head()).set(path.last().getMatchingProperty(), patch.value());
+      ObjectNode parent = tree.withObject(path.head());
+      String field = path.last().getMatchingProperty();
+      if (patch.op() == PatchOperation.Op.REMOVE) {
+        parent.remove(field);
+      } else {
+        parent.set(field, patch.value());
+      }
     }
   }
 

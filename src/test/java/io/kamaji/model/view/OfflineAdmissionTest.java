@@ -3,10 +3,14 @@ package io.kamaji.model.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.api.fleet.TenantClass;
+import io.kamaji.api.tenant.ControlPlane.ServiceType;
 import io.kamaji.model.Manifests;
 import io.kamaji.model.condition.InvalidField;
 import io.kamaji.model.tenant.Tenant;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +38,62 @@ class OfflineAdmissionTest {
             Manifests.tree("spec: {controlPlane: {service: null}}"), "team", List.of());
 
     assertThat(tenant.gateway().orElseThrow().hostname()).isEqualTo("alpha.team.shared.invalid");
+  }
+
+  @Test
+  void theNewestDefaultClassIsTakenAndOneThatIsNotCreatedYetIsTheNewest() {
+    TenantClass older = defaultClass("z-older", "2029-01-01T00:00:00Z");
+    TenantClass newer = defaultClass("newer", "2030-01-01T00:00:00Z");
+    JsonNode manifest = Manifests.tree("{}");
+
+    assertThat(
+            OfflineAdmission.tenant(manifest, "team", List.of(older, newer)).resource().className())
+        .contains("newer");
+    assertThat(
+            OfflineAdmission.tenant(
+                    manifest, "team", List.of(older, defaultClass("draft", null), newer))
+                .resource()
+                .className())
+        .contains("draft");
+  }
+
+  @Test
+  void aControlPlaneThatNamesNoExposureGetsThatOfTheDefaultClass() {
+    Tenant tenant =
+        OfflineAdmission.tenantOf(
+            Manifests.yaml("{metadata: {name: a}, spec: {version: v1.34.3}}"),
+            Optional.empty(),
+            "team",
+            List.of(defaultClass("fleet", null)));
+
+    assertThat(tenant.spec().controlPlane().service().serviceType())
+        .isEqualTo(ServiceType.CLUSTER_IP);
+  }
+
+  @Test
+  void aClassThatIsNotAmongTheManifestsIsAskedFor() {
+    assertThatThrownBy(
+            () ->
+                OfflineAdmission.tenant(
+                    Manifests.tree("spec: {className: gold}"),
+                    "team",
+                    List.of(defaultClass("fleet", null))))
+        .hasMessageContaining("kubectl get tenantclass gold");
+  }
+
+  private static TenantClass defaultClass(String name, String created) {
+    return OfflineAdmission.tenantClass(
+        Manifests.yaml(
+            """
+            metadata:
+              name: %s
+              creationTimestamp: %s
+              annotations: {kamaji.clastix.io/is-default-class: "true"}
+            spec:
+              namespaceSelector: {}
+              template: {controlPlane: {service: {serviceType: ClusterIP}}}
+            """
+                .formatted(name, created)));
   }
 
   @ParameterizedTest

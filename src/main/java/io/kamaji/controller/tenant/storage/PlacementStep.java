@@ -48,8 +48,7 @@ public record PlacementStep(
             "Chose DataStore "
                 + store
                 + ", the match of spec.dataStoreSelector with the fewest tenants.");
-        return Result.done(placed, placed.resource())
-            .thenApply(resource -> SpecRules.validate(resource, tenant.shared()));
+        return revalidated(placed, tenant);
       } catch (KubernetesClientException e) {
         // The webhook checks more than the selector does, for example that the schema is free in
         // that store. If it denies this one, the next best is tried.
@@ -68,9 +67,12 @@ public record PlacementStep(
     if (store.isEmpty() || current.resource().className().isEmpty()) {
       return Result.done(current, tenant);
     }
-    CurrentTenant placed = current.after(setDataStore(current.resource(), store.get()));
+    return revalidated(current.after(setDataStore(current.resource(), store.get())), tenant);
+  }
+
+  private static Result<Tenant> revalidated(CurrentTenant placed, Tenant before) {
     return Result.done(placed, placed.resource())
-        .thenApply(resource -> SpecRules.validate(resource, tenant.shared()));
+        .thenApply(resource -> SpecRules.validate(resource, before.shared()));
   }
 
   private TenantControlPlane setDataStore(TenantControlPlane tenant, String store) {
