@@ -49,6 +49,9 @@ public final class Annotations {
   /** On a sleeping tenant: why it sleeps. A copy without status then starts asleep too. */
   public static final String ASLEEP = "kamaji.clastix.io/asleep";
 
+  /** On a tenant that may sleep: it has served. A copy without status need not wake to learn so. */
+  public static final String CONFIGURED = "kamaji.clastix.io/configured";
+
   /** On a Deployment: its pods are stopped only for sleep, so a waker may start one. */
   public static final String WAKE_ON_REQUEST = "kamaji.clastix.io/wake-on-request";
 

@@ -12,6 +12,9 @@ public final class Labels {
   /** On a waker's pod: the value of the operator's flag {@code --waker}. */
   public static final String WAKER = "kamaji.clastix.io/waker";
 
+  /** In the selector of a Service that must not lead to its tenant's pods yet. No pod has it. */
+  public static final String WITHHELD = "kamaji.clastix.io/withheld";
+
   /** Prefix of the pod labels whose change causes a rollout. */
   public static final String POD_INPUT_PREFIX = "component.kamaji.clastix.io/";
 

@@ -27,10 +27,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The {@link Fleet} in the management cluster. It reads no Secret, and needs no operator. */
 @Singleton
 public final class ManagementApi implements Fleet {
+  private static final Set<String> ANNOTATIONS_READ =
+      Set.of(Annotations.CONFIGURED, Annotations.OLDEST_KUBELET);
+
   private final Cache<TenantControlPlane> tenants = Cache.trimming(ManagementApi::trim);
   private final KubernetesClient client;
   private final Caches caches;
@@ -138,7 +142,7 @@ public final class ManagementApi implements Fleet {
         metadata.getName(),
         metadata.getUid(),
         new SleepState(tenant).hasNodes(),
-        tenant.statusOrEmpty().kubeadmPhase() != null);
+        tenant.wasConfigured());
   }
 
   private static Optional<Integer> apiPort(TenantControlPlane tenant) {
@@ -160,7 +164,7 @@ public final class ManagementApi implements Fleet {
         .setAnnotations(
             new HashMap<>(
                 Maps.filterKeys(
-                    tenant.getMetadata().getAnnotations(), Annotations.OLDEST_KUBELET::equals)));
+                    tenant.getMetadata().getAnnotations(), ANNOTATIONS_READ::contains)));
     tenant.setStatus(
         new TenantStatus(
             null,

@@ -111,6 +111,12 @@ public final class TenantControlPlane extends CustomResource<TenantSpec, TenantS
     }
   }
 
+  /** Whether an API server has served it, and the operator has written what belongs inside. */
+  public boolean wasConfigured() {
+    return statusOrEmpty().kubeadmPhase() != null
+        || Annotations.isTrue(this, Annotations.CONFIGURED);
+  }
+
   /** Why the spec could not be read; the spec is then null. */
   public Optional<String> unreadableSpec() {
     return Optional.ofNullable(unreadableSpec);

@@ -11,11 +11,14 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
 import io.fabric8.kubernetes.api.model.ServiceStatus;
+import io.kamaji.api.Labels;
 import io.kamaji.api.tenant.ControlPlane.ServiceSettings;
 import io.kamaji.api.tenant.ControlPlane.ServiceType;
 import io.kamaji.api.tenant.NetworkProfile;
+import io.kamaji.api.tenant.SleepStatus.Phase;
 import io.kamaji.json.Json;
 import io.kamaji.model.condition.Text;
+import io.kamaji.model.operation.WatchExpiry;
 import io.kamaji.model.tenant.Addresses;
 import io.kamaji.model.tenant.HostObjects;
 import io.kamaji.model.tenant.SetOnce;
@@ -49,9 +52,11 @@ public final class ControlPlaneService {
         .orElse(List.of());
   }
 
-  /** What the Service's name resolves to: its cluster IP or, if it is headless, the ready pods. */
+  /** Where the pods are reached: at the cluster IP if that leads to them, or else at their own. */
   public static List<String> ips(Service service, List<Pod> pods) {
-    return isHeadless(service) ? readyIps(pods) : List.of(service.getSpec().getClusterIP());
+    return isHeadless(service) || service.getSpec().getSelector().containsKey(Labels.WITHHELD)
+        ? readyIps(pods)
+        : List.of(service.getSpec().getClusterIP());
   }
 
   public static List<String> readyIps(List<Pod> pods) {
@@ -69,6 +74,9 @@ public final class ControlPlaneService {
             .withType(Json.tree(settings.serviceType()).asText())
             .withSelector(HostObjects.selector(tenant))
             .withPorts(ports(tenant, settings));
+    if (withholdsPods(tenant)) {
+      spec.addToSelector(Labels.WITHHELD, "until-configured");
+    }
     if (tenant.networks().serviceCidrs().stream().anyMatch(Addresses::isIpv6)
         && !tenant.adoption().keepsKamajisDefaults()) {
       spec.withIpFamilyPolicy("PreferDualStack");
@@ -108,6 +116,17 @@ public final class ControlPlaneService {
     return !pod.isMarkedForDeletion()
         && pod.getStatus().getConditions().stream()
             .anyMatch(found -> "Ready".equals(found.getType()) && "True".equals(found.getStatus()));
+  }
+
+  /**
+   * A tenant that was born asleep refuses its administrator until the operator has configured it.
+   * Until then only the wakers, who hold their clients, may be behind the Service. The pod that
+   * expires watches must be behind it at all times.
+   */
+  private static boolean withholdsPods(Tenant tenant) {
+    return !tenant.resource().wasConfigured()
+        && (tenant.sleep().isIn(Phase.Asleep) || tenant.sleep().isIn(Phase.Waking))
+        && !new WatchExpiry(tenant.resource()).isPending();
   }
 
   private static List<ServicePort> ports(Tenant tenant, ServiceSettings settings) {

@@ -68,7 +68,7 @@ public record SharedAddress(Tenant tenant) {
   public static boolean beginsChange(TenantControlPlane resource) {
     return resource.getSpec() != null
         && resource.getSpec().controlPlane().sharedAddress() != null
-        && resource.statusOrEmpty().kubeadmPhase() != null
+        && resource.wasConfigured()
         && Feature.SharedAddressReady.of(resource).isEmpty()
         && Annotations.on(resource, Annotations.SHARED_ADDRESS).isEmpty();
   }

@@ -65,7 +65,7 @@ public record OperationNeeds(Tenant tenant, TenantMode mode, Optional<Rollout> r
   /** Whether a pod is ready, and the administrator has been given its rights. */
   boolean isUsable() {
     return rollout.filter(Rollout::isServing).isPresent()
-        && (tenant.resource().statusOrEmpty().kubeadmPhase() != null || isConfigured());
+        && (tenant.resource().wasConfigured() || isConfigured());
   }
 
   boolean isWoken() {

@@ -44,7 +44,7 @@ public record TenantStorageState(TenantControlPlane resource) {
   /** Whether an API server has written to the tenant's schema. Without status, annotations tell. */
   public boolean hasServed() {
     return provisionedNames().isPresent()
-        ? resource.statusOrEmpty().kubeadmPhase() != null
+        ? resource.wasConfigured()
         : recordedNames().isPresent()
             && Annotations.on(resource, Annotations.HIGHEST_STARTED_VERSION).isPresent();
   }

@@ -33,6 +33,7 @@ public record ManifestReplacement(TenantControlPlane stored, TenantControlPlane 
               Stream.of(
                   Annotations.ADOPTED,
                   Annotations.ASLEEP,
+                  Annotations.CONFIGURED,
                   Annotations.DEFAULT_REQUESTS,
                   Annotations.CA_FINGERPRINT,
                   Annotations.DATASTORE_SCHEMA,

@@ -11,6 +11,7 @@ import io.kamaji.e2e.support.OperatorPod;
 import io.kamaji.e2e.support.Plugin;
 import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
+import io.kamaji.model.exposure.ControlPlaneService;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -25,11 +26,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** One tenant's life between sleep and waking, with the chart's wakers. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SleepIT {
+  private static final String PAUSED = "metadata: {annotations: {kamaji.clastix.io/paused: %s}}";
+
   @RegisterExtension
   static final TenantNamespace namespace = new TenantNamespace().deletingTenantsFirst();
 
   private final SleepingTenant sleeper = new SleepingTenant(namespace, "sleepy");
   private final Tenant tenant = sleeper.tenant();
+  private final SleepingTenant newborn = new SleepingTenant(namespace, "newborn");
 
   @Test
   @Order(1)
@@ -223,5 +227,52 @@ class SleepIT {
                 .feed(scale)
                 .refusal())
         .contains("may only scale a Deployment from 0 to 1");
+  }
+
+  @Test
+  @Order(9)
+  void theFirstPodOfATenantBornAsleepTakesNoClientBeforeItsAdministratorHasRights() {
+    newborn.tenant().with("sleep: {startAsleep: true}").create();
+    newborn.awaitAsleep();
+    Kubectl admin = newborn.tenant().inside();
+
+    // A pause stands in for an operator that is too busy to configure the tenant in time.
+    newborn.tenant().patch(PAUSED.formatted("'true'"));
+    eventually("its pod is ready, and every request is still held")
+        .during(Duration.ofSeconds(5))
+        .until(
+            () -> {
+              assertThat(
+                      admin.command().attempt("get", "--raw=/api", "--request-timeout=2s").status())
+                  .isNotZero();
+              return newborn.tenant().pods().stream().anyMatch(ControlPlaneService::isReady);
+            });
+    newborn.tenant().patch(PAUSED.formatted("null"));
+
+    assertThat(admin.names("namespaces")).contains("namespace/default");
+    eventually("the wakers have left the Service")
+        .untilAsserted(() -> assertThat(newborn.wakerSlices()).isEmpty());
+    assertThat(admin.names("namespaces")).contains("namespace/default");
+  }
+
+  @Test
+  @Order(10)
+  void oneThatLostItsStatusWhileAsleepStillWakesWithoutTheOperator() {
+    Kubectl admin = newborn.tenant().inside();
+    newborn.putToSleep();
+
+    namespace
+        .kubectl()
+        .run("patch", "tcp/newborn", "--subresource=status", "--type=merge", "-p", "status: null");
+    newborn.awaitAsleep();
+    eventually("it has its port again")
+        .until(() -> !newborn.tenant().field("/status/sleep/wakerPort").isEmpty());
+    newborn.tenant().patch(PAUSED.formatted("'true'"));
+    try {
+      eventually("it answers")
+          .untilAsserted(() -> assertThat(admin.names("namespaces")).contains("namespace/default"));
+    } finally {
+      newborn.tenant().patch(PAUSED.formatted("null"));
+    }
   }
 }

@@ -6,10 +6,15 @@ import static io.kamaji.model.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
+import io.kamaji.api.StoreAnnotations;
 import io.kamaji.json.Json;
 import io.kamaji.model.Manifests;
+import io.kamaji.model.tenant.HostObjects;
+import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HostPort;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,6 +43,38 @@ class ControlPlaneServiceTest {
                         .getSpec())
                 .at(pointer))
         .isEqualTo(yaml(expected));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {}                                                                                 | false
+          {status: {sleep: {phase: Waking}}}                                                 | false
+          {status: {sleep: {phase: Awake}}}                                                  | true
+          {status: {sleep: {phase: Asleep}, kubeadmPhase: {bootstrapToken: {checksum: a}}}}  | true
+          {metadata: {annotations: {kamaji.clastix.io/configured: 'true'}}}                  | true
+          {metadata: {annotations: {EXPIRING: a}}}                                           | true
+          """)
+  void itLeadsToThePodsOfATenantBornAsleepOnlyOnceThatIsConfigured(String edit, boolean leads) {
+    Tenant tenant =
+        tenant(
+            "spec: {sleep: {startAsleep: true}}",
+            edit.replace("EXPIRING", StoreAnnotations.EXPIRING_WATCHES));
+    Service service = ControlPlaneService.of(tenant);
+    service.getSpec().setClusterIP("10.96.0.7");
+    Pod pod =
+        Json.read(
+            yaml(
+                "{metadata: {}, status: {podIP: 10.244.0.7, conditions: [{type: Ready, status:"
+                    + " 'True'}]}}"),
+            Pod.class);
+
+    assertThat(HostObjects.selector(tenant).equals(service.getSpec().getSelector()))
+        .isEqualTo(leads);
+    assertThat(ControlPlaneService.ips(service, List.of(pod)))
+        .containsExactly(leads ? "10.96.0.7" : "10.244.0.7");
   }
 
   private static Endpoint endpoint(String network, String ingress) {

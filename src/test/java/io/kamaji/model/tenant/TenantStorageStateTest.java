@@ -101,4 +101,11 @@ class TenantStorageStateTest {
         .isEqualTo(Map.of(Annotations.OTHER_DATASTORES, "next,old"));
     assertThat(state.annotationClaiming(List.of())).isEmpty();
   }
+
+  @Test
+  void aSleeperThatLostItsStatusStillCountsAsHavingServed() {
+    assertThat(state(PROVISIONED).hasServed()).isFalse();
+    assertThat(state(PROVISIONED, annotated(Annotations.CONFIGURED + ": 'true'")).hasServed())
+        .isTrue();
+  }
 }

@@ -63,9 +63,7 @@ public record SleepStep(
     if (stored == null) {
       forget(current.id());
       endpoints.remove(tenant);
-      return Result.done(
-              current.annotate(Annotations.ASLEEP, Optional.empty()),
-              new Outcome(mode, Optional.empty()))
+      return Result.done(record(current, Optional.empty()), new Outcome(mode, Optional.empty()))
           .report(new Finding.SleepProgress(Optional.empty()))
           .report(new Finding.FeatureVerdict(Feature.Asleep, Optional.empty()));
     }
@@ -98,12 +96,7 @@ public record SleepStep(
         stored.phase() == Phase.Asleep && next.phase() != Phase.Asleep
             ? TenantMode.of(tenant.resource(), deployment, mode.paused(), /* waking= */ true)
             : mode;
-    Optional<String> record =
-        Optional.ofNullable(stored.cause())
-            .filter(unused -> stored.phase() == Phase.Asleep)
-            .map(Enum::name);
-    return Result.done(
-            current.annotate(Annotations.ASLEEP, record), new Outcome(effective, recheck))
+    return Result.done(record(current, Optional.of(stored)), new Outcome(effective, recheck))
         .report(new Finding.SleepProgress(Optional.of(next)))
         .report(new Finding.FeatureVerdict(Feature.Asleep, Optional.of(step.verdict())));
   }
@@ -113,6 +106,18 @@ public record SleepStep(
     checks.forget(tenant);
     budget.end(tenant);
     ports.forget(tenant);
+  }
+
+  /** Keeps in annotations what a sleeping tenant must know after it has lost its status. */
+  private static CurrentTenant record(CurrentTenant current, Optional<SleepStatus> status) {
+    Optional<String> cause =
+        status
+            .filter(found -> found.phase() == Phase.Asleep)
+            .map(SleepStatus::cause)
+            .map(Enum::name);
+    return current
+        .flag(Annotations.CONFIGURED, status.isPresent() && current.resource().wasConfigured())
+        .annotate(Annotations.ASLEEP, cause);
   }
 
   /** Returns false if the wakers are still to be taken out of the Service. */

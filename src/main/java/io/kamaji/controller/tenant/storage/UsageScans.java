@@ -191,7 +191,7 @@ public final class UsageScans {
   }
 
   private static boolean hasStarted(TenantControlPlane tenant) {
-    return tenant.statusOrEmpty().kubeadmPhase() != null;
+    return tenant.wasConfigured();
   }
 
   /** Pauses before each request for as long as the last one took, to spare a busy store. */
