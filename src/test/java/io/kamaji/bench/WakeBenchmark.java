@@ -93,7 +93,9 @@ final class WakeBenchmark {
         Collections.max(first),
         Timing.median(again),
         Collections.max(again));
+    // A tenant whose Service was slow to lead to the wakers tries again only after ten minutes.
     Timing.pollingEvery(5000)
+        .atMost(Duration.ofMinutes(25))
         .until(() -> countAsleep() == size && cluster.kubectl.names("pods").isEmpty());
     measureRest();
     compareWithRunning(picked.get(0), size);

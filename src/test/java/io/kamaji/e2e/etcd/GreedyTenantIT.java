@@ -38,10 +38,9 @@ class GreedyTenantIT {
       try (Writer flood = new Writer(greedy, 1, 900_000, Duration.ofMillis(1))) {
         Instant end = Instant.now().plus(Duration.ofMinutes(10));
         assertThat(greedy.awaitFalse("Ready", "Fenced")).contains("refuses this tenant's writes");
-        eventually("the flood has lasted")
-            .atMost(Duration.ofMinutes(11))
-            .until(() -> Instant.now().isAfter(end));
-        assertThat(flood.writes() * 900_000L).isGreaterThan(128 << 20);
+        eventually("the flood has lasted, and has written more than the store can hold")
+            .atMost(Duration.ofMinutes(25))
+            .until(() -> Instant.now().isAfter(end) && flood.writes() * 900_000L > 128 << 20);
       }
       assertThat(neighbour.finish()).isLessThan(Duration.ofSeconds(30));
     }

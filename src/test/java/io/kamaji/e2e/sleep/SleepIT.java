@@ -261,9 +261,12 @@ class SleepIT {
     Kubectl admin = newborn.tenant().inside();
     newborn.putToSleep();
 
+    // As clusterctl move leaves it: without status, and then no longer paused.
+    newborn.tenant().patch(PAUSED.formatted("'true'"));
     namespace
         .kubectl()
         .run("patch", "tcp/newborn", "--subresource=status", "--type=merge", "-p", "status: null");
+    newborn.tenant().patch(PAUSED.formatted("null"));
     newborn.awaitAsleep();
     eventually("it has its port again")
         .until(() -> !newborn.tenant().field("/status/sleep/wakerPort").isEmpty());
