@@ -57,7 +57,8 @@ class AutoscalingIT {
         "patch",
         "hpa/elastic",
         "--type=json",
-        "--patch=[{op: replace, path: /spec/metrics/0/containerResource/target/averageUtilization, value: 25}]");
+        "--patch=[{op: replace, path: /spec/metrics/0/containerResource/target/averageUtilization,"
+            + " value: 25}]");
     whileUnderLoad(
         inside,
         () -> {
