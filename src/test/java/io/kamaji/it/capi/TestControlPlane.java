@@ -82,11 +82,14 @@ public record TestControlPlane(Sandbox sandbox, String name, String cluster) {
                 Manifests.yaml(
                     "{apiVersion: cluster.x-k8s.io/%s, kind: Cluster, metadata: {name: %s}, spec: %s}"
                         .formatted(version, cluster, spec)));
+    JsonNode owned = Manifests.ownedBy(owner, false);
+    // As Cluster API's does. Otherwise a foreground deletion may finish before it reaches the
+    // plane.
+    owned.withObject("/metadata/ownerReferences/0").put("blockOwnerDeletion", true);
     sandbox.controlPlanes.patch(
         name,
         Manifests.merged(
-            Manifests.ownedBy(owner, false),
-            "{metadata: {labels: {cluster.x-k8s.io/cluster-name: " + cluster + "}}}"));
+            owned, "{metadata: {labels: {cluster.x-k8s.io/cluster-name: " + cluster + "}}}"));
   }
 
   public ObjectNode get() {
