@@ -69,9 +69,8 @@ public final class OfflineAdmission {
       apply(Defaults.classAndExposure(exposed, tenantClass, /* sharedByDefault= */ true), exposed);
     }
     ObjectNode tree = created(checked(exposed, TenantSpec.class), namespace);
-    apply(
-        Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), Optional.of("default")),
-        tree);
+    Optional<String> store = tenantClass.isPresent() ? Optional.empty() : Optional.of("default");
+    apply(Defaults.patch(Json.read(tree.path("spec"), TenantSpec.class), store), tree);
     TenantControlPlane written = Json.read(tree, TenantControlPlane.class);
     Tenant tenant =
         SpecRules.validate(

@@ -71,6 +71,23 @@ class OfflineAdmissionTest {
   }
 
   @Test
+  void aClassThatSelectsStoresIsNotOverruledByTheDefaultStore() {
+    TenantClass selecting =
+        OfflineAdmission.tenantClass(
+            Manifests.yaml(
+                """
+                metadata: {name: gold}
+                spec: {namespaceSelector: {}, template: {dataStoreSelector: {matchLabels: {tier: gold}}}}
+                """));
+    JsonNode manifest = Manifests.tree("spec: {className: gold, dataStore: null}");
+
+    Tenant tenant = OfflineAdmission.tenant(manifest, "team", List.of(selecting));
+
+    assertThat(tenant.spec().dataStore()).isNull();
+    assertThat(tenant.spec().dataStoreSelector()).isNotNull();
+  }
+
+  @Test
   void aClassThatIsNotAmongTheManifestsIsAskedFor() {
     assertThatThrownBy(
             () ->
