@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.kamaji.api.capi.ControlPlaneNetwork;
 import io.kamaji.api.capi.ControlPlaneSpec;
-import io.kamaji.api.tenant.ControlPlane;
 import io.kamaji.api.tenant.TenantControlPlane;
 import io.kamaji.json.Json;
-import io.kamaji.model.condition.Text;
 import io.kamaji.model.tenant.KubernetesVersion;
+import io.kamaji.model.validation.Defaults;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -92,18 +90,18 @@ public final class Mapping {
     // An empty section must not turn off a protection that the tenant already has.
     Stream.of("encryption", "networkPolicy")
         .forEach(section -> fields.remove(section, Json.object()));
+    // An empty className is not an absent one: it declines the default class.
+    fields.replaceAll(
+        (field, value) ->
+            isBlank(value) && !field.equals(CLASS) ? MissingNode.getInstance() : value);
     // With a class, a value that equals the CRD's default counts as unset.
     boolean hasClass =
         spec.className() == null
             ? endpoints.tenant().flatMap(TenantControlPlane::className).isPresent()
             : !spec.className().isEmpty();
-    if (hasClass && hasPlainBalancer(spec.network())) {
+    if (hasClass && Defaults.hasPlainBalancer(fields::get)) {
       fields.put(SERVICE + "serviceType", MissingNode.getInstance());
     }
-    // An empty className is not an absent one: it declines the default class.
-    fields.replaceAll(
-        (field, value) ->
-            isBlank(value) && !field.equals(CLASS) ? MissingNode.getInstance() : value);
     fields
         .entrySet()
         .removeIf(field -> field.getValue().isMissingNode() && KEPT.contains(field.getKey()));
@@ -127,13 +125,6 @@ public final class Mapping {
         .filter(mapped -> (field + ".").startsWith(mapped.getKey() + "."))
         .map(mapped -> mapped.getValue() + field.substring(mapped.getKey().length()))
         .findFirst();
-  }
-
-  private static boolean hasPlainBalancer(ControlPlaneNetwork network) {
-    return network.serviceType() == ControlPlane.ServiceType.LOAD_BALANCER
-        && Text.given(network.serviceAddress()).isEmpty()
-        && network.loadBalancerConfig() == null
-        && network.allocateLoadBalancerNodePorts() == null;
   }
 
   private static JsonNode orMissing(Optional<?> value) {

@@ -12,6 +12,7 @@ import io.kamaji.model.tenant.Networks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The defaults that a CRD cannot express, as a patch for a tenant that is being created. */
@@ -62,7 +63,7 @@ public final class Defaults {
     if (isAbsent(manifest.at(CLASS_NAME))) {
       patch.add(PatchOperation.add(CLASS_NAME, tenantClass.get().getMetadata().getName()));
       // A control plane's own default, LoadBalancer, then counts as unset.
-      if (ofControlPlane && hasPlainBalancer(manifest.path("spec"))) {
+      if (ofControlPlane && hasPlainBalancer(path -> manifest.at(Json.pointer("spec." + path)))) {
         patch.add(new PatchOperation(PatchOperation.Op.REMOVE, SERVICE_TYPE, null, null));
       }
     }
@@ -72,14 +73,20 @@ public final class Defaults {
     return patch;
   }
 
-  private static boolean hasPlainBalancer(JsonNode spec) {
-    return spec.at("/controlPlane/service/serviceType").asText().equals("LoadBalancer")
+  /**
+   * Whether a tenant asks for a load balancer, and sets nothing that needs one.
+   *
+   * @param spec gives the field at a dotted path
+   */
+  public static boolean hasPlainBalancer(Function<String, JsonNode> spec) {
+    return spec.apply("controlPlane.service.serviceType").asText().equals("LoadBalancer")
         && Stream.of(
-                "/networkProfile/address",
-                "/networkProfile/loadBalancerClass",
-                "/networkProfile/loadBalancerSourceRanges/0",
-                "/controlPlane/service/allocateLoadBalancerNodePorts")
-            .allMatch(field -> isAbsent(spec.at(field)));
+                "networkProfile.address",
+                "networkProfile.loadBalancerClass",
+                "networkProfile.loadBalancerSourceRanges",
+                "controlPlane.service.allocateLoadBalancerNodePorts")
+            .map(spec)
+            .allMatch(field -> isAbsent(field) || (field.isArray() && field.isEmpty()));
   }
 
   public static List<PatchOperation> patch(TenantSpec spec, Optional<String> defaultDataStore) {
