@@ -137,5 +137,6 @@ integration_tests() {
   # Failsafe would make the wrapper's folder JAVA_HOME.
   printf '#!/bin/bash\nJAVA_HOME=%q exec %s %q "$@"\n' "$jdk" "${launcher[*]@Q}" "$jdk/bin/java" > "$java"
   chmod +x "$java"
-  KAMAJI_TOOLS=$TOOLS ./mvnw -B -Pcluster "-Dit.jvm=$java" "$@"
+  # The tests remove their servers' files as the JVM exits, which can take longer than Failsafe's 30 seconds.
+  KAMAJI_TOOLS=$TOOLS ./mvnw -B -Pcluster "-Dit.jvm=$java" -Dfailsafe.exitTimeout=300 "$@"
 }

@@ -45,6 +45,18 @@ public final class TestHost {
     return unchecked(() -> Files.createDirectory(SCRATCH.resolve(uniqueName("folder"))));
   }
 
+  /** Removes a folder and all that it holds, if it still exists. */
+  public static void remove(Path folder) {
+    if (!Files.exists(folder)) {
+      return;
+    }
+    try (Stream<Path> paths = Files.walk(folder)) {
+      paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public static Path file(String content) {
     return unchecked(() -> Files.writeString(SCRATCH.resolve(uniqueName("file")), content));
   }
@@ -96,10 +108,6 @@ public final class TestHost {
 
   private static void cleanUp(Path folder) {
     Daemon.killAll();
-    try (Stream<Path> paths = Files.walk(folder)) {
-      paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    remove(folder);
   }
 }

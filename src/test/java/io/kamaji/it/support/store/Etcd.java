@@ -34,6 +34,7 @@ public final class Etcd implements AutoCloseable {
   private final Credential ca;
   private final Credential root;
   private final Path caFile;
+  private final Path data = TestHost.folder();
 
   /** Starts one whose auth is off. */
   public Etcd(String binary) {
@@ -59,7 +60,7 @@ public final class Etcd implements AutoCloseable {
     Stream<String> command =
         Stream.of(
             TestHost.tool(binary),
-            "--data-dir=" + TestHost.folder(),
+            "--data-dir=" + data,
             "--listen-client-urls=" + address.url(),
             "--advertise-client-urls=" + address.url(),
             "--listen-peer-urls=" + peer,
@@ -225,5 +226,7 @@ public final class Etcd implements AutoCloseable {
   @Override
   public void close() {
     daemon.close();
+    // etcd reserves over 100 MB for its log, and a run starts dozens of them.
+    TestHost.remove(data);
   }
 }
