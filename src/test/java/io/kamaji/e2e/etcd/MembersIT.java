@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -49,6 +50,12 @@ class MembersIT {
   @BeforeAll
   static void addTenant() {
     tenant = namespace.tenant("neighbour").create().awaitReady();
+  }
+
+  /** After a failure it may be stopped, and then nothing could be deleted. */
+  @AfterEach
+  void startOperator() {
+    OperatorPod.start();
   }
 
   @Test
@@ -134,8 +141,11 @@ class MembersIT {
     OperatorPod.stop();
     SYSTEM.run("rollout", "status", "statefulset/kamaji-etcd", "--timeout=5m");
 
+    // etcd checks the name after the handshake and just hangs up, so only its log gives the reason.
     assertThat(asTenant.attempt("put", "any", "key", "--command-timeout=5s").refusal())
-        .contains("tls");
+        .contains("context deadline exceeded");
+    assertThat(SYSTEM.run("logs", "kamaji-etcd-0"))
+        .contains("client certificate authentication failed");
 
     OperatorPod.start();
     OwnRelease.awaitHealthy(5);
