@@ -150,7 +150,7 @@ class MigrationJourneyIT {
   private static void killOperatorInTheFreeze() {
     Command kill = OperatorPod.killer();
     eventually("writes are refused")
-        .atMost(Duration.ofMinutes(30))
+        .atMost(Duration.ofMinutes(15))
         .pollInterval(Duration.ofMillis(200))
         .until(() -> List.of("Copying", "Stopping").contains(phase()));
     kill.run();

@@ -23,9 +23,9 @@ final class MigrationUnderLoad {
     try (BusyClient client = new BusyClient(tenant)) {
       tenant.patch("spec: {dataStore: " + store + "}");
       meanwhile.run();
-      // Raising an etcd's revision by a million takes minutes, and far longer on a busy machine.
+      // Raising an etcd's revision by a million takes minutes.
       eventually("the move has ended")
-          .atMost(Duration.ofMinutes(30))
+          .atMost(Duration.ofMinutes(15))
           .until(
               () -> tenant.read().at("/status/storage/migration"),
               move ->
