@@ -1,5 +1,7 @@
 package io.kamaji.model.capi;
 
+import static io.kamaji.model.capi.ControlPlanes.cluster;
+import static io.kamaji.model.capi.ControlPlanes.controlPlane;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** No field is lost between a KamajiControlPlane and its tenant, in either direction. */
@@ -124,6 +127,32 @@ class MappingTest {
         .isEqualTo(
             "spec.dataStoreName, spec.dataStoreSchema, spec.network.ingress.hostname, the Cluster's"
                 + " spec.clusterNetwork.pods.cidrBlocks and spec.writePermissions");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {serviceType: LoadBalancer}                                                               | false
+          {serviceType: LoadBalancer, loadBalancerConfig: {}}                                       | false
+          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerSourceRanges: []}}           | false
+          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerSourceRanges: [10.0.0.0/8]}} | true
+          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerClass: metal}}               | true
+          {serviceType: LoadBalancer, serviceAddress: 192.0.2.1}                                    | true
+          {serviceType: LoadBalancer, allocateLoadBalancerNodePorts: false}                         | true
+          {serviceType: ClusterIP}                                                                  | true
+          """)
+  void aClassChoosesTheExposureUnlessTheControlPlaneAsksForMoreThanItsDefault(
+      String network, boolean isOwn) {
+    var endpoints =
+        new ControlPlaneEndpoints(
+            controlPlane("spec: {className: gold, network: " + network + "}"),
+            cluster("{}"),
+            Optional.empty());
+
+    assertThat(Mapping.fields(endpoints, false).get("controlPlane.service.serviceType").isTextual())
+        .isEqualTo(isOwn);
   }
 
   private static ObjectNode changed(ObjectNode spec, String field) {

@@ -80,32 +80,6 @@ class TenantPlanTest {
         .containsOnly("fd00::/112,10.96.0.0/16");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          {serviceType: LoadBalancer}                                                               | false
-          {serviceType: LoadBalancer, loadBalancerConfig: {}}                                       | false
-          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerSourceRanges: []}}           | false
-          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerSourceRanges: [10.0.0.0/8]}} | true
-          {serviceType: LoadBalancer, loadBalancerConfig: {loadBalancerClass: metal}}               | true
-          {serviceType: LoadBalancer, serviceAddress: 192.0.2.1}                                    | true
-          {serviceType: LoadBalancer, allocateLoadBalancerNodePorts: false}                         | true
-          {serviceType: ClusterIP}                                                                  | true
-          """)
-  void aClassChoosesTheExposureUnlessTheControlPlaneAsksForMoreThanItsDefault(
-      String network, boolean isOwn) {
-    var endpoints =
-        new ControlPlaneEndpoints(
-            controlPlane("spec: {className: gold, network: " + network + "}"),
-            cluster("{}"),
-            Optional.empty());
-
-    assertThat(Mapping.fields(endpoints, false).get("controlPlane.service.serviceType").isTextual())
-        .isEqualTo(isOwn);
-  }
-
   @Test
   void nodePortsAreTheTenantsOwnUntilTheControlPlaneSetsThem() {
     TenantControlPlane byHand = made(controlPlane(), Manifests.spec(Mapping.NODE_PORTS, "false"));
