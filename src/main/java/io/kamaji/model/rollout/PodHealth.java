@@ -29,7 +29,7 @@ record PodHealth(Pod pod, Instant now) {
 
   /**
    * How long a restarted container must run to count as recovered. A controller manager passes its
-   * probes while it waits some 20 seconds for its old lease, and may crash only after that.
+   * probes while it waits up to half a minute for its old lease, and may crash only after that.
    */
   private static final Duration PROBATION = Duration.ofSeconds(45);
 

@@ -8,6 +8,7 @@ import io.kamaji.model.tenant.Tenant;
 import io.kamaji.value.HeldLease;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +75,10 @@ public record LeaderElection(Tenant tenant, Component component) {
    */
   private boolean isHolder(Pod pod, HeldLease lease) {
     String host = lease.holder().split("_", 2)[0];
+    // An exit's time has whole seconds only, and a leader may crash in the second of its election.
+    Instant renewed = lease.renewed().truncatedTo(ChronoUnit.SECONDS);
     return pod.getMetadata().getName().startsWith(host)
-        && lastExit(pod).filter(lease.renewed()::isBefore).isEmpty();
+        && lastExit(pod).map(exit -> exit.isBefore(renewed)).orElse(true);
   }
 
   private Optional<Instant> lastExit(Pod pod) {

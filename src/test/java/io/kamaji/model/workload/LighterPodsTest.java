@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LighterPodsTest {
-  private static final Instant RENEWED = Instant.parse("2030-01-02T03:00:00Z");
+  private static final Instant RENEWED = Instant.parse("2030-01-02T03:00:00.4Z");
   private static final String ADOPTED =
       "metadata: {annotations: {kamaji.clastix.io/adopted: '2030-01-01T00:00:00Z'}}";
 
@@ -52,6 +52,8 @@ class LighterPodsTest {
           alpha-2 | {}                                                                | true
           alpha-1 | {lastState: {terminated: {finishedAt: "2030-01-02T03:00:04Z"}}}   | true
           alpha-1 | {state: {terminated: {finishedAt: "2030-01-02T03:00:04Z"}}}       | true
+          alpha-1 | {lastState: {terminated: {finishedAt: "2030-01-02T03:00:00Z"}}}   | true
+          alpha-1 | {lastState: {terminated: {finishedAt: "2030-01-02T02:59:59Z"}}}   | false
           alpha-1 | {lastState: {terminated: {finishedAt: "2030-01-02T02:59:00Z"}}}   | false
           """)
   void aLeaseIsAbandonedOnceItsHolderHasEndedAndMissedARenewal(
