@@ -8,6 +8,7 @@ import io.kamaji.e2e.support.Tenant;
 import io.kamaji.e2e.support.TenantNamespace;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,9 @@ class GreedyTenantIT {
     Tenant greedy = namespace.tenant("greedy").create();
     Tenant quiet = namespace.tenant("quiet").create().awaitReady();
     greedy.awaitReady();
+    // A member that missed the forming of the cluster has exited a few times before it was added.
+    OwnRelease.awaitHealthy(3);
+    List<String> members = memberContainers();
 
     try (Writer neighbour = Writer.neighbour(quiet)) {
       try (Writer flood = new Writer(greedy, 1, 900_000, Duration.ofMillis(1))) {
@@ -51,7 +55,13 @@ class GreedyTenantIT {
     greedy.awaitReady();
     assertThat(MANAGEMENT.run("get", "events", "--field-selector=involvedObject.name=default"))
         .contains("Compacted", "Defragmented");
-    assertThat(OwnRelease.pods())
-        .allMatch(pod -> pod.getStatus().getContainerStatuses().get(0).getRestartCount() == 0);
+    assertThat(memberContainers()).containsExactlyInAnyOrderElementsOf(members);
+  }
+
+  /** A container's ID changes when it restarts, and when its pod is replaced. */
+  private static List<String> memberContainers() {
+    return OwnRelease.pods().stream()
+        .map(pod -> pod.getStatus().getContainerStatuses().get(0).getContainerID())
+        .toList();
   }
 }
