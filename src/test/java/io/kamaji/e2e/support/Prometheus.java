@@ -1,6 +1,7 @@
 package io.kamaji.e2e.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.kamaji.it.support.TestHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -43,6 +44,6 @@ public final class Prometheus implements AutoCloseable {
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    TestHost.kill(process);
   }
 }

@@ -74,6 +74,6 @@ public final class Daemon implements AutoCloseable {
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    TestHost.kill(process);
   }
 }

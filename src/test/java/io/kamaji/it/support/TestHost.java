@@ -86,6 +86,12 @@ public final class TestHost {
     return new HostPort(LOOPBACK, server.getLocalPort());
   }
 
+  /** Kills a process, if it still runs, and waits until it has ended. */
+  public static void kill(Process process) {
+    // onExit() goes by the pid, so for a process that ended long ago it may wait for a stranger.
+    unchecked(process.destroyForcibly()::waitFor);
+  }
+
   public static <T> T unchecked(Callable<T> work) {
     try {
       return work.call();
